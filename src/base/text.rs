@@ -1,0 +1,150 @@
+//! Reading moves from text, with the column of whatever is wrong.
+
+use super::{IllegalMove, Move, Point};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("column {column}: {cause}")]
+pub struct ParseError {
+    /// Counted in characters, from 1.
+    pub column: usize,
+    pub cause: String,
+}
+
+impl ParseError {
+    pub fn new(column: usize, cause: impl Into<String>) -> ParseError {
+        ParseError { column, cause: cause.into() }
+    }
+
+    pub fn illegal(column: usize, mv: Move, cause: IllegalMove) -> ParseError {
+        ParseError::new(column, format!("{mv} {cause}"))
+    }
+}
+
+/// A user's text for an error message: quoted, short, and with no character that could break a line.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 24;
+    let shown: String = text.chars().take(LONGEST).collect();
+    format!("{shown:?}{}", if shown.len() < text.len() { "..." } else { "" })
+}
+
+/// A cursor over one line of text.
+#[derive(Clone)]
+pub struct Scanner<'a> {
+    rest: &'a str,
+    column: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str) -> Scanner<'a> {
+        Scanner { rest: text, column: 1 }
+    }
+
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
+    pub fn rest(&self) -> &'a str {
+        self.rest
+    }
+
+    pub fn peek(&self) -> Option<char> {
+        self.rest.chars().next()
+    }
+
+    /// An error at the cursor that names what should have stood there.
+    pub fn expected(&self, what: &str) -> ParseError {
+        let found = self.rest.split_whitespace().next().map_or("the end of the text".into(), excerpt);
+        ParseError::new(self.column, format!("expected {what}, found {found}"))
+    }
+
+    fn advance(&mut self, bytes: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(bytes);
+        self.rest = rest;
+        self.column += taken.chars().count();
+        taken
+    }
+
+    pub fn take_char(&mut self) -> Option<char> {
+        self.peek().inspect(|next| {
+            self.advance(next.len_utf8());
+        })
+    }
+
+    pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+        self.advance(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()))
+    }
+
+    pub fn skip_space(&mut self) {
+        self.take_while(char::is_whitespace);
+    }
+
+    /// Consumes `word` if the text goes on with it, in any case.
+    pub fn eat(&mut self, word: &str) -> bool {
+        let found = self.rest.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+        if found {
+            self.advance(word.len());
+        }
+        found
+    }
+
+    /// The next move and its column, or `None` at a `;` or the end of the text.
+    pub fn next_move(&mut self) -> Result<Option<(usize, Move)>, ParseError> {
+        self.take_while(|c| c.is_whitespace() || c == ',');
+        let start = self.clone();
+        if matches!(self.peek(), None | Some(';')) {
+            return Ok(None);
+        }
+        if self.eat("pass") || self.eat("pa") {
+            return Ok(Some((start.column, Move::Pass)));
+        }
+        let letter = self.take_char().filter(char::is_ascii_alphabetic);
+        let row = self.take_while(|c| c.is_ascii_digit()).parse::<u8>().ok().filter(|&row| row > 0);
+        let (Some(letter), Some(row)) = (letter, row) else {
+            return Err(start.expected("a move such as f5"));
+        };
+        let point = Point::new(letter.to_ascii_lowercase() as u8 - b'a', row - 1);
+        Ok(Some((start.column, Move::Place(point))))
+    }
+
+    /// Fails unless only spaces are left.
+    pub fn finish(&mut self) -> Result<(), ParseError> {
+        self.skip_space();
+        if self.rest.is_empty() { Ok(()) } else { Err(self.expected("nothing more")) }
+    }
+
+    /// The moves that make up the whole remaining text.
+    pub fn all_moves(&mut self) -> Result<Vec<Move>, ParseError> {
+        let mut moves = Vec::new();
+        while let Some((_, mv)) = self.next_move()? {
+            moves.push(mv);
+        }
+        self.finish().map(|()| moves)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(text: &str) -> Vec<String> {
+        Scanner::new(text).all_moves().unwrap().iter().map(Move::to_string).collect()
+    }
+
+    #[test]
+    fn moves_read_in_any_case_and_spacing() {
+        assert_eq!(names("F5d6 , I10PAa1 Pass p5"), ["f5", "d6", "i10", "pass", "a1", "pass", "p5"]);
+    }
+
+    #[test]
+    fn errors_give_the_column_in_characters() {
+        for (text, column) in [("f5 6d", 4), ("f0", 1), ("f5\u{3000}é5", 4), ("a999", 1), ("f5;", 3)] {
+            assert_eq!(Scanner::new(text).all_moves().unwrap_err().column, column, "{text}");
+        }
+    }
+
+    #[test]
+    fn an_excerpt_stays_on_one_short_line() {
+        assert_eq!(excerpt("a\r\nb"), r#""a\r\nb""#);
+        assert!(excerpt(&"x".repeat(1000)).len() < 40);
+    }
+}

@@ -1,0 +1,51 @@
+//! `monoku analyze`.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use super::batch::Batch;
+use super::options::{EngineOptions, LimitOptions, up_to};
+use super::render::{self, Ticker};
+use crate::base::{Move, ParseError, Scanner};
+use crate::search::{Query, StopSignal};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    batch: Batch,
+    #[command(flatten)]
+    limits: LimitOptions,
+    /// Score this many of the best moves
+    #[arg(long, value_name = "N", value_parser = up_to(usize::MAX))]
+    multipv: Option<usize>,
+    /// Choose among these moves only, such as d3,c4
+    #[arg(long, value_name = "MOVES", value_parser = parse_moves)]
+    only: Option<Box<[Move]>>,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+fn parse_moves(text: &str) -> Result<Box<[Move]>, ParseError> {
+    let moves = Scanner::new(text).all_moves()?;
+    if moves.is_empty() { Err(Scanner::new(text).expected("a move")) } else { Ok(moves.into()) }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let mut engine = args.engine.engine_on_all_cores();
+    let query = Query {
+        lines: args.multipv.unwrap_or(1),
+        only: args.only.as_deref().unwrap_or_default().to_vec(),
+        ..Query::analysis(args.limits.limits().or_time(DEFAULT_TIME))
+    };
+    args.batch.run(None, |position| {
+        for &mv in &query.only {
+            position.after(mv).map_err(|cause| ParseError::new(1, format!("--only: {mv} {cause}")))?;
+        }
+        let mut ticker = Ticker::new();
+        let report =
+            engine.analyze(position, &query, &StopSignal::default(), &mut |report| ticker.show(report))?;
+        Ok(render::report(&report, args.multipv.is_some()))
+    })
+}

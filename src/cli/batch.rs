@@ -1,0 +1,151 @@
+//! Answering positions one by one, from the arguments or a file. A bad one does not stop the rest.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::options::GameOptions;
+use super::{UsageError, render};
+use crate::base::{LineReader, ParseError};
+use crate::game::{Game, Position, Variant};
+use crate::othello;
+
+/// No real argument can hold this character.
+const SHIELD: &str = "\0";
+
+/// Keeps an Othello board that begins with `-` from being read as an option.
+pub fn shield_board(argument: OsString) -> OsString {
+    match argument.to_str() {
+        Some(text)
+            if text.starts_with('-')
+                && text.len() >= 8
+                && othello::starts_with_cells(text)
+                && !is_option(text) =>
+        {
+            format!("{SHIELD}{text}").into()
+        }
+        _ => argument,
+    }
+}
+
+/// Some option names start with letters that are also cells, but none goes on that way for long.
+fn is_option(text: &str) -> bool {
+    text.strip_prefix("--").is_some_and(|name| {
+        name.starts_with(|first: char| first.is_ascii_lowercase())
+            && name.chars().take(6).any(|letter| letter.is_ascii_lowercase() && !"xobw".contains(letter))
+    })
+}
+
+#[derive(clap::Args)]
+pub struct Batch {
+    /// Positions, one to an argument [default: the start position]
+    #[arg(value_name = "POSITION")]
+    positions: Vec<String>,
+    /// Read positions from a file, one to a line; - is stdin
+    #[arg(long, value_name = "FILE", conflicts_with = "positions")]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    pub game: GameOptions,
+    /// Print one JSON object for each position
+    #[arg(long)]
+    json: bool,
+}
+
+/// The answer for one position, in both forms.
+pub struct Answer {
+    pub text: String,
+    pub json: Value,
+}
+
+impl Batch {
+    /// Prints `answer` for each position. A [`ParseError`] from it fails only that position.
+    pub fn run(
+        &self,
+        implied: Option<Game>,
+        mut answer: impl FnMut(&Position) -> Result<Answer>,
+    ) -> Result<ExitCode> {
+        let variant = self.game.variant(implied)?;
+        let mut exit_code = ExitCode::SUCCESS;
+        let mut handle = |place: &str, number: usize, text: Result<&str, ParseError>| -> Result<()> {
+            let position = text.and_then(|text| self.parse(variant, text));
+            match position.map_err(anyhow::Error::from).and_then(|position| answer(&position)) {
+                Ok(answer) if self.json => writeln!(io::stdout(), "{}", answer.json)?,
+                Ok(answer) => writeln!(io::stdout(), "{}", answer.text)?,
+                Err(error) => {
+                    self.report(place, number, &error.downcast()?)?;
+                    exit_code = ExitCode::FAILURE;
+                }
+            }
+            Ok(())
+        };
+
+        if let Some(path) = &self.file {
+            let unreadable = || format!("cannot read {}", path.display());
+            let source: Box<dyn Read> = match path.to_str() {
+                Some("-") => Box::new(io::stdin()),
+                _ => Box::new(File::open(path).with_context(unreadable)?),
+            };
+            let mut reader = LineReader::new(source);
+            for number in 1.. {
+                match reader.read_line().with_context(unreadable)? {
+                    None => break,
+                    Some(Ok(line)) if line.trim().is_empty() || line.trim_start().starts_with('%') => {}
+                    Some(Ok(line)) => handle("line", number, Ok(&line))?,
+                    Some(Err(error)) => handle("line", number, Err(ParseError::new(1, error.to_string())))?,
+                }
+            }
+        } else if self.positions.is_empty() && variant.is_none() {
+            return Err(UsageError("give a position, --file, or --game for its start position".into()).into());
+        } else {
+            for (number, text) in (1..).zip(self.arguments()) {
+                handle("position", number, Ok(&text))?;
+            }
+        }
+        Ok(exit_code)
+    }
+
+    /// The positions given as arguments. An unquoted board's side to move is joined to it again.
+    fn arguments(&self) -> Vec<String> {
+        let mut texts: Vec<String> = Vec::new();
+        for argument in &self.positions {
+            match (texts.last_mut(), argument.trim_end_matches(';')) {
+                (Some(board), "X" | "x" | "O" | "o" | "*") => *board = format!("{board} {argument}"),
+                _ => texts.push(argument.trim_start_matches(SHIELD).into()),
+            }
+        }
+        if texts.is_empty() { vec![String::new()] } else { texts }
+    }
+
+    fn parse(&self, variant: Option<Variant>, text: &str) -> Result<Position, ParseError> {
+        let variant = match (variant, Game::of_text(text)) {
+            (Some(variant), _) => variant,
+            (None, Some(game)) => {
+                Variant::new(game, self.game.size).map_err(|error| ParseError::new(1, error.to_string()))?
+            }
+            (None, None) => {
+                // Text that is no list of moves has a better error than that.
+                crate::base::Scanner::new(text).all_moves()?;
+                return Err(ParseError::new(1, "cannot tell which game this is; name it with --game"));
+            }
+        };
+        variant.parse(text)
+    }
+
+    fn report(&self, place: &str, number: usize, error: &ParseError) -> io::Result<()> {
+        let message = format!("{place} {number}, {error}");
+        if self.json {
+            return writeln!(
+                io::stdout(),
+                "{}",
+                json!({"error": message, "line": number, "column": error.column})
+            );
+        }
+        render::complain(message);
+        Ok(())
+    }
+}

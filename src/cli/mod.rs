@@ -1,0 +1,81 @@
+//! The command line: parse, call one subcommand, set the exit code.
+
+mod analyze;
+mod batch;
+mod bench;
+mod forbid;
+mod options;
+mod perft;
+mod render;
+mod serve;
+mod solve;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// An Othello and Renju engine.
+///
+/// With no subcommand it plays over stdin and stdout, in the protocol of the first line that it reads:
+/// Gomocup, GTP or NBoard.
+#[derive(Parser)]
+#[command(name = "monoku", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Example:\n  echo 'genmove black' | monoku --game othello")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Best moves, with scores and lines
+    #[command(after_help = "Example:\n  monoku analyze --time 0.5 --multipv 3 f5d6c3")]
+    Analyze(analyze::Args),
+    /// Prove a result: Othello's exact score, or a win by fours in five in a row
+    #[command(
+        after_help = "Example:\n  monoku solve --mode vcf 'black: e8 f8 g8 h9 h10; white: d8; turn: black'"
+    )]
+    Solve(solve::Args),
+    /// Black's foul points in Renju, each with its reason
+    #[command(after_help = "Example:\n  monoku forbid 'g8 a1 i8 a3 h7 a5 h9 a7'")]
+    Forbid(forbid::Args),
+    /// Count the lines of play to a given depth
+    #[command(after_help = "Example:\n  monoku perft --game othello --depth 11")]
+    Perft(perft::Args),
+    /// Run a fixed search, and print its node signature and speed
+    #[command(after_help = "Example:\n  monoku bench --game renju")]
+    Bench(bench::Args),
+}
+
+/// Options that make no sense together. Like any wrong usage, it exits with 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct UsageError(String);
+
+/// Runs the program with the process's arguments and standard streams.
+pub fn run() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    let cli = Cli::parse_from(std::env::args_os().map(batch::shield_board));
+    let result = match cli.command {
+        None => serve::run(&cli.serve),
+        Some(Command::Analyze(args)) => analyze::run(&args),
+        Some(Command::Solve(args)) => solve::run(&args),
+        Some(Command::Forbid(args)) => forbid::run(&args),
+        Some(Command::Perft(args)) => perft::run(&args),
+        Some(Command::Bench(args)) => bench::run(&args),
+    };
+    result.unwrap_or_else(|error| {
+        if let Some(usage) = error.downcast_ref::<UsageError>() {
+            Cli::command().error(ErrorKind::ArgumentConflict, usage).exit();
+        }
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        render::complain(format_args!("{error:#}"));
+        ExitCode::FAILURE
+    })
+}

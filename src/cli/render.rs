@@ -1,0 +1,115 @@
+//! Search results as text and JSON, and what goes to stderr.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::batch::Answer;
+use crate::base::Move;
+use crate::renju::Solution;
+use crate::search::{Line, Report, Score};
+
+pub fn complain(message: impl Display) {
+    // With stderr closed there is nowhere left to say so.
+    let _ = writeln!(io::stderr(), "error: {message}");
+}
+
+/// One line on a terminal's stderr that each iteration rewrites. It is wiped when dropped.
+pub struct Ticker {
+    enabled: bool,
+    width: usize,
+}
+
+impl Ticker {
+    pub fn new() -> Ticker {
+        Ticker { enabled: io::stderr().is_terminal(), width: 0 }
+    }
+
+    pub fn show(&mut self, report: &Report) {
+        let best = report.best();
+        let text =
+            format!("depth {}  {}  {}", report.depth, best.score, spaced(&best.pv[..best.pv.len().min(10)]));
+        log::info!("{text}");
+        if self.enabled {
+            self.width = self.width.max(text.len());
+            let _ = write!(io::stderr(), "\r{text:0$}", self.width);
+        }
+    }
+}
+
+impl Drop for Ticker {
+    fn drop(&mut self) {
+        if self.width > 0 {
+            let _ = write!(io::stderr(), "\r{}\r", " ".repeat(self.width));
+        }
+    }
+}
+
+fn names(moves: &[Move]) -> Vec<String> {
+    moves.iter().map(Move::to_string).collect()
+}
+
+fn spaced(moves: &[Move]) -> String {
+    names(moves).join(" ")
+}
+
+pub fn seconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
+}
+
+fn line_json(line: &Line) -> Value {
+    let score = line.score.number();
+    let mut object = json!({
+        "move": line.pv.first().map(Move::to_string),
+        "score": if score.fract() == 0.0 { json!(score as i32) } else { json!(score) },
+        "proof": line.proof.name(),
+        "pv": names(&line.pv),
+    });
+    if let Some(winrate) = line.score.winrate() {
+        object["winrate"] = json!((winrate * 1e4).round() / 1e4);
+    }
+    if let Score::WinIn(plies) | Score::LossIn(plies) = line.score {
+        object["plies_to_five"] = json!(plies);
+    }
+    object
+}
+
+fn line_text(line: &Line) -> String {
+    let winrate = line.score.winrate().map_or(String::new(), |winrate| format!("{:>4.0}%", 100.0 * winrate));
+    let (mv, pv) = match line.pv.first() {
+        Some(mv) => (mv.to_string(), spaced(&line.pv)),
+        None => ("-".into(), "game over".into()),
+    };
+    format!("{mv:<4} {:>6}{winrate}  {:<8}  {pv}", line.score, line.proof.name())
+}
+
+/// The best line, or with `as_list` all of them.
+pub fn report(report: &Report, as_list: bool) -> Answer {
+    let mut json = line_json(report.best());
+    json["depth"] = json!(report.depth);
+    json["nodes"] = json!(report.nodes);
+    json["seconds"] = json!(seconds(report.elapsed));
+    if as_list {
+        json["moves"] = report.lines.iter().filter(|line| !line.pv.is_empty()).map(line_json).collect();
+    }
+    let lines: Vec<String> = report.lines.iter().map(line_text).collect();
+    let effort = format!("depth {}, {} nodes, {:.3} s", report.depth, report.nodes, seconds(report.elapsed));
+    Answer { text: format!("{}{}({effort})", lines.join("\n"), if as_list { "\n" } else { "  " }), json }
+}
+
+pub fn solution(solution: &Solution) -> Answer {
+    let (result, seconds) = (solution.verdict.name(), seconds(solution.elapsed));
+    let outcome = format!("{result}  {}", spaced(&solution.pv));
+    Answer {
+        text: format!("{}  ({} nodes, {seconds:.3} s)", outcome.trim_end(), solution.nodes),
+        json: json!({
+            "result": result,
+            "move": solution.pv.first().map(Move::to_string),
+            "pv": names(&solution.pv),
+            "nodes": solution.nodes,
+            "seconds": seconds,
+        }),
+    }
+}

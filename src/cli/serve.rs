@@ -1,0 +1,46 @@
+//! `monoku` with no subcommand: the engine on stdin and stdout.
+
+use std::io;
+use std::process::ExitCode;
+
+use super::UsageError;
+use super::options::{EngineOptions, GameOptions, LimitOptions};
+use crate::game::Game;
+use crate::protocol::{self, Dialect, Options};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Speak this protocol, whatever the first line is
+    #[arg(long, ignore_case = true)]
+    protocol: Option<Dialect>,
+    #[command(flatten)]
+    game: GameOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+    #[command(flatten)]
+    limits: LimitOptions,
+    /// Passed by Yixin-Board. The output is always UTF-8
+    #[arg(long, hide = true)]
+    force_utf8: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let variant = args.game.variant(None)?;
+    let conflict = match (args.protocol, args.game.game) {
+        (_, None) if args.game.size.is_some() => Some("--size needs --game"),
+        (Some(Dialect::Gomocup), Some(Game::Othello)) => Some("the Gomocup protocol cannot play Othello"),
+        (Some(Dialect::NBoard), Some(Game::FiveInARow(_))) => Some("the NBoard protocol plays only Othello"),
+        _ => None,
+    };
+    if let Some(conflict) = conflict {
+        return Err(UsageError(conflict.into()).into());
+    }
+    let options = Options {
+        dialect: args.protocol,
+        variant,
+        settings: args.engine.settings(1),
+        limits: args.limits.limits(),
+    };
+    protocol::serve(options, io::stdin(), &mut io::stdout())?;
+    Ok(ExitCode::SUCCESS)
+}

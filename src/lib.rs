@@ -1,0 +1,16 @@
+//! An Othello and Renju engine. The product is the executable, so [`run`] is the only public item.
+//!
+//! `docs/architecture.md` gives the layers: each module uses only those below it.
+
+mod base;
+mod cli;
+mod cpu;
+mod engine;
+mod game;
+mod othello;
+mod protocol;
+mod record;
+mod renju;
+mod search;
+
+pub use cli::run;

@@ -1,0 +1,167 @@
+//! One thread's state in a search, and how it shares a node with other threads.
+//!
+//! Splitting follows Young Brothers Wait: once the first move of a null-window node has failed, the
+//! rest are pulled from an atomic cursor by whichever pool threads are idle.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize};
+
+use super::board::Square;
+use super::kernel::Kernel;
+use super::ordering::Candidate;
+use super::table::Table;
+use crate::search::{Meter, Shared, Stopped, Storage};
+
+const NODES_PER_POLL: u64 = 2048;
+
+/// A move and its score, ordered by score.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Best(i32);
+
+impl Best {
+    pub const NONE: Best = Best(i32::MIN);
+
+    #[inline(always)]
+    pub fn new(score: i32, square: Square) -> Best {
+        Best(score << 6 | square.index() as i32)
+    }
+
+    #[inline(always)]
+    pub fn score(self) -> i32 {
+        self.0 >> 6
+    }
+
+    #[inline(always)]
+    pub fn square(self) -> Square {
+        Square::from_index(self.0 as u32 & 63)
+    }
+}
+
+/// A node being searched by several threads.
+struct Split<'a> {
+    moves: &'a [Candidate],
+    alpha: i32,
+    cursor: AtomicUsize,
+    best: AtomicI32,
+    /// A move has beaten `alpha`, so all work below this node is moot.
+    cut: AtomicBool,
+    /// Some move got no score.
+    incomplete: AtomicBool,
+    parent: Option<&'a Split<'a>>,
+}
+
+pub struct Worker<'a, K> {
+    pub kernel: K,
+    pub table: Table<'a>,
+    pub meter: Meter<'a>,
+    pub scratch: &'a Storage,
+    team: Team<'a, K>,
+    split: Option<&'a Split<'a>>,
+}
+
+/// What any pool thread needs to join a search.
+#[derive(Clone, Copy)]
+pub struct Team<'a, K> {
+    pub kernel: K,
+    pub shared: Shared<'a>,
+}
+
+impl<'a, K: Kernel> Team<'a, K> {
+    /// A worker for the calling thread, which it must not leave.
+    pub fn worker(self) -> Worker<'a, K> {
+        Worker {
+            kernel: self.kernel,
+            table: Table(self.shared.storage),
+            meter: Meter::new(self.shared.control, NODES_PER_POLL),
+            scratch: self.shared.scratch(),
+            team: self,
+            split: None,
+        }
+    }
+
+    /// Works on `split`, and offers it to as many as `helpers` other threads.
+    fn share(self, split: &Split, helpers: usize, search: &impl SearchMove<K>) {
+        if helpers > 0 && split.cursor.load(Relaxed) + 1 < split.moves.len() {
+            rayon::join(|| self.drain(split, search), || self.share(split, helpers - 1, search));
+        } else {
+            self.drain(split, search);
+        }
+    }
+
+    fn drain(self, split: &Split, search: &impl SearchMove<K>) {
+        let mut worker = Worker { split: Some(split), ..self.worker() };
+        while let Some(candidate) = split.moves.get(split.cursor.fetch_add(1, Relaxed)) {
+            let Ok(score) = worker.check().and_then(|()| search(&mut worker, candidate)) else {
+                return split.incomplete.store(true, Relaxed);
+            };
+            split.best.fetch_max(Best::new(score, candidate.square).0, Relaxed);
+            if score > split.alpha {
+                return split.cut.store(true, Relaxed);
+            }
+        }
+    }
+}
+
+/// Gives a move's score for the side that plays it.
+pub trait SearchMove<K>: Fn(&mut Worker<K>, &Candidate) -> Result<i32, Stopped> + Sync {}
+impl<K, F: Fn(&mut Worker<K>, &Candidate) -> Result<i32, Stopped> + Sync> SearchMove<K> for F {}
+
+impl<K: Kernel> Worker<'_, K> {
+    /// Fails once the search is over, or a node above has been cut by another thread.
+    #[inline(always)]
+    pub fn check(&mut self) -> Result<(), Stopped> {
+        if std::iter::successors(self.split, |split| split.parent).any(|split| split.cut.load(Relaxed)) {
+            return Err(Stopped);
+        }
+        self.meter.check()
+    }
+
+    /// Tries `moves` until one beats `alpha`. `best` is the result of any move tried already.
+    #[inline(always)]
+    pub fn try_moves(
+        &mut self,
+        moves: &[Candidate],
+        alpha: i32,
+        mut best: Best,
+        worth_splitting: bool,
+        search: impl Fn(&mut Worker<K>, &Candidate) -> Result<i32, Stopped> + Sync,
+    ) -> Result<Best, Stopped> {
+        let may_split = worth_splitting && self.team.shared.threads() > 1;
+        for (tried, candidate) in moves.iter().enumerate() {
+            if may_split && best != Best::NONE && tried + 1 < moves.len() {
+                return self.split(&moves[tried..], alpha, best, &search);
+            }
+            best = best.max(Best::new(search(self, candidate)?, candidate.square));
+            if best.score() > alpha {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    #[inline(never)]
+    fn split(
+        &mut self,
+        moves: &[Candidate],
+        alpha: i32,
+        best: Best,
+        search: &impl SearchMove<K>,
+    ) -> Result<Best, Stopped> {
+        // The meters below start from zero, and small subtrees would never fill one.
+        self.team.shared.control.poll()?;
+        let split = Split {
+            moves,
+            alpha,
+            cursor: AtomicUsize::new(0),
+            best: AtomicI32::new(best.0),
+            cut: AtomicBool::new(false),
+            incomplete: AtomicBool::new(false),
+            parent: self.split,
+        };
+        self.team.share(&split, self.team.shared.threads() - 1, search);
+        if split.incomplete.into_inner() && !split.cut.into_inner() {
+            return Err(Stopped);
+        }
+        Ok(Best(split.best.into_inner()))
+    }
+}

@@ -1,0 +1,238 @@
+//! From Gomocup lines to commands, including those that span several lines.
+
+use crate::base::{Point, excerpt};
+use crate::protocol::split_word;
+
+/// Whose stone a `BOARD` line gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Engine,
+    Opponent,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Command {
+    About,
+    Start(u32),
+    Restart,
+    Info {
+        key: String,
+        value: String,
+    },
+    Begin,
+    /// `None` is a pass.
+    Turn(Option<Point>),
+    Play(Point),
+    Takeback(Point),
+    Board {
+        stones: Vec<(Point, Owner)>,
+        then_move: bool,
+    },
+    Swap2Board(Vec<Point>),
+    ShowForbid,
+    ShowInfo,
+    NBest(usize),
+    Block(Vec<Point>),
+    Unblock(Vec<Point>),
+    UnblockAll,
+    ClearHash,
+    End,
+    /// Needs no action by the time that its turn comes.
+    Nothing,
+    Unknown(String),
+}
+
+/// The commands that are followed by lines of points and `DONE`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum BlockKind {
+    Board,
+    QuietBoard,
+    Swap2Board,
+    Block,
+    Unblock,
+    /// Yixin-Board sends these after every move, whether or not the engine has a database.
+    Database,
+    Unsupported,
+}
+
+impl BlockKind {
+    fn of(word: &str) -> Option<BlockKind> {
+        Some(match word {
+            "board" => BlockKind::Board,
+            "yxboard" => BlockKind::QuietBoard,
+            "swap2board" => BlockKind::Swap2Board,
+            "yxblock" => BlockKind::Block,
+            "yxblockundo" => BlockKind::Unblock,
+            "yxsoosorvstep1" | "yxblockpathreset" => return None,
+            _ if word.starts_with("yxquerydatabase") => BlockKind::Database,
+            _ if word.starts_with("yxsoosorvstep") || word.starts_with("yxblockpath") => {
+                BlockKind::Unsupported
+            }
+            _ => return None,
+        })
+    }
+}
+
+struct OpenBlock {
+    kind: BlockKind,
+    word: String,
+    lines_read: usize,
+    /// The first error spoils the block, but is reported only at `DONE`: one command gets one reply.
+    entries: Result<Vec<(Point, Owner)>, String>,
+}
+
+impl OpenBlock {
+    /// More than the largest board holds.
+    const MOST_LINES: usize = 1000;
+
+    fn add(&mut self, line: &str) {
+        self.lines_read += 1;
+        let entry = match self.kind {
+            _ if self.lines_read > OpenBlock::MOST_LINES => Err("too many lines".into()),
+            BlockKind::Board | BlockKind::QuietBoard => parse_stone(line),
+            _ => parse_point(line).map(|point| Some((point, Owner::Opponent))),
+        };
+        match (&mut self.entries, entry) {
+            (Ok(entries), Ok(entry)) => entries.extend(entry),
+            (Ok(_), Err(cause)) => {
+                self.entries = Err(format!("line {} of the block: {cause}", self.lines_read))
+            }
+            (Err(_), _) => {}
+        }
+    }
+
+    fn finish(self) -> Result<Command, String> {
+        let points = |stones: Vec<(Point, Owner)>| stones.into_iter().map(|(point, _)| point).collect();
+        Ok(match self.kind {
+            BlockKind::Board => Command::Board { stones: self.entries?, then_move: true },
+            BlockKind::QuietBoard => Command::Board { stones: self.entries?, then_move: false },
+            BlockKind::Swap2Board => Command::Swap2Board(points(self.entries?)),
+            BlockKind::Block => Command::Block(points(self.entries?)),
+            BlockKind::Unblock => Command::Unblock(points(self.entries?)),
+            BlockKind::Database => Command::Nothing,
+            BlockKind::Unsupported => Command::Unknown(self.word),
+        })
+    }
+}
+
+pub fn recognises(word: &str) -> bool {
+    const WORDS: [&str; 13] = [
+        "about",
+        "start",
+        "rectstart",
+        "restart",
+        "info",
+        "begin",
+        "turn",
+        "play",
+        "takeback",
+        "board",
+        "swap2board",
+        "stop",
+        "end",
+    ];
+    WORDS.contains(&word) || word.starts_with("yx")
+}
+
+#[derive(Default)]
+pub struct Parser {
+    block: Option<OpenBlock>,
+}
+
+impl Parser {
+    /// The commands that this line completes: two if it also cuts a block short.
+    pub fn feed(&mut self, line: &str) -> Vec<Result<Command, String>> {
+        let (word, argument) = split_word(line);
+        let word = word.to_ascii_lowercase();
+        let mut commands = Vec::new();
+        match (self.block.take(), word.as_str()) {
+            (block, "" | "info" | "yxstop" | "stop" | "end") => self.block = block,
+            (Some(block), "done") => return vec![block.finish()],
+            (Some(block), _) if recognises(&word) => {
+                commands.push(Err(format!("{} was not closed by DONE", block.word.to_ascii_uppercase())));
+            }
+            (Some(block), _) => {
+                self.block.insert(block).add(line);
+                return commands;
+            }
+            (None, _) => {}
+        }
+        match BlockKind::of(&word) {
+            Some(kind) => self.block = Some(OpenBlock { kind, word, lines_read: 0, entries: Ok(Vec::new()) }),
+            None => commands.push(parse_line(word, argument)),
+        }
+        commands
+    }
+
+    /// The reply to a line that could not be read, unless it waits for the end of a block.
+    pub fn reject(&mut self, cause: String) -> Vec<Result<Command, String>> {
+        match &mut self.block {
+            Some(block) => block.entries = Err(cause),
+            None => return vec![Err(cause)],
+        }
+        Vec::new()
+    }
+}
+
+fn parse_line(word: String, argument: &str) -> Result<Command, String> {
+    Ok(match word.as_str() {
+        "about" => Command::About,
+        "start" | "rectstart" => match numbers(argument).as_deref() {
+            Some(&[size]) => Command::Start(size.try_into().unwrap_or(0)),
+            Some(&[width, height]) if width == height => Command::Start(width.try_into().unwrap_or(0)),
+            Some(&[_, _]) => return Err("rectangular boards are not supported".into()),
+            _ => return Err(format!("expected a board size, found {}", excerpt(argument))),
+        },
+        "restart" => Command::Restart,
+        "info" => {
+            let (key, value) = split_word(argument);
+            Command::Info { key: key.to_ascii_lowercase(), value: value.into() }
+        }
+        "begin" => Command::Begin,
+        "turn" if numbers(argument) == Some(vec![-1, -1]) => Command::Turn(None),
+        "turn" => Command::Turn(Some(parse_point(argument)?)),
+        "play" => Command::Play(parse_point(argument)?),
+        "takeback" => Command::Takeback(parse_point(argument)?),
+        "yxshowforbid" => Command::ShowForbid,
+        "yxshowinfo" => Command::ShowInfo,
+        "yxnbest" => match argument.parse() {
+            Ok(lines @ 1..) => Command::NBest(lines),
+            _ => return Err(format!("expected a number of moves, found {}", excerpt(argument))),
+        },
+        "yxblockreset" => Command::UnblockAll,
+        "yxhashclear" => Command::ClearHash,
+        "end" => Command::End,
+        "" | "yxstop" | "stop" => Command::Nothing,
+        _ => Command::Unknown(word),
+    })
+}
+
+fn numbers(text: &str) -> Option<Vec<i32>> {
+    let fields = text.split(|symbol: char| symbol == ',' || symbol.is_whitespace());
+    fields.filter(|field| !field.is_empty()).map(|field| field.parse().ok()).collect()
+}
+
+fn point(x: i32, y: i32) -> Result<Point, String> {
+    match (x.try_into(), y.try_into()) {
+        (Ok(x), Ok(y)) => Ok(Point::new(x, y)),
+        _ => Err(format!("{x},{y} is off the board")),
+    }
+}
+
+fn parse_point(text: &str) -> Result<Point, String> {
+    match numbers(text).as_deref() {
+        Some(&[x, y]) => point(x, y),
+        _ => Err(format!("expected x,y, found {}", excerpt(text))),
+    }
+}
+
+/// `None` is a pass.
+fn parse_stone(text: &str) -> Result<Option<(Point, Owner)>, String> {
+    match numbers(text).as_deref() {
+        Some(&[-1, -1, 1 | 2]) => Ok(None),
+        Some(&[x, y, 1]) => Ok(Some((point(x, y)?, Owner::Engine))),
+        Some(&[x, y, 2]) => Ok(Some((point(x, y)?, Owner::Opponent))),
+        Some(&[_, _, 3]) => Err("continuous games are not supported".into()),
+        _ => Err(format!("expected x,y,1 or x,y,2, found {}", excerpt(text))),
+    }
+}

@@ -1,0 +1,65 @@
+//! GTP's read-only questions about a position, including GoGui's `gogui-rules_*`.
+
+use super::wire::{column_name, vertex_name};
+use crate::base::{Color, Move, Outcome, Point};
+use crate::game::{Game, Position};
+
+/// The name as one capitalised word.
+pub fn game_id(game: Game) -> String {
+    game.name().split('-').map(|word| word[..1].to_ascii_uppercase() + &word[1..]).collect()
+}
+
+fn row(position: &Position, y: u8) -> String {
+    let symbol = |x| position.piece(Point::new(x, y)).map_or('.', Color::symbol).to_string();
+    (0..position.variant().size()).map(symbol).collect::<Vec<_>>().join(" ")
+}
+
+/// Highest row first and with no headings, since GoGui would read a column O as a stone.
+pub fn gogui_board(position: &Position) -> String {
+    (0..position.variant().size()).rev().map(|y| row(position, y)).collect::<Vec<_>>().join("\n")
+}
+
+/// The board the way its players draw it: row 1 on top in Othello, at the bottom otherwise.
+pub fn diagram(position: &Position) -> String {
+    let size = position.variant().size();
+    let mut rows: Vec<String> = (0..size).map(|y| format!("{:>2} {}", y + 1, row(position, y))).collect();
+    if position.variant().game() != Game::Othello {
+        rows.reverse();
+    }
+    let heading = (0..size).map(column_name).collect::<Vec<_>>().join(" ");
+    let state =
+        position.outcome().map_or_else(|| format!("{} to move", position.turn()), |_| final_result(position));
+    format!("\n   {heading}\n{}\n{state}", rows.join("\n"))
+}
+
+pub fn final_score(position: &Position) -> Result<String, String> {
+    let margin = match position {
+        Position::Othello(position) => position.black_margin().abs(),
+        Position::FiveInARow(_) => 1,
+    };
+    match position.outcome() {
+        Some(Outcome::Win(Color::Black)) => Ok(format!("B+{margin}")),
+        Some(Outcome::Win(Color::White)) => Ok(format!("W+{margin}")),
+        Some(Outcome::Draw) => Ok("0".into()),
+        None => Err("cannot score: the game is not over".into()),
+    }
+}
+
+pub fn final_result(position: &Position) -> String {
+    match (position.outcome(), position) {
+        (Some(Outcome::Win(color)), Position::Othello(position)) => {
+            format!("{color} wins by {}", position.black_margin().abs())
+        }
+        (Some(Outcome::Win(color)), _) => format!("{color} wins"),
+        (Some(Outcome::Draw), _) => "draw".into(),
+        (None, _) => "the game is not over".into(),
+    }
+}
+
+pub fn fouls(position: &Position) -> String {
+    let Position::FiveInARow(position) = position else { return String::new() };
+    let line = |(point, foul): &(Point, crate::renju::Foul)| {
+        format!("{} {}", vertex_name(Move::Place(*point)), foul.name())
+    };
+    position.fouls().iter().map(line).collect::<Vec<_>>().join("\n")
+}

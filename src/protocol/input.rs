@@ -1,0 +1,62 @@
+//! The thread that reads the client's lines, so that a stop is seen in the middle of a search.
+
+use std::io::{self, Read};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+
+use super::dialect::{Dialect, Interrupt};
+use crate::base::{LineReader, LineTooLong};
+use crate::search::{StopSignal, StopSwitch};
+
+/// How many lines may wait behind a search before reading pauses.
+const QUEUED_LINES: usize = 4096;
+
+pub struct Request {
+    pub line: Result<String, LineTooLong>,
+    /// `None` until some line has settled it.
+    pub dialect: Option<Dialect>,
+    /// Raised by any later interrupt.
+    pub stop: StopSignal,
+    /// Raised by a later [`Interrupt::End`].
+    pub ended: StopSignal,
+}
+
+/// The requests in order; the channel closes at the end of the input.
+pub fn spawn_reader(
+    input: impl Read + Send + 'static,
+    dialect: Option<Dialect>,
+) -> io::Result<Receiver<io::Result<Request>>> {
+    let (sender, receiver) = sync_channel(QUEUED_LINES);
+    std::thread::Builder::new().name("input".into()).spawn(move || {
+        if let Err(error) = read_all(LineReader::new(input), dialect, &sender) {
+            let _ = sender.send(Err(error));
+        }
+    })?;
+    Ok(receiver)
+}
+
+fn read_all(
+    mut reader: LineReader<impl Read>,
+    mut dialect: Option<Dialect>,
+    sender: &SyncSender<io::Result<Request>>,
+) -> io::Result<()> {
+    let (stops, ends) = (StopSwitch::default(), StopSwitch::default());
+    let mut batch = Vec::new();
+    for number in 0.. {
+        let Some(line) = reader.read_line()? else { break };
+        let text = line.as_deref().unwrap_or("");
+        dialect = dialect.or_else(|| Dialect::of(text));
+        if let Some(interrupt) = dialect.and_then(|dialect| dialect.interrupt(text)) {
+            if interrupt == Interrupt::End {
+                ends.stop_requests_before(number);
+            }
+            stops.stop_requests_before(number);
+        }
+        batch.push(Request { line, dialect, stop: stops.signal_for(number), ended: ends.signal_for(number) });
+        // Lines that came together are handed over together, so that their effect does not depend on
+        // which thread runs first.
+        if !reader.has_line() && batch.drain(..).any(|request| sender.send(Ok(request)).is_err()) {
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,161 @@
+//! The NBoard protocol, version 2. It has no error reply, so a bad line gets a `status` line.
+
+use std::io;
+use std::ops::ControlFlow;
+
+use super::{NAME, Options, Output, Request, Session, split_word};
+use crate::base::{Move, excerpt};
+use crate::engine::{Engine, ResourceError};
+use crate::game::Position;
+use crate::othello;
+use crate::record::ggf;
+use crate::search::{Clock, Limits, Proof, Query, Report, StopSignal};
+
+/// A solve costs about as much as a midgame search this many plies shorter.
+const SOLVE_BONUS: u32 = 6;
+
+pub fn recognises(word: &str) -> bool {
+    ["nboard", "set", "move", "go", "hint", "ping", "learn", "analyze"].contains(&word)
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("{0}")]
+    BadLine(String),
+    #[error(transparent)]
+    Resources(#[from] ResourceError),
+    #[error(transparent)]
+    Output(#[from] io::Error),
+}
+
+pub struct NBoard {
+    options: Options,
+    engine: Engine,
+    game: ggf::Game,
+    depth: Option<u32>,
+}
+
+impl Session for NBoard {
+    fn handle(&mut self, request: &Request, output: &mut Output) -> io::Result<ControlFlow<()>> {
+        let result = match &request.line {
+            Ok(line) if line.trim().eq_ignore_ascii_case("quit") => return Ok(ControlFlow::Break(())),
+            Ok(line) => self.execute(line, &request.stop, output),
+            Err(error) => Err(Failure::BadLine(error.to_string())),
+        };
+        match result {
+            Err(Failure::Output(error)) => return Err(error),
+            Err(failure) => output.line(format_args!("status error: {failure}"))?,
+            Ok(()) => {}
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+}
+
+impl NBoard {
+    pub fn new(options: Options) -> NBoard {
+        NBoard { options, engine: Engine::new(options.settings), game: ggf::Game::new(), depth: None }
+    }
+
+    fn execute(&mut self, line: &str, stop: &StopSignal, output: &mut Output) -> Result<(), Failure> {
+        let (command, argument) = split_word(line);
+        match command.to_ascii_lowercase().as_str() {
+            "nboard" => output.line(format_args!("set myname {NAME}"))?,
+            "set" => self.set(argument)?,
+            "move" => self.game.play(None, argument).map_err(Failure::BadLine)?,
+            "go" => self.go(stop, output)?,
+            "hint" => self.hint(positive(argument)?, stop, output)?,
+            "analyze" => self.analyze(stop, output)?,
+            "ping" => output.line(format!("pong {argument}").trim_end())?,
+            "learn" => output.line("learned")?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, setting: &str) -> Result<(), Failure> {
+        let (key, value) = split_word(setting);
+        match key.to_ascii_lowercase().as_str() {
+            "depth" => self.depth = Some(positive(value)?),
+            "game" => {
+                self.game =
+                    ggf::Game::parse(value).map_err(|error| Failure::BadLine(format!("game, {error}")))?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn limits(&self, position: othello::Position, clock: Clock) -> Limits {
+        let solvable = |depth: u32| position.empties() <= depth.saturating_add(SOLVE_BONUS);
+        let depth =
+            self.depth.map(|depth| if solvable(depth) { depth.max(position.empties()) } else { depth });
+        self.options.move_limits(clock, Position::Othello(position).moves_ahead(), depth, None)
+    }
+
+    fn go(&mut self, stop: &StopSignal, output: &mut Output) -> Result<(), Failure> {
+        let position = self.game.position();
+        let query = Query::game_move(self.limits(position, self.game.clock()));
+        let report = self.engine.analyze(&Position::Othello(position), &query, stop, &mut |_| {})?;
+        let (mv, score) = (move_name(report.best_move().unwrap_or(Move::Pass)), report.best().score.number());
+        output.line(node_stats(&report))?;
+        Ok(output.line(format_args!("=== {mv}/{score:.2}/{:.3}", report.elapsed.as_secs_f64()))?)
+    }
+
+    fn hint(&mut self, lines: u32, stop: &StopSignal, output: &mut Output) -> Result<(), Failure> {
+        let position = self.game.position();
+        let query =
+            Query { lines: lines as usize, ..Query::analysis(self.limits(position, Clock::default())) };
+        let mut shown = Vec::new();
+        let mut show = |report: &Report, output: &mut Output| {
+            if std::mem::replace(&mut shown, report.lines.clone()) == report.lines {
+                return Ok(());
+            }
+            search_lines(report).try_for_each(|line| output.line(line))
+        };
+        output.line("status thinking")?;
+        // A failed write shows again in the lines after the search.
+        let mut progress = |report: &Report| drop(show(report, output));
+        let report = self.engine.analyze(&Position::Othello(position), &query, stop, &mut progress)?;
+        show(&report, output)?;
+        output.line(node_stats(&report))?;
+        Ok(output.line("status")?)
+    }
+
+    /// Scores the game's positions from the last to the first, so that each search helps the next.
+    fn analyze(&mut self, stop: &StopSignal, output: &mut Output) -> Result<(), Failure> {
+        for (moves_made, &position) in self.game.positions().iter().enumerate().rev() {
+            let query = Query::analysis(self.limits(position, Clock::default()));
+            let report = self.engine.analyze(&Position::Othello(position), &query, stop, &mut |_| {})?;
+            if stop.is_raised() {
+                break;
+            }
+            output.line(format_args!("analysis {moves_made} {:.2}", report.best().score.number()))?;
+        }
+        Ok(())
+    }
+}
+
+fn positive(text: &str) -> Result<u32, Failure> {
+    let number = text.parse().ok().filter(|&number| number > 0);
+    number.ok_or_else(|| Failure::BadLine(format!("expected a number from 1 up, found {}", excerpt(text))))
+}
+
+fn move_name(mv: Move) -> String {
+    mv.point().map_or("PA".into(), |point| point.to_string().to_ascii_uppercase())
+}
+
+fn node_stats(report: &Report) -> String {
+    format!("nodestats {} {:.3}", report.nodes, report.elapsed.as_secs_f64())
+}
+
+fn search_lines(report: &Report) -> impl Iterator<Item = String> {
+    report.lines.iter().filter(|line| !line.pv.is_empty()).map(|line| {
+        let pv: String = line.pv.iter().copied().map(move_name).collect();
+        let depth = match line.proof {
+            Proof::Exact => "100%".into(),
+            Proof::Outcome => "100%W".into(),
+            Proof::Estimate => report.depth.to_string(),
+        };
+        format!("search {pv} {:.2} 0 {depth}", line.score.number())
+    })
+}

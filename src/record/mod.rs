@@ -1,0 +1,3 @@
+//! Game records, one file to a format.
+
+pub mod ggf;

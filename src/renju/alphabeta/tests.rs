@@ -1,0 +1,70 @@
+use super::*;
+use crate::base::Color;
+use crate::renju::{Rule, parse_position};
+use crate::search::{Limits, StopSignal, Workspace};
+
+fn run(position: &Position, threads: usize, query: &Query) -> Report {
+    let control = Control::new(query.limits, StopSignal::default());
+    Workspace::new(threads, 1 << 20)
+        .unwrap()
+        .run(&control, |shared| search(shared, position, query, &mut |_| {}))
+}
+
+fn to_depth(depth: u32) -> Query {
+    Query::analysis(Limits { depth: Some(depth), ..Limits::default() })
+}
+
+fn best(rule: Rule, text: &str, depth: u32) -> (String, Score, Proof) {
+    let report = run(&parse_position(text, rule, 15).unwrap(), 1, &to_depth(depth));
+    (report.best().pv[0].to_string(), report.best().score, report.best().proof)
+}
+
+#[test]
+fn a_double_three_wins_except_for_black_in_renju() {
+    let text = "black: f8 g8 h9 h10; white: a1 a3 o1 o3; turn: black";
+    assert_eq!(best(Rule::Freestyle, text, 6), ("h8".into(), Score::WinIn(5), Proof::Estimate));
+    assert_ne!(best(Rule::Renju, text, 6).0, "h8");
+}
+
+#[test]
+fn only_a_vcf_is_called_proven() {
+    let text = "black: e8 f8 g8 h9 h10; white: d8; turn: black";
+    assert_eq!(best(Rule::Renju, text, 1), ("h8".into(), Score::WinIn(5), Proof::Outcome));
+}
+
+#[test]
+fn black_passes_when_every_point_is_a_foul() {
+    // Row 1 lacks only an overline; the rest is filled in a pattern that holds no five.
+    let color = |point: Point| Color::BOTH[usize::from(point.y > 0 && (point.x / 2 + point.y) % 2 == 1)];
+    let stones = Point::all(6).filter(|&point| point != Point::new(3, 0)).map(|point| (point, color(point)));
+    let position = Position::from_stones(Rule::Renju, 6, stones.collect(), Color::Black);
+    assert_eq!(run(&position, 1, &to_depth(4)).best_move(), Some(Move::Pass));
+}
+
+#[test]
+fn every_line_is_legal_under_any_rule_size_and_limit() {
+    let mut rng = fastrand::Rng::with_seed(15);
+    for round in 0..20 {
+        let mut position = Position::new(Rule::ALL[round % 5], [5, 7, 15, 22][round % 4]);
+        while position.outcome().is_none() && position.stones().count() < 50 {
+            let limits = Limits { nodes: Some(1 << rng.u32(..13)), ..Limits::default() };
+            let query = Query { lines: rng.usize(1..4), ..Query::analysis(limits) };
+            let report = run(&position, rng.usize(1..4), &query);
+            assert_eq!(report.lines.len(), query.lines.min(position.empty_points() as usize));
+            for line in &report.lines {
+                let played = line.pv.iter().try_fold(position.clone(), |position, &mv| position.after(mv));
+                assert!(played.is_ok(), "{position}: {line:?}");
+            }
+            position = position.after(report.best_move().unwrap()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn the_choice_can_be_narrowed_to_any_legal_moves() {
+    let position = parse_position("black: e8 f8 g8 h8; white: d8; turn: black", Rule::Renju, 15).unwrap();
+    let only = vec![Move::Pass, Move::Place(Point::new(0, 0))];
+    let report = run(&position, 1, &Query { lines: 5, only: only.clone(), ..to_depth(3) });
+    assert_eq!(report.lines.len(), 2);
+    assert!(report.lines.iter().all(|line| only.contains(&line.pv[0])));
+}

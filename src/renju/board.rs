@@ -1,0 +1,329 @@
+//! The search's board: the shapes at every empty point, kept up to date move by move and undone from a log.
+
+use super::cell::{CELLS, Cell, CellSet, Direction, REACH};
+use super::eval::{self, PointValue, PointValues, Threat};
+use super::foul::foul_at;
+use super::lines::Lines;
+use super::pattern::{Shape, Window};
+use super::position::Position;
+use crate::base::{Bits, Color, Point, scramble};
+
+/// The low bit of each of a window's points, without its centre.
+const NEIGHBOURS: u64 = 0x15_5555 & !(1 << (2 * REACH));
+const TURN_KEY: u64 = scramble(0);
+
+static STONE_KEYS: [[u64; 2]; CELLS] = {
+    let mut keys = [[0; 2]; CELLS];
+    let mut index = 0;
+    while index < 2 * CELLS {
+        keys[index / 2][index % 2] = scramble(1 + index as u64);
+        index += 1;
+    }
+    keys
+};
+
+/// The shapes of one point: a nibble for each direction, Black's in the low half and White's in the high.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Shapes(u32);
+
+impl Shapes {
+    #[inline(always)]
+    fn of(self, color: Color) -> u16 {
+        (self.0 >> (16 * color.index())) as u16
+    }
+
+    #[inline(always)]
+    fn with(self, direction: Direction, both_shapes: u8) -> Shapes {
+        let spread = (u32::from(both_shapes) * 0x1001) & 0xf_000f;
+        let shift = 4 * direction as u32;
+        Shapes(self.0 & !(0xf_000f << shift) | spread << shift)
+    }
+}
+
+/// One colour's sums over the empty points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Totals {
+    /// The points that make a four or a five.
+    fours: CellSet,
+    /// By threat, from `DoubleThree` up.
+    counts: [u16; Threat::COUNT],
+    value: i32,
+}
+
+impl Totals {
+    #[inline(always)]
+    fn replace(&mut self, cell: Cell, old: PointValue, new: PointValue) {
+        self.value += i32::from(new.value) - i32::from(old.value);
+        if old.threat.max(new.threat) >= Threat::DoubleThree {
+            self.counts[old.threat as usize] -= u16::from(old.threat >= Threat::DoubleThree);
+            self.counts[new.threat as usize] += u16::from(new.threat >= Threat::DoubleThree);
+            if (old.threat >= Threat::Four) != (new.threat >= Threat::Four) {
+                self.fours.toggle(cell);
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Undo {
+    cell: Cell,
+    totals: [Totals; 2],
+    /// What the move overwrote.
+    shapes: [(Cell, Shapes); 8 * REACH],
+    changed: usize,
+}
+
+#[derive(Clone)]
+pub struct Board {
+    lines: Lines,
+    /// Meaningful at empty points only.
+    shapes: [Shapes; CELLS],
+    values: [&'static PointValues; 2],
+    totals: [Totals; 2],
+    empty: CellSet,
+    stones: CellSet,
+    hash: u64,
+    turn: Color,
+    /// The first `ply` entries are in use; the rest are kept to save writing them afresh.
+    history: Vec<Undo>,
+    ply: usize,
+}
+
+impl Board {
+    pub fn new(position: &Position) -> Board {
+        let rule = position.rule();
+        let mut board = Board {
+            lines: Lines::new(rule, position.size()),
+            shapes: [Shapes::default(); CELLS],
+            values: Color::BOTH.map(|color| PointValues::of(rule.has_fouls(color))),
+            totals: Default::default(),
+            empty: CellSet::default(),
+            stones: CellSet::default(),
+            hash: TURN_KEY * position.turn().index() as u64,
+            turn: position.turn(),
+            history: Vec::new(),
+            ply: 0,
+        };
+        Point::all(position.size()).for_each(|point| board.empty.insert(Cell::at(point)));
+        position.stones().for_each(|(point, color)| board.toggle_stone(Cell::at(point), color));
+        for cell in board.empty.clone().iter() {
+            let shapes = Direction::ALL.into_iter().fold(Shapes::default(), |shapes, direction| {
+                shapes.with(direction, board.lines.patterns.both_shapes(board.lines.window(cell, direction)))
+            });
+            board.shapes[cell.index()] = shapes;
+            retotal(&mut board.totals, board.values, cell, Shapes::default(), shapes);
+        }
+        board
+    }
+
+    #[inline(always)]
+    fn toggle_stone(&mut self, cell: Cell, color: Color) {
+        self.lines.toggle(cell, color);
+        self.empty.toggle(cell);
+        self.stones.toggle(cell);
+        self.hash ^= STONE_KEYS[cell.index()][color.index()];
+    }
+
+    /// Plays on an empty cell, or passes. Neither fouls nor fives are noticed here.
+    pub fn play(&mut self, cell: Cell) {
+        if self.ply == self.history.len() {
+            self.history.push(Undo { cell, totals: self.totals, shapes: [(cell, Shapes(0)); _], changed: 0 });
+        }
+        let undo = &mut self.history[self.ply];
+        (undo.cell, undo.totals, undo.changed) = (cell, self.totals, 0);
+        if cell != Cell::PASS {
+            self.toggle_stone(cell, self.turn);
+            self.update_shapes(cell);
+        }
+        self.ply += 1;
+        self.turn = !self.turn;
+        self.hash ^= TURN_KEY;
+    }
+
+    #[inline(always)]
+    fn update_shapes(&mut self, cell: Cell) {
+        let Board { lines, shapes, values, totals, history, ply, .. } = self;
+        let undo = &mut history[*ply];
+        // All-dead shapes have no value and no threat, so this takes the point out of the sums.
+        retotal(totals, *values, cell, shapes[cell.index()], Shapes::default());
+        let mut changed = 0;
+        for direction in Direction::ALL {
+            let line = lines.surroundings(cell, direction);
+            let window = line >> (2 * REACH);
+            for bit in Bits(!(window | window >> 1) & NEIGHBOURS) {
+                let neighbour = cell.step(direction, bit as i32 / 2 - REACH as i32);
+                let old = shapes[neighbour.index()];
+                let new = old.with(direction, lines.patterns.both_shapes(Window((line >> bit) as u32)));
+                undo.shapes[changed] = (neighbour, old);
+                changed += 1;
+                shapes[neighbour.index()] = new;
+                retotal(totals, *values, neighbour, old, new);
+            }
+        }
+        undo.changed = changed;
+    }
+
+    pub fn undo(&mut self) {
+        self.ply -= 1;
+        self.turn = !self.turn;
+        self.hash ^= TURN_KEY;
+        let undo = &self.history[self.ply];
+        self.totals = undo.totals;
+        for &(cell, shapes) in &undo.shapes[..undo.changed] {
+            self.shapes[cell.index()] = shapes;
+        }
+        if undo.cell != Cell::PASS {
+            self.toggle_stone(undo.cell, self.turn);
+        }
+    }
+
+    pub fn lines(&self) -> &Lines {
+        &self.lines
+    }
+
+    pub fn turn(&self) -> Color {
+        self.turn
+    }
+
+    /// The moves played since [`Board::new`].
+    pub fn ply(&self) -> usize {
+        self.ply
+    }
+
+    pub fn last_move(&self) -> Cell {
+        self.ply.checked_sub(1).map_or(Cell::PASS, |last| self.history[last].cell)
+    }
+
+    /// Covers the stones and the turn, but not the rule or size.
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    pub fn hash_after(&self, cell: Cell) -> u64 {
+        self.hash ^ TURN_KEY ^ STONE_KEYS[cell.index()][self.turn.index()]
+    }
+
+    pub fn empty_cells(&self) -> &CellSet {
+        &self.empty
+    }
+
+    pub fn stones(&self) -> &CellSet {
+        &self.stones
+    }
+
+    #[inline(always)]
+    pub fn point_value(&self, cell: Cell, color: Color) -> PointValue {
+        self.values[color.index()].get(self.shapes[cell.index()].of(color))
+    }
+
+    #[inline(always)]
+    pub fn threat(&self, cell: Cell, color: Color) -> Threat {
+        self.point_value(cell, color).threat
+    }
+
+    /// The threat that `color` would have at `cell` after an enemy stone on another empty point.
+    pub fn threat_despite(&self, cell: Cell, color: Color, enemy: Cell) -> Threat {
+        let mut shapes = self.shapes[cell.index()];
+        if let Some((direction, offset)) = cell.offset_to(enemy) {
+            let window = self.lines.window(cell, direction).with(offset, !color);
+            shapes = shapes.with(direction, self.lines.patterns.both_shapes(window));
+        }
+        self.values[color.index()].get(shapes.of(color)).threat
+    }
+
+    pub fn shape(&self, cell: Cell, color: Color, direction: Direction) -> Shape {
+        Shape::from_nibble(u32::from(self.shapes[cell.index()].of(color)) >> (4 * direction as u32))
+    }
+
+    /// Whether some empty point has exactly this threat, which must be `DoubleThree` or above.
+    #[inline(always)]
+    pub fn has(&self, color: Color, threat: Threat) -> bool {
+        debug_assert!(threat >= Threat::DoubleThree);
+        self.totals[color.index()].counts[threat as usize] > 0
+    }
+
+    /// The points where `color` makes a four or a five, fouls by double three included.
+    #[inline(always)]
+    pub fn fours(&self, color: Color) -> &CellSet {
+        &self.totals[color.index()].fours
+    }
+
+    /// The points where `color` may legally make `threat`, which must be `Four` or above.
+    #[inline(always)]
+    pub fn points_with(&self, color: Color, threat: Threat) -> impl Iterator<Item = Cell> {
+        self.fours(color)
+            .iter()
+            .filter(move |&cell| self.threat(cell, color) == threat && !self.is_foul(cell, color))
+    }
+
+    #[inline(always)]
+    pub fn first_with(&self, color: Color, threat: Threat) -> Option<Cell> {
+        if self.has(color, threat) { self.points_with(color, threat).next() } else { None }
+    }
+
+    #[inline(always)]
+    pub fn is_foul(&self, cell: Cell, color: Color) -> bool {
+        self.lines.rule.has_fouls(color)
+            && match self.threat(cell, color) {
+                Threat::Foul => true,
+                Threat::DoubleThree | Threat::FourThree | Threat::OpenFour => {
+                    foul_at(&self.lines, cell).is_some()
+                }
+                _ => false,
+            }
+    }
+
+    /// Whether the side to move may put a stone on `cell`, which may be any cell of the grid.
+    pub fn is_legal(&self, cell: Cell) -> bool {
+        self.lines.is_empty(cell) && !self.is_foul(cell, self.turn)
+    }
+
+    pub fn evaluate(&self) -> i32 {
+        eval::evaluate(self.totals[self.turn.index()].value, self.totals[(!self.turn).index()].value)
+    }
+}
+
+#[inline(always)]
+fn retotal(totals: &mut [Totals; 2], values: [&PointValues; 2], cell: Cell, old: Shapes, new: Shapes) {
+    for color in Color::BOTH {
+        let values = values[color.index()];
+        totals[color.index()].replace(cell, values.get(old.of(color)), values.get(new.of(color)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::renju::Rule;
+
+    fn assert_matches(board: &Board, position: &Position) {
+        let fresh = Board::new(position);
+        assert_eq!(
+            (board.hash, board.totals, board.empty),
+            (fresh.hash, fresh.totals, fresh.empty),
+            "{position}"
+        );
+        assert!(board.empty.iter().all(|cell| board.shapes[cell.index()] == fresh.shapes[cell.index()]));
+        let legal: Vec<_> =
+            board.empty.iter().filter(|&cell| board.is_legal(cell)).map(Cell::to_move).collect();
+        assert!(position.outcome().is_some() || position.legal_moves().starts_with(&legal));
+    }
+
+    #[test]
+    fn playing_and_undoing_agree_with_a_fresh_board() {
+        let mut rng = fastrand::Rng::with_seed(13);
+        for round in 0..90 {
+            let mut positions = vec![Position::new(Rule::ALL[round % 5], 5 + (round % 18) as u8)];
+            let mut board = Board::new(&positions[0]);
+            while let Some(mv) = rng.choice(positions[board.ply].legal_moves()) {
+                positions.push(positions[board.ply].after(mv).unwrap());
+                board.play(Cell::from_move(mv));
+                if rng.u32(..4) == 0 {
+                    positions.pop();
+                    board.undo();
+                }
+                assert_matches(&board, &positions[board.ply]);
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The stones, stored once along each direction so that any window of a line is one shift away.
+
+use super::cell::{Cell, Direction, GRID, REACH};
+use super::pattern::{Patterns, Shape, Window};
+use super::rule::Rule;
+use crate::base::{Color, Point};
+
+#[derive(Clone)]
+pub struct Lines {
+    /// By direction and line, two bits for each point; the margin is all wall.
+    words: [[u64; 2 * GRID]; 4],
+    pub patterns: &'static Patterns,
+    pub rule: Rule,
+    pub size: u8,
+}
+
+/// Which line of a direction a cell is on, and its place along it.
+#[inline(always)]
+fn locate(cell: Cell, direction: Direction) -> (usize, usize) {
+    let (x, y) = (cell.x(), cell.y());
+    match direction {
+        Direction::Row => (y, x),
+        Direction::Column => (x, y),
+        Direction::Rising => (x + GRID - y, x),
+        Direction::Falling => (x + y, x),
+    }
+}
+
+impl Lines {
+    pub fn new(rule: Rule, size: u8) -> Lines {
+        let mut lines = Lines { words: [[u64::MAX; _]; 4], patterns: Patterns::of(rule), rule, size };
+        Point::all(size).for_each(|point| lines.flip_bits(Cell::at(point), Window::WALL));
+        lines
+    }
+
+    #[inline(always)]
+    fn flip_bits(&mut self, cell: Cell, bits: u32) {
+        for direction in Direction::ALL {
+            let (line, place) = locate(cell, direction);
+            self.words[direction as usize][line] ^= u64::from(bits) << (2 * place);
+        }
+    }
+
+    /// Puts a stone on an empty cell, or lifts that same stone.
+    #[inline(always)]
+    pub fn toggle(&mut self, cell: Cell, color: Color) {
+        self.flip_bits(cell, Window::code(color));
+    }
+
+    #[inline(always)]
+    fn code(&self, cell: Cell) -> u32 {
+        (self.words[Direction::Row as usize][cell.y()] >> (2 * cell.x())) as u32 & 3
+    }
+
+    /// False for stones and for the margin alike.
+    #[inline(always)]
+    pub fn is_empty(&self, cell: Cell) -> bool {
+        self.code(cell) == Window::EMPTY
+    }
+
+    pub fn stone(&self, cell: Cell) -> Option<Color> {
+        Color::BOTH.into_iter().find(|&color| self.code(cell) == Window::code(color))
+    }
+
+    /// The line through a cell of the board, turned so that the window of the cell `n` steps further on
+    /// starts at bit `2 * (REACH + n)`.
+    #[inline(always)]
+    pub fn surroundings(&self, cell: Cell, direction: Direction) -> u64 {
+        let (line, place) = locate(cell, direction);
+        self.words[direction as usize][line].rotate_right((2 * (place + GRID - 2 * REACH)) as u32)
+    }
+
+    #[inline(always)]
+    pub fn window(&self, cell: Cell, direction: Direction) -> Window {
+        Window((self.surroundings(cell, direction) >> (2 * REACH)) as u32)
+    }
+
+    /// Whether a stone of `color` on `cell`, there already or not, is part of a winning run.
+    pub fn makes_five(&self, cell: Cell, color: Color) -> bool {
+        Direction::ALL
+            .into_iter()
+            .any(|line| self.patterns.shape(self.window(cell, line), color) == Shape::Five)
+    }
+}

@@ -1,0 +1,24 @@
+//! Renju and the other five-in-a-row games: rules, evaluation, alpha-beta search and threat search.
+
+mod alphabeta;
+mod board;
+mod cell;
+mod eval;
+mod foul;
+mod lines;
+#[cfg(test)]
+mod model;
+mod movegen;
+mod pattern;
+mod position;
+mod rule;
+mod table;
+mod text;
+mod threat;
+
+pub use alphabeta::search;
+pub use foul::Foul;
+pub use position::Position;
+pub use rule::{Rule, SIZES};
+pub use text::{parse_position, starts_with_setup};
+pub use threat::{Solution, solve_vcf};

@@ -1,0 +1,112 @@
+//! Which moves are worth looking at: under a threat, only its defences.
+
+use arrayvec::ArrayVec;
+
+use super::board::Board;
+use super::cell::{Cell, CellSet, Direction, GRID, REACH};
+use super::eval::Threat;
+use super::pattern::Shape;
+
+const OFFSETS: [i32; 2 * REACH] = [-1, 1, -2, 2, -3, 3, -4, 4, -5, 5];
+
+/// A five's point and, in caro, the two ends of the five.
+pub type Blocks = ArrayVec<Cell, 3>;
+
+/// The empty points from which a stone can change the enemy's `weakest` or better shapes at `cell`.
+fn points_on_lines(board: &Board, cell: Cell, weakest: Shape) -> impl Iterator<Item = Cell> {
+    Direction::ALL
+        .into_iter()
+        .filter(move |&direction| board.shape(cell, !board.turn(), direction) >= weakest)
+        .flat_map(move |direction| OFFSETS.map(|offset| cell.step(direction, offset)))
+        .filter(|&point| board.lines().is_empty(point))
+}
+
+/// Whether a stone on `point` takes away every one of the enemy's `threat` points.
+fn stops_all(board: &Board, point: Cell, threat: Threat) -> bool {
+    let enemy = !board.turn();
+    board
+        .points_with(enemy, threat)
+        .all(|cell| cell == point || board.threat_despite(cell, enemy, point) != threat)
+}
+
+/// Every legal move that stops the enemy from making a five. Exact, so proofs may rest on it.
+pub fn five_blocks(board: &Board) -> Blocks {
+    let mut blocks = Blocks::new();
+    let mut fives = board.points_with(!board.turn(), Threat::Five);
+    let Some(five) = fives.next() else { return blocks };
+    if board.lines().rule.is_caro() {
+        let points = points_on_lines(board, five, Shape::Five).chain([five]);
+        blocks.extend(points.filter(|&point| stops_all(board, point, Threat::Five)));
+    } else if fives.next().is_none() && !board.is_foul(five, board.turn()) {
+        blocks.push(five);
+    }
+    blocks
+}
+
+/// The answers to the enemy's coming open four at `threat`: blocks, and fours of one's own.
+/// Fouls are not yet left out. A defence that works only by making the open four a foul is missed.
+pub fn three_defences(board: &Board, threat: Cell) -> CellSet {
+    let mut defences = *board.fours(board.turn());
+    let points = points_on_lines(board, threat, Shape::Four).chain([threat]);
+    points
+        .filter(|&point| stops_all(board, point, Threat::OpenFour))
+        .for_each(|point| defences.insert(point));
+    defences
+}
+
+/// The empty points within two of a stone, or three along a line. Fouls are not yet left out.
+pub fn nearby_points(board: &Board) -> CellSet {
+    let stones = &board.stones().0;
+    let mut near = CellSet::default();
+    for y in REACH..GRID - REACH {
+        let band = stones[y - 2] | stones[y - 1] | stones[y] | stones[y + 1] | stones[y + 2];
+        let square = band | band << 1 | band >> 1 | band << 2 | band >> 2;
+        let far_rows = stones[y - 3] | stones[y + 3];
+        let star = far_rows | (far_rows | stones[y]) << 3 | (far_rows | stones[y]) >> 3;
+        near.0[y] = (square | star) & board.empty_cells().0[y];
+    }
+    near
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::renju::{Rule, parse_position};
+
+    fn board(rule: Rule, text: &str) -> Board {
+        Board::new(&parse_position(text, rule, 15).unwrap())
+    }
+
+    fn names(cells: impl IntoIterator<Item = Cell>) -> String {
+        let mut names: Vec<String> = cells.into_iter().map(|cell| cell.to_move().to_string()).collect();
+        names.sort();
+        names.join(" ")
+    }
+
+    #[test]
+    fn a_four_has_one_block_but_caro_can_also_close_it() {
+        let text = "black: e8 f8 g8 h8; white: d8; turn: white";
+        assert_eq!(names(five_blocks(&board(Rule::Standard, text))), "i8");
+        assert_eq!(names(five_blocks(&board(Rule::Caro, text))), "i8 j8");
+    }
+
+    #[test]
+    fn black_cannot_block_on_a_foul() {
+        let text = "black: d8 i7 i9 h7 j9; white: e8 f8 g8 h8; turn: black";
+        assert_eq!(names(five_blocks(&board(Rule::Standard, text))), "i8");
+        assert_eq!(names(five_blocks(&board(Rule::Renju, text))), "");
+    }
+
+    #[test]
+    fn a_three_is_answered_by_blocks_and_fours() {
+        for (text, expected) in [
+            ("black: f8 g8 h8; turn: white", "e8 i8"),
+            ("black: f8 g8 i8; turn: white", "e8 h8 j8"),
+            ("black: f8 g8 h8; white: d8 a1 a2 a3; turn: white", "a4 a5 e8 i8 j8"),
+        ] {
+            let board = board(Rule::Renju, text);
+            let threat = board.first_with(!board.turn(), Threat::OpenFour).unwrap();
+            assert_eq!(names(three_defences(&board, threat).iter()), expected, "{text}");
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Ending a search: its limits, outside stop requests, and the node count that its threads share.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use super::Budget;
+
+/// A search ends at the first of these that it reaches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    pub time: Option<Budget>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+}
+
+impl Limits {
+    /// These limits, or a fixed time if there are none.
+    pub fn or_time(self, time: Duration) -> Limits {
+        if self == Limits::default() { Limits { time: Some(Budget::fixed(time)), ..self } } else { self }
+    }
+}
+
+/// Stops searches from another thread. Requests are numbered in order of arrival, and a stop ends the
+/// earlier ones only, started or not: it can neither be missed nor hit a later search.
+#[derive(Clone, Default)]
+pub struct StopSwitch(Arc<AtomicU64>);
+
+impl StopSwitch {
+    pub fn stop_requests_before(&self, number: u64) {
+        self.0.fetch_max(number, Relaxed);
+    }
+
+    pub fn signal_for(&self, request: u64) -> StopSignal {
+        StopSignal { switch: self.clone(), request }
+    }
+}
+
+/// One request's view of a [`StopSwitch`]. The default is never raised.
+#[derive(Clone, Default)]
+pub struct StopSignal {
+    switch: StopSwitch,
+    request: u64,
+}
+
+impl StopSignal {
+    pub fn is_raised(&self) -> bool {
+        self.switch.0.load(Relaxed) > self.request
+    }
+}
+
+/// The search was cut short: it has no score, and must store none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stopped;
+
+pub struct Control {
+    limits: Limits,
+    signal: StopSignal,
+    started: Instant,
+    nodes: AtomicU64,
+    halted: AtomicBool,
+}
+
+impl Control {
+    pub fn new(limits: Limits, signal: StopSignal) -> Control {
+        let (nodes, halted) = (AtomicU64::new(0), AtomicBool::new(false));
+        Control { limits, signal, started: Instant::now(), nodes, halted }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    pub fn halt(&self) {
+        self.halted.store(true, Relaxed);
+    }
+
+    /// Whether another iteration is worth starting: less than `percent` of the target time has gone.
+    pub fn has_time(&self, percent: u32) -> bool {
+        let target = self.limits.time.and_then(|budget| budget.target);
+        self.poll().is_ok()
+            && target.is_none_or(|target| self.elapsed() < target.saturating_mul(percent) / 100)
+    }
+
+    pub fn poll(&self) -> Result<(), Stopped> {
+        if self.signal.is_raised()
+            || self.limits.nodes.is_some_and(|limit| self.nodes() >= limit)
+            || self.limits.time.is_some_and(|budget| self.elapsed() >= budget.deadline)
+        {
+            self.halt();
+        }
+        if self.halted.load(Relaxed) { Err(Stopped) } else { Ok(()) }
+    }
+}
+
+/// One thread's node counter. It reports to the [`Control`] in batches, and when dropped.
+pub struct Meter<'a> {
+    control: &'a Control,
+    unreported: u64,
+    batch: u64,
+}
+
+impl<'a> Meter<'a> {
+    /// `batch` nodes should take a few tens of microseconds: that is how late a stop is noticed.
+    pub fn new(control: &'a Control, batch: u64) -> Meter<'a> {
+        Meter { control, unreported: 0, batch }
+    }
+
+    #[inline(always)]
+    pub fn count(&mut self, nodes: u64) {
+        self.unreported += nodes;
+    }
+
+    #[inline(always)]
+    pub fn check(&mut self) -> Result<(), Stopped> {
+        if self.unreported < self.batch {
+            return Ok(());
+        }
+        self.flush();
+        // Once stopped, every later check must fail too.
+        self.control.poll().inspect_err(|_| self.batch = 0)
+    }
+
+    pub fn flush(&mut self) {
+        if self.unreported > 0 {
+            self.control.nodes.fetch_add(std::mem::take(&mut self.unreported), Relaxed);
+        }
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stop_reaches_earlier_requests_only() {
+        let switch = StopSwitch::default();
+        switch.stop_requests_before(5);
+        assert!(switch.signal_for(4).is_raised());
+        assert!(!switch.signal_for(5).is_raised());
+        assert!(!StopSignal::default().is_raised());
+    }
+
+    #[test]
+    fn meters_share_one_node_limit() {
+        let control = Control::new(Limits { nodes: Some(100), ..Limits::default() }, StopSignal::default());
+        Meter::new(&control, 1000).count(60);
+        let mut meter = Meter::new(&control, 10);
+        meter.count(39);
+        assert_eq!(meter.check(), Ok(()));
+        meter.count(10);
+        assert_eq!(meter.check(), Err(Stopped));
+        assert_eq!(control.nodes(), 109);
+    }
+}

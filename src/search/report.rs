@@ -1,0 +1,111 @@
+//! What a search found, in terms that clients can print.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::Control;
+use crate::base::Move;
+
+/// A score for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Score {
+    /// Othello: the final margin.
+    Discs(f64),
+    /// Five in a row: evaluation points.
+    Points(i32),
+    /// Five in a row: the game ends after this many plies.
+    WinIn(u32),
+    LossIn(u32),
+}
+
+impl Score {
+    /// The number for a game won on the spot; each ply until then takes one off.
+    pub const WIN: i32 = 30_000;
+    /// Evaluation points that multiply the odds of winning by e. Set by hand, like the evaluation.
+    const POINTS_PER_LOGIT: f64 = 250.0;
+
+    pub fn number(self) -> f64 {
+        match self {
+            Score::Discs(discs) => discs,
+            Score::Points(points) => f64::from(points),
+            Score::WinIn(plies) => f64::from(Score::WIN) - f64::from(plies),
+            Score::LossIn(plies) => f64::from(plies) - f64::from(Score::WIN),
+        }
+    }
+
+    /// The expected result from 0 to 1, in the games that have one.
+    pub fn winrate(self) -> Option<f64> {
+        let logit = self.number() / Score::POINTS_PER_LOGIT;
+        (!matches!(self, Score::Discs(_))).then(|| 1.0 / (1.0 + (-logit).exp()))
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&match *self {
+            Score::Discs(discs) if discs.fract() == 0.0 => format!("{discs:+}"),
+            Score::Discs(discs) => format!("{discs:+.2}"),
+            Score::Points(points) => format!("{points:+}"),
+            Score::WinIn(plies) => format!("+M{plies}"),
+            Score::LossIn(plies) => format!("-M{plies}"),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// From a pruned or depth-limited search, even if the score names a win.
+    Estimate,
+    /// Win, draw or loss is proven; the margin or distance is not.
+    Outcome,
+    Exact,
+}
+
+impl Proof {
+    pub fn name(self) -> &'static str {
+        match self {
+            Proof::Estimate => "estimate",
+            Proof::Outcome => "outcome",
+            Proof::Exact => "exact",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub score: Score,
+    pub proof: Proof,
+    /// The expected play of both sides. Empty only in a finished game.
+    pub pv: Vec<Move>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// Best first, and never empty.
+    pub lines: Vec<Line>,
+    pub depth: u32,
+    pub nodes: u64,
+    pub elapsed: Duration,
+}
+
+impl Report {
+    pub fn new(lines: Vec<Line>, depth: u32, control: &Control) -> Report {
+        debug_assert!(!lines.is_empty());
+        Report { lines, depth, nodes: control.nodes(), elapsed: control.elapsed() }
+    }
+
+    pub fn finished_game(score: Score, control: &Control) -> Report {
+        Report::new(vec![Line { score, proof: Proof::Exact, pv: Vec::new() }], 0, control)
+    }
+
+    pub fn best(&self) -> &Line {
+        &self.lines[0]
+    }
+
+    pub fn best_move(&self) -> Option<Move> {
+        self.best().pv.first().copied()
+    }
+}
+
+/// Hears of each finished iteration, on a search thread.
+pub type Progress<'a> = &'a mut (dyn FnMut(&Report) + Send);

@@ -1,0 +1,43 @@
+//! The fixed block of memory behind a transposition table. Each game lays out the lines its own way.
+
+use std::io;
+
+use crate::cpu::{CacheLine, LineArray};
+
+const SMALLEST_BYTES: usize = 1 << 16;
+
+pub struct Storage {
+    lines: LineArray,
+    generation: u8,
+}
+
+impl Storage {
+    /// An empty table of `bytes`, or a smaller one if the system will not give that much.
+    pub fn new(bytes: usize) -> io::Result<Storage> {
+        let mut bytes = bytes.max(SMALLEST_BYTES);
+        loop {
+            match LineArray::zeroed(bytes / size_of::<CacheLine>()) {
+                Ok(lines) => return Ok(Storage { lines, generation: 0 }),
+                Err(error) if bytes <= SMALLEST_BYTES => return Err(error),
+                Err(error) => log::warn!("no memory for a table of {bytes} bytes ({error}); halving it"),
+            }
+            bytes /= 2;
+        }
+    }
+
+    /// The line for a hash, chosen by its high bits; the low ones are free to serve as a key.
+    #[inline(always)]
+    pub fn line(&self, hash: u64) -> &CacheLine {
+        &self.lines[((u128::from(hash) * self.lines.len() as u128) >> 64) as usize]
+    }
+
+    /// Counts searches, wrapping, so that entries left by earlier ones can be replaced first.
+    #[inline(always)]
+    pub fn generation(&self) -> u8 {
+        self.generation
+    }
+
+    pub fn begin_search(&mut self) {
+        self.generation = self.generation.wrapping_add(1);
+    }
+}
