@@ -1,0 +1,71 @@
+//! The examples in the manual are true.
+
+use crate::child::{Engine, run};
+
+/// Whether `text` matches a pattern in which `*` stands for anything.
+fn matches(pattern: &str, text: &str) -> bool {
+    match pattern.split_once('*') {
+        None => pattern == text,
+        Some((start, rest)) => text.strip_prefix(start).is_some_and(|text| {
+            (0..=text.len()).any(|skip| text.get(skip..).is_some_and(|tail| matches(rest, tail)))
+        }),
+    }
+}
+
+/// The fenced blocks of a kind, each with the rest of its opening line.
+fn blocks<'a>(document: &'a str, kind: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    document.split("```").filter_map(move |block| block.strip_prefix(kind)?.split_once('\n'))
+}
+
+#[test]
+fn the_protocol_transcripts_replay() {
+    let mut replayed = 0;
+    for (args, transcript) in blocks(include_str!("../../protocol.md"), "transcript") {
+        let mut engine = Engine::start(&args.split_whitespace().collect::<Vec<_>>());
+        for line in transcript.lines() {
+            match line.split_at(2) {
+                ("> ", command) => engine.send(command),
+                (_, pattern) => {
+                    let reply = engine.line_where(|line| !line.is_empty());
+                    assert!(
+                        matches(pattern, reply.trim_end()),
+                        "{reply:?} is not {pattern:?} in\n{transcript}"
+                    );
+                }
+            }
+        }
+        assert_eq!(engine.finish().concat(), "", "{transcript}");
+        replayed += 1;
+    }
+    assert!(replayed >= 9);
+}
+
+#[test]
+fn every_gtp_command_is_documented() {
+    let listed = run(&[], "list_commands\n").stdout;
+    for command in listed.trim_start_matches("= ").split_whitespace() {
+        let name = command.strip_prefix("gogui-rules").unwrap_or(command);
+        assert!(include_str!("../../protocol.md").contains(name), "{command}");
+    }
+}
+
+#[test]
+fn the_shell_examples_replay() {
+    let pages = [include_str!("../../README.md"), include_str!("../../docs/shell.md")];
+    let sessions: Vec<_> = pages.into_iter().flat_map(|page| blocks(page, "console")).collect();
+    assert!(sessions.len() >= 5);
+    for example in sessions.into_iter().flat_map(|(_, session)| session.split("$ monoku ").skip(1)) {
+        let (command, expected) = example.split_once('\n').unwrap();
+        // Every second piece between quotes is one argument.
+        let pieces = command.split('\'').enumerate();
+        let args: Vec<&str> = pieces
+            .flat_map(|(i, piece)| if i % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() })
+            .collect();
+        let finished = run(&args, "");
+        let printed = finished.stdout + &finished.stderr;
+        assert_eq!(printed.lines().count(), expected.lines().count(), "{command}:\n{printed}");
+        for (pattern, line) in expected.lines().zip(printed.lines()) {
+            assert!(matches(&pattern.replace("...", "*"), line), "{command}:\n{printed}");
+        }
+    }
+}

@@ -1,0 +1,163 @@
+use crate::child::{Engine, junk, run};
+
+fn response(engine: &mut Engine, command: &str) -> String {
+    engine.send(command);
+    std::iter::repeat_with(|| engine.line())
+        .take_while(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn ask(engine: &mut Engine, command: &str) -> String {
+    let response = response(engine, command);
+    response.strip_prefix("= ").unwrap_or_else(|| panic!("{command}: {response}")).into()
+}
+
+/// Plays White against the first legal move, and gives the final score and the number of passes.
+fn play_othello(send_passes: bool) -> (String, usize) {
+    let (mut engine, mut referee) = (Engine::start(&["--depth", "4"]), Engine::start(&[]));
+    let mut passes = 0;
+    while let Some(first) = ask(&mut referee, "gogui-rules_legal_moves").split_whitespace().next() {
+        let color = ask(&mut referee, "gogui-rules_side_to_move");
+        passes += usize::from(first == "pass");
+        let mv = match color.as_str() {
+            _ if first == "pass" && !send_passes => first.into(),
+            "black" => ask(&mut engine, &format!("play black {first}")) + first,
+            _ => ask(&mut engine, "genmove white"),
+        };
+        ask(&mut referee, &format!("play {color} {mv}"));
+    }
+    assert_eq!(ask(&mut engine, "gogui-rules_board"), ask(&mut referee, "gogui-rules_board"));
+    (ask(&mut engine, "final_score"), passes)
+}
+
+#[test]
+fn othello_games_finish_with_either_style_of_passing() {
+    for send_passes in [false, true] {
+        let (score, passes) = play_othello(send_passes);
+        assert!(score.starts_with("W+") && passes > 0, "{score} with {passes} passes");
+    }
+}
+
+#[test]
+fn failed_commands_change_nothing() {
+    let mut engine = Engine::start(&["--game", "othello"]);
+    assert_eq!(response(&mut engine, "\t12  PLAY\tB f5\r # a comment"), "=12 ");
+    let before = ask(&mut engine, "monoku-position");
+    for bad in [
+        "play w a1",
+        "play w pass",
+        "play b f4",
+        "play w",
+        "play red f4",
+        "play w f99",
+        "genmove b",
+        "boardsize 7",
+        "boardsize 15",
+        "set_game Go",
+        "komi much",
+        "time_settings 1",
+        "time_left b nan 0",
+        "final_score",
+        "monoku-position f5f5",
+        "monoku-solve vcf",
+        "monoku-analyze depth",
+        "3",
+    ] {
+        assert!(response(&mut engine, bad).starts_with('?'), "{bad}");
+        assert_eq!(ask(&mut engine, "monoku-position"), before, "{bad}");
+    }
+    ask(&mut engine, "undo");
+    assert_eq!(response(&mut engine, "undo"), "? cannot undo");
+}
+
+#[test]
+fn a_renju_game_ends_in_passes_and_an_empty_move_list() {
+    let mut engine = Engine::start(&[]);
+    for setup in ["boardsize 15", "play b E8", "play b F8", "play b G8", "play b H8", "play w D8"] {
+        ask(&mut engine, setup);
+    }
+    assert!(response(&mut engine, "play b I8").contains("no column I"));
+    let answers = [
+        "gogui-rules_game_id",
+        "genmove b",
+        "genmove w",
+        "play b pass",
+        "gogui-rules_legal_moves",
+        "final_score",
+    ];
+    assert_eq!(answers.map(|command| ask(&mut engine, command)), ["Renju", "J8", "pass", "", "", "B+1"]);
+}
+
+#[test]
+fn fouls_are_not_legal_and_two_passes_draw() {
+    let mut engine = Engine::start(&["--game", "renju"]);
+    ask(&mut engine, "monoku-position g8 a1 i8 a3 h7 a5 h9 a7");
+    assert_eq!(response(&mut engine, "play b H8"), "? illegal move: H8 is a foul for black");
+    let legal = ask(&mut engine, "gogui-rules_legal_moves");
+    assert!(legal.split(' ').count() == 225 - 8 && !legal.contains("H8") && legal.ends_with("pass"));
+    assert_eq!(
+        ["play b pass", "play w pass", "final_score"].map(|command| ask(&mut engine, command)),
+        ["", "", "0"]
+    );
+}
+
+#[test]
+fn gogui_gets_the_highest_row_first() {
+    let mut engine = Engine::start(&["--game", "standard", "--size", "5"]);
+    ask(&mut engine, "monoku-position a1 e5");
+    assert_eq!(ask(&mut engine, "gogui-rules_board").replace(' ', ""), "....O\n.....\n.....\n.....\nX....");
+}
+
+#[test]
+fn every_listed_game_can_be_set_and_played_on_the_clock() {
+    let mut engine = Engine::start(&["--time", "1000"]);
+    for game in ask(&mut engine, "list_games").lines() {
+        for command in [
+            &format!("set_game {game}"),
+            "time_settings 0.2 0 0",
+            "genmove b",
+            "time_left w 0.05 1",
+            "genmove w",
+        ] {
+            ask(&mut engine, command);
+        }
+        assert_eq!(ask(&mut engine, "gogui-rules_game_id"), game);
+    }
+}
+
+#[test]
+fn an_interrupted_solve_is_no_proof() {
+    let mut engine = Engine::start(&["--threads", "2"]);
+    engine.send("monoku-solve exact");
+    assert!(ask(&mut engine, "# interrupt").contains(" estimate "));
+}
+
+#[test]
+fn an_unknown_first_line_leaves_the_protocol_open() {
+    assert_eq!(
+        run(&[], "\u{feff}hello\n\nHELLO\nSTART 15\n").stdout,
+        "? unknown command\n\nUNKNOWN command \"hello\"\nOK\n"
+    );
+    assert_eq!(run(&["--protocol", "gtp"], "START 15\nname").stdout, "? unknown command\n\n= monoku\n\n");
+}
+
+#[test]
+fn junk_gets_one_response_a_line() {
+    let listed = run(&[], "list_commands\n").stdout;
+    let mut commands: Vec<&str> =
+        listed[2..].split_whitespace().filter(|&command| command != "quit").collect();
+    commands.extend([
+        "set_game renju",
+        "set_game othello",
+        "genmove b",
+        "genmove w",
+        "play b",
+        "monoku-analyze nodes",
+    ]);
+    let finished = run(&["--protocol", "gtp", "--nodes", "200"], junk(2, &commands, 8000));
+    assert_eq!((finished.code, finished.stderr.as_str()), (Some(0), ""));
+    let responses: Vec<&str> = finished.stdout.split_terminator("\n\n").collect();
+    assert_eq!(responses.len(), 8000);
+    assert!(responses.iter().all(|response| response.starts_with(['=', '?'])));
+}

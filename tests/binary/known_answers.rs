@@ -1,0 +1,82 @@
+//! The program against answers that other programs agree on. `tests/data/README.md` has the layouts.
+
+use serde_json::Value;
+
+use crate::child::run;
+
+fn answers(args: &[&str], positions: impl Iterator<Item = String>) -> Vec<Value> {
+    let positions: Vec<String> = positions.collect();
+    let finished = run(&[args, &["--json", "--file", "-"]].concat(), positions.join("\n"));
+    assert_eq!((finished.code, finished.objects().len()), (Some(0), positions.len()), "{}", finished.stdout);
+    finished.objects()
+}
+
+fn rows(table: &str) -> Vec<Vec<&str>> {
+    table.lines().map(|line| line.split('\t').collect()).collect()
+}
+
+fn sorted(names: impl Iterator<Item = String>) -> Vec<String> {
+    let mut names: Vec<String> = names.collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn every_endgame_move_has_its_exact_score() {
+    let file = include_str!("../data/endgames.obf");
+    for (line, answer) in
+        file.lines().zip(answers(&["solve", "--all", "--threads", "2"], file.lines().map(Into::into)))
+    {
+        let known = line.split(';').skip(1).map(str::trim).filter(|field| !field.is_empty());
+        let moves = answer["moves"].as_array().unwrap();
+        let field = |solved: &Value| {
+            assert_eq!(solved["proof"], "exact");
+            let prefix =
+                solved["move"].as_str().map_or(String::new(), |mv| format!("{}:", mv[..2].to_uppercase()));
+            format!("{prefix}{:+}", solved["score"].as_i64().unwrap())
+        };
+        let found = if moves.is_empty() { vec![field(&answer)] } else { sorted(moves.iter().map(field)) };
+        assert_eq!(found, sorted(known.map(Into::into)), "{line}");
+    }
+}
+
+#[test]
+fn foul_points() {
+    let rows = rows(include_str!("../data/fouls.tsv"));
+    let positions = rows.iter().map(|row| format!("black: {}; white: {}; turn: black", row[0], row[1]));
+    for (row, answer) in rows.iter().zip(answers(&["forbid"], positions)) {
+        let found =
+            answer["fouls"].as_array().unwrap().iter().map(|foul| foul["move"].as_str().unwrap().into());
+        assert_eq!(sorted(found), sorted(row[2].split_whitespace().map(Into::into)), "{row:?}");
+    }
+}
+
+#[test]
+fn wins_by_continuous_fours_are_proven_and_played() {
+    let rows = rows(include_str!("../data/vcf.tsv"));
+    let positions =
+        || rows.iter().map(|row| format!("black: {}; white: {}; turn: {}", row[0], row[1], row[2]));
+    let solved = answers(&["solve", "--mode", "vcf"], positions());
+    let played = answers(&["analyze", "--depth", "1"], positions());
+    for ((row, solved), played) in rows.iter().zip(solved).zip(played) {
+        let wins = |answer: &Value| row[4].split_whitespace().any(|first| answer["move"] == first);
+        assert_eq!(solved["result"], row[3], "{row:?}");
+        assert_eq!(played["proof"] == "outcome", row[3] == "win", "{row:?}");
+        assert!(row[3] == "none" || (wins(&solved) && wins(&played)), "{row:?}");
+    }
+}
+
+#[test]
+fn perft_counts() {
+    for (args, count) in [
+        ("--game othello --depth 11", "212258800"),
+        ("--game othello --depth 9 --plain --portable", "3005288"),
+        ("--game othello --depth 0", "1"),
+        ("--game freestyle --size 5 --depth 3", "13800"),
+        // 25 points and then 24 or a pass, or a pass and then 25 points or another.
+        ("--game renju --size 5 --depth 2", "651"),
+    ] {
+        let args: Vec<&str> = ["perft"].into_iter().chain(args.split(' ')).collect();
+        assert_eq!(run(&args, "").stdout.trim_end(), count, "{args:?}");
+    }
+}

@@ -1,0 +1,9 @@
+//! Tests that drive the built program, as its clients do. One crate, so that it is linked once.
+
+mod child;
+mod documents;
+mod gomocup;
+mod gtp;
+mod known_answers;
+mod nboard;
+mod shell;
