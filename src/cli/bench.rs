@@ -37,7 +37,7 @@ const SUITES: [Suite; 3] = [
     Suite {
         name: "renju",
         game: Game::RENJU,
-        depth: Some(12),
+        depth: Some(10),
         positions: include_str!("../../bench/renju.txt"),
     },
 ];

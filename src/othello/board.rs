@@ -7,6 +7,7 @@ pub const CORNERS: u64 = 0x8100_0000_0000_0081;
 pub const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 pub const COLUMN_A: u64 = 0x0101_0101_0101_0101;
 pub const COLUMN_H: u64 = COLUMN_A << 7;
+pub const EDGES: u64 = 0xff81_8181_8181_81ff;
 pub const MAX_MARGIN: i32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

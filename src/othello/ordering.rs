@@ -29,7 +29,6 @@ pub fn list_moves<K: Kernel>(kernel: K, board: Board, moves: u64, list: &mut Mov
         let on = |set: u64| i32::from(set & square.bit() != 0);
         let priority = -128 * (count(replies) + count(replies & CORNERS))
             - 24 * count(dilate(child.opponent) & child.empty())
-            + 160 * on(CORNERS)
             - 64 * on(risky & !CORNERS)
             - 64 * on(risky & X_SQUARES);
         list.push(Candidate { child, priority, square });

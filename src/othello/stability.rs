@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::board::{Board, COLUMN_A, COLUMN_H, MAX_MARGIN, column_byte, count, line_flips};
+use super::board::{Board, COLUMN_A, COLUMN_H, EDGES, MAX_MARGIN, column_byte, count, line_flips};
 
-const INTERIOR: u64 = 0x007e_7e7e_7e7e_7e00;
+const INTERIOR: u64 = !EDGES;
 
 /// By the discs of both sides on an edge, those that survive every way of filling it.
 static STABLE_ON_EDGE: LazyLock<[[u8; 256]; 256]> = LazyLock::new(|| {
@@ -91,16 +91,14 @@ fn stable_opponent_discs(board: Board) -> u64 {
 /// A margin that the mover cannot beat, if the opponent's stable discs hold it to `alpha` or less.
 #[inline(always)]
 pub fn stability_cut(board: Board, alpha: i32) -> Option<i32> {
-    // The test pays only when a good part of the opponent's discs could stay unstable and still cut.
+    // The count is worth making only if it could cut with a few of the opponent's discs still loose.
     let spare_discs = count(board.opponent) - (MAX_MARGIN - alpha) / 2;
-    if spare_discs < SPARE || alpha < 2 * board.empties() - SLACK {
+    if spare_discs < 4 || alpha < 2 * board.empties() - 8 {
         return None;
     }
     let ceiling = MAX_MARGIN - 2 * count(stable_opponent_discs(board));
     (ceiling <= alpha).then_some(ceiling)
 }
-const SPARE: i32 = 4;
-const SLACK: i32 = 8;
 
 #[cfg(test)]
 mod tests {

@@ -3,6 +3,8 @@
 //! `odd` is the union of the quadrants that have an odd number of empty squares. Moves there come first,
 //! since they tend to win the last move of their region.
 
+use std::hint::select_unpredictable;
+
 use super::leaf::LeafSolver;
 use crate::othello::board::{Board, CORNERS, MAX_MARGIN, Square, count, dilate};
 use crate::othello::kernel::{Kernel, last_flip_count};
@@ -26,8 +28,8 @@ pub fn odd_quadrants(empty: u64) -> u64 {
 /// Takes the next square to try out of `moves`.
 #[inline(always)]
 fn take_next(moves: &mut u64, odd: u64) -> Square {
-    let pool = if *moves & odd != 0 { *moves & odd } else { *moves };
-    let pool = if pool & CORNERS != 0 { pool & CORNERS } else { pool };
+    let pool = select_unpredictable(*moves & odd != 0, *moves & odd, *moves);
+    let pool = select_unpredictable(pool & CORNERS != 0, pool & CORNERS, pool);
     let square = Square::first(pool);
     *moves ^= square.bit();
     square
@@ -55,14 +57,14 @@ impl<K: Kernel> LeafSolver<'_, K> {
         if let Some(ceiling) = stability_cut(board, alpha) {
             return ceiling;
         }
-        let three_follow = board.empties() == 4;
+        let four_follow = board.empties() == 5;
         let mut best = NO_MOVE;
         while moves != 0 && best <= alpha {
             let square = take_next(&mut moves, odd);
             let child = self.kernel.play(board, square);
             let odd = odd ^ quadrant_of(square.bit());
-            best = best.max(-if three_follow {
-                self.last_three(child, -alpha - 1, odd)
+            best = best.max(-if four_follow {
+                self.last_four(child, -alpha - 1, odd)
             } else {
                 self.unsorted(child, self.kernel.moves(child), -alpha - 1, odd)
             });
@@ -71,7 +73,20 @@ impl<K: Kernel> LeafSolver<'_, K> {
     }
 
     #[inline(always)]
-    fn last_three(&mut self, board: Board, alpha: i32, odd: u64) -> i32 {
+    fn last_four(&mut self, board: Board, alpha: i32, odd: u64) -> i32 {
+        if let Some(ceiling) = stability_cut(board, alpha) {
+            self.nodes += 1;
+            return ceiling;
+        }
+        self.kernel.enter(
+            #[inline(always)]
+            move || self.by_trial::<4>(board, alpha, odd),
+        )
+    }
+
+    /// With three or four squares left, trying each is quicker than generating the moves.
+    #[inline(always)]
+    fn by_trial<const EMPTIES: u32>(&mut self, board: Board, alpha: i32, odd: u64) -> i32 {
         self.with_pass(
             board,
             alpha,
@@ -83,7 +98,12 @@ impl<K: Kernel> LeafSolver<'_, K> {
                     let square = take_next(&mut candidates, odd);
                     let flips = solver.kernel.flips(board, square);
                     if flips != 0 {
-                        best = best.max(-solver.last_two(board.after(square, flips), -alpha - 1));
+                        let child = board.after(square, flips);
+                        best = best.max(-if EMPTIES == 4 {
+                            solver.by_trial::<3>(child, -alpha - 1, odd ^ quadrant_of(square.bit()))
+                        } else {
+                            solver.last_two(child, -alpha - 1)
+                        });
                     }
                 }
                 best
@@ -140,6 +160,6 @@ impl<K: Kernel> LeafSolver<'_, K> {
 fn last_one(player: u64, square: Square) -> i32 {
     let lead = 2 * count(player) - 63;
     let (won, lost) = (last_flip_count(player, square), last_flip_count(!player ^ square.bit(), square));
-    let after_pass = if lost > 0 { lead - 2 * lost - 1 } else { lead + lead.signum() };
-    if won > 0 { lead + 2 * won + 1 } else { after_pass }
+    let after_pass = select_unpredictable(lost > 0, lead - 2 * lost - 1, lead + lead.signum());
+    select_unpredictable(won > 0, lead + 2 * won + 1, after_pass)
 }

@@ -2,10 +2,10 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::last::odd_quadrants;
-use crate::othello::board::{Board, CORNERS, MAX_MARGIN, count, dilate, squares};
+use super::last::{odd_quadrants, quadrant_of};
+use crate::othello::board::{Board, CORNERS, EDGES, MAX_MARGIN, count, dilate, squares};
 use crate::othello::kernel::Kernel;
-use crate::othello::stability::stability_cut;
+use crate::othello::stability::{stability_cut, stable_edges};
 use crate::search::Storage;
 
 /// The fewest empty squares at which moves are sorted and results are stored.
@@ -90,9 +90,10 @@ impl<'a, K: Kernel> LeafSolver<'a, K> {
             let replies = self.kernel.moves(child);
             let off = |set: u64| i32::from(set & square.bit() == 0);
             let cost = 8 * (count(replies) + count(replies & CORNERS))
-                + 2 * count(dilate(child.opponent) & child.empty())
-                + 6 * off(odd)
-                + 6 * off(CORNERS);
+                + count(dilate(child.opponent) & child.empty())
+                + count(EDGES & !(stable_edges(child) & child.opponent))
+                + 3 * off(odd)
+                + 2 * off(CORNERS);
             keys[children.len() % MOST_MOVES] = (cost as usize * MOST_MOVES + children.len()) as u16;
             children.push((child, replies));
         }
@@ -102,7 +103,7 @@ impl<'a, K: Kernel> LeafSolver<'a, K> {
         for _ in 0..children.len() {
             let next = usize::from(keys.into_iter().fold(u16::MAX, u16::min)) % MOST_MOVES;
             let (child, replies) = children[next];
-            let odd = odd ^ super::last::quadrant_of(board.empty() ^ child.empty());
+            let odd = odd ^ quadrant_of(board.empty() ^ child.empty());
             let score = -if children_sorted {
                 self.sorted(child, replies, -alpha - 1, odd)
             } else {

@@ -95,7 +95,7 @@ impl<K: Kernel> Worker<'_, K> {
         }
         for candidate in list.iter_mut() {
             self.meter.count(1);
-            candidate.priority -= evaluate(self.kernel, candidate.child) / 4;
+            candidate.priority -= evaluate(self.kernel, candidate.child) / 8;
             if candidate.square.bit() == favourite {
                 candidate.priority += TABLE_MOVE_PRIORITY;
             }
@@ -121,7 +121,7 @@ impl<K: Kernel> Worker<'_, K> {
 
     #[inline(always)]
     fn rank_by_lookahead(&mut self, list: &mut [Candidate], empties: i32, alpha: i32) -> Result<(), Stopped> {
-        let depth = 1 + (empties - LOOKAHEAD_EMPTIES) / 2;
+        let depth = 1 + (empties - LOOKAHEAD_EMPTIES) * 2 / 3;
         // Moves far below the bound need no exact rank.
         let hopeless = ((alpha - 16) * DISC).max(-INFINITE);
         for candidate in list.iter_mut().filter(|candidate| candidate.priority > -TABLE_MOVE_PRIORITY) {
