@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::{Color, IllegalMove, Move, Outcome, ParseError, Point, excerpt};
 use crate::othello;
 use crate::renju::{self, Rule};
@@ -84,10 +86,31 @@ pub enum UnsupportedSize {
 }
 
 /// A game on a board size that it supports.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "StoredVariant", try_from = "StoredVariant")]
 pub struct Variant {
     game: Game,
     size: u8,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredVariant {
+    game: String,
+    size: u32,
+}
+
+impl From<Variant> for StoredVariant {
+    fn from(variant: Variant) -> StoredVariant {
+        StoredVariant { game: variant.game.name().into(), size: variant.size.into() }
+    }
+}
+
+impl TryFrom<StoredVariant> for Variant {
+    type Error = Box<dyn std::error::Error>;
+
+    fn try_from(stored: StoredVariant) -> Result<Variant, Self::Error> {
+        Ok(Variant::new(stored.game.parse()?, Some(stored.size))?)
+    }
 }
 
 impl Variant {
@@ -102,6 +125,13 @@ impl Variant {
             Game::Othello if size != othello::SIZE => Err(UnsupportedSize::Othello),
             Game::FiveInARow(_) if !renju::SIZES.contains(&size) => Err(UnsupportedSize::FiveInARow),
             _ => Ok(Variant { game, size }),
+        }
+    }
+
+    pub fn rule(self) -> Option<Rule> {
+        match self.game {
+            Game::Othello => None,
+            Game::FiveInARow(rule) => Some(rule),
         }
     }
 
@@ -179,6 +209,19 @@ impl Position {
             Position::Othello(position) => position.after(mv).map(Position::Othello),
             Position::FiveInARow(position) => position.after(mv).map(Position::FiveInARow),
         }
+    }
+
+    /// Like [`Position::after`], for game records: a foul is played, and loses.
+    pub fn after_even_a_foul(&self, mv: Move) -> Result<Position, IllegalMove> {
+        match self {
+            Position::Othello(_) => self.after(mv),
+            Position::FiveInARow(position) => position.after_even_a_foul(mv).map(Position::FiveInARow),
+        }
+    }
+
+    /// Whether this is an Othello position in which the side to move can only pass.
+    pub fn must_pass(&self) -> bool {
+        matches!(self, Position::Othello(position) if position.must_pass())
     }
 
     /// The position with `color` to move. In Othello the other side must have no move.

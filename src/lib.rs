@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` gives the layers: each module uses only those below it.
 
+mod arena;
 mod base;
 mod cli;
 mod cpu;

@@ -6,10 +6,13 @@ mod text;
 use std::fmt;
 use std::ops::Not;
 
+use serde::{Deserialize, Serialize};
+
 pub use reader::{LineReader, LineTooLong};
 pub use text::{ParseError, Scanner, excerpt};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Color {
     Black,
     White,
@@ -20,6 +23,13 @@ impl Color {
 
     pub const fn index(self) -> usize {
         self as usize
+    }
+
+    pub const fn initial(self) -> char {
+        match self {
+            Color::Black => 'B',
+            Color::White => 'W',
+        }
     }
 
     pub const fn symbol(self) -> char {
@@ -75,6 +85,13 @@ impl Point {
         self.x < size && self.y < size
     }
 
+    /// The image under one of a square board's eight symmetries, numbered from 0.
+    pub const fn transformed(self, symmetry: u8, size: u8) -> Point {
+        let x = if symmetry & 1 == 0 { self.x } else { size - 1 - self.x };
+        let y = if symmetry & 2 == 0 { self.y } else { size - 1 - self.y };
+        if symmetry & 4 == 0 { Point::new(x, y) } else { Point::new(y, x) }
+    }
+
     /// Every point of a square board, row by row from a1.
     pub fn all(size: u8) -> impl Iterator<Item = Point> {
         (0..size).flat_map(move |y| (0..size).map(move |x| Point::new(x, y)))
@@ -87,7 +104,8 @@ impl fmt::Display for Point {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub enum Move {
     Place(Point),
     Pass,
@@ -108,6 +126,20 @@ impl fmt::Display for Move {
             Move::Place(point) => point.fmt(f),
             Move::Pass => f.pad("pass"),
         }
+    }
+}
+
+impl From<Move> for String {
+    fn from(mv: Move) -> String {
+        mv.to_string()
+    }
+}
+
+impl TryFrom<String> for Move {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Move, String> {
+        Scanner::new(&text).one_move()
     }
 }
 

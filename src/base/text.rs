@@ -120,6 +120,15 @@ impl<'a> Scanner<'a> {
         }
         self.finish().map(|()| moves)
     }
+
+    /// The one move that is the whole remaining text.
+    pub fn one_move(&mut self) -> Result<Move, String> {
+        let text = self.rest;
+        match self.all_moves().as_deref() {
+            Ok(&[mv]) => Ok(mv),
+            _ => Err(format!("expected one move, found {}", excerpt(text))),
+        }
+    }
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ mod perft;
 mod render;
 mod serve;
 mod solve;
+mod tournament;
 
 use std::io;
 use std::process::ExitCode;
@@ -43,6 +44,12 @@ enum Command {
     /// Black's foul points in Renju, each with its reason
     #[command(after_help = "Example:\n  monoku forbid 'g8 a1 i8 a3 h7 a5 h9 a7'")]
     Forbid(forbid::Args),
+    /// Play matches and tournaments between any engines
+    #[command(after_help = tournament::ENGINE_HELP)]
+    Match(Box<tournament::Args>),
+    /// Kill a match's engines if the match itself is killed
+    #[command(name = crate::arena::WARDEN_COMMAND, hide = true)]
+    Warden,
     /// Count the lines of play to a given depth
     #[command(after_help = "Example:\n  monoku perft --game othello --depth 11")]
     Perft(perft::Args),
@@ -65,6 +72,8 @@ pub fn run() -> ExitCode {
         Some(Command::Analyze(args)) => analyze::run(&args),
         Some(Command::Solve(args)) => solve::run(&args),
         Some(Command::Forbid(args)) => forbid::run(&args),
+        Some(Command::Match(args)) => tournament::run(&args),
+        Some(Command::Warden) => Ok(crate::arena::stand_guard()),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
     };

@@ -175,12 +175,7 @@ mod tests {
         let board = Board { player, opponent: rng.u64(..) & !player };
         for symmetry in 0..8 {
             let turn = |set| -> u64 {
-                let turned = squares(set).map(Square::point).map(|Point { x, y }| {
-                    let x = if symmetry & 1 == 0 { x } else { 7 - x };
-                    let y = if symmetry & 2 == 0 { y } else { 7 - y };
-                    if symmetry & 4 == 0 { Point::new(x, y) } else { Point::new(y, x) }
-                });
-                turned.map(|point| Square::at(point).bit()).sum()
+                squares(set).map(|square| Square::at(square.point().transformed(symmetry, 8)).bit()).sum()
             };
             let turned = Board { player: turn(board.player), opponent: turn(board.opponent) };
             assert_eq!(turned.canonical(), board.canonical());

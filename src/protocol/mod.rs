@@ -4,8 +4,8 @@
 //! arrives during a search simply waits its turn.
 
 mod dialect;
-mod gomocup;
-mod gtp;
+pub mod gomocup;
+pub mod gtp;
 mod input;
 mod nboard;
 
@@ -99,7 +99,7 @@ pub fn serve(
 }
 
 /// The first word of a line, and the rest without the spaces around it.
-fn split_word(line: &str) -> (&str, &str) {
+pub fn split_word(line: &str) -> (&str, &str) {
     let line = line.trim();
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
 }

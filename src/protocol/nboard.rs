@@ -8,7 +8,7 @@ use crate::base::{Move, excerpt};
 use crate::engine::{Engine, ResourceError};
 use crate::game::Position;
 use crate::othello;
-use crate::record::ggf;
+use crate::record::ggf::{self, move_name};
 use crate::search::{Clock, Limits, Proof, Query, Report, StopSignal};
 
 /// A solve costs about as much as a midgame search this many plies shorter.
@@ -138,10 +138,6 @@ impl NBoard {
 fn positive(text: &str) -> Result<u32, Failure> {
     let number = text.parse().ok().filter(|&number| number > 0);
     number.ok_or_else(|| Failure::BadLine(format!("expected a number from 1 up, found {}", excerpt(text))))
-}
-
-fn move_name(mv: Move) -> String {
-    mv.point().map_or("PA".into(), |point| point.to_string().to_ascii_uppercase())
 }
 
 fn node_stats(report: &Report) -> String {

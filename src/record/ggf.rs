@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::{Forfeit, Record};
 use crate::base::{Color, IllegalMove, Move, ParseError, Scanner, excerpt};
 use crate::othello::{self, Position};
 use crate::search::Clock;
@@ -72,10 +73,7 @@ impl Game {
     /// Plays `move[/eval[/time]]`, after a forced pass if one was left out. An error changes nothing.
     pub fn play(&mut self, color: Option<Color>, text: &str) -> Result<(), String> {
         let mut fields = text.split('/');
-        let [mv] = Scanner::new(fields.next().unwrap_or("")).all_moves().map_err(|error| error.cause)?[..]
-        else {
-            return Err(format!("expected one move, found {}", excerpt(text)));
-        };
+        let mv = Scanner::new(fields.next().unwrap_or("")).one_move()?;
         let spent = parse_duration(fields.nth(1).unwrap_or(""))?;
         let current = self.position();
         if mv == Move::Pass && current.outcome().is_some() {
@@ -143,6 +141,60 @@ fn parse_duration(text: &str) -> Result<Duration, String> {
     seconds.map(Duration::from_secs_f64).ok_or_else(|| format!("expected a time, found {}", excerpt(text)))
 }
 
+pub fn move_name(mv: Move) -> String {
+    mv.point().map_or("PA".into(), |point| point.to_string().to_ascii_uppercase())
+}
+
+fn board_property(position: Position) -> String {
+    format!("BO[8 {}]", position.to_string().replace('X', "*"))
+}
+
+fn time_property(name: &str, clock: Clock) -> String {
+    let minutes =
+        |time: Duration| format!("{}:{:06.3}", time.as_secs() / 60, (time.as_millis() % 60_000) as f64 / 1e3);
+    let property = |left| format!("{name}[{}/{}/0:00]", minutes(left), minutes(clock.increment));
+    // Zero would mean no clock at all.
+    clock.remaining.map_or(String::new(), |left| property(left.max(Duration::from_millis(1))))
+}
+
+/// A game with no moves, which starts at `position` with `clock` for both sides.
+pub fn write_position(position: Position, clock: Clock) -> String {
+    format!(
+        "(;GM[Othello]PB[black]PW[white]{}TY[8]{};)",
+        time_property("TI", clock),
+        board_property(position)
+    )
+}
+
+/// One line. GGF cannot escape brackets, so in free text they become parentheses.
+pub fn write(record: &Record) -> String {
+    let plain = |text: &str| {
+        text.replace('[', "(").replace(']', ")").replace(char::is_control, " ").replace(";)", "; )")
+    };
+    let [black, white] = record.players.map(plain);
+    let margin = record.margin.unwrap_or(64)
+        * record.winner.map_or(0, |winner| if winner == Color::Black { 1 } else { -1 });
+    let suffix = match record.forfeit {
+        None => "",
+        Some(Forfeit::Time) => ":t",
+        Some(Forfeit::Resignation | Forfeit::Other) => ":r",
+    };
+    let mut text = format!(
+        "(;GM[Othello]PC[monoku match]GN[{}]PB[{black}]PW[{white}]{}{}TY[8]RE[{margin:+}.00{suffix}]GC[{}]{}",
+        record.number,
+        time_property("TB", record.clocks[0]),
+        time_property("TW", record.clocks[1]),
+        plain(&record.reason),
+        board_property(Position::START),
+    );
+    for (color, played) in record.moves_by_color() {
+        let score = played.score.map_or(String::new(), |score| format!("{score:.2}"));
+        let notes = played.time().map_or(String::new(), |time| format!("/{score}/{:.3}", time.as_secs_f64()));
+        text += &format!("{}[{}{notes}]", color.initial(), move_name(played.mv));
+    }
+    text + ";)\n"
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -174,6 +226,24 @@ mod tests {
         for pass in ["B[PA]", "B[pass//0.5]", ""] {
             let game = game(&format!("{opening}{pass}W[e3]")).unwrap();
             assert_eq!((game.positions().len(), game.position()), (11, expected));
+        }
+    }
+
+    #[test]
+    fn written_games_and_positions_read_back() {
+        let mut rng = fastrand::Rng::with_seed(18);
+        let clock = Clock { remaining: Some(Duration::from_millis(61_250)), ..Clock::default() };
+        for _ in 0..100 {
+            let (mut positions, mut moves) = (vec![Position::START], Vec::new());
+            while let Some(mv) = rng.choice(positions[moves.len()].legal_moves()) {
+                positions.push(positions[moves.len()].after(mv).unwrap());
+                moves.push(super::super::PlayedMove { mv, micros: Some(1000), score: Some(-1.5) });
+            }
+            let record = Record::for_test(crate::game::Game::Othello, &moves);
+            assert_eq!(Game::parse(&write(&record)).unwrap().positions(), positions);
+            let position = rng.choice(positions).unwrap();
+            let read = Game::parse(&write_position(position, clock)).unwrap();
+            assert_eq!((read.position(), read.clock()), (position, clock));
         }
     }
 

@@ -28,6 +28,13 @@ pub struct Finished {
     pub stderr: String,
 }
 
+impl From<process::Output> for Finished {
+    fn from(output: process::Output) -> Finished {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Finished { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
 impl Finished {
     pub fn objects(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -40,9 +47,7 @@ pub fn run(args: &[&str], input: impl Into<Vec<u8>>) -> Finished {
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.into());
     // The program may rightly exit before it has read everything.
     std::thread::spawn(move || drop(stdin.write_all(&input)));
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Finished { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    child.wait_with_output().unwrap().into()
 }
 
 /// A conversation with the engine.

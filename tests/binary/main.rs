@@ -5,5 +5,7 @@ mod documents;
 mod gomocup;
 mod gtp;
 mod known_answers;
+#[cfg(unix)]
+mod matches;
 mod nboard;
 mod shell;

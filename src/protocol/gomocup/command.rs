@@ -207,7 +207,8 @@ fn parse_line(word: String, argument: &str) -> Result<Command, String> {
     })
 }
 
-fn numbers(text: &str) -> Option<Vec<i32>> {
+/// The whole numbers of a text that holds nothing else but commas and spaces.
+pub fn numbers(text: &str) -> Option<Vec<i32>> {
     let fields = text.split(|symbol: char| symbol == ',' || symbol.is_whitespace());
     fields.filter(|field| !field.is_empty()).map(|field| field.parse().ok()).collect()
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::base::excerpt;
 use crate::engine::{MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
-use crate::game::Game;
+use crate::game::Variant;
 use crate::protocol::Options;
 use crate::renju::Rule;
 use crate::search::{Clock, Limits};
@@ -31,10 +31,7 @@ pub struct Info {
 
 impl Info {
     pub fn new(options: Options) -> Info {
-        let rule = match options.variant.map(|variant| variant.game()) {
-            Some(Game::FiveInARow(rule)) => rule,
-            _ => Rule::Freestyle,
-        };
+        let rule = options.variant.and_then(Variant::rule).unwrap_or(Rule::Freestyle);
         Info {
             options,
             rule: Ok(rule),
@@ -124,5 +121,16 @@ fn rule_of(code: i64) -> Result<Rule, i64> {
         8 | 10 => Ok(Rule::Caro),
         9 | 11 => Ok(Rule::CaroExact),
         _ => Err(code),
+    }
+}
+
+/// The code that managers send for a rule.
+pub fn rule_code(rule: Rule) -> u8 {
+    match rule {
+        Rule::Freestyle => 0,
+        Rule::Standard => 1,
+        Rule::Renju => 4,
+        Rule::Caro => 8,
+        Rule::CaroExact => 9,
     }
 }

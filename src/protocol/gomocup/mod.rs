@@ -4,7 +4,9 @@ mod command;
 mod info;
 mod stones;
 
-pub use command::recognises;
+pub use command::{numbers, recognises};
+pub use info::rule_code;
+pub use stones::coordinates;
 
 use std::io;
 use std::ops::ControlFlow;
@@ -17,12 +19,12 @@ use crate::game::{Game, Position, Variant};
 use crate::search::{Query, Report};
 use command::{Command, Owner, Parser};
 use info::Info;
-use stones::{Stones, coordinates};
+use stones::Stones;
 
 /// The lines to send, or the cause for an `ERROR`.
 type Reply = Result<Vec<String>, String>;
 
-pub struct Gomocup {
+pub(super) struct Gomocup {
     engine: Engine,
     parser: Parser,
     info: Info,

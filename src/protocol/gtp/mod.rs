@@ -5,15 +5,18 @@ mod timer;
 mod views;
 mod wire;
 
+pub use views::game_id;
+pub use wire::{vertex, vertex_name};
+
 use std::io;
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{NAME, Options, Output, Request, Session, VERSION};
 use crate::base::{Color, IllegalMove, Move};
 use crate::engine::Engine;
 use crate::game::{Game, Position, UnknownGame, Variant};
-use crate::search::{Query, StopSignal};
+use crate::search::{Clock, Query, Score, StopSignal};
 use timer::{TimeSettings, Timer};
 use wire::{Command, words};
 
@@ -52,6 +55,10 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("monoku-analyze", Gtp::analyze),
     ("monoku-solve", Gtp::solve),
     ("monoku-fouls", |gtp, _, _| Ok(views::fouls(&gtp.position))),
+    ("monoku-limits", |gtp, arguments, _| gtp.set_limits(arguments)),
+    ("monoku-score", |gtp, _, _| {
+        gtp.last_score.map(|score| score.to_string()).ok_or("no move has been chosen".into())
+    }),
     ("monoku-stop", nothing),
 ];
 
@@ -72,7 +79,7 @@ pub fn is_stop(line: &str) -> bool {
     line.trim() == "# interrupt" || Command::parse(line).is_some_and(|command| command.name == "monoku-stop")
 }
 
-pub struct Gtp {
+pub(super) struct Gtp {
     options: Options,
     engine: Engine,
     position: Position,
@@ -82,6 +89,18 @@ pub struct Gtp {
     game_is_named: bool,
     time_settings: TimeSettings,
     timers: [Timer; 2],
+    limits: MoveLimits,
+    /// Of the last move that the engine chose.
+    last_score: Option<Score>,
+}
+
+/// The limits for which GTP has no command of its own.
+#[derive(Clone, Copy, Default)]
+struct MoveLimits {
+    per_move: Option<Duration>,
+    increment: Duration,
+    depth: Option<u32>,
+    nodes: Option<u64>,
 }
 
 impl Session for Gtp {
@@ -112,6 +131,8 @@ impl Gtp {
             game_is_named: options.variant.is_some(),
             time_settings: TimeSettings::default(),
             timers: [Timer::Unlimited; 2],
+            limits: MoveLimits::default(),
+            last_score: None,
         }
     }
 
@@ -168,10 +189,13 @@ impl Gtp {
 
     fn choose(&mut self, color: Color, stop: &StopSignal) -> Result<Move, String> {
         let position = self.position.with_turn(color).map_err(|cause| format!("{color} {cause}"))?;
+        let MoveLimits { per_move, increment, depth, nodes } = self.limits;
         let clock = self.time_settings.clock(self.timers[color.index()]);
-        let query = Query::game_move(self.options.move_limits(clock, position.moves_ahead(), None, None));
+        let clock = Clock { per_move, increment: clock.increment + increment, ..clock };
+        let query = Query::game_move(self.options.move_limits(clock, position.moves_ahead(), depth, nodes));
         let report =
             self.engine.analyze(&position, &query, stop, &mut |_| {}).map_err(|error| error.to_string())?;
+        self.last_score = Some(report.best().score);
         Ok(report.best_move().unwrap_or(Move::Pass))
     }
 
@@ -182,6 +206,9 @@ impl Gtp {
         self.advance(color, mv).map_err(|cause| format!("{mv} {cause}"))?;
         let timer = &mut self.timers[color.index()];
         *timer = self.time_settings.after_move(*timer, began.elapsed());
+        if let Timer::Main(left) = timer {
+            *left += self.limits.increment;
+        }
         Ok(wire::vertex_name(mv))
     }
 
@@ -198,6 +225,21 @@ impl Gtp {
             period_stones: wire::number(stones)?,
         };
         self.timers = [self.time_settings.start(); 2];
+        Ok(String::new())
+    }
+
+    fn set_limits(&mut self, arguments: &str) -> Answer {
+        let mut limits = MoveLimits::default();
+        for (key, value) in wire::pairs(arguments) {
+            match key.as_str() {
+                "time" => limits.per_move = Some(wire::seconds(value)?),
+                "increment" => limits.increment = wire::seconds(value)?,
+                "depth" => limits.depth = Some(wire::number(value)?),
+                "nodes" => limits.nodes = Some(wire::number(value)?),
+                _ => return Err(wire::unknown_key(&key, "time, increment, depth or nodes")),
+            }
+        }
+        self.limits = limits;
         Ok(String::new())
     }
 

@@ -1,8 +1,7 @@
 //! The private commands that search without playing: `monoku-analyze` and `monoku-solve`.
 
 use super::Gtp;
-use super::wire::{number, seconds, vertex_name, vertex_names};
-use crate::base::excerpt;
+use super::wire::{number, pairs, seconds, unknown_key, vertex_name, vertex_names};
 use crate::game::Position;
 use crate::othello::Goal;
 use crate::protocol::split_word;
@@ -43,20 +42,13 @@ impl Gtp {
 /// Pairs of `time`, `depth`, `nodes` or `multipv` and a number.
 fn parse_query(arguments: &str) -> Result<Query, String> {
     let mut query = Query::analysis(Limits::default());
-    let mut words = arguments.split_whitespace();
-    while let Some(key) = words.next() {
-        let value = words.next().unwrap_or("");
-        match key.to_ascii_lowercase().as_str() {
+    for (key, value) in pairs(arguments) {
+        match key.as_str() {
             "time" => query.limits.time = Some(Budget::fixed(seconds(value)?)),
             "depth" => query.limits.depth = Some(number(value)?),
             "nodes" => query.limits.nodes = Some(number(value)?),
             "multipv" => query.lines = number(value)?,
-            _ => {
-                return Err(format!(
-                    "syntax error: expected time, depth, nodes or multipv, found {}",
-                    excerpt(key)
-                ));
-            }
+            _ => return Err(unknown_key(&key, "time, depth, nodes or multipv")),
         }
     }
     Ok(query)

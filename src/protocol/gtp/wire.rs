@@ -42,6 +42,16 @@ pub fn words<'a, const N: usize>(arguments: &'a str, usage: &str) -> Result<[&'a
     words.try_into().map_err(|_| format!("syntax error: expected {usage}"))
 }
 
+/// Keys, in lower case, each with the word after it.
+pub fn pairs(arguments: &str) -> impl Iterator<Item = (String, &str)> {
+    let mut words = arguments.split_whitespace();
+    std::iter::from_fn(move || Some((words.next()?.to_ascii_lowercase(), words.next().unwrap_or(""))))
+}
+
+pub fn unknown_key(key: &str, known: &str) -> String {
+    format!("syntax error: expected {known}, found {}", excerpt(key))
+}
+
 pub fn number<T: std::str::FromStr>(word: &str) -> Result<T, String> {
     word.parse().map_err(|_| format!("syntax error: {} is not a valid number", excerpt(word)))
 }

@@ -1,0 +1,130 @@
+//! Driving a Gomocup engine.
+
+use std::time::Duration;
+
+use super::{Driver, Turn, babble, parse_score, refusal};
+use crate::arena::entrant::Entrant;
+use crate::arena::process::{Failure, Process};
+use crate::arena::result::Reason;
+use crate::base::{Move, Point};
+use crate::game::Variant;
+use crate::protocol::gomocup::{coordinates, numbers, rule_code};
+use crate::protocol::split_word;
+
+const UNLIMITED: Duration = Duration::from_millis(i32::MAX as u64);
+
+#[derive(Default)]
+pub struct Gomocup {
+    /// How many moves the engine's board holds, once it has been given one.
+    known_moves: Option<usize>,
+    score: Option<f64>,
+}
+
+impl Gomocup {
+    /// The line, unless it is one that an engine may send at any time.
+    fn reply_in(&mut self, line: String) -> Option<String> {
+        let (word, text) = split_word(&line);
+        if !["", "MESSAGE", "DEBUG", "INFO"].contains(&word.to_ascii_uppercase().as_str()) {
+            return Some(line);
+        }
+        let mut words = text.split_whitespace();
+        let labelled = words.any(|word| word.eq_ignore_ascii_case("ev") || word.eq_ignore_ascii_case("eval"));
+        self.score = words.next().filter(|_| labelled).and_then(parse_score).or(self.score);
+        None
+    }
+}
+
+fn is_error(line: &str) -> bool {
+    ["ERROR", "UNKNOWN"].contains(&split_word(line).0.to_ascii_uppercase().as_str())
+}
+
+impl Driver for Gomocup {
+    fn start(&mut self, process: &mut Process, entrant: &Entrant, variant: Variant) -> Result<(), Failure> {
+        process.send(format_args!("START {}", variant.size()));
+        // Whatever comes first is a banner.
+        loop {
+            match process.line()? {
+                line if split_word(&line).0.eq_ignore_ascii_case("OK") => break,
+                line if is_error(&line) => return Err(refusal("START", &line)),
+                _ => {}
+            }
+        }
+        let clock = entrant.clock();
+        let millis = |time: Duration| Some(time.as_millis() as u64);
+        // Engines read a turn limit of zero, or none at all, in different ways; so there always is one.
+        let settings = [
+            ("rule", variant.rule().map(|rule| rule_code(rule).into())),
+            ("timeout_turn", millis(clock.per_move.or(clock.remaining).unwrap_or(UNLIMITED))),
+            ("timeout_match", millis(clock.remaining.unwrap_or_default())),
+            ("time_increment", clock.remaining.and(millis(clock.increment))),
+            ("game_type", Some(1)),
+            ("max_depth", entrant.depth.map(u64::from)),
+            ("max_node", entrant.nodes),
+        ];
+        for (key, value) in settings.into_iter().filter_map(|(key, value)| Some((key, value?))) {
+            process.send(format_args!("INFO {key} {value}"));
+        }
+        entrant.options.iter().for_each(|(key, value)| process.send(format_args!("INFO {key} {value}")));
+        Ok(())
+    }
+
+    fn prepare(&mut self, process: &mut Process, _: &Turn) -> Result<(), Failure> {
+        // A stray line, such as a second move, would be taken for the next answer. Before the first
+        // request, it is still the banner.
+        while let Some(line) = process.unasked_line()? {
+            match self.reply_in(line) {
+                Some(line) if is_error(&line) => return Err(refusal("INFO", &line)),
+                Some(line) if self.known_moves.is_some() => return Err(babble(&line)),
+                _ => {}
+            }
+        }
+        self.score = None;
+        Ok(())
+    }
+
+    fn choose(&mut self, process: &mut Process, turn: &Turn) -> Result<Move, Failure> {
+        let played = turn.moves.len();
+        let request = match turn.moves.last().map(|last| last.mv) {
+            None => "BEGIN".into(),
+            Some(Move::Place(point)) if self.known_moves == Some(played - 1) => {
+                format!("TURN {}", coordinates(point))
+            }
+            // The opening, or a pass, for which there is no command.
+            Some(_) => {
+                let stones = turn.moves.iter().enumerate().filter_map(|(ply, stone)| {
+                    Some(format!("{},{}\n", coordinates(stone.mv.point()?), 1 + (played - ply) % 2))
+                });
+                format!("BOARD\n{}DONE", stones.collect::<String>())
+            }
+        };
+        let left = turn.clock.remaining.unwrap_or(UNLIMITED).min(UNLIMITED);
+        process.send(format_args!("INFO time_left {}\n{request}", left.as_millis()));
+        self.known_moves = Some(played + 1);
+
+        loop {
+            let Some(line) = self.reply_in(process.line()?) else { continue };
+            if let ("SUGGEST", point) = split_word(&line.to_ascii_uppercase()) {
+                // The engine waits to be told to play it, and then says it again.
+                process.send(format_args!("PLAY {point}"));
+                continue;
+            }
+            return match numbers(&line).as_deref() {
+                Some([-1, -1]) => Ok(Move::Pass),
+                Some(&[x, y]) if (0..26).contains(&x) && (0..26).contains(&y) => {
+                    Ok(Move::Place(Point::new(x as u8, y as u8)))
+                }
+                Some([_, _]) => Err(Failure::Loses(Reason::IllegalMove, format!("{line} is off the board"))),
+                _ if is_error(&line) => Err(refusal("a move request", &line)),
+                _ => Err(babble(&line)),
+            };
+        }
+    }
+
+    fn score(&mut self, _: &mut Process) -> Result<Option<f64>, Failure> {
+        Ok(self.score)
+    }
+
+    fn farewell(&self) -> &'static str {
+        "END"
+    }
+}

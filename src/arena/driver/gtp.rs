@@ -1,0 +1,145 @@
+//! Driving a GTP engine. Optional commands are sent only if the engine lists them.
+
+use std::time::Duration;
+
+use super::{Driver, Turn, babble, parse_score, refusal};
+use crate::arena::entrant::Entrant;
+use crate::arena::process::{Failure, Process};
+use crate::arena::result::Reason;
+use crate::base::{Color, Move};
+use crate::game::{Game, Variant};
+use crate::protocol::gtp::{game_id, vertex, vertex_name};
+use crate::protocol::split_word;
+
+#[derive(Default)]
+pub struct Gtp {
+    /// Empty until the first response, before which anything is a banner.
+    commands: Vec<String>,
+    known_moves: usize,
+}
+
+impl Gtp {
+    fn knows(&self, command: &str) -> bool {
+        self.commands.iter().any(|known| known == command)
+    }
+
+    /// monoku's own command for the limits that GTP lacks. With it, times need not be whole seconds.
+    fn takes_limits(&self) -> bool {
+        self.knows("monoku-limits")
+    }
+
+    fn seconds(&self, time: Duration, least: u64) -> String {
+        if self.takes_limits() {
+            format!("{:.3}", time.as_secs_f64())
+        } else {
+            time.as_secs().max(least).to_string()
+        }
+    }
+
+    /// The text of the success, or of the failure.
+    fn try_ask(&self, process: &mut Process, command: &str) -> Result<Result<String, String>, Failure> {
+        process.send(command);
+        let mut text = loop {
+            match process.line()? {
+                line if line.starts_with(['=', '?']) => break line,
+                line if line.is_empty() || self.commands.is_empty() => {}
+                line => return Err(babble(&line)),
+            }
+        };
+        while let line = process.line()?
+            && !line.is_empty()
+        {
+            // Only the list of commands is long; a flood must not fill the memory.
+            if text.len() < 1 << 16 {
+                text = text + "\n" + &line;
+            }
+        }
+        let body = text[1..].trim().to_string();
+        Ok(if text.starts_with('=') { Ok(body) } else { Err(body) })
+    }
+
+    fn ask(&self, process: &mut Process, command: &str) -> Result<String, Failure> {
+        self.try_ask(process, command)?.map_err(|reply| refusal(command, &reply))
+    }
+
+    fn limit_commands(&self, entrant: &Entrant) -> Result<Vec<String>, Failure> {
+        let clock = entrant.clock();
+        let mut commands = Vec::new();
+        match (clock.remaining, clock.per_move) {
+            _ if !self.knows("time_settings") => {}
+            (Some(main), _) => commands.push(format!("time_settings {} 0 0", self.seconds(main, 1))),
+            (None, Some(time)) => commands.push(format!("time_settings 0 {} 1", self.seconds(time, 1))),
+            (None, None) => {}
+        }
+        if self.takes_limits() {
+            let limits = [
+                Some(format!("monoku-limits increment {}", self.seconds(clock.increment, 0))),
+                clock.per_move.map(|time| format!("time {}", self.seconds(time, 0))),
+                entrant.depth.map(|depth| format!("depth {depth}")),
+                entrant.nodes.map(|nodes| format!("nodes {nodes}")),
+            ];
+            commands.push(limits.into_iter().flatten().collect::<Vec<_>>().join(" "));
+        } else if entrant.depth.is_some() || entrant.nodes.is_some() {
+            let advice = "set it with the engine's own arg= or option., and add depth=none nodes=none";
+            return Err(Failure::Unsuitable(format!("GTP has no depth or node limit; {advice}")));
+        }
+        Ok(commands)
+    }
+}
+
+impl Driver for Gtp {
+    fn start(&mut self, process: &mut Process, entrant: &Entrant, variant: Variant) -> Result<(), Failure> {
+        let listed = self.try_ask(process, "list_commands")?.unwrap_or_default();
+        self.commands = listed.split_whitespace().chain(["list_commands"]).map(String::from).collect();
+        let mut commands = Vec::new();
+        if self.knows("set_game") {
+            commands.push(format!("set_game {}", game_id(variant.game())));
+        } else if self.knows("kata-set-rule") && variant.game() != Game::Othello {
+            commands.push(format!("kata-set-rule basicrule {}", variant.game().name().to_ascii_uppercase()));
+        }
+        commands.extend([format!("boardsize {}", variant.size()), "clear_board".into()]);
+        commands.extend(self.limit_commands(entrant)?);
+        commands.extend(entrant.options.iter().map(|(name, value)| format!("{name} {value}")));
+        commands.iter().try_for_each(|command| self.ask(process, command).map(drop))
+    }
+
+    fn prepare(&mut self, process: &mut Process, turn: &Turn) -> Result<(), Failure> {
+        for (ply, played) in turn.moves.iter().enumerate().skip(self.known_moves) {
+            let command = format!("play {} {}", Color::BOTH[ply % 2], vertex_name(played.mv));
+            match self.try_ask(process, &command)? {
+                // Some engines need a pass, and others refuse it and infer it from the next move.
+                Err(reply) if played.mv != Move::Pass => return Err(refusal(&command, &reply)),
+                _ => {}
+            }
+        }
+        self.known_moves = turn.moves.len() + 1;
+        if let Some(left) = turn.clock.remaining.filter(|_| self.knows("time_left")) {
+            // An engine that cannot be told of both limits hears the tighter.
+            let left =
+                turn.clock.per_move.filter(|_| !self.takes_limits()).map_or(left, |time| time.min(left));
+            self.ask(process, &format!("time_left {} {} 0", turn.position.turn(), self.seconds(left, 0)))?;
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, process: &mut Process, turn: &Turn) -> Result<Move, Failure> {
+        let reply = self.ask(process, &format!("genmove {}", turn.position.turn()))?;
+        match split_word(&reply) {
+            (word, "") if word.eq_ignore_ascii_case("resign") => {
+                Err(Failure::Loses(Reason::Resignation, String::new()))
+            }
+            _ => vertex(&reply).map_err(|_| babble(&reply)),
+        }
+    }
+
+    fn score(&mut self, process: &mut Process) -> Result<Option<f64>, Failure> {
+        if !self.knows("monoku-score") {
+            return Ok(None);
+        }
+        Ok(self.try_ask(process, "monoku-score")?.ok().as_deref().and_then(parse_score))
+    }
+
+    fn farewell(&self) -> &'static str {
+        "quit"
+    }
+}

@@ -1,0 +1,78 @@
+//! Driving an NBoard engine. As the protocol requires, lines that are not understood are ignored.
+
+use super::{Driver, Turn, babble, parse_score};
+use crate::arena::entrant::Entrant;
+use crate::arena::process::{Failure, Process};
+use crate::base::{Move, Scanner};
+use crate::game::{Position, Variant};
+use crate::record::ggf;
+use crate::search::Clock;
+
+/// Engines need a depth before they will move; this one leaves the limit to the clock.
+const ANY_DEPTH: u32 = 60;
+
+#[derive(Default)]
+pub struct NBoard {
+    pings: u32,
+    score: Option<f64>,
+}
+
+impl NBoard {
+    /// Waits until the engine has dealt with everything sent so far.
+    fn synchronise(&mut self, process: &mut Process) -> Result<(), Failure> {
+        self.pings += 1;
+        process.send(format_args!("ping {}", self.pings));
+        let pong = format!("pong {}", self.pings);
+        while process.line()? != pong {}
+        Ok(())
+    }
+}
+
+impl Driver for NBoard {
+    fn start(&mut self, process: &mut Process, entrant: &Entrant, _: Variant) -> Result<(), Failure> {
+        process.send("nboard 2");
+        let clock = entrant.clock();
+        if let Some(depth) = entrant.depth.or(clock.remaining.or(clock.per_move).map(|_| ANY_DEPTH)) {
+            process.send(format_args!("set depth {depth}"));
+        }
+        entrant.options.iter().for_each(|(key, value)| process.send(format_args!("set {key} {value}")));
+        self.synchronise(process)
+    }
+
+    fn prepare(&mut self, process: &mut Process, turn: &Turn) -> Result<(), Failure> {
+        let Position::Othello(position) = turn.position else {
+            return Err(Failure::Unsuitable("the NBoard protocol plays only Othello".into()));
+        };
+        // A record is the only way to send a clock. One that starts here gives the time left exactly, and
+        // a limit for the move becomes a clock that is refilled after it.
+        let clock = match turn.clock.per_move {
+            Some(time) if turn.clock.remaining.is_none_or(|left| time < left) => {
+                Clock { remaining: Some(time), increment: time, ..turn.clock }
+            }
+            _ => turn.clock,
+        };
+        process.send(format_args!("set game {}", ggf::write_position(*position, clock)));
+        self.synchronise(process)
+    }
+
+    fn choose(&mut self, process: &mut Process, _: &Turn) -> Result<Move, Failure> {
+        process.send("go");
+        loop {
+            let line = process.line()?;
+            if let Some(answer) = line.strip_prefix("===") {
+                let mut fields = answer.trim_start().split(['/', ' ']);
+                let mv = Scanner::new(fields.next().unwrap_or("")).one_move().map_err(|_| babble(&line))?;
+                self.score = fields.next().and_then(parse_score);
+                return Ok(mv);
+            }
+        }
+    }
+
+    fn score(&mut self, _: &mut Process) -> Result<Option<f64>, Failure> {
+        Ok(self.score)
+    }
+
+    fn farewell(&self) -> &'static str {
+        "quit"
+    }
+}

@@ -1,0 +1,265 @@
+//! A match on disk: the state file, and the game records made from it.
+//!
+//! The state file is JSON lines: a header with the plan, then each game as it ends. A line counts once its
+//! line feed is written, so a kill can tear only a game that was not yet counted. Opening a match rewrites
+//! the records from the state, so the two always agree.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{BufRead, BufReader, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Error;
+use super::plan::{Plan, Setup, Shard};
+use super::result::GameResult;
+use crate::game::Game;
+use crate::record::{ggf, sgf};
+
+const FORMAT: &str = "monoku-match";
+const VERSION: u32 = 1;
+const STATE_EXTENSION: &str = "match";
+/// Far above the longest game, or a header of the most engines.
+const LONGEST_LINE: u64 = 16 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Header<P> {
+    format: String,
+    version: u32,
+    plan: P,
+}
+
+fn fault(path: &Path, cause: impl Display) -> Error {
+    Error::File { path: path.into(), cause: cause.to_string() }
+}
+
+/// `games.sgf`, `games.ggf` and `games.match` are one match's files, and any of them names the rest.
+/// A name with another ending is that of the SGF file.
+fn sibling(out: &Path, extension: &str) -> PathBuf {
+    match out.extension().and_then(|given| given.to_str()) {
+        Some("sgf" | "ggf" | STATE_EXTENSION) => out.with_extension(extension),
+        _ if extension == "sgf" => out.into(),
+        _ => with_suffix(out, extension),
+    }
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(format!(".{suffix}"));
+    name.into()
+}
+
+fn state_path(out: &Path) -> PathBuf {
+    sibling(out, STATE_EXTENSION)
+}
+
+/// A plan and the games played under it.
+pub struct Match {
+    pub plan: Plan,
+    pub results: BTreeMap<usize, GameResult>,
+}
+
+impl Match {
+    pub fn pending(&self) -> Vec<usize> {
+        self.plan.schedule().into_iter().filter(|game| !self.results.contains_key(game)).collect()
+    }
+
+    /// The first engine's half points from both games of a pair, once both are played.
+    pub fn half_points_of_pair(&self, pair: usize) -> Option<usize> {
+        [2 * pair, 2 * pair + 1]
+            .iter()
+            .map(|game| Some(self.results.get(game)?.first_engines_half_points()))
+            .sum()
+    }
+
+    /// The same game may be added twice, but not two results under one number.
+    fn add(&mut self, result: GameResult) -> Result<(), String> {
+        match self.results.get(&result.game) {
+            Some(known) if *known != result => {
+                Err(format!("game {} has two different results", result.game + 1))
+            }
+            _ => {
+                self.results.insert(result.game, result);
+                Ok(())
+            }
+        }
+    }
+
+    fn load(path: &Path) -> Result<Match, Error> {
+        let mut reader = BufReader::new(File::open(path).map_err(|error| fault(path, error))?);
+        let mut games: Option<Match> = None;
+        for number in 1.. {
+            let at_line = |cause: String| fault(path, format_args!("line {number}: {cause}"));
+            let mut line = Vec::new();
+            let length = reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);
+            if length.map_err(|error| fault(path, error))? as u64 == LONGEST_LINE {
+                return Err(at_line("too long".into()));
+            }
+            match &mut games {
+                _ if !line.ends_with(b"\n") => break,
+                None => {
+                    games =
+                        Some(Match { plan: parse_header(&line).map_err(at_line)?, results: BTreeMap::new() })
+                }
+                Some(games) => {
+                    parse_game(&line, &games.plan.setup).and_then(|game| games.add(game)).map_err(at_line)?
+                }
+            }
+        }
+        games.ok_or_else(|| fault(path, "not a match state file"))
+    }
+}
+
+fn parse_header(line: &[u8]) -> Result<Plan, String> {
+    let header = serde_json::from_slice::<Header<serde_json::Value>>(line)
+        .ok()
+        .filter(|header| header.format == FORMAT);
+    let header = header.ok_or("not a match state file")?;
+    if header.version != VERSION {
+        return Err(format!(
+            "format version {} needs a newer monoku; this one reads {VERSION}",
+            header.version
+        ));
+    }
+    let plan: Plan = serde_json::from_value(header.plan).map_err(|error| error.to_string())?;
+    plan.is_within_limits().then_some(plan).ok_or_else(|| "the plan is out of range".into())
+}
+
+fn parse_game(line: &[u8], setup: &Setup) -> Result<GameResult, String> {
+    let result: GameResult = serde_json::from_slice(line).map_err(|error| format!("not a game ({error})"))?;
+    if result.game >= 2 * Plan::MOST_GAMES
+        || result.margin.is_some_and(|margin| !(0..=1000).contains(&margin))
+    {
+        return Err("the game's number or margin is out of range".into());
+    }
+    result.moves.iter().try_fold(setup.variant.start(), |position, played| {
+        position.after_even_a_foul(played.mv).map_err(|cause| format!("{} {cause}", played.mv))
+    })?;
+    Ok(result)
+}
+
+/// The games of several shards or runs of one match, as one whole.
+pub fn merge(first: &Path, others: &[PathBuf]) -> Result<Match, Error> {
+    let mut whole = Match::load(&state_path(first))?;
+    whole.plan.shard = Shard::WHOLE;
+    for path in others.iter().map(|out| state_path(out)) {
+        let part = Match::load(&path)?;
+        if let Some(aspect) = part.plan.setup.difference(&whole.plan.setup) {
+            return Err(fault(&path, format_args!("differs from {} in {aspect}", first.display())));
+        }
+        whole.plan.games = whole.plan.games.max(part.plan.games);
+        part.results
+            .into_values()
+            .try_for_each(|result| whole.add(result))
+            .map_err(|cause| fault(&path, cause))?;
+    }
+    Ok(whole)
+}
+
+/// How a game is written in one of a match's files.
+type Format = fn(&GameResult, &Setup) -> String;
+
+struct Ledger {
+    path: PathBuf,
+    file: File,
+    write: Format,
+}
+
+/// A match whose files are open for more games.
+pub struct Journal {
+    games: Match,
+    /// The state file comes first, so a record never holds a game that the state lacks.
+    ledgers: Vec<Ledger>,
+    _lock: File,
+}
+
+impl Journal {
+    /// Saves `games` at `out`, together with any games of the same match that are there already.
+    pub fn open(out: &Path, mut games: Match) -> Result<Journal, Error> {
+        let state = state_path(out);
+        let files = files_of(out, games.plan.setup.variant.game())?;
+        let lock = lock(&sibling(out, "lock"))?;
+        if state.exists() {
+            absorb(&mut games, Match::load(&state)?).map_err(|cause| fault(&state, cause))?;
+        }
+        let mut header = json_line(&Header { format: FORMAT.into(), version: VERSION, plan: &games.plan });
+        let mut ledgers = Vec::new();
+        for (path, write) in files {
+            let entries = games.results.values().map(|result| write(result, &games.plan.setup));
+            let file = replace(&path, [std::mem::take(&mut header)].into_iter().chain(entries));
+            ledgers.push(Ledger { file: file.map_err(|error| fault(&path, error))?, path, write });
+        }
+        Ok(Journal { games, ledgers, _lock: lock })
+    }
+
+    pub fn games(&self) -> &Match {
+        &self.games
+    }
+
+    pub fn append(&mut self, result: GameResult) -> Result<(), Error> {
+        for Ledger { path, file, write } in &mut self.ledgers {
+            file.write_all(write(&result, &self.games.plan.setup).as_bytes())
+                .map_err(|error| fault(path, error))?;
+        }
+        self.games.results.insert(result.game, result);
+        Ok(())
+    }
+}
+
+/// The files to write, once it is sure that none of them is something else of the user's.
+fn files_of(out: &Path, game: Game) -> Result<Vec<(PathBuf, Format)>, Error> {
+    let mut files: Vec<(PathBuf, Format)> = vec![
+        (state_path(out), |result, _| json_line(result)),
+        (sibling(out, "sgf"), |result, setup| sgf::write(&result.record(setup))),
+    ];
+    if game == Game::Othello {
+        files.push((sibling(out, "ggf"), |result, setup| ggf::write(&result.record(setup))));
+    } else if out == sibling(out, "ggf") {
+        return Err(fault(out, "GGF holds only Othello games"));
+    }
+    let is_new = !state_path(out).exists();
+    let is_foreign =
+        |path: &Path| path.metadata().is_ok_and(|file| !file.is_file() || (is_new && file.len() > 0));
+    match files.iter().find(|(path, _)| is_foreign(path)) {
+        Some((path, _)) => Err(fault(path, "exists and is not part of a match; choose another --out")),
+        None => Ok(files),
+    }
+}
+
+/// Adds the games that were saved earlier, if they belong to the same match.
+fn absorb(games: &mut Match, saved: Match) -> Result<(), String> {
+    let other_shard = (saved.plan.shard != games.plan.shard).then_some("the shard");
+    match saved.plan.setup.difference(&games.plan.setup).or(other_shard) {
+        Some(aspect) if !saved.results.is_empty() => Err(format!(
+            "holds a match that differs in {aspect}; repeat its options to resume it, or choose another --out"
+        )),
+        _ => saved.results.into_values().try_for_each(|result| games.add(result)),
+    }
+}
+
+fn json_line(value: &impl Serialize) -> String {
+    serde_json::json!(value).to_string() + "\n"
+}
+
+/// The lock has a file of its own because the others are replaced. The system frees it on any exit.
+fn lock(path: &Path) -> Result<File, Error> {
+    let file = OpenOptions::new().create(true).append(true).open(path).map_err(|error| fault(path, error))?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(fault(path, "this match is running already")),
+        // Some network file systems have no locks; a match must still be able to run there.
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+    }
+}
+
+/// Replaces a file atomically, and returns it open at its end.
+fn replace(path: &Path, pieces: impl Iterator<Item = String>) -> std::io::Result<File> {
+    let draft = with_suffix(path, "new");
+    let mut writer = BufWriter::new(File::create(&draft)?);
+    pieces.into_iter().try_for_each(|piece| writer.write_all(piece.as_bytes()))?;
+    let file = writer.into_inner()?;
+    file.sync_all()?;
+    std::fs::rename(&draft, path)?;
+    Ok(file)
+}

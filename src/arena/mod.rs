@@ -1,0 +1,45 @@
+//! Matches between engines that run as child processes.
+//!
+//! A [`Plan`] numbers every game, and the number alone fixes its players, colours and opening. Each game
+//! gets fresh processes. So games are independent, and a match can be cut into shards, killed, resumed and
+//! merged without changing what is played. The journal is the one source of truth: reports and record
+//! files are made from it.
+
+mod driver;
+mod entrant;
+mod journal;
+mod openings;
+mod plan;
+mod process;
+mod referee;
+mod result;
+mod runner;
+mod standings;
+mod stats;
+mod warden;
+
+pub use entrant::{Entrant, EntrantError};
+pub use journal::{Journal, Match, merge};
+pub use openings::{Openings, parse_openings};
+pub use plan::{Plan, Setup, Shard};
+pub use result::Reason;
+pub use runner::{Tally, play_match};
+pub use standings::{Performance, Standing, Standings};
+pub use stats::{Sprt, SprtState};
+pub use warden::{WARDEN_COMMAND, stand_guard};
+
+use std::io;
+use std::path::PathBuf;
+
+/// What ends a whole match. An engine's misbehaviour only ends its game.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: String },
+    #[error("engine {name}: {cause}")]
+    Engine { name: String, cause: String },
+    #[error("cannot start a helper thread or process: {0}")]
+    System(#[from] io::Error),
+    #[error(transparent)]
+    Openings(#[from] crate::engine::ResourceError),
+}

@@ -1,0 +1,174 @@
+//! What a match consists of, and which game has which number.
+//!
+//! Games `2p` and `2p + 1` are pair `p`: one opening, played by two engines with each colour. A round is
+//! one pair for every pairing, all from the same opening.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::entrant::Entrant;
+use super::stats::Sprt;
+use crate::game::Variant;
+
+/// Everything that decides how a numbered game is played. Games with different set-ups must not be mixed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setup {
+    #[serde(flatten)]
+    pub variant: Variant,
+    pub engines: Vec<Entrant>,
+    /// The first engine meets each of the others, and they do not meet.
+    pub gauntlet: bool,
+    /// Names the sequence of openings.
+    pub openings: String,
+    /// By how much a move may overstep its time.
+    pub margin_millis: u64,
+    pub draw_after: Option<usize>,
+}
+
+impl Setup {
+    pub fn margin(&self) -> Duration {
+        Duration::from_millis(self.margin_millis)
+    }
+
+    /// What the first difference from `other` is about.
+    pub fn difference(&self, other: &Setup) -> Option<&'static str> {
+        let aspects = [
+            (self.variant != other.variant, "the game or size"),
+            (self.engines != other.engines, "the engines or their limits"),
+            (self.openings != other.openings, "the openings or the seed"),
+            (self != other, "--gauntlet, --margin or --draw-after"),
+        ];
+        aspects.into_iter().find_map(|(differs, aspect)| differs.then_some(aspect))
+    }
+
+    pub fn pairings(&self) -> Vec<[usize; 2]> {
+        let count = self.engines.len();
+        let firsts = 0..if self.gauntlet { 1 } else { count };
+        firsts.flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect()
+    }
+
+    pub fn seating(&self, game: usize) -> Seating {
+        let pairings = self.pairings();
+        let pair = game / 2;
+        let [first, second] = pairings[pair % pairings.len()];
+        let engines = if game.is_multiple_of(2) { [first, second] } else { [second, first] };
+        Seating { round: pair / pairings.len(), engines }
+    }
+}
+
+pub struct Seating {
+    pub round: usize,
+    /// Black, then White.
+    pub engines: [usize; 2],
+}
+
+/// Part `index` of `count`, from 1: every `count`-th pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    index: usize,
+    count: usize,
+}
+
+impl Shard {
+    pub const WHOLE: Shard = Shard { index: 1, count: 1 };
+
+    pub fn is_valid(self) -> bool {
+        (1..=self.count).contains(&self.index)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Shard, &'static str> {
+        let parse = |(index, count): (&str, &str)| {
+            Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? })
+        };
+        text.split_once('/')
+            .and_then(parse)
+            .filter(|shard| shard.is_valid())
+            .ok_or("expected I/N with I from 1 to N")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub setup: Setup,
+    /// For each pairing. If it is odd, the last game has no partner.
+    pub games: usize,
+    pub shard: Shard,
+    pub sprt: Option<Sprt>,
+}
+
+impl Plan {
+    pub const MOST_ENGINES: usize = 64;
+    pub const MOST_GAMES: usize = 1_000_000;
+
+    pub fn is_within_limits(&self) -> bool {
+        (2..=Plan::MOST_ENGINES).contains(&self.setup.engines.len())
+            && self.games.saturating_mul(self.setup.pairings().len()) <= Plan::MOST_GAMES
+            && self.shard.is_valid()
+            && self.sprt.is_none_or(|sprt| sprt.is_valid() && self.setup.engines.len() == 2)
+    }
+
+    /// The games of this shard, in playing order.
+    pub fn schedule(&self) -> Vec<usize> {
+        let pairings = self.setup.pairings().len();
+        let games = 0..2 * pairings * self.games.div_ceil(2);
+        let is_planned = |game: &usize| game / 2 / pairings * 2 + game % 2 < self.games;
+        games.filter(is_planned).filter(|game| game / 2 % self.shard.count == self.shard.index - 1).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+
+    fn plan(engines: usize, gauntlet: bool, games: usize, shard: Shard) -> Plan {
+        let setup = Setup {
+            variant: Variant::usual(Game::Othello),
+            engines: vec![Entrant::blank(Game::Othello); engines],
+            gauntlet,
+            openings: String::new(),
+            margin_millis: 0,
+            draw_after: None,
+        };
+        Plan { setup, games, shard, sprt: None }
+    }
+
+    fn seats(plan: &Plan) -> Vec<(usize, [usize; 2])> {
+        plan.schedule()
+            .into_iter()
+            .map(|game| plan.setup.seating(game))
+            .map(|seat| (seat.round, seat.engines))
+            .collect()
+    }
+
+    #[test]
+    fn each_opening_is_played_with_both_colours_by_every_pairing() {
+        let round_robin = [[0, 1], [1, 0], [0, 2], [2, 0], [1, 2], [2, 1]].map(|engines| (0, engines));
+        assert_eq!(seats(&plan(3, false, 2, Shard::WHOLE)), round_robin);
+        let gauntlet = [(0, [0, 1]), (0, [1, 0]), (0, [0, 2]), (0, [2, 0]), (1, [0, 1]), (1, [0, 2])];
+        assert_eq!(seats(&plan(3, true, 3, Shard::WHOLE)), gauntlet);
+    }
+
+    #[test]
+    fn shards_split_the_pairs_without_gap_or_overlap() {
+        for count in 1..9 {
+            let shards = (1..=count).map(|index| plan(4, false, 7, Shard { index, count }).schedule());
+            let mut games: Vec<usize> = shards.flatten().collect();
+            games.sort();
+            assert_eq!(games, plan(4, false, 7, Shard::WHOLE).schedule());
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! An engine's process. Threads of its own serve its three pipes, so nothing it does can block the referee.
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use wait4::Wait4;
+
+use super::entrant::Entrant;
+use super::result::Reason;
+use super::warden::{Warden, has_exited};
+use crate::base::{LineReader, LineTooLong};
+
+/// More lines than this for one request are a flood.
+const MOST_LINES: usize = 200_000;
+const QUEUED_LINES: usize = 256;
+/// How often a wait looks at the interrupt flag.
+const POLL: Duration = Duration::from_millis(50);
+/// How long an engine may take to leave by itself.
+const EXIT_TIME: Duration = Duration::from_millis(500);
+
+/// Why an engine's part in a game ends early.
+#[derive(Debug)]
+pub enum Failure {
+    /// The engine loses, for this reason and with this detail.
+    Loses(Reason, String),
+    /// The match is set up wrongly, and no game of this engine could be played.
+    Unsuitable(String),
+    Interrupted,
+}
+
+pub struct Exit {
+    pub cpu: Duration,
+    /// The exit status, and the last line on stderr if there was one.
+    pub epitaph: String,
+}
+
+pub struct Process<'a> {
+    /// `None` once it has been waited for.
+    child: Option<Child>,
+    name: &'a str,
+    warden: &'a Warden,
+    interrupted: &'a AtomicBool,
+    requests: Option<Sender<String>>,
+    replies: Receiver<(Result<String, LineTooLong>, Instant)>,
+    last_complaint: Receiver<String>,
+    deadline: Instant,
+    lines_left: usize,
+    last_arrival: Instant,
+}
+
+impl<'a> Process<'a> {
+    pub fn spawn(
+        entrant: &'a Entrant,
+        warden: &'a Warden,
+        interrupted: &'a AtomicBool,
+    ) -> io::Result<Process<'a>> {
+        // A relative path is the user's, from where the match was started, whatever `dir` is.
+        let program = Path::new(&entrant.program);
+        let has_folder = program.components().count() > 1;
+        let mut command =
+            Command::new(if has_folder { std::path::absolute(program)? } else { PathBuf::from(program) });
+        command.args(&entrant.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if let Some(dir) = &entrant.dir {
+            command.current_dir(dir);
+        }
+        let mut child = warden.spawn(&mut command)?;
+        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
+            unreachable!("all three are piped")
+        };
+
+        let (requests, to_write) = channel::<String>();
+        let (reply_sender, replies) = sync_channel(QUEUED_LINES);
+        let (complaint_sender, last_complaint) = channel();
+        let process = Process {
+            child: Some(child),
+            name: &entrant.name,
+            warden,
+            interrupted,
+            requests: Some(requests),
+            replies,
+            last_complaint,
+            deadline: Instant::now(),
+            lines_left: 0,
+            last_arrival: Instant::now(),
+        };
+        // None of these is joined: each ends when its pipe closes.
+        let helper = thread::Builder::new;
+        helper().spawn(move || to_write.into_iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
+        helper()
+            .spawn(move || lines_of(stdout).try_for_each(|line| reply_sender.send((line, Instant::now()))))?;
+        helper().spawn(move || {
+            let last = lines_of(stderr).flatten().filter(|line| !line.trim().is_empty()).last();
+            last.map(|line| complaint_sender.send(line))
+        })?;
+        Ok(process)
+    }
+
+    /// Starts a wait: the replies to what is sent next must come within `time`.
+    pub fn allow(&mut self, time: Duration) {
+        self.deadline = Instant::now() + time;
+        self.lines_left = MOST_LINES;
+    }
+
+    /// Sends one or more lines. An engine that has died is noticed when its reply is due.
+    pub fn send(&mut self, text: impl std::fmt::Display) {
+        log::debug!("{} <- {:?}", self.name, text.to_string());
+        if let Some(requests) = &self.requests {
+            let _ = requests.send(format!("{text}\n"));
+        }
+    }
+
+    /// The next line, without the spaces around it.
+    pub fn line(&mut self) -> Result<String, Failure> {
+        loop {
+            if self.interrupted.load(Relaxed) {
+                return Err(Failure::Interrupted);
+            }
+            let left = self.deadline.saturating_duration_since(Instant::now());
+            match self.replies.recv_timeout(left.min(POLL)) {
+                Ok((line, arrival)) if arrival <= self.deadline => return self.accept(line, arrival),
+                Err(RecvTimeoutError::Timeout) if !left.is_zero() => self.close_if_exited(),
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(Failure::Loses(Reason::Crash, String::new()));
+                }
+                _ => return Err(Failure::Loses(Reason::Hang, "no answer came".into())),
+            }
+        }
+    }
+
+    /// A dead engine's own children may hold its pipe open, which would make a crash look like a hang.
+    fn close_if_exited(&mut self) {
+        if let Some(child) = &mut self.child
+            && has_exited(child)
+        {
+            self.warden.kill(child);
+        }
+    }
+
+    /// A line that has come already, though nothing was asked.
+    pub fn unasked_line(&mut self) -> Result<Option<String>, Failure> {
+        self.replies.try_recv().ok().map(|(line, arrival)| self.accept(line, arrival)).transpose()
+    }
+
+    fn accept(&mut self, line: Result<String, LineTooLong>, arrival: Instant) -> Result<String, Failure> {
+        log::debug!("{} -> {line:?}", self.name);
+        let babble = |detail| Failure::Loses(Reason::Babble, detail);
+        self.last_arrival = arrival;
+        self.lines_left =
+            self.lines_left.checked_sub(1).ok_or_else(|| babble(format!("over {MOST_LINES} lines")))?;
+        line.map(|line| line.trim().into()).map_err(|error| babble(error.to_string()))
+    }
+
+    /// When the last line came out of the pipe, so that the referee's own delays are charged to nobody.
+    pub fn last_arrival(&self) -> Instant {
+        self.last_arrival
+    }
+
+    /// Ends the process and all that it started. If it was asked to quit, it gets a moment to do so.
+    pub fn finish(mut self, asked_to_quit: bool) -> Exit {
+        self.requests = None;
+        let deadline = Instant::now() + if asked_to_quit { EXIT_TIME } else { Duration::ZERO };
+        while let Some(left) = deadline.checked_duration_since(Instant::now())
+            && self.replies.recv_timeout(left).is_ok()
+        {}
+        let Some(usage) = self.reap() else { return Exit { cpu: Duration::ZERO, epitaph: "lost".into() } };
+        let mut epitaph = usage.status.to_string();
+        if !asked_to_quit && let Ok(line) = self.last_complaint.recv_timeout(POLL) {
+            epitaph += &format!("; stderr ends {:?}", line.chars().take(200).collect::<String>());
+        }
+        Exit { cpu: usage.rusage.utime + usage.rusage.stime, epitaph }
+    }
+
+    fn reap(&mut self) -> Option<wait4::ResUse> {
+        let mut child = self.child.take()?;
+        self.warden.kill(&mut child);
+        std::iter::repeat_with(|| child.wait4())
+            .find(|result| !matches!(result, Err(error) if error.kind() == io::ErrorKind::Interrupted))?
+            .ok()
+    }
+}
+
+impl Drop for Process<'_> {
+    fn drop(&mut self) {
+        self.reap();
+    }
+}
+
+fn lines_of(pipe: impl Read) -> impl Iterator<Item = Result<String, LineTooLong>> {
+    let mut reader = LineReader::new(CarriageReturns { pipe, after_return: false });
+    std::iter::from_fn(move || reader.read_line().ok()?)
+}
+
+/// Turns CR and CR LF into LF, since a Gomocup engine may end its lines with any of the three.
+struct CarriageReturns<R> {
+    pipe: R,
+    after_return: bool,
+}
+
+impl<R: Read> Read for CarriageReturns<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let (length, mut kept) = (self.pipe.read(buffer)?, 0);
+            for index in 0..length {
+                let byte = buffer[index];
+                if !(std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n') {
+                    buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                    kept += 1;
+                }
+            }
+            if kept > 0 || length == 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_ending_ends_one_line_even_across_reads() {
+        let pipe = (&b"a\rb\r"[..]).chain(&b"\n"[..]).chain(&b"c\n\r\nd"[..]);
+        assert_eq!(lines_of(pipe).flatten().collect::<Vec<_>>(), ["a", "b", "c", "", "d"]);
+    }
+}

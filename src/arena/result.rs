@@ -1,0 +1,96 @@
+//! A finished game, as the journal keeps it.
+
+use serde::{Deserialize, Serialize};
+
+use super::plan::Setup;
+use crate::base::{Color, Move};
+use crate::record::{Forfeit, PlayedMove, Record};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    Five,
+    /// An Othello game was played out.
+    DiscCount,
+    FullBoard,
+    TwoPasses,
+    MoveLimit,
+    Resignation,
+    Foul,
+    IllegalMove,
+    /// The move came, but too late.
+    TimeLoss,
+    /// No answer came.
+    Hang,
+    Crash,
+    /// Output that the protocol does not allow, or a flood of any.
+    Babble,
+    /// The protocol's error, in answer to something legal.
+    Refusal,
+}
+
+impl Reason {
+    pub fn name(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().into()
+    }
+
+    /// Whether the loser's program is at fault, and not only its play.
+    pub fn is_fault(self) -> bool {
+        self >= Reason::IllegalMove
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameResult {
+    /// From 0; it fixes the players and the opening. People see it counted from 1.
+    pub game: usize,
+    pub winner: Option<Color>,
+    pub margin: Option<i32>,
+    pub reason: Reason,
+    /// What exactly the loser did, where the reason alone does not say.
+    pub detail: String,
+    /// Black's process, then White's, from launch to exit.
+    pub cpu_micros: [u64; 2],
+    pub opening_plies: usize,
+    pub moves: Vec<PlayedMove>,
+}
+
+impl GameResult {
+    /// 0 for a loss, 1 for a draw and 2 for a win.
+    pub fn half_points(&self, color: Color) -> usize {
+        self.winner.map_or(1, |winner| 2 * usize::from(winner == color))
+    }
+
+    /// The half points of the pairing's first engine, which is Black in a pair's first game.
+    pub fn first_engines_half_points(&self) -> usize {
+        self.half_points(Color::BOTH[self.game % 2])
+    }
+
+    pub fn opening(&self) -> Vec<Move> {
+        self.moves.iter().take(self.opening_plies).map(|played| played.mv).collect()
+    }
+
+    pub fn record<'a>(&'a self, setup: &'a Setup) -> Record<'a> {
+        let engines = setup.seating(self.game).engines.map(|engine| &setup.engines[engine]);
+        Record {
+            number: self.game.saturating_add(1),
+            variant: setup.variant,
+            players: engines.map(|engine| engine.name.as_str()),
+            clocks: engines.map(|engine| engine.clock()),
+            moves: &self.moves,
+            winner: self.winner,
+            margin: self.margin,
+            forfeit: match self.reason {
+                Reason::Resignation => Some(Forfeit::Resignation),
+                Reason::TimeLoss => Some(Forfeit::Time),
+                reason => (reason >= Reason::Foul).then_some(Forfeit::Other),
+            },
+            reason: format!(
+                "{}{}{}",
+                self.reason.name(),
+                if self.detail.is_empty() { "" } else { ": " },
+                self.detail
+            ),
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! `monoku match`.
+
+mod progress;
+mod report;
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::UsageError;
+use super::options::{GameOptions, parse_seconds, up_to};
+use crate::arena::{
+    self, Entrant, EntrantError, Journal, Match, Openings, Plan, Setup, Shard, Sprt, Standings,
+};
+use crate::game::{Game, Variant};
+use crate::protocol::Dialect;
+
+pub const ENGINE_HELP: &str = "\
+An engine is described by words of the form key=value; quote a value that has spaces:
+  cmd=PROGRAM        The program, or in quotes the program and its arguments
+  arg=WORD           One more argument; may be repeated
+  name=NAME          For reports and records [default: the program's]
+  dir=FOLDER         Where it runs
+  protocol=P         gomocup, gtp or nboard [default: gtp for Othello, otherwise gomocup]
+  tc= time= depth= nodes=
+                     Its own limits, in place of the match's; none lifts one
+  option.KEY=VALUE   Sent before each game: INFO KEY VALUE, set KEY VALUE, or in GTP KEY VALUE
+
+Example:
+  monoku match --game renju --games 10 --engine 'cmd=monoku depth=4' --engine 'cmd=monoku depth=2'";
+
+/// As shells report a program ended by Ctrl-C.
+const INTERRUPTED: u8 = 130;
+const LONGEST_WAIT: Duration = Duration::from_secs(1_000_000);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An engine; give two or more
+    #[arg(long = "engine", value_name = "SETTINGS", required_unless_present = "merge")]
+    engines: Vec<String>,
+    /// Settings that every engine starts from
+    #[arg(long, value_name = "SETTINGS", default_value = "", hide_default_value = true)]
+    each: String,
+    #[command(flatten)]
+    game: GameOptions,
+    /// Games between each two engines that meet
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = up_to(Plan::MOST_GAMES))]
+    games: usize,
+    /// The first engine meets each other one [default: all meet all]
+    #[arg(long)]
+    gauntlet: bool,
+    /// Each engine's clock for a game
+    #[arg(long, value_name = "SECONDS+INCREMENT")]
+    tc: Option<String>,
+    /// Most seconds for each move
+    #[arg(long, value_name = "SECONDS")]
+    time: Option<String>,
+    /// Most plies for each move
+    #[arg(long, value_name = "N")]
+    depth: Option<String>,
+    /// Most nodes for each move
+    #[arg(long, value_name = "N")]
+    nodes: Option<String>,
+    /// Seconds by which a move may be late
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = parse_seconds)]
+    margin: Duration,
+    /// Seconds to wait for any reply that no clock limits, before the engine counts as hung
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
+    patience: Duration,
+    /// Call a game drawn after this many plies
+    #[arg(long, value_name = "N", value_parser = up_to(usize::MAX))]
+    draw_after: Option<usize>,
+    /// One opening to a line, as moves or Gomocup offsets [default: generate balanced ones]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Take the file's openings in random order
+    #[arg(long, requires = "openings")]
+    shuffle: bool,
+    /// For generating and shuffling openings
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Stop once the first of two engines is shown to be ELO0 stronger, or ELO1 [default risks: 0.05]
+    #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true, value_parser = parse_sprt)]
+    sprt: Option<Sprt>,
+    /// Games played at the same time
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to(1024))]
+    concurrency: usize,
+    /// Play only part I of N of the games
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Where the games go; a match that is there already is resumed [default: a new match-N.sgf]
+    #[arg(long, value_name = "RECORD")]
+    out: Option<PathBuf>,
+    /// Play nothing: report on these saved matches or shards as one, and save that at any --out
+    #[arg(long, value_name = "RECORD", num_args = 1.., conflicts_with_all = [
+        "engines", "each", "game", "size", "games", "gauntlet", "tc", "time", "depth", "nodes", "margin",
+        "draw_after", "openings", "seed", "sprt", "shard",
+    ])]
+    merge: Vec<PathBuf>,
+    /// Print the report as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+fn parse_sprt(text: &str) -> Result<Sprt, &'static str> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    let sprt = match numbers.as_deref() {
+        Some(&[elo0, elo1]) => Some(Sprt { elo0, elo1, alpha: 0.05, beta: 0.05 }),
+        Some(&[elo0, elo1, alpha, beta]) => Some(Sprt { elo0, elo1, alpha, beta }),
+        _ => None,
+    };
+    sprt.filter(|sprt| sprt.is_valid())
+        .ok_or("expected a lower and a higher Elo, such as 0,5, and any risks below 0.5")
+}
+
+impl Args {
+    fn entrants(&self, game: Game) -> Result<Vec<Entrant>, UsageError> {
+        let in_option = |option: String| move |error: EntrantError| UsageError(format!("{option}: {error}"));
+        let mut common = Entrant::blank(game);
+        for (key, value) in
+            [("tc", &self.tc), ("time", &self.time), ("depth", &self.depth), ("nodes", &self.nodes)]
+        {
+            if let Some(value) = value {
+                common.set(key, value).map_err(in_option(format!("--{key}")))?;
+            }
+        }
+        let common = common.with(&self.each).map_err(in_option("--each".into()))?;
+        let mut entrants: Vec<Entrant> = Vec::new();
+        for (number, text) in (1..).zip(&self.engines) {
+            let entrant = common.clone().with(text).and_then(|entrant| entrant.complete(game));
+            let mut entrant = entrant.map_err(in_option(format!("engine {number}")))?;
+            while entrants.iter().any(|earlier| earlier.name == entrant.name) {
+                entrant.name += &format!("-{number}");
+            }
+            entrants.push(entrant);
+        }
+        Ok(entrants)
+    }
+
+    /// NBoard plays only Othello; every other protocol leaves a doubt.
+    fn variant(&self) -> Result<Variant, UsageError> {
+        let speaks_nboard = |text: &String| {
+            let entrant = Entrant::blank(Game::Othello).with(&self.each).and_then(|common| common.with(text));
+            entrant.is_ok_and(|entrant| entrant.protocol == Dialect::NBoard)
+        };
+        let implied = self.engines.iter().any(speaks_nboard).then_some(Game::Othello);
+        self.game.variant(implied)?.ok_or_else(|| UsageError("name the game with --game".into()))
+    }
+
+    fn openings(&self, variant: Variant) -> Result<Openings> {
+        let Some(path) = &self.openings else { return Ok(Openings::generated(variant, self.seed)) };
+        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let list =
+            arena::parse_openings(file, variant).map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
+        Ok(Openings::listed(list, self.shuffle.then_some(self.seed)))
+    }
+
+    fn plan(&self) -> Result<(Plan, Openings)> {
+        let variant = self.variant()?;
+        let engines = self.entrants(variant.game())?;
+        let openings = self.openings(variant)?;
+        let setup = Setup {
+            variant,
+            engines,
+            gauntlet: self.gauntlet,
+            openings: openings.identity(),
+            margin_millis: self.margin.min(LONGEST_WAIT).as_millis() as u64,
+            draw_after: self.draw_after,
+        };
+        let plan =
+            Plan { setup, games: self.games, shard: self.shard.unwrap_or(Shard::WHOLE), sprt: self.sprt };
+        if !plan.is_within_limits() {
+            let (engines, games) = (Plan::MOST_ENGINES, Plan::MOST_GAMES);
+            let limits = format!(
+                "a match has 2 to {engines} engines (with --sprt, 2) and at most {games} games in all"
+            );
+            return Err(UsageError(limits).into());
+        }
+        Ok((plan, openings))
+    }
+
+    fn print(&self, games: &Match) -> io::Result<()> {
+        let standings = Standings::of(games);
+        let text = if self.json {
+            report::json(&games.plan, &standings).to_string()
+        } else {
+            report::text(&games.plan, &standings)
+        };
+        writeln!(io::stdout(), "{text}")
+    }
+}
+
+fn unused_name() -> PathBuf {
+    let is_taken =
+        |out: &Path| ["sgf", "ggf", "match"].iter().any(|extension| out.with_extension(extension).exists());
+    (1..)
+        .map(|number| PathBuf::from(format!("match-{number}.sgf")))
+        .find(|out| !is_taken(out))
+        .unwrap_or_default()
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    if let [first, others @ ..] = &args.merge[..] {
+        let whole = arena::merge(first, others)?;
+        match &args.out {
+            Some(out) => args.print(Journal::open(out, whole)?.games())?,
+            None => args.print(&whole)?,
+        }
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    static STOP: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| STOP.store(true, Relaxed)).context("cannot catch Ctrl-C")?;
+    let (plan, openings) = args.plan()?;
+    let out = args.out.clone().unwrap_or_else(unused_name);
+    let mut journal = Journal::open(&out, Match { plan: plan.clone(), results: Default::default() })?;
+    let display = progress::Display::new(&plan, &openings, &out);
+    let patience = args.patience.min(LONGEST_WAIT);
+    arena::play_match(&mut journal, &openings, args.concurrency, patience, &STOP, |tally| {
+        display.update(tally)
+    })?;
+    let interrupted = STOP.load(Relaxed);
+    display.finish(interrupted);
+    args.print(journal.games())?;
+    Ok(if interrupted { ExitCode::from(INTERRUPTED) } else { ExitCode::SUCCESS })
+}

@@ -1,0 +1,67 @@
+//! A match's progress bar and notices. They appear on a terminal's stderr, and in the log.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::arena::{Openings, Plan, Tally};
+
+pub struct Display<'a> {
+    bar: ProgressBar,
+    plan: &'a Plan,
+    out: &'a Path,
+}
+
+impl<'a> Display<'a> {
+    pub fn new(plan: &'a Plan, openings: &Openings, out: &'a Path) -> Display<'a> {
+        let style = ProgressStyle::with_template("{bar:24} {pos}/{len}  {elapsed}, {eta} left  {wide_msg}");
+        let bar = ProgressBar::new(0)
+            .with_style(style.expect("the template is valid"))
+            .with_finish(ProgressFinish::AndClear);
+        let display = Display { bar, plan, out };
+        display.notice(&format!("Saving games in {}", out.display()));
+        if let Openings::Listed(list) = openings
+            && 2 * list.len() < plan.games
+        {
+            display.notice(&format!(
+                "Warning: only {} openings, so games may repeat and the intervals be too narrow",
+                list.len()
+            ));
+        }
+        display
+    }
+
+    fn notice(&self, text: &str) {
+        log::info!("{text}");
+        if io::stderr().is_terminal() {
+            let _ = self.bar.suspend(|| writeln!(io::stderr(), "{text}"));
+        }
+    }
+
+    pub fn update(&self, tally: &Tally) {
+        let first = &tally.first;
+        let llr = tally.sprt.map_or(String::new(), |state| format!("  LLR {:.2}", state.llr));
+        let name = &self.plan.setup.engines[0].name;
+        self.bar.set_message(format!("{name} +{} ={} -{}{llr}", first.wins, first.draws, first.losses));
+        self.bar.set_length(tally.planned as u64);
+        self.bar.set_position(tally.played as u64);
+        let Some(result) = tally.latest else { return self.bar.reset_eta() };
+
+        let record = result.record(&self.plan.setup);
+        let [black, white] = record.players;
+        let verdict =
+            record.winner.map_or("drawn".into(), |winner| format!("{} wins", record.players[winner.index()]));
+        let text = format!("Game {}, {black} against {white}: {verdict} ({})", record.number, record.reason);
+        if result.reason.is_fault() { self.notice(&text) } else { log::info!("{text}") }
+    }
+
+    pub fn finish(self, interrupted: bool) {
+        if interrupted {
+            self.notice(&format!(
+                "Interrupted. To resume, repeat the command with --out {}",
+                self.out.display()
+            ));
+        }
+    }
+}
