@@ -119,18 +119,26 @@ impl<'a> Process<'a> {
     /// The next line, without the spaces around it.
     pub fn line(&mut self) -> Result<String, Failure> {
         loop {
-            if self.interrupted.load(Relaxed) {
-                return Err(Failure::Interrupted);
+            if let Some(line) = self.line_within(POLL)? {
+                return Ok(line);
             }
-            let left = self.deadline.saturating_duration_since(Instant::now());
-            match self.replies.recv_timeout(left.min(POLL)) {
-                Ok((line, arrival)) if arrival <= self.deadline => return self.accept(line, arrival),
-                Err(RecvTimeoutError::Timeout) if !left.is_zero() => self.close_if_exited(),
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Failure::Loses(Reason::Crash, String::new()));
-                }
-                _ => return Err(Failure::Loses(Reason::Hang, "no answer came".into())),
+        }
+    }
+
+    /// The next line, if it comes within `time`.
+    pub fn line_within(&mut self, time: Duration) -> Result<Option<String>, Failure> {
+        if self.interrupted.load(Relaxed) {
+            return Err(Failure::Interrupted);
+        }
+        let left = self.deadline.saturating_duration_since(Instant::now());
+        match self.replies.recv_timeout(left.min(time)) {
+            Ok((line, arrival)) if arrival <= self.deadline => self.accept(line, arrival).map(Some),
+            Err(RecvTimeoutError::Timeout) if !left.is_zero() => {
+                self.close_if_exited();
+                Ok(None)
             }
+            Err(RecvTimeoutError::Disconnected) => Err(Failure::Loses(Reason::Crash, String::new())),
+            _ => Err(Failure::Loses(Reason::Hang, "no answer came".into())),
         }
     }
 
@@ -141,11 +149,6 @@ impl<'a> Process<'a> {
         {
             self.warden.kill(child);
         }
-    }
-
-    /// A line that has come already, though nothing was asked.
-    pub fn unasked_line(&mut self) -> Result<Option<String>, Failure> {
-        self.replies.try_recv().ok().map(|(line, arrival)| self.accept(line, arrival)).transpose()
     }
 
     fn accept(&mut self, line: Result<String, LineTooLong>, arrival: Instant) -> Result<String, Failure> {

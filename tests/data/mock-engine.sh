@@ -20,6 +20,7 @@ while read -r line; do
     if [ -n "${MOCK_LOG-}" ]; then echo "$line" >>"$MOCK_LOG"; fi
     case $protocol:$line in
         *:END | *:quit) exit 0 ;;
+        gomocup:ABOUT) echo 'name="mock"'; continue ;;
         gomocup:START*) echo "OK - ready"; continue ;;
         gomocup:PLAY*) echo "${line#PLAY }"; continue ;;
         nboard:ping*) echo "pong ${line#ping }"; continue ;;
@@ -41,6 +42,8 @@ while read -r line; do
             flood) exec yes "MESSAGE still thinking" ;;
             endless-line) head -c 100000 /dev/zero; echo ;;
             refuse) if [ "$protocol" = gtp ]; then printf '? no\n\n'; else echo "ERROR no"; fi ;;
+            deaf:*) answer "${action#deaf:}"; read -r line ;;
+            twice:*) answer "${action#twice:}"; answer "${action#twice:}" ;;
             suggest:*) echo "SUGGEST ${action#suggest:}" ;;
             *) answer "$action" ;;
         esac

@@ -18,11 +18,16 @@ pub struct Gomocup {
     /// How many moves the engine's board holds, once it has been given one.
     known_moves: Option<usize>,
     score: Option<f64>,
+    /// The engine's answer to `ABOUT`, if it has one.
+    about: Option<String>,
 }
 
 impl Gomocup {
     /// The line, unless it is one that an engine may send at any time.
     fn reply_in(&mut self, line: String) -> Option<String> {
+        if self.about.as_ref() == Some(&line) {
+            return None;
+        }
         let (word, text) = split_word(&line);
         if !["", "MESSAGE", "DEBUG", "INFO"].contains(&word.to_ascii_uppercase().as_str()) {
             return Some(line);
@@ -32,6 +37,32 @@ impl Gomocup {
         self.score = words.next().filter(|_| labelled).and_then(parse_score).or(self.score);
         None
     }
+
+    /// Waits until the engine is listening. Rapfi drops its input for a moment after it has printed a move,
+    /// which would cost it games against a quick opponent. `ABOUT` is safe to lose and safe to repeat.
+    fn synchronise(&mut self, process: &mut Process) -> Result<(), Failure> {
+        let mut wait = Duration::from_millis(2);
+        loop {
+            process.send("ABOUT");
+            while let Some(line) = process.line_within(wait)? {
+                if self.about.as_ref() == Some(&line) {
+                    return Ok(());
+                }
+                self.hear_unasked(line)?;
+            }
+            wait = (wait * 2).min(Duration::from_millis(250));
+        }
+    }
+
+    /// A stray line, such as a second move, must not be taken for the next answer. Before the first
+    /// request it is still the banner.
+    fn hear_unasked(&mut self, line: String) -> Result<(), Failure> {
+        match self.reply_in(line) {
+            Some(line) if self.known_moves.is_some() => Err(babble(&line)),
+            Some(line) if is_error(&line) => Err(refusal("INFO", &line)),
+            _ => Ok(()),
+        }
+    }
 }
 
 fn is_error(line: &str) -> bool {
@@ -40,12 +71,14 @@ fn is_error(line: &str) -> bool {
 
 impl Driver for Gomocup {
     fn start(&mut self, process: &mut Process, entrant: &Entrant, variant: Variant) -> Result<(), Failure> {
-        process.send(format_args!("START {}", variant.size()));
-        // Whatever comes first is a banner.
+        process.send(format_args!("ABOUT\nSTART {}", variant.size()));
         loop {
-            match process.line()? {
-                line if split_word(&line).0.eq_ignore_ascii_case("OK") => break,
-                line if is_error(&line) => return Err(refusal("START", &line)),
+            let line = process.line()?;
+            match split_word(&line).0.to_ascii_uppercase().as_str() {
+                "OK" => break,
+                "ERROR" => return Err(refusal("START", &line)),
+                word if word.contains("=\"") => self.about = Some(line),
+                // A banner, or UNKNOWN from an engine without ABOUT.
                 _ => {}
             }
         }
@@ -69,14 +102,11 @@ impl Driver for Gomocup {
     }
 
     fn prepare(&mut self, process: &mut Process, _: &Turn) -> Result<(), Failure> {
-        // A stray line, such as a second move, would be taken for the next answer. Before the first
-        // request, it is still the banner.
-        while let Some(line) = process.unasked_line()? {
-            match self.reply_in(line) {
-                Some(line) if is_error(&line) => return Err(refusal("INFO", &line)),
-                Some(line) if self.known_moves.is_some() => return Err(babble(&line)),
-                _ => {}
-            }
+        while let Some(line) = process.line_within(Duration::ZERO)? {
+            self.hear_unasked(line)?;
+        }
+        if self.about.is_some() {
+            self.synchronise(process)?;
         }
         self.score = None;
         Ok(())

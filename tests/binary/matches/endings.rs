@@ -137,11 +137,22 @@ fn a_gomocup_engine_hears_its_limits_options_and_stones() {
     let arena = Arena::new();
     let first = format!("{} tc=60+0.5 time=20 nodes=7 option.thread_num=2", mock("gomocup", "0,1 7,7"));
     let game = game(&arena, "--game caro-exact --size 20", "-3,-3, 1,0", &[first, monoku("depth=1")]);
-    let log = arena.read("log").replace('\n', "; ");
+    let log = arena.read("log").replace("ABOUT\n", "").replace('\n', "; ");
     let expected = "START 20; INFO rule 9; INFO timeout_turn 20000; INFO timeout_match 60000; INFO time_increment 500; \
         INFO game_type 1; INFO max_node 7; INFO thread_num 2; INFO time_left 60000; BOARD; 7,7,1; 11,10,2; DONE; INFO time_left ";
     assert!(log.starts_with(expected) && log.contains("; TURN ") && log.ends_with("END; "), "{log}");
     assert_eq!(game["moves"][2]["score"], -29996.0);
+}
+
+#[test]
+fn a_gomocup_engine_may_drop_a_line_after_its_move_but_not_add_one() {
+    let engines = |actions| [mock("gomocup", actions), mock("gtp", "P15 resign")];
+    let arena = Arena::new();
+    let deaf = game(&arena, "--game renju", "h8 i9", &engines("deaf:0,0 0,1"));
+    assert_eq!(arena.read("log").matches("INFO time_left").count(), 2);
+    assert_eq!(verdict(&deaf), (Some("black"), "resignation"));
+    let repetitive = game(&Arena::new(), "--game renju", "h8 i9", &engines("twice:0,0 0,1"));
+    assert_eq!(verdict(&repetitive), (Some("white"), "babble"));
 }
 
 fn is_running(pid: &str) -> bool {
