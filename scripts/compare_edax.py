@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time monoku beside Edax: perft, and an exact solve at one and two threads.
+"""Time monoku beside Edax: exact solves at one and two threads, and perft.
 
 The programs take turns, and each figure is the median of the rounds. Run it on a quiet machine.
 The exit code is 1 if a target is missed, and 2 if the programs disagree or cannot be run.
@@ -20,6 +20,9 @@ from functools import partial
 from pathlib import Path
 
 PERFT_DEPTH = 11
+
+# A measure, its value, and whether that is good enough.
+Target = tuple[str, float, bool]
 
 
 class ComparisonError(Exception):
@@ -58,6 +61,11 @@ def monoku_perft(monoku: list[str], *options: str) -> Run:
     return Run(time.perf_counter() - began, count, [count])
 
 
+def with_own_book(edax: list[str], folder: Path) -> list[str]:
+    """Edax saves its book on exit; this keeps that away from the user's own."""
+    return [*edax, "-book-file", str(folder / "book.dat")]
+
+
 def edax_perft(edax: list[str], command: str) -> Run:
     """Timed by Edax itself, for the last ply's count alone, so its start-up costs it nothing."""
     text = output_of([*edax, "-n", "1", "-book-usage", "off"], f"{command} {PERFT_DEPTH}\n")
@@ -69,8 +77,8 @@ def edax_perft(edax: list[str], command: str) -> Run:
     return Run(clock_seconds(rows[-1][6]), count, [count])
 
 
-def monoku_solve(monoku: list[str], file: Path, threads: int) -> Run:
-    text = output_of([*monoku, "solve", "--json", f"--threads={threads}", f"--file={file}"])
+def monoku_solve(solve: list[str], file: Path, threads: int) -> Run:
+    text = output_of([*solve, "--json", f"--threads={threads}", f"--file={file}"])
     answers = [json.loads(line) for line in text.splitlines()]
     return Run(sum(a["seconds"] for a in answers), sum(a["nodes"] for a in answers), [a["score"] for a in answers])
 
@@ -99,7 +107,7 @@ def measure(jobs: dict[str, Callable[[], Run]], rounds: int) -> dict[str, Run]:
     return medians
 
 
-def compare(monoku: list[str], edax: list[str], file: Path, rounds: int) -> bool:
+def compare_perft(monoku: list[str], edax: list[str], rounds: int) -> list[Target]:
     perft = measure(
         {
             "monoku perft --plain": partial(monoku_perft, monoku, "--plain"),
@@ -109,52 +117,63 @@ def compare(monoku: list[str], edax: list[str], file: Path, rounds: int) -> bool
         },
         rounds,
     )
-    solve = measure(
-        {
-            "monoku, 1 thread": partial(monoku_solve, monoku, file, 1),
-            "Edax, 1 thread": partial(edax_solve, edax, file, 1),
-            "monoku, 2 threads": partial(monoku_solve, monoku, file, 2),
-            "Edax, 2 threads": partial(edax_solve, edax, file, 2),
-        },
-        rounds,
-    )
-    ours, theirs = solve["monoku, 1 thread"], solve["Edax, 1 thread"]
     plain = perft["monoku perft --plain"].seconds / perft["Edax perft"].seconds
     merged = perft["monoku perft"].seconds / perft["Edax count games"].seconds
-    speed = (ours.nodes / ours.seconds) / (theirs.nodes / theirs.seconds)
-    scaling = ours.seconds / solve["monoku, 2 threads"].seconds
-    targets = [
+    return [
         ("plain perft time against Edax (at most 1)", plain, plain <= 1),
         ("merged perft time against Edax (at most 1)", merged, merged <= 1),
-        ("nodes a second against Edax (at least 0.8)", speed, speed >= 0.8),
-        ("two threads against one (at least 1.6)", scaling, scaling >= 1.6),
     ]
-    for name, ratio, met in targets:
-        print(f"{name:<46}{ratio:5.2f}  {'met' if met else 'MISSED'}")
-    return all(met for _, _, met in targets)
+
+
+def compare_solves(monoku: list[str], edax: list[str], file: Path, threads: list[int], rounds: int) -> list[Target]:
+    jobs: dict[str, Callable[[], Run]] = {}
+    for count in threads:
+        jobs[f"monoku, threads {count}"] = partial(monoku_solve, monoku, file, count)
+        jobs[f"Edax, threads {count}"] = partial(edax_solve, edax, file, count)
+    runs = measure(jobs, rounds)
+    targets = []
+    for count in threads:
+        ours, theirs = runs[f"monoku, threads {count}"], runs[f"Edax, threads {count}"]
+        ratio = ours.seconds / theirs.seconds
+        targets.append((f"time against Edax, threads {count} (at most 0.8)", ratio, ratio <= 0.8))
+        if count == 1:
+            speed = ours.nodes / theirs.nodes / ratio
+            targets.append(("nodes a second against Edax (at least 0.8)", speed, speed >= 0.8))
+        if count == 2 and 1 in threads:
+            scaling = runs["monoku, threads 1"].seconds / ours.seconds
+            targets.append(("two threads against one (at least 1.6)", scaling, scaling >= 1.6))
+    return targets
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--edax", required=True, type=shlex.split, help="the command that runs Edax, with its options")
     parser.add_argument("--monoku", default="target/release/monoku", type=shlex.split, help="likewise for monoku")
-    parser.add_argument("--positions", required=True, type=Path, help="an OBF file, such as Edax's fforum-40-59.obf")
-    parser.add_argument("--first", default=5, type=int, help="how many of its positions to solve (default 5)")
-    parser.add_argument("--rounds", default=5, type=int, help="how often to run everything (default 5)")
+    parser.add_argument("--perft", action="store_true", help=f"compare perft {PERFT_DEPTH}")
+    parser.add_argument("--positions", type=Path, help="solve an OBF file, such as Edax's fforum-40-59.obf")
+    parser.add_argument("--first", type=int, help="how many of its positions (default all)")
+    parser.add_argument("--threads", default=[1, 2], type=int, nargs="+", help="the thread counts (default 1 2)")
+    parser.add_argument("--hash", default=160, type=int, help="monoku's table in MB (default 160, like Edax's)")
+    parser.add_argument("--rounds", default=3, type=int, help="how often to run everything (default 3)")
     args = parser.parse_args()
-    if args.first < 1 or args.rounds < 1:
-        parser.error("--first and --rounds must be at least 1")
+    if not (args.perft or args.positions) or args.rounds < 1 or (args.first is not None and args.first < 1):
+        parser.error("give --perft or --positions; --first and --rounds must be at least 1")
     try:
         with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, "positions.obf")
-            lines = [line for line in args.positions.read_text().splitlines() if ";" in line]
-            file.write_text("\n".join(lines[: args.first]) + "\n")
-            # Edax saves its book on exit; keep that away from the user's own.
-            edax = [*args.edax, "-book-file", str(Path(folder, "book.dat"))]
-            return 0 if compare(args.monoku, edax, file, args.rounds) else 1
+            edax = with_own_book(args.edax, Path(folder))
+            targets = compare_perft(args.monoku, edax, args.rounds) if args.perft else []
+            if args.positions:
+                file = Path(folder, "positions.obf")
+                lines = [line.split(";")[0] for line in args.positions.read_text().splitlines() if ";" in line]
+                file.write_text("".join(f"{line};\n" for line in lines[: args.first]))
+                monoku = [*args.monoku, "solve", f"--hash={args.hash}"]
+                targets += compare_solves(monoku, edax, file, args.threads, args.rounds)
     except (ComparisonError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
+    for name, ratio, met in targets:
+        print(f"{name:<46}{ratio:5.2f}  {'met' if met else 'MISSED'}")
+    return 0 if all(met for _, _, met in targets) else 1
 
 
 if __name__ == "__main__":

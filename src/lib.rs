@@ -13,5 +13,6 @@ mod protocol;
 mod record;
 mod renju;
 mod search;
+mod train;
 
 pub use cli::run;

@@ -7,14 +7,15 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::Error;
-use super::plan::{Plan, Setup, Shard};
+use super::plan::{Plan, Setup};
 use super::result::GameResult;
+use crate::base::{Shard, replace_file, with_suffix};
 use crate::game::Game;
 use crate::record::{ggf, sgf};
 
@@ -43,12 +44,6 @@ fn sibling(out: &Path, extension: &str) -> PathBuf {
         _ if extension == "sgf" => out.into(),
         _ => with_suffix(out, extension),
     }
-}
-
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(format!(".{suffix}"));
-    name.into()
 }
 
 fn state_path(out: &Path) -> PathBuf {
@@ -188,7 +183,7 @@ impl Journal {
         let mut ledgers = Vec::new();
         for (path, write) in files {
             let entries = games.results.values().map(|result| write(result, &games.plan.setup));
-            let file = replace(&path, [std::mem::take(&mut header)].into_iter().chain(entries));
+            let file = replace_file(&path, [std::mem::take(&mut header)].into_iter().chain(entries));
             ledgers.push(Ledger { file: file.map_err(|error| fault(&path, error))?, path, write });
         }
         Ok(Journal { games, ledgers, _lock: lock })
@@ -251,15 +246,4 @@ fn lock(path: &Path) -> Result<File, Error> {
         // Some network file systems have no locks; a match must still be able to run there.
         Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
     }
-}
-
-/// Replaces a file atomically, and returns it open at its end.
-fn replace(path: &Path, pieces: impl Iterator<Item = String>) -> std::io::Result<File> {
-    let draft = with_suffix(path, "new");
-    let mut writer = BufWriter::new(File::create(&draft)?);
-    pieces.into_iter().try_for_each(|piece| writer.write_all(piece.as_bytes()))?;
-    let file = writer.into_inner()?;
-    file.sync_all()?;
-    std::fs::rename(&draft, path)?;
-    Ok(file)
 }

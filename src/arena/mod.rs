@@ -21,7 +21,7 @@ mod warden;
 pub use entrant::{Entrant, EntrantError};
 pub use journal::{Journal, Match, merge};
 pub use openings::{Openings, parse_openings};
-pub use plan::{Plan, Setup, Shard};
+pub use plan::{Plan, Setup};
 pub use result::Reason;
 pub use runner::{Tally, play_match};
 pub use standings::{Performance, Standing, Standings};

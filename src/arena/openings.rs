@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Read;
 use std::sync::{Mutex, PoisonError};
 
-use crate::base::{LineReader, Move, ParseError, Point, Scanner, scramble};
+use crate::base::{LineReader, Move, ParseError, Point, Random, Scanner, scramble};
 use crate::cpu::Backend;
 use crate::engine::{Engine, ResourceError, Settings};
 use crate::game::{Game, Position, Variant};
@@ -32,8 +32,7 @@ pub enum Openings {
 impl Openings {
     pub fn listed(mut list: Vec<Vec<Move>>, shuffle_seed: Option<u64>) -> Openings {
         if let Some(seed) = shuffle_seed {
-            let mut random = Random(seed);
-            (1..list.len()).rev().for_each(|last| list.swap(last, random.below(last + 1)));
+            Random(seed).shuffle(&mut list);
         }
         Openings::Listed(list)
     }
@@ -67,16 +66,6 @@ impl Openings {
                 most_balanced(*variant, candidates)
             }
         }
-    }
-}
-
-/// A generator whose sequence is fixed for good, since saved matches depend on it.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = scramble(self.0);
-        (self.0 % bound as u64) as usize
     }
 }
 
@@ -140,7 +129,8 @@ fn symmetric_key(position: &Position) -> u64 {
 
 /// The first candidate that a short search calls balanced, or else the nearest to it.
 fn most_balanced(variant: Variant, candidates: Vec<Vec<Move>>) -> Result<Vec<Move>, ResourceError> {
-    let mut engine = Engine::new(Settings { threads: 1, hash_bytes: 1 << 20, backend: Backend::detect() });
+    let mut engine =
+        Engine::new(Settings { threads: 1, hash_bytes: 1 << 20, backend: Backend::detect() }, None);
     let query = Query::analysis(Limits { nodes: Some(JUDGING_NODES), ..Limits::default() });
     let mut best = (f64::INFINITY, Vec::new());
     for moves in candidates {

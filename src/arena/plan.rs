@@ -3,14 +3,13 @@
 //! Games `2p` and `2p + 1` are pair `p`: one opening, played by two engines with each colour. A round is
 //! one pair for every pairing, all from the same opening.
 
-use std::fmt;
-use std::str::FromStr;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::entrant::Entrant;
 use super::stats::Sprt;
+use crate::base::Shard;
 use crate::game::Variant;
 
 /// Everything that decides how a numbered game is played. Games with different set-ups must not be mixed.
@@ -65,41 +64,6 @@ pub struct Seating {
     pub engines: [usize; 2],
 }
 
-/// Part `index` of `count`, from 1: every `count`-th pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    index: usize,
-    count: usize,
-}
-
-impl Shard {
-    pub const WHOLE: Shard = Shard { index: 1, count: 1 };
-
-    pub fn is_valid(self) -> bool {
-        (1..=self.count).contains(&self.index)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Shard, &'static str> {
-        let parse = |(index, count): (&str, &str)| {
-            Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? })
-        };
-        text.split_once('/')
-            .and_then(parse)
-            .filter(|shard| shard.is_valid())
-            .ok_or("expected I/N with I from 1 to N")
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub setup: Setup,
@@ -125,7 +89,7 @@ impl Plan {
         let pairings = self.setup.pairings().len();
         let games = 0..2 * pairings * self.games.div_ceil(2);
         let is_planned = |game: &usize| game / 2 / pairings * 2 + game % 2 < self.games;
-        games.filter(is_planned).filter(|game| game / 2 % self.shard.count == self.shard.index - 1).collect()
+        games.filter(is_planned).filter(|game| self.shard.holds(game / 2)).collect()
     }
 }
 
@@ -165,7 +129,8 @@ mod tests {
     #[test]
     fn shards_split_the_pairs_without_gap_or_overlap() {
         for count in 1..9 {
-            let shards = (1..=count).map(|index| plan(4, false, 7, Shard { index, count }).schedule());
+            let shards = (1..=count)
+                .map(|index| plan(4, false, 7, format!("{index}/{count}").parse().unwrap()).schedule());
             let mut games: Vec<usize> = shards.flatten().collect();
             games.sort();
             assert_eq!(games, plan(4, false, 7, Shard::WHOLE).schedule());

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::journal::Match;
-use super::plan::Shard;
 use super::result::Reason;
 use super::stats::{Pentanomial, SprtState, elo_of};
 use crate::base::Color;
+use crate::base::Shard;
 
 /// One engine's results against one opponent, or against all.
 #[derive(Clone, Copy, Debug, Default)]

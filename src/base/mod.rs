@@ -1,6 +1,10 @@
 //! The vocabulary that both games share: colours, points, moves, outcomes and their text.
 
+mod archive;
+mod file;
+mod random;
 mod reader;
+mod shard;
 mod text;
 
 use std::fmt;
@@ -8,7 +12,11 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+pub use archive::{Archive, ArchiveError, Fields};
+pub use file::{replace_file, with_suffix};
+pub use random::{Random, scramble};
 pub use reader::{LineReader, LineTooLong};
+pub use shard::Shard;
 pub use text::{ParseError, Scanner, excerpt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -166,14 +174,6 @@ pub enum IllegalMove {
     OutOfTurn,
     #[error("is a foul for black")]
     Foul,
-}
-
-/// Spreads the bits of `value` over the whole word (the SplitMix64 finaliser).
-pub const fn scramble(value: u64) -> u64 {
-    let mut mixed = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    mixed ^ (mixed >> 31)
 }
 
 /// The indices of the set bits of a word, lowest first.

@@ -33,7 +33,7 @@ fn parse_moves(text: &str) -> Result<Box<[Move]>, ParseError> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut engine = args.engine.engine_on_all_cores();
+    let mut engine = args.engine.engine_on_all_cores()?;
     let query = Query {
         lines: args.multipv.unwrap_or(1),
         only: args.only.as_deref().unwrap_or_default().to_vec(),

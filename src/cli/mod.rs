@@ -10,6 +10,7 @@ mod render;
 mod serve;
 mod solve;
 mod tournament;
+mod train;
 
 use std::io;
 use std::process::ExitCode;
@@ -50,6 +51,11 @@ enum Command {
     /// Kill a match's engines if the match itself is killed
     #[command(name = crate::arena::WARDEN_COMMAND, hide = true)]
     Warden,
+    /// Make evaluation weights by self-play
+    #[command(
+        after_help = "Example:\n  monoku train --game othello --dir run --round games=2000,depth=2 --out my.weights"
+    )]
+    Train(train::Args),
     /// Count the lines of play to a given depth
     #[command(after_help = "Example:\n  monoku perft --game othello --depth 11")]
     Perft(perft::Args),
@@ -74,6 +80,7 @@ pub fn run() -> ExitCode {
         Some(Command::Forbid(args)) => forbid::run(&args),
         Some(Command::Match(args)) => tournament::run(&args),
         Some(Command::Warden) => Ok(crate::arena::stand_guard()),
+        Some(Command::Train(args)) => train::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
     };

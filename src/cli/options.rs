@@ -1,13 +1,18 @@
 //! The groups of options that several subcommands share.
 
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::{Context, Result};
 use clap::builder::RangedU64ValueParser;
 
 use super::UsageError;
 use crate::cpu::Backend;
 use crate::engine::{Engine, MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
 use crate::game::{Game, Variant};
+use crate::othello::Evaluator;
+use crate::othello::eval::Weights;
 use crate::search::{Budget, Limits};
 
 #[derive(clap::Args)]
@@ -39,6 +44,9 @@ pub struct EngineOptions {
     /// Use the portable kernels even where the processor has faster ones
     #[arg(long)]
     portable: bool,
+    /// Othello weights from `monoku train`, in place of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
 }
 
 impl EngineOptions {
@@ -50,10 +58,19 @@ impl EngineOptions {
         }
     }
 
-    pub fn engine_on_all_cores(&self) -> Engine {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Engine::new(self.settings(cores.min(MOST_THREADS)))
+    pub fn evaluator(&self) -> Result<Option<Arc<Evaluator>>> {
+        let Some(path) = &self.weights else { return Ok(None) };
+        let weights = Weights::read(path).with_context(|| format!("cannot use {}", path.display()))?;
+        Ok(Some(Arc::new(Evaluator::new(weights))))
     }
+
+    pub fn engine_on_all_cores(&self) -> Result<Engine> {
+        Ok(Engine::new(self.settings(all_cores()), self.evaluator()?))
+    }
+}
+
+pub fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS)
 }
 
 #[derive(clap::Args)]

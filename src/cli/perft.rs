@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut engine = args.engine.engine_on_all_cores();
+    let mut engine = args.engine.engine_on_all_cores()?;
     let method = if args.plain { PerftMethod::Plain } else { PerftMethod::Merged };
     args.batch.run(None, |position| {
         let began = Instant::now();

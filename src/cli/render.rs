@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::batch::Answer;
 use crate::base::Move;
 use crate::renju::Solution;
-use crate::search::{Line, Report, Score};
+use crate::search::{Line, Proof, Report, Score};
 
 pub fn complain(message: impl Display) {
     // With stderr closed there is nowhere left to say so.
@@ -67,6 +67,9 @@ fn line_json(line: &Line) -> Value {
         "proof": line.proof.name(),
         "pv": names(&line.pv),
     });
+    if let Proof::Selective(percent) = line.proof {
+        object["confidence"] = json!(percent);
+    }
     if let Some(winrate) = line.score.winrate() {
         object["winrate"] = json!((winrate * 1e4).round() / 1e4);
     }
@@ -82,7 +85,11 @@ fn line_text(line: &Line) -> String {
         Some(mv) => (mv.to_string(), spaced(&line.pv)),
         None => ("-".into(), "game over".into()),
     };
-    format!("{mv:<4} {:>6}{winrate}  {:<8}  {pv}", line.score, line.proof.name())
+    let proof = match line.proof {
+        Proof::Selective(percent) => format!("selective {percent}%"),
+        proof => proof.name().into(),
+    };
+    format!("{mv:<4} {:>6}{winrate}  {proof:<8}  {pv}", line.score)
 }
 
 /// The best line, or with `as_list` all of them.

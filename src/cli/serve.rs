@@ -19,6 +19,9 @@ pub struct Args {
     engine: EngineOptions,
     #[command(flatten)]
     limits: LimitOptions,
+    /// Think on the opponent's time
+    #[arg(long)]
+    ponder: bool,
     /// Passed by Yixin-Board. The output is always UTF-8
     #[arg(long, hide = true)]
     force_utf8: bool,
@@ -40,7 +43,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         variant,
         settings: args.engine.settings(1),
         limits: args.limits.limits(),
+        ponder: args.ponder,
     };
-    protocol::serve(options, io::stdin(), &mut io::stdout())?;
+    protocol::serve(options, args.engine.evaluator()?, io::stdin(), &mut io::stdout())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -50,7 +50,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if let Some(mismatch) = args.batch.game.game.and_then(|game| args.mismatch(game)) {
         return Err(UsageError(mismatch.into()).into());
     }
-    let mut engine = args.engine.engine_on_all_cores();
+    let mut engine = args.engine.engine_on_all_cores()?;
     let query =
         Query { lines: if args.all { usize::MAX } else { 1 }, ..Query::analysis(args.limits.limits()) };
     let goal = if args.wld { Goal::Outcome } else { Goal::Exact };

@@ -5,12 +5,13 @@ mod swap2;
 pub use swap2::Swap2Choice;
 
 use std::io;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use crate::cpu::{Backend, with_token};
 use crate::game::{Position, Variant};
-use crate::othello::{self, Goal, PerftMethod};
+use crate::othello::{self, Evaluator, Goal, PerftMethod, Selectivity, Team};
 use crate::renju::{self, Solution};
 use crate::search::{Control, Limits, Progress, Query, Report, Shared, StopSignal, Workspace};
 
@@ -53,17 +54,20 @@ enum Tenant {
 /// Threads and tables are made at the first search, so a new engine costs nothing.
 pub struct Engine {
     settings: Settings,
+    /// The user's, in place of the built-in one.
+    evaluator: Option<Arc<Evaluator>>,
     workspace: Option<(Tenant, Workspace)>,
 }
 
 impl Engine {
-    pub fn new(settings: Settings) -> Engine {
-        Engine { settings, workspace: None }
+    pub fn new(settings: Settings, evaluator: Option<Arc<Evaluator>>) -> Engine {
+        Engine { settings, evaluator, workspace: None }
     }
 
     pub fn configure(&mut self, settings: Settings) {
         if settings != self.settings {
-            *self = Engine::new(settings);
+            self.settings = settings;
+            self.forget();
         }
     }
 
@@ -108,6 +112,12 @@ impl Engine {
         }
     }
 
+    /// Searches the opponent's replies until `stop`. What it learns stays in the table for the next move.
+    pub fn ponder(&mut self, position: &Position, stop: &StopSignal) {
+        // A failure shows again when a move is asked for.
+        let _ = self.analyze(position, &Query::analysis(Limits::default()), stop, &mut |_| {});
+    }
+
     pub fn search_othello(
         &mut self,
         position: &othello::Position,
@@ -116,9 +126,13 @@ impl Engine {
         stop: &StopSignal,
         progress: Progress,
     ) -> Result<Report, ResourceError> {
-        let backend = self.settings.backend;
+        let (backend, own) = (self.settings.backend, self.evaluator.clone());
         self.run(Tenant::Search(Position::Othello(*position).variant()), query.limits, stop, |shared| {
-            with_token!(backend, |kernel| othello::search(kernel, shared, position, query, goal, progress))
+            let evaluator = own.as_deref().unwrap_or_else(|| Evaluator::built_in());
+            with_token!(backend, |kernel| {
+                let team = Team { kernel, shared, evaluator, selectivity: Selectivity::BOLDEST };
+                othello::search(team, position, query, goal, progress)
+            })
         })
     }
 

@@ -142,12 +142,21 @@ impl Board {
         player.wrapping_add(opponent)
     }
 
+    #[inline(always)]
+    pub const fn mirrored(self) -> Board {
+        Board { player: self.player.swap_bytes(), opponent: self.opponent.swap_bytes() }
+    }
+
+    pub fn transposed(self) -> Board {
+        Board { player: transpose(self.player), opponent: transpose(self.opponent) }
+    }
+
     /// The same representative for all eight reflections and rotations.
     pub fn canonical(self) -> Board {
         let (mut board, mut least) = (self, self);
         // Alternating two reflections 45 degrees apart walks through the whole symmetry group.
-        for reflect in [u64::swap_bytes, transpose].into_iter().cycle().take(7) {
-            board = Board { player: reflect(board.player), opponent: reflect(board.opponent) };
+        for reflect in [Board::mirrored, Board::transposed].into_iter().cycle().take(7) {
+            board = reflect(board);
             least = least.min(board);
         }
         least

@@ -1,102 +1,210 @@
-//! The depth-limited search: principal variation search with ProbCut (Buro 1995).
+//! The depth-limited search: principal variation search with Multi-ProbCut.
 //!
 //! Scores are in hundredths of a disc, fail soft, and are estimates. A pass costs no depth.
 
-use super::board::{Board, MAX_MARGIN, squares};
-use super::eval::{DISC, evaluate};
+use super::board::{CORNERS, MAX_MARGIN, Square, X_SQUARES, count, squares};
+use super::eval::{DISC, Node};
 use super::kernel::Kernel;
-use super::ordering::{self, MoveList, TABLE_MOVE_PRIORITY};
-use super::table::{Entry, SOLVED};
+use super::ordering::{self, Candidate, MoveList, TABLE_MOVE_PRIORITY};
+use super::table::{Entry, TO_THE_END};
 use super::worker::{Best, Worker};
 use crate::search::Stopped;
 
 pub const INFINITE: i32 = MAX_MARGIN * DISC + 1;
 
-/// Up to this depth a node is cheaper to search than to look up or sort.
-const SHALLOW_DEPTH: i32 = 2;
-const PROBCUT_DEPTH: i32 = 4;
-const SPLIT_DEPTH: i32 = 6;
+/// Below this depth the evaluation alone is the probe.
+const PROBCUT_DEPTH: i32 = 3;
+const STATIC_MARGIN_PERCENT: i32 = 100;
+const SPLIT_DEPTH: i32 = 7;
+
+/// Move order: what each of the opponent's replies takes from a move's evaluation.
+const REPLY_COST: i32 = 20;
+/// From this depth a shallow search ranks the moves too, as `rank_by_lookahead` describes.
+const LOOKAHEAD_DEPTH: i32 = 7;
+const LOOKAHEAD_WEIGHT: i32 = 32;
+const HOPELESS_DISCS: i32 = 8;
 
 impl<K: Kernel> Worker<'_, K> {
-    /// The score of `board` within the window `(alpha, beta)`.
-    pub fn midgame(&mut self, board: Board, depth: i32, alpha: i32, beta: i32) -> Result<i32, Stopped> {
-        if depth <= SHALLOW_DEPTH {
-            return Ok(self.shallow(board, depth, alpha, beta));
+    /// The score of `node` within the window `(alpha, beta)`.
+    #[inline(always)]
+    pub fn midgame(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> Result<i32, Stopped> {
+        if depth <= 0 {
+            return Ok(node.estimate);
+        }
+        if depth < PROBCUT_DEPTH {
+            let margin = self.static_margin(node.board.empties(), depth);
+            if node.estimate - margin >= beta {
+                return Ok(node.estimate - margin);
+            }
+            if node.estimate + margin <= alpha {
+                return Ok(node.estimate + margin);
+            }
+        }
+        if depth == 1 && node.moves != 0 {
+            return Ok(self.kernel.enter(
+                #[inline(always)]
+                || self.last_ply(node, beta),
+            ));
         }
         self.kernel.enter(
             #[inline(always)]
-            || self.midgame_node(board, depth, alpha, beta),
+            || self.midgame_node(node, depth, alpha, beta),
         )
     }
 
     #[inline(always)]
-    fn midgame_node(&mut self, board: Board, depth: i32, alpha: i32, beta: i32) -> Result<i32, Stopped> {
-        self.meter.count(1);
+    fn static_margin(&self, empties: i32, depth: i32) -> i32 {
+        self.selectivity.margin(self.probes.get(empties, depth).static_deviation) * STATIC_MARGIN_PERCENT
+            / 100
+    }
+
+    #[inline(always)]
+    fn last_ply(&mut self, node: &Node, beta: i32) -> i32 {
+        let mut best = -INFINITE;
+        for group in [CORNERS, !(CORNERS | X_SQUARES), X_SQUARES] {
+            for square in squares(node.moves & group) {
+                best = best.max(-self.child(node, square).estimate);
+                if best >= beta {
+                    return best;
+                }
+            }
+        }
+        best
+    }
+
+    #[inline(always)]
+    fn midgame_node(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> Result<i32, Stopped> {
         self.check()?;
-        let moves = self.kernel.moves(board);
-        if moves == 0 {
-            return match self.kernel.moves(board.passed()) {
-                0 => Ok(board.final_margin() * DISC),
-                _ => Ok(-self.midgame(board.passed(), depth, -beta, -alpha)?),
+        if node.moves == 0 {
+            return match self.network.passed(self.kernel, node) {
+                Some(passed) => Ok(-self.midgame(&passed, depth, -beta, -alpha)?),
+                None => Ok(node.estimate),
             };
         }
-
-        let entry = self.table.probe(board);
-        let null_window = alpha + 1 == beta;
-        if null_window {
-            if let Some(score) = entry.and_then(|entry| table_cutoff(entry, depth, alpha)) {
-                return Ok(score);
-            }
-            if let Some(score) = self.probcut(board, depth, alpha)? {
-                return Ok(score);
-            }
+        let entry = self.table.probe(node.board);
+        if let Some(score) = entry.and_then(|entry| table_cutoff(entry, depth, alpha, beta)) {
+            return Ok(score);
+        }
+        if alpha + 1 == beta
+            && depth >= PROBCUT_DEPTH
+            && let Some(high) = self.probcut(node, depth, (alpha, beta), self.selectivity)?
+        {
+            return Ok(if high { beta } else { alpha });
         }
 
-        let mut list = MoveList::new();
-        ordering::list_moves(self.kernel, board, moves, &mut list);
+        // The table's move usually cuts, and then the others need no evaluation.
         let [first, second] = entry.map_or([0; 2], Entry::moves);
-        for candidate in &mut list {
-            self.table.prefetch(candidate.child);
-            candidate.priority += match candidate.square.bit() {
-                bit if bit == first => 2 * TABLE_MOVE_PRIORITY,
-                bit if bit == second => TABLE_MOVE_PRIORITY,
-                _ => -self.shallow(candidate.child, (depth - 4).clamp(0, 6) / 3, -INFINITE, INFINITE),
-            };
+        let mut best = Best::NONE;
+        if first != 0 {
+            let child = self.child(node, Square::first(first));
+            best = Best::new(-self.midgame(&child, depth - 1, -beta, -alpha)?, Square::first(first));
         }
-        ordering::sort(&mut list);
-
-        let best = if null_window {
-            self.try_moves(&list, alpha, Best::NONE, depth >= SPLIT_DEPTH, |worker, candidate| {
-                Ok(-worker.midgame(candidate.child, depth - 1, -beta, -alpha)?)
-            })?
-        } else {
-            let mut best = Best::NONE;
-            for candidate in &list {
-                let floor = alpha.max(best.score());
-                let score = self.score_move(candidate.child, depth, floor, beta, best == Best::NONE)?;
-                if score > best.score() {
-                    best = Best::new(score, candidate.square);
-                }
-                if score >= beta {
-                    break;
-                }
-            }
-            best
-        };
-        self.table.store(board, Entry::new(depth, alpha, beta, best.score(), best.square()));
+        if best.score() < beta {
+            best = self.other_moves(node, node.moves ^ first, second, depth, (alpha, beta), best)?;
+        }
+        self.table.store(node.board, Entry::new(depth, alpha, beta, best.score(), best.square()));
         Ok(best.score())
     }
 
+    #[inline(always)]
+    fn other_moves(
+        &mut self,
+        node: &Node,
+        moves: u64,
+        favourite: u64,
+        depth: i32,
+        (alpha, beta): (i32, i32),
+        mut best: Best,
+    ) -> Result<Best, Stopped> {
+        let null_window = alpha + 1 == beta;
+        let sure_margin = match depth <= PROBCUT_DEPTH {
+            true => self.static_margin(node.board.empties() - 1, depth - 1),
+            false => 2 * INFINITE,
+        };
+        let mut list = MoveList::new();
+        for square in squares(moves) {
+            let child = self.child(node, square);
+            if -child.estimate - sure_margin >= beta {
+                return Ok(Best::new(-child.estimate - sure_margin, square));
+            }
+            if depth > 2 {
+                self.table.prefetch(child.board);
+            }
+            let priority = -child.estimate - REPLY_COST * count(child.moves)
+                + if square.bit() == favourite { TABLE_MOVE_PRIORITY } else { 0 };
+            list.push(Candidate {
+                child: child.board,
+                replies: child.moves,
+                estimate: child.estimate as i16,
+                priority,
+                square,
+            });
+        }
+        if depth >= LOOKAHEAD_DEPTH && list.len() > 1 {
+            let lookahead = 1 + (depth - LOOKAHEAD_DEPTH) / 3;
+            self.rank_by_lookahead(
+                node,
+                &mut list,
+                lookahead,
+                alpha - HOPELESS_DISCS * DISC,
+                LOOKAHEAD_WEIGHT,
+            )?;
+        }
+        ordering::sort(&mut list);
+
+        if null_window {
+            return self.try_moves(
+                &list,
+                alpha,
+                best,
+                depth >= SPLIT_DEPTH,
+                #[inline(always)]
+                |worker, candidate| Ok(-worker.midgame(&candidate.node(node), depth - 1, -beta, -alpha)?),
+            );
+        }
+        for candidate in &list {
+            let floor = alpha.max(best.score());
+            let score = self.score_move(&candidate.node(node), depth, floor, beta, best == Best::NONE)?;
+            if score > best.score() {
+                best = Best::new(score, candidate.square);
+            }
+            if score >= beta {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Adds each move's score at `depth` to its priority, `weight` sixteenths of a point for a point.
+    /// Moves below `hopeless` need no exact rank.
+    #[inline(always)]
+    pub fn rank_by_lookahead(
+        &mut self,
+        node: &Node,
+        list: &mut [Candidate],
+        depth: i32,
+        hopeless: i32,
+        weight: i32,
+    ) -> Result<(), Stopped> {
+        let hopeless = hopeless.clamp(-INFINITE, INFINITE - 1);
+        for candidate in list.iter_mut().filter(|candidate| candidate.priority > -TABLE_MOVE_PRIORITY / 2) {
+            let score = -self.midgame(&candidate.node(node), depth, -INFINITE, -hopeless)?;
+            candidate.priority += score * weight / 16;
+        }
+        Ok(())
+    }
+
     /// The mover's score for the move to `child`. Unless it is `expected_best`, a null window goes first.
+    #[inline(always)]
     pub fn score_move(
         &mut self,
-        child: Board,
+        child: &Node,
         depth: i32,
         alpha: i32,
         beta: i32,
         expected_best: bool,
     ) -> Result<i32, Stopped> {
-        if !expected_best {
+        if !expected_best && depth > 2 {
             let score = -self.midgame(child, depth - 1, -alpha - 1, -alpha)?;
             if score <= alpha || score >= beta {
                 return Ok(score);
@@ -105,69 +213,17 @@ impl<K: Kernel> Worker<'_, K> {
         Ok(-self.midgame(child, depth - 1, -beta, -alpha)?)
     }
 
-    /// Cuts when a search of about half the depth lands far outside the window.
     #[inline(always)]
-    fn probcut(&mut self, board: Board, depth: i32, alpha: i32) -> Result<Option<i32>, Stopped> {
-        if depth < PROBCUT_DEPTH {
-            return Ok(None);
-        }
-        // Same parity as `depth`: the evaluation swings with who moved last.
-        let probe_depth = depth / 4 * 2 + depth % 2;
-        let margin = 2 * DISC + (depth - probe_depth) * DISC / 4 + (60 - board.empties()) * DISC / 16;
-        let estimate = evaluate(self.kernel, board);
-        let (high, low) = (alpha + margin, alpha - margin);
-        if estimate > alpha {
-            if high < INFINITE && self.midgame(board, probe_depth, high, high + 1)? > high {
-                return Ok(Some(alpha + 1));
-            }
-        } else if low > -INFINITE && self.midgame(board, probe_depth, low, low + 1)? <= low {
-            return Ok(Some(alpha));
-        }
-        Ok(None)
-    }
-
-    /// Plain alpha-beta for the last plies: no table, no ordering, and too short to need stopping.
-    pub fn shallow(&mut self, board: Board, depth: i32, alpha: i32, beta: i32) -> i32 {
-        self.kernel.enter(
-            #[inline(always)]
-            || self.shallow_node(board, depth, alpha, beta),
-        )
-    }
-
-    #[inline(always)]
-    fn shallow_node(&mut self, board: Board, depth: i32, alpha: i32, beta: i32) -> i32 {
+    pub fn child(&mut self, parent: &Node, square: Square) -> Node {
         self.meter.count(1);
-        if depth == 0 {
-            return evaluate(self.kernel, board);
-        }
-        let moves = self.kernel.moves(board);
-        if moves == 0 {
-            return match self.kernel.moves(board.passed()) {
-                0 => board.final_margin() * DISC,
-                _ => -self.shallow(board.passed(), depth, -beta, -alpha),
-            };
-        }
-        let mut best = -INFINITE;
-        for square in squares(moves) {
-            let child = self.kernel.play(board, square);
-            best = best.max(if depth == 1 {
-                self.meter.count(1);
-                -evaluate(self.kernel, child)
-            } else {
-                -self.shallow(child, depth - 1, -beta, -alpha.max(best))
-            });
-            if best >= beta {
-                break;
-            }
-        }
-        best
+        self.network.child(self.kernel, parent, square)
     }
 }
 
 #[inline(always)]
-fn table_cutoff(entry: Entry, depth: i32, alpha: i32) -> Option<i32> {
-    if entry.depth() == SOLVED {
-        return entry.cutoff(alpha.div_euclid(DISC)).map(|discs| discs * DISC);
-    }
-    entry.cutoff(alpha).filter(|_| entry.depth() >= depth)
+fn table_cutoff(entry: Entry, depth: i32, alpha: i32, beta: i32) -> Option<i32> {
+    let unit = if entry.depth() >= TO_THE_END { DISC } else { 1 };
+    let (lower, upper) = (entry.lower() * unit, entry.upper() * unit);
+    let score = if lower >= beta || lower == upper { Some(lower) } else { (upper <= alpha).then_some(upper) };
+    score.filter(|_| entry.depth() >= depth)
 }

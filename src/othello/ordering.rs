@@ -1,39 +1,34 @@
-//! Move lists, and the cheap guess at which move to try first.
+//! Move lists, and sorting them.
 
 use arrayvec::ArrayVec;
 
-use super::board::{Board, CORNERS, Square, X_SQUARES, count, dilate, squares};
-use super::kernel::Kernel;
+use super::board::{Board, Square};
+use super::eval::Node;
 
 /// Outranks every heuristic priority.
 pub const TABLE_MOVE_PRIORITY: i32 = 1 << 24;
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
-    /// The board after the move.
+    /// The board after the move, with its moves and its evaluation.
     pub child: Board,
+    pub replies: u64,
+    pub estimate: i16,
     pub priority: i32,
     pub square: Square,
 }
 
-/// Room for every square, since a set-up board may have more moves than any real game.
-pub type MoveList = ArrayVec<Candidate, 64>;
-
-/// Fills `list` with the moves, ranked fastest first: few replies, and few squares to reply on later.
-#[inline(always)]
-pub fn list_moves<K: Kernel>(kernel: K, board: Board, moves: u64, list: &mut MoveList) {
-    let risky = dilate(board.empty() & CORNERS);
-    for square in squares(moves) {
-        let child = kernel.play(board, square);
-        let replies = kernel.moves(child);
-        let on = |set: u64| i32::from(set & square.bit() != 0);
-        let priority = -128 * (count(replies) + count(replies & CORNERS))
-            - 24 * count(dilate(child.opponent) & child.empty())
-            - 64 * on(risky & !CORNERS)
-            - 64 * on(risky & X_SQUARES);
-        list.push(Candidate { child, priority, square });
+impl Candidate {
+    /// The patterns are quicker to update again than to keep and sort.
+    #[inline(always)]
+    pub fn node(&self, parent: &Node) -> Node {
+        let patterns = parent.patterns.after(self.square, parent.board.opponent ^ self.child.player);
+        Node { patterns, board: self.child, moves: self.replies, estimate: self.estimate.into() }
     }
 }
+
+/// Room for every square, since a set-up board may have more moves than any real game.
+pub type MoveList = ArrayVec<Candidate, 64>;
 
 #[inline(always)]
 pub fn sort(list: &mut [Candidate]) {

@@ -40,7 +40,7 @@ static COLUMN_FROM_BYTE: [u64; 256] = {
 
 /// The stable discs of both sides on the four edges.
 #[inline(always)]
-pub fn stable_edges(board: Board) -> u64 {
+fn stable_edges(board: Board) -> u64 {
     let table = &*STABLE_ON_EDGE;
     let Board { player, opponent } = board;
     let row = |shift: u32| {

@@ -11,8 +11,8 @@ use super::board::{Board, Square};
 use crate::cpu::{CacheLine, prefetch};
 use crate::search::Storage;
 
-/// The depth of the solver's entries, whose bounds are proven and in whole discs.
-pub const SOLVED: i32 = 63;
+/// The solver's entries have this depth plus their rung of selectivity, and bounds in whole discs.
+pub const TO_THE_END: i32 = 64;
 const UNBOUNDED: i32 = i16::MAX as i32;
 const NO_MOVE: u8 = 64;
 
@@ -122,7 +122,7 @@ impl<'a> Slot<'a> {
     #[inline(always)]
     fn worth(self, generation: u8) -> i32 {
         let entry = self.entry();
-        let work = if entry.depth() == SOLVED { self.board().empties() } else { entry.depth() };
+        let work = if entry.depth() >= TO_THE_END { self.board().empties() } else { entry.depth() };
         work + if entry.generation == generation { 64 } else { 0 }
     }
 }
@@ -171,6 +171,9 @@ impl Table<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::othello::Selectivity;
+
+    const SOLVED: i32 = TO_THE_END + Selectivity::EXACT.rung();
 
     #[test]
     fn bounds_of_one_depth_narrow_and_a_proof_is_kept() {

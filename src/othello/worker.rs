@@ -6,9 +6,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize};
 
+use super::Evaluator;
 use super::board::Square;
+use super::eval::network::Network;
 use super::kernel::Kernel;
 use super::ordering::Candidate;
+use super::probcut::{Probes, Selectivity};
 use super::table::Table;
 use crate::search::{Meter, Shared, Stopped, Storage};
 
@@ -52,6 +55,10 @@ struct Split<'a> {
 
 pub struct Worker<'a, K> {
     pub kernel: K,
+    pub network: &'a Network,
+    pub probes: &'a Probes,
+    /// That of the midgame search, also where it serves the solver.
+    pub selectivity: Selectivity,
     pub table: Table<'a>,
     pub meter: Meter<'a>,
     pub scratch: &'a Storage,
@@ -64,6 +71,8 @@ pub struct Worker<'a, K> {
 pub struct Team<'a, K> {
     pub kernel: K,
     pub shared: Shared<'a>,
+    pub evaluator: &'a Evaluator,
+    pub selectivity: Selectivity,
 }
 
 impl<'a, K: Kernel> Team<'a, K> {
@@ -71,6 +80,9 @@ impl<'a, K: Kernel> Team<'a, K> {
     pub fn worker(self) -> Worker<'a, K> {
         Worker {
             kernel: self.kernel,
+            network: &self.evaluator.network,
+            probes: &self.evaluator.probes,
+            selectivity: self.selectivity,
             table: Table(self.shared.storage),
             meter: Meter::new(self.shared.control, NODES_PER_POLL),
             scratch: self.shared.scratch(),
@@ -91,7 +103,12 @@ impl<'a, K: Kernel> Team<'a, K> {
     fn drain(self, split: &Split, search: &impl SearchMove<K>) {
         let mut worker = Worker { split: Some(split), ..self.worker() };
         while let Some(candidate) = split.moves.get(split.cursor.fetch_add(1, Relaxed)) {
-            let Ok(score) = worker.check().and_then(|()| search(&mut worker, candidate)) else {
+            let Ok(score) = worker.check().and_then(|()| {
+                self.kernel.enter(
+                    #[inline(always)]
+                    || search(&mut worker, candidate),
+                )
+            }) else {
                 return split.incomplete.store(true, Relaxed);
             };
             split.best.fetch_max(Best::new(score, candidate.square).0, Relaxed);

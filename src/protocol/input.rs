@@ -18,6 +18,8 @@ pub struct Request {
     pub stop: StopSignal,
     /// Raised by a later [`Interrupt::End`].
     pub ended: StopSignal,
+    /// Raised by any later line, and by the end of the input.
+    pub followed: StopSignal,
 }
 
 /// The requests in order; the channel closes at the end of the input.
@@ -27,7 +29,10 @@ pub fn spawn_reader(
 ) -> io::Result<Receiver<io::Result<Request>>> {
     let (sender, receiver) = sync_channel(QUEUED_LINES);
     std::thread::Builder::new().name("input".into()).spawn(move || {
-        if let Err(error) = read_all(LineReader::new(input), dialect, &sender) {
+        let arrivals = StopSwitch::default();
+        let result = read_all(LineReader::new(input), dialect, &arrivals, &sender);
+        arrivals.stop_requests_before(u64::MAX);
+        if let Err(error) = result {
             let _ = sender.send(Err(error));
         }
     })?;
@@ -37,6 +42,7 @@ pub fn spawn_reader(
 fn read_all(
     mut reader: LineReader<impl Read>,
     mut dialect: Option<Dialect>,
+    arrivals: &StopSwitch,
     sender: &SyncSender<io::Result<Request>>,
 ) -> io::Result<()> {
     let (stops, ends) = (StopSwitch::default(), StopSwitch::default());
@@ -51,7 +57,9 @@ fn read_all(
             }
             stops.stop_requests_before(number);
         }
-        batch.push(Request { line, dialect, stop: stops.signal_for(number), ended: ends.signal_for(number) });
+        arrivals.stop_requests_before(number);
+        let [stop, ended, followed] = [&stops, &ends, arrivals].map(|switch| switch.signal_for(number));
+        batch.push(Request { line, dialect, stop, ended, followed });
         // Lines that came together are handed over together, so that their effect does not depend on
         // which thread runs first.
         if !reader.has_line() && batch.drain(..).any(|request| sender.send(Ok(request)).is_err()) {

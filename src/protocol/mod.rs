@@ -13,11 +13,13 @@ pub use dialect::Dialect;
 
 use std::io::{self, Read, Write};
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::engine::Settings;
+use crate::engine::{Engine, Settings};
 use crate::game::Variant;
-use crate::search::{Budget, Clock, Limits};
+use crate::othello::Evaluator;
+use crate::search::{Budget, Clock, Limits, StopSignal};
 use input::Request;
 
 const NAME: &str = "monoku";
@@ -34,6 +36,8 @@ pub struct Options {
     pub settings: Settings,
     /// Caps on every move, on top of what the client asks for.
     pub limits: Limits,
+    /// Think on the opponent's time.
+    pub ponder: bool,
 }
 
 impl Options {
@@ -65,19 +69,24 @@ impl Output<'_> {
 trait Session {
     /// Answers one line; `Break` ends the program.
     fn handle(&mut self, request: &Request, output: &mut Output) -> io::Result<ControlFlow<()>>;
+
+    /// Thinks until `stop`, if pondering is on and the engine has moved last.
+    fn ponder(&mut self, stop: &StopSignal);
 }
 
 /// Converses until told to quit, or until the input has ended and all its work is done.
 pub fn serve(
     options: Options,
+    evaluator: Option<Arc<Evaluator>>,
     input: impl Read + Send + 'static,
     output: &mut (dyn Write + Send),
 ) -> io::Result<()> {
     let open = |dialect| -> Box<dyn Session> {
+        let engine = Engine::new(options.settings, evaluator.clone());
         match dialect {
-            Dialect::Gomocup => Box::new(gomocup::Gomocup::new(options)),
-            Dialect::Gtp => Box::new(gtp::Gtp::new(options)),
-            Dialect::NBoard => Box::new(nboard::NBoard::new(options)),
+            Dialect::Gomocup => Box::new(gomocup::Gomocup::new(options, engine)),
+            Dialect::Gtp => Box::new(gtp::Gtp::new(options, engine)),
+            Dialect::NBoard => Box::new(nboard::NBoard::new(options, engine)),
         }
     };
     let mut output = Output(output);
@@ -93,6 +102,9 @@ pub fn serve(
         };
         if flow.is_break() {
             break;
+        }
+        if let Some(session) = session.as_mut().filter(|_| !request.followed.is_raised()) {
+            session.ponder(&request.followed);
         }
     }
     Ok(())

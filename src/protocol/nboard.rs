@@ -33,6 +33,8 @@ pub struct NBoard {
     engine: Engine,
     game: ggf::Game,
     depth: Option<u32>,
+    /// The position after the last move that the engine chose.
+    answered: Option<othello::Position>,
 }
 
 impl Session for NBoard {
@@ -49,11 +51,17 @@ impl Session for NBoard {
         }
         Ok(ControlFlow::Continue(()))
     }
+
+    fn ponder(&mut self, stop: &StopSignal) {
+        if let Some(position) = self.answered.filter(|_| self.options.ponder) {
+            self.engine.ponder(&Position::Othello(position), stop);
+        }
+    }
 }
 
 impl NBoard {
-    pub fn new(options: Options) -> NBoard {
-        NBoard { options, engine: Engine::new(options.settings), game: ggf::Game::new(), depth: None }
+    pub fn new(options: Options, engine: Engine) -> NBoard {
+        NBoard { options, engine, game: ggf::Game::new(), depth: None, answered: None }
     }
 
     fn execute(&mut self, line: &str, stop: &StopSignal, output: &mut Output) -> Result<(), Failure> {
@@ -69,6 +77,9 @@ impl NBoard {
             "learn" => output.line("learned")?,
             _ => {}
         }
+        // The GUI sends the engine's move back; any other change of position ends the opponent's turn.
+        let changes_position = ["move", "set"].iter().any(|word| command.eq_ignore_ascii_case(word));
+        self.answered.take_if(|answered| changes_position && *answered != self.game.position());
         Ok(())
     }
 
@@ -97,6 +108,7 @@ impl NBoard {
         let query = Query::game_move(self.limits(position, self.game.clock()));
         let report = self.engine.analyze(&Position::Othello(position), &query, stop, &mut |_| {})?;
         let (mv, score) = (move_name(report.best_move().unwrap_or(Move::Pass)), report.best().score.number());
+        self.answered = report.best_move().and_then(|mv| position.after(mv).ok());
         output.line(node_stats(&report))?;
         Ok(output.line(format_args!("=== {mv}/{score:.2}/{:.3}", report.elapsed.as_secs_f64()))?)
     }
@@ -150,6 +162,7 @@ fn search_lines(report: &Report) -> impl Iterator<Item = String> {
         let depth = match line.proof {
             Proof::Exact => "100%".into(),
             Proof::Outcome => "100%W".into(),
+            Proof::Selective(percent) => format!("{}@{percent}%", report.depth),
             Proof::Estimate => report.depth.to_string(),
         };
         format!("search {pv} {:.2} 0 {depth}", line.score.number())

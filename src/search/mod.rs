@@ -10,7 +10,7 @@ pub use clock::{Budget, Clock};
 pub use control::{Control, Limits, Meter, StopSignal, StopSwitch, Stopped};
 pub use report::{Line, Progress, Proof, Report, Score};
 pub use storage::Storage;
-pub use workspace::{Shared, Workspace};
+pub use workspace::{Shared, Workspace, with_own_tables};
 
 use crate::base::Move;
 

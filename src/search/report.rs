@@ -56,6 +56,8 @@ impl fmt::Display for Score {
 pub enum Proof {
     /// From a pruned or depth-limited search, even if the score names a win.
     Estimate,
+    /// Searched to the end, but with pruning: each cut is right with this percentage.
+    Selective(u8),
     /// Win, draw or loss is proven; the margin or distance is not.
     Outcome,
     Exact,
@@ -65,6 +67,7 @@ impl Proof {
     pub fn name(self) -> &'static str {
         match self {
             Proof::Estimate => "estimate",
+            Proof::Selective(_) => "selective",
             Proof::Outcome => "outcome",
             Proof::Exact => "exact",
         }

@@ -1,6 +1,8 @@
 //! The fixed block of memory behind a transposition table. Each game lays out the lines its own way.
 
 use std::io;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::cpu::{CacheLine, LineArray};
 
@@ -8,7 +10,7 @@ const SMALLEST_BYTES: usize = 1 << 16;
 
 pub struct Storage {
     lines: LineArray,
-    generation: u8,
+    generation: AtomicU8,
 }
 
 impl Storage {
@@ -17,7 +19,7 @@ impl Storage {
         let mut bytes = bytes.max(SMALLEST_BYTES);
         loop {
             match LineArray::zeroed(bytes / size_of::<CacheLine>()) {
-                Ok(lines) => return Ok(Storage { lines, generation: 0 }),
+                Ok(lines) => return Ok(Storage { lines, generation: AtomicU8::new(0) }),
                 Err(error) if bytes <= SMALLEST_BYTES => return Err(error),
                 Err(error) => log::warn!("no memory for a table of {bytes} bytes ({error}); halving it"),
             }
@@ -34,10 +36,10 @@ impl Storage {
     /// Counts searches, wrapping, so that entries left by earlier ones can be replaced first.
     #[inline(always)]
     pub fn generation(&self) -> u8 {
-        self.generation
+        self.generation.load(Relaxed)
     }
 
-    pub fn begin_search(&mut self) {
-        self.generation = self.generation.wrapping_add(1);
+    pub fn begin_search(&self) {
+        self.generation.fetch_add(1, Relaxed);
     }
 }

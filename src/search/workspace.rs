@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Control, Storage};
+use super::{Control, Limits, StopSignal, Storage};
 
 /// Each thread's private table: small enough to stay in the second-level cache.
 const SCRATCH_BYTES: usize = 256 << 10;
@@ -30,8 +30,18 @@ impl<'a> Shared<'a> {
 
     /// The calling thread's private table, which no other thread may be given.
     pub fn scratch(self) -> &'a Storage {
-        &self.scratch[rayon::current_thread_index().expect("searches run inside the pool")]
+        match self.scratch {
+            [only] => only,
+            each => &each[rayon::current_thread_index().expect("searches run inside the pool")],
+        }
     }
+}
+
+/// Runs `searches` on the calling thread alone, with empty tables and no limits.
+pub fn with_own_tables<R>(table_bytes: usize, searches: impl FnOnce(Shared) -> R) -> io::Result<R> {
+    let (storage, scratch) = (Storage::new(table_bytes)?, [Storage::new(SCRATCH_BYTES)?]);
+    let control = Control::new(Limits::default(), StopSignal::default());
+    Ok(searches(Shared { storage: &storage, control: &control, scratch: &scratch }))
 }
 
 impl Workspace {

@@ -8,4 +8,6 @@ mod known_answers;
 #[cfg(unix)]
 mod matches;
 mod nboard;
+mod pondering;
 mod shell;
+mod training;

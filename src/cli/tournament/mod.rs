@@ -15,9 +15,8 @@ use anyhow::{Context, Result, anyhow};
 
 use super::UsageError;
 use super::options::{GameOptions, parse_seconds, up_to};
-use crate::arena::{
-    self, Entrant, EntrantError, Journal, Match, Openings, Plan, Setup, Shard, Sprt, Standings,
-};
+use crate::arena::{self, Entrant, EntrantError, Journal, Match, Openings, Plan, Setup, Sprt, Standings};
+use crate::base::Shard;
 use crate::game::{Game, Variant};
 use crate::protocol::Dialect;
 

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::arena::{Performance, Plan, Reason, Shard, SprtState, Standing, Standings};
+use crate::arena::{Performance, Plan, Reason, SprtState, Standing, Standings};
+use crate::base::Shard;
 use crate::cli::render::seconds;
 
 fn counts_text(counts: &BTreeMap<Reason, usize>) -> String {

@@ -124,7 +124,6 @@ impl<K: Kernel> LeafSolver<'_, K> {
                 for (square, last) in [(first, second), (second, first)] {
                     let flips = solver.kernel.flips(board, square);
                     if flips != 0 {
-                        solver.nodes += 1;
                         best = best.max(-last_one(board.opponent ^ flips, last));
                         if best > alpha {
                             break;

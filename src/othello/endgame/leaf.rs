@@ -3,13 +3,23 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::last::{odd_quadrants, quadrant_of};
+use crate::cpu::prefetch;
 use crate::othello::board::{Board, CORNERS, EDGES, MAX_MARGIN, count, dilate, squares};
 use crate::othello::kernel::Kernel;
-use crate::othello::stability::{stability_cut, stable_edges};
+use crate::othello::stability::stability_cut;
 use crate::search::Storage;
 
 /// The fewest empty squares at which moves are sorted and results are stored.
 const SORTED_EMPTIES: i32 = 7;
+/// Move order: the cost of each reply, of each corner among them, and of each empty square that may become one.
+const REPLY_COST: i32 = 16;
+const CORNER_REPLY_COST: i32 = 16;
+const ROOM_COST: i32 = 2;
+/// What a move costs for being in an even quadrant, next to an empty square, no corner, and on no edge.
+const EVEN_COST: i32 = 6;
+const CROWDED_COST: i32 = 10;
+const NO_CORNER_COST: i32 = 4;
+const NO_EDGE_COST: i32 = 5;
 /// The most moves of a node in this layer, rounded up to a power of two.
 const MOST_MOVES: usize = 16;
 const _: () = assert!(super::SHARED_TABLE_EMPTIES as usize <= MOST_MOVES);
@@ -82,23 +92,29 @@ impl<'a, K: Kernel> LeafSolver<'a, K> {
 
     #[inline(always)]
     fn try_fastest_first(&mut self, board: Board, moves: u64, alpha: i32, odd: u64) -> i32 {
+        let children_sorted = board.empties() > SORTED_EMPTIES;
         // A key is a move's cost above its place in `children`, so the least key names the next move.
         let mut keys = [u16::MAX; MOST_MOVES];
         let mut children = arrayvec::ArrayVec::<(Board, u64), MOST_MOVES>::new();
         for square in squares(moves) {
             let child = self.kernel.play(board, square);
+            if children_sorted {
+                prefetch(self.table.line(child.hash()));
+            }
             let replies = self.kernel.moves(child);
             let off = |set: u64| i32::from(set & square.bit() == 0);
-            let cost = 8 * (count(replies) + count(replies & CORNERS))
-                + count(dilate(child.opponent) & child.empty())
-                + count(EDGES & !(stable_edges(child) & child.opponent))
-                + 3 * off(odd)
-                + 2 * off(CORNERS);
+            let cost = REPLY_COST * count(replies)
+                + CORNER_REPLY_COST * count(replies & CORNERS)
+                + ROOM_COST * count(dilate(child.opponent) & child.empty())
+                + EVEN_COST * off(odd)
+                + NO_EDGE_COST * off(EDGES)
+                + CROWDED_COST * i32::from(dilate(square.bit()) & child.empty() != 0)
+                + NO_CORNER_COST * off(CORNERS);
             keys[children.len() % MOST_MOVES] = (cost as usize * MOST_MOVES + children.len()) as u16;
             children.push((child, replies));
         }
+        self.nodes += children.len() as u64;
 
-        let children_sorted = board.empties() > SORTED_EMPTIES;
         let mut best = -MAX_MARGIN;
         for _ in 0..children.len() {
             let next = usize::from(keys.into_iter().fold(u16::MAX, u16::min)) % MOST_MOVES;

@@ -1,5 +1,5 @@
-//! The exact solver. Every search has a null window: it returns a proven bound in discs, a lower bound
-//! if that is above `alpha` and an upper bound if not.
+//! The solver. Every search has a null window: it returns a bound in discs, a lower bound if that is
+//! above `alpha` and an upper bound if not. The bound is proven unless the search is selective.
 //!
 //! The fewer squares are empty, the less a node may spend on choosing its first move:
 //!
@@ -12,35 +12,76 @@
 mod last;
 mod leaf;
 
-use super::board::{Board, Square};
-use super::eval::{DISC, evaluate};
+use super::board::{Board, CORNERS, Square, count, dilate, squares};
+use super::eval::patterns::Patterns;
+use super::eval::{DISC, Node};
 use super::kernel::Kernel;
-use super::midgame::INFINITE;
 use super::ordering::{self, Candidate, MoveList, TABLE_MOVE_PRIORITY};
+use super::probcut::Selectivity;
 use super::stability::stability_cut;
-use super::table::{Entry, SOLVED};
+use super::table::{Entry, TO_THE_END};
 use super::worker::{Best, Worker};
 use crate::search::Stopped;
 use leaf::LeafSolver;
 
 /// The fewest empty squares at which each technique is used.
 const SHARED_TABLE_EMPTIES: i32 = 11;
+const PROBCUT_EMPTIES: i32 = 12;
 const SPLIT_EMPTIES: i32 = 14;
-const LOOKAHEAD_EMPTIES: i32 = 15;
+const LOOKAHEAD_EMPTIES: i32 = 18;
+
+/// Move order: what the opponent's replies, and empty squares that may become replies, take from a score.
+const REPLY_COST: i32 = 350;
+const CORNER_REPLY_COST: i32 = 100;
+const ROOM_COST: i32 = 50;
+/// The plies of lookahead for each further hundred empty squares.
+const LOOKAHEAD_PERCENT: i32 = 50;
+/// The sixteenths of the evaluation and of the lookahead's score that count, where there is both.
+const ESTIMATE_WEIGHT: i32 = 6;
+const LOOKAHEAD_WEIGHT: i32 = 16;
+const DOUBTFUL_DISCS: i32 = 3;
+const HOPELESS_DISCS: i32 = 10;
+
+/// The question that a search answers: whether the mover's margin is above `alpha`.
+#[derive(Clone, Copy)]
+pub struct Test {
+    pub alpha: i32,
+    pub selectivity: Selectivity,
+}
+
+impl Test {
+    /// The same question for the opponent.
+    #[inline(always)]
+    pub fn reversed(self) -> Test {
+        Test { alpha: -self.alpha - 1, ..self }
+    }
+
+    #[inline(always)]
+    fn depth(self) -> i32 {
+        TO_THE_END + self.selectivity.rung()
+    }
+
+    /// The answer in `entry`, if it came from a search at least as careful.
+    #[inline(always)]
+    fn settled_by(self, entry: Option<Entry>) -> Option<i32> {
+        entry.filter(|entry| entry.depth() >= self.depth())?.cutoff(self.alpha)
+    }
+}
 
 impl<K: Kernel> Worker<'_, K> {
-    /// A proven bound on the mover's final margin, on the side of `alpha` where the margin lies.
-    pub fn solve(&mut self, board: Board, alpha: i32) -> Result<i32, Stopped> {
+    /// A bound on the mover's final margin, on the side of `alpha` where the margin lies.
+    #[inline(always)]
+    pub fn solve(&mut self, board: Board, test: Test) -> Result<i32, Stopped> {
         self.kernel.enter(
             #[inline(always)]
-            || self.solve_node(board, alpha),
+            || self.solve_node(board, test),
         )
     }
 
     #[inline(always)]
-    fn solve_node(&mut self, board: Board, alpha: i32) -> Result<i32, Stopped> {
-        let empties = board.empties();
-        let mut moves = self.kernel.moves(board);
+    fn solve_node(&mut self, board: Board, mut test: Test) -> Result<i32, Stopped> {
+        let (empties, alpha) = (board.empties(), test.alpha);
+        let moves = self.kernel.moves(board);
         if empties < SHARED_TABLE_EMPTIES {
             let mut solver = LeafSolver::new(self.kernel, self.scratch);
             let score = solver.solve(board, moves, alpha);
@@ -52,15 +93,26 @@ impl<K: Kernel> Worker<'_, K> {
         if moves == 0 {
             return match self.kernel.moves(board.passed()) {
                 0 => Ok(board.final_margin()),
-                _ => Ok(-self.solve(board.passed(), -alpha - 1)?),
+                _ => Ok(-self.solve(board.passed(), test.reversed())?),
             };
         }
         if let Some(ceiling) = stability_cut(board, alpha) {
             return Ok(ceiling);
         }
+        if empties < PROBCUT_EMPTIES {
+            test.selectivity = Selectivity::EXACT;
+        }
         let entry = self.table.probe(board);
-        if let Some(score) = proven_cutoff(entry, alpha) {
+        if let Some(score) = test.settled_by(entry) {
             return Ok(score);
+        }
+        if test.selectivity != Selectivity::EXACT {
+            // Margins are even, so the odd number between the two answers is the fair threshold.
+            let (low, threshold) = (alpha & !1, (alpha | 1) * DISC);
+            let node = self.network.judge(self.kernel, board, moves, Patterns::of(board));
+            if let Some(high) = self.probcut(&node, empties, (threshold, threshold), test.selectivity)? {
+                return Ok(if high { low + 2 } else { low });
+            }
         }
 
         // The table's move usually cuts, and then the others need no ranking.
@@ -68,70 +120,87 @@ impl<K: Kernel> Worker<'_, K> {
         let mut best = Best::NONE;
         if first != 0 {
             let square = Square::first(first);
-            best = Best::new(-self.solve(self.kernel.play(board, square), -alpha - 1)?, square);
-            moves ^= first;
+            best = Best::new(-self.solve(self.kernel.play(board, square), test.reversed())?, square);
         }
         if best.score() <= alpha {
-            let mut list = MoveList::new();
-            ordering::list_moves(self.kernel, board, moves, &mut list);
-            best = self.solve_moves(&mut list, empties, alpha, best, second)?;
+            best = self.solve_moves(board, moves ^ first, second, test, best)?;
         }
-        self.table.store(board, Entry::new(SOLVED, alpha, alpha + 1, best.score(), best.square()));
+        self.table.store(board, Entry::new(test.depth(), alpha, alpha + 1, best.score(), best.square()));
         Ok(best.score())
     }
 
     #[inline(always)]
     fn solve_moves(
         &mut self,
-        list: &mut [Candidate],
-        empties: i32,
-        alpha: i32,
-        best: Best,
+        board: Board,
+        moves: u64,
         favourite: u64,
+        test: Test,
+        mut best: Best,
     ) -> Result<Best, Stopped> {
+        let empties = board.empties();
         let children_in_table = empties > SHARED_TABLE_EMPTIES;
-        if children_in_table {
-            list.iter().for_each(|candidate| self.table.prefetch(candidate.child));
-        }
-        for candidate in list.iter_mut() {
-            self.meter.count(1);
-            candidate.priority -= evaluate(self.kernel, candidate.child) / 8;
-            if candidate.square.bit() == favourite {
-                candidate.priority += TABLE_MOVE_PRIORITY;
+        let mut list = MoveList::new();
+        for square in squares(moves) {
+            let child = self.kernel.play(board, square);
+            if children_in_table {
+                self.table.prefetch(child);
             }
+            let priority = if square.bit() == favourite { TABLE_MOVE_PRIORITY } else { 0 };
+            list.push(Candidate { child, replies: self.kernel.moves(child), estimate: 0, priority, square });
         }
+        let node = Node { patterns: Patterns::of(board), board, moves, estimate: 0 };
         // Enhanced transposition cut: a child that is already known to be good enough.
         if children_in_table {
-            for candidate in list.iter_mut() {
-                match proven_cutoff(self.table.probe(candidate.child), -alpha - 1) {
-                    Some(score) if -score > alpha => return Ok(Best::new(-score, candidate.square)),
-                    Some(_) => candidate.priority = -TABLE_MOVE_PRIORITY,
+            for candidate in &mut list {
+                match test.reversed().settled_by(self.table.probe(candidate.child)) {
+                    Some(score) if -score > test.alpha => return Ok(Best::new(-score, candidate.square)),
+                    Some(score) => {
+                        best = best.max(Best::new(-score, candidate.square));
+                        candidate.priority = -TABLE_MOVE_PRIORITY;
+                    }
                     None => {}
                 }
             }
+            list.retain(|candidate| candidate.priority >= 0);
         }
-        if empties >= LOOKAHEAD_EMPTIES && list.len() > 1 {
-            self.rank_by_lookahead(list, empties, alpha)?;
+        if list.len() > 1 {
+            self.rank(&node, &mut list, test.alpha)?;
+        }
+        self.try_moves(
+            &list,
+            test.alpha,
+            best,
+            empties >= SPLIT_EMPTIES,
+            #[inline(always)]
+            |worker, candidate| Ok(-worker.solve(candidate.child, test.reversed())?),
+        )
+    }
+
+    /// Sorts by a blend of how likely a move is to cut and how small its subtree is.
+    #[inline(always)]
+    fn rank(&mut self, node: &Node, list: &mut [Candidate], alpha: i32) -> Result<(), Stopped> {
+        let empties = node.board.empties();
+        let looks_ahead = empties >= LOOKAHEAD_EMPTIES;
+        for candidate in list.iter_mut() {
+            self.meter.count(1);
+            let Node { patterns, board, moves, .. } = candidate.node(node);
+            let estimate = self.network.judge(self.kernel, board, moves, patterns).estimate;
+            candidate.estimate = estimate as i16;
+            let room = count(dilate(board.opponent) & board.empty());
+            candidate.priority += -estimate * if looks_ahead { ESTIMATE_WEIGHT } else { 16 } / 16
+                - REPLY_COST * count(moves)
+                - CORNER_REPLY_COST * count(moves & CORNERS)
+                - ROOM_COST * room;
+        }
+        // Where every move is likely to fail, their order does not matter.
+        let may_cut =
+            |candidate: &Candidate| -i32::from(candidate.estimate) > (alpha - DOUBTFUL_DISCS) * DISC;
+        if looks_ahead && list.iter().any(may_cut) {
+            let depth = 1 + (empties - LOOKAHEAD_EMPTIES) * LOOKAHEAD_PERCENT / 100;
+            self.rank_by_lookahead(node, list, depth, (alpha - HOPELESS_DISCS) * DISC, LOOKAHEAD_WEIGHT)?;
         }
         ordering::sort(list);
-        self.try_moves(list, alpha, best, empties >= SPLIT_EMPTIES, |worker, candidate| {
-            Ok(-worker.solve(candidate.child, -alpha - 1)?)
-        })
-    }
-
-    #[inline(always)]
-    fn rank_by_lookahead(&mut self, list: &mut [Candidate], empties: i32, alpha: i32) -> Result<(), Stopped> {
-        let depth = 1 + (empties - LOOKAHEAD_EMPTIES) * 2 / 3;
-        // Moves far below the bound need no exact rank.
-        let hopeless = ((alpha - 16) * DISC).max(-INFINITE);
-        for candidate in list.iter_mut().filter(|candidate| candidate.priority > -TABLE_MOVE_PRIORITY) {
-            candidate.priority -= self.midgame(candidate.child, depth, -INFINITE, -hopeless)? / 2;
-        }
         Ok(())
     }
-}
-
-#[inline(always)]
-fn proven_cutoff(entry: Option<Entry>, alpha: i32) -> Option<i32> {
-    entry.filter(|entry| entry.depth() == SOLVED)?.cutoff(alpha)
 }

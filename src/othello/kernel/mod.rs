@@ -1,4 +1,4 @@
-//! Move generation and disc flipping, once for each instruction set.
+//! Move generation, disc flipping and the network, once for each instruction set.
 //!
 //! No kernel uses PEXT, which is microcoded on AMD processors before Zen 3.
 
@@ -7,6 +7,8 @@ mod avx2;
 mod portable;
 
 use super::board::{Board, COLUMN_A, COLUMN_H, Square, column_byte, line_flips, ray};
+use super::eval::network::{Head, Rows};
+use super::eval::patterns::{COUNTS, Patterns};
 use crate::cpu::Cpu;
 
 pub trait Kernel: Cpu {
@@ -15,6 +17,9 @@ pub trait Kernel: Cpu {
 
     /// The discs that a move on the empty `square` turns; none if it is illegal.
     fn flips(self, board: Board, square: Square) -> u64;
+
+    /// The network's raw output. Its sums wrap, so any weights give one answer on every processor.
+    fn infer(self, rows: &Rows, patterns: &Patterns, counts: [u16; COUNTS], head: &Head) -> i32;
 
     #[inline(always)]
     fn play(self, board: Board, square: Square) -> Board {

@@ -3,6 +3,8 @@
 use super::{FLIPPABLE, Kernel, RAYS, SHIFTS};
 use crate::cpu::Portable;
 use crate::othello::board::{Board, Square};
+use crate::othello::eval::network::{Head, Rows, pool, side_sums};
+use crate::othello::eval::patterns::{COUNTS, Patterns};
 
 impl Kernel for Portable {
     #[inline(always)]
@@ -40,5 +42,12 @@ impl Kernel for Portable {
             flips |= down & (anchor.wrapping_neg() << 1);
         }
         flips
+    }
+
+    #[inline(always)]
+    fn infer(self, rows: &Rows, patterns: &Patterns, counts: [u16; COUNTS], head: &Head) -> i32 {
+        let pooled = pool(&side_sums(rows, patterns, counts));
+        let terms = pooled.as_flattened().iter().zip(head.weights.as_flattened());
+        terms.fold(head.bias, |sum, (&input, &weight)| sum.wrapping_add(i32::from(input) * i32::from(weight)))
     }
 }

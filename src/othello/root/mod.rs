@@ -1,13 +1,17 @@
-//! The top of the search: iterative deepening, then a solve once the end is in reach.
+//! The top of the search: iterative deepening, then a ladder of ever safer solves once the end is in reach.
+
+mod lines;
+mod solving;
 
 use super::board::{Board, MAX_MARGIN, Square, squares};
-use super::eval::DISC;
+use super::eval::{FEWEST_EMPTIES, Node};
 use super::kernel::Kernel;
 use super::midgame::INFINITE;
 use super::position::Position;
+use super::probcut::Selectivity;
 use super::worker::{Team, Worker};
 use crate::base::Move;
-use crate::search::{Control, Line, Progress, Proof, Query, Report, Score, Shared, Stopped};
+use crate::search::{Control, Progress, Query, Report, Score, Stopped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -19,16 +23,30 @@ pub enum Goal {
     Outcome,
 }
 
-const ASPIRATION: i32 = 2 * DISC;
+const ASPIRATION: i32 = 200;
+const SHALLOW_DEPTH: i32 = 12;
+/// The midgame search, which orders the first solve's moves, stops so many plies short of the end.
+const SOLVE_LEAD: i32 = 10;
+/// No iteration starts once this percentage of a move's time has gone.
+const LAST_START_PERCENT: u32 = 55;
+
+/// Bounds on a margin, in discs.
+#[derive(Clone, Copy)]
+struct Bounds {
+    lower: i32,
+    upper: i32,
+}
 
 struct RootMove {
     mv: Move,
-    child: Board,
-    /// The midgame score; reliable only for the moves that are reported.
+    child: Node,
+    /// The best guess at its score; reliable only for the moves that are reported.
     estimate: i32,
-    /// Proven bounds in discs.
-    lower: i32,
-    upper: i32,
+    /// Set while `estimate` is the result of a selective solve.
+    confidence: Option<Selectivity>,
+    proven: Bounds,
+    /// What the current rung of the ladder has found.
+    likely: Bounds,
     /// Perfect replies, once the margin is exact.
     continuation: Vec<Move>,
 }
@@ -46,73 +64,95 @@ struct Root<'a, K> {
 
 /// Searches on the current thread pool.
 pub fn search<K: Kernel>(
-    kernel: K,
-    shared: Shared,
+    team: Team<K>,
     position: &Position,
     query: &Query,
     goal: Goal,
     progress: Progress,
 ) -> Report {
-    let moves: Vec<RootMove> = (position.legal_moves().into_iter().filter(|&mv| query.allows(mv)))
-        .map(|mv| RootMove {
-            mv,
-            child: play(kernel, position.board, mv),
-            estimate: 0,
-            lower: -MAX_MARGIN,
-            upper: MAX_MARGIN,
-            continuation: Vec::new(),
-        })
-        .collect();
-    if moves.is_empty() {
-        return Report::finished_game(Score::Discs(position.board.final_margin().into()), shared.control);
-    }
-    let mut root = Root {
-        worker: Team { kernel, shared }.worker(),
-        control: shared.control,
-        lines: query.lines.clamp(1, moves.len()),
-        moves,
-        goal,
-        empties: position.board.empties(),
-        depth: 0,
+    let moves = position.legal_moves().into_iter().filter(|&mv| query.allows(mv));
+    let Some(mut root) = Root::new(team, position.board, moves, query.lines, goal) else {
+        return Report::finished_game(
+            Score::Discs(position.board.final_margin().into()),
+            team.shared.control,
+        );
     };
     let depth_limit = query.limits.depth.map_or(i32::MAX, |depth| depth.clamp(1, 64) as i32);
+    let forced = query.in_game && root.moves.len() == 1;
     // Being stopped is no failure here: the moves hold whatever was finished.
-    let _ = root.run(depth_limit, query.in_game, progress);
+    let _ = root.run(depth_limit, forced, &mut |root| progress(&root.report()));
     root.report()
+}
+
+/// For training: the board after the best move at `depth`, and that move's score. A depth of all the empty
+/// squares solves. None if the game is over.
+pub fn appraise<K: Kernel>(team: Team<K>, board: Board, depth: i32) -> Option<(Board, i32)> {
+    let moves = squares(team.kernel.moves(board)).map(|square| Move::Place(square.point()));
+    let pass =
+        (team.kernel.moves(board) == 0 && team.kernel.moves(board.passed()) != 0).then_some(Move::Pass);
+    let mut root = Root::new(team, board, moves.chain(pass), 1, Goal::Exact)?;
+    root.run(depth, false, &mut |_| {}).ok()?;
+    Some((root.moves[0].child.board, root.moves[0].estimate))
 }
 
 fn play<K: Kernel>(kernel: K, board: Board, mv: Move) -> Board {
     mv.point().map_or(board.passed(), |point| kernel.play(board, Square::at(point)))
 }
 
-impl<K: Kernel> Root<'_, K> {
-    fn run(&mut self, depth_limit: i32, in_game: bool, progress: Progress) -> Result<(), Stopped> {
-        let solving = depth_limit >= self.empties;
-        let last_depth = if solving { self.depth_before_solving() } else { depth_limit };
-        for depth in 1..=last_depth {
+impl<'a, K: Kernel> Root<'a, K> {
+    fn new(
+        team: Team<'a, K>,
+        board: Board,
+        moves: impl Iterator<Item = Move>,
+        lines: usize,
+        goal: Goal,
+    ) -> Option<Self> {
+        let unknown = Bounds { lower: -MAX_MARGIN, upper: MAX_MARGIN };
+        let root_move = |mv| {
+            let child = team.kernel.enter(
+                #[inline(always)]
+                || team.evaluator.network.node(team.kernel, play(team.kernel, board, mv)),
+            );
+            let (estimate, continuation) = (-child.estimate, Vec::new());
+            RootMove { mv, child, estimate, confidence: None, proven: unknown, likely: unknown, continuation }
+        };
+        let mut moves: Vec<RootMove> = moves.map(root_move).collect();
+        moves.sort_by_key(|root| -root.estimate);
+        let mut worker = team.worker();
+        worker.meter.count(moves.len() as u64);
+        (!moves.is_empty()).then(|| Root {
+            worker,
+            control: team.shared.control,
+            lines: lines.clamp(1, moves.len()),
+            moves,
+            goal,
+            empties: board.empties(),
+            depth: 1,
+        })
+    }
+
+    fn run(
+        &mut self,
+        depth_limit: i32,
+        forced: bool,
+        progress: &mut dyn FnMut(&mut Self),
+    ) -> Result<(), Stopped> {
+        let solving = depth_limit > self.empties - FEWEST_EMPTIES;
+        let last_depth = if solving { self.empties - SOLVE_LEAD } else { depth_limit };
+        progress(self);
+        if forced {
+            return Ok(());
+        }
+        // Shallow iterations are two plies apart: one of the other parity would teach them little.
+        for depth in (2..=last_depth).filter(|depth| *depth > SHALLOW_DEPTH || (last_depth - depth) % 2 == 0)
+        {
             self.deepen(depth)?;
-            progress(&self.report());
-            let forced = in_game && self.moves.len() == 1;
-            if forced || !self.control.has_time(55) {
+            progress(self);
+            if !self.control.has_time(LAST_START_PERCENT) {
                 return Ok(());
             }
         }
-        if solving {
-            for line in 0..self.lines {
-                self.prove(line)?;
-                progress(&self.report());
-            }
-        }
-        Ok(())
-    }
-
-    /// How deep the midgame search goes first. It orders the solver's moves, and in play it must also
-    /// have used the time well should the solve not finish.
-    fn depth_before_solving(&self) -> i32 {
-        match self.goal {
-            Goal::Play => (self.empties - 6).max(1),
-            Goal::Exact | Goal::Outcome => (self.empties - 10).clamp(1, 24),
-        }
+        if solving { self.climb(progress) } else { Ok(()) }
     }
 
     fn deepen(&mut self, depth: i32) -> Result<(), Stopped> {
@@ -137,7 +177,7 @@ impl<K: Kernel> Root<'_, K> {
     fn find_best(&mut self, line: usize, depth: i32, alpha: i32, beta: i32) -> Result<i32, Stopped> {
         let mut best = alpha;
         for index in line..self.moves.len() {
-            let score = self.worker.score_move(self.moves[index].child, depth, best, beta, index == line)?;
+            let score = self.worker.score_move(&self.moves[index].child, depth, best, beta, index == line)?;
             if score > best {
                 best = score;
                 self.moves[index].estimate = score;
@@ -148,107 +188,6 @@ impl<K: Kernel> Root<'_, K> {
             }
         }
         Ok(best)
-    }
-
-    /// Brings the best of the moves from `line` on to that place and proves its score, by null-window
-    /// tests that close in on it (MTD(f), Plaat 1994).
-    fn prove(&mut self, line: usize) -> Result<(), Stopped> {
-        if self.goal != Goal::Exact && !self.any_beats(line, 0)? {
-            self.any_beats(line, -1)?;
-        }
-        if self.goal == Goal::Outcome {
-            return Ok(());
-        }
-        let mut guess = self.moves[line].estimate / (2 * DISC) * 2;
-        loop {
-            let lower = self.moves[line].lower;
-            let upper = self.moves[line..].iter().fold(lower, |upper, root| upper.max(root.upper));
-            if lower == upper {
-                break;
-            }
-            guess = guess.clamp(lower + 2, upper);
-            self.any_beats(line, guess - 1)?;
-        }
-        self.extend_continuation(line)
-    }
-
-    /// Whether a move from `line` on beats `alpha`. The one with the best proven floor goes to `line`.
-    fn any_beats(&mut self, line: usize, alpha: i32) -> Result<bool, Stopped> {
-        for index in line..self.moves.len() {
-            let root = &mut self.moves[index];
-            if root.lower <= alpha && root.upper > alpha {
-                let bound = -self.worker.solve(root.child, -alpha - 1)?;
-                *(if bound > alpha { &mut root.lower } else { &mut root.upper }) = bound;
-            }
-            if root.lower > alpha {
-                self.moves[line..=index].rotate_right(1);
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Plays an exactly solved move out to the end. The table has most of the answers already.
-    fn extend_continuation(&mut self, line: usize) -> Result<(), Stopped> {
-        let (mut board, mut score) = (self.moves[line].child, -self.moves[line].lower);
-        while let Some(mv) = self.move_that_scores(board, score)? {
-            self.moves[line].continuation.push(mv);
-            (board, score) = (play(self.worker.kernel, board, mv), -score);
-        }
-        Ok(())
-    }
-
-    /// A move that keeps `score`, the exact margin of `board`; none if the game is over.
-    fn move_that_scores(&mut self, board: Board, score: i32) -> Result<Option<Move>, Stopped> {
-        let kernel = self.worker.kernel;
-        let moves = kernel.moves(board);
-        let likely = self.worker.table.probe(board).map_or(0, |entry| entry.moves()[0]);
-        for square in squares(likely).chain(squares(moves & !likely)) {
-            if -self.worker.solve(kernel.play(board, square), -score)? >= score {
-                return Ok(Some(Move::Place(square.point())));
-            }
-        }
-        Ok((kernel.moves(board.passed()) != 0).then_some(Move::Pass))
-    }
-
-    /// The replies that the table expects after a move.
-    fn expected_replies(&self, mut board: Board) -> Vec<Move> {
-        let kernel = self.worker.kernel;
-        let mut replies = Vec::new();
-        loop {
-            let must_pass = kernel.moves(board) == 0 && kernel.moves(board.passed()) != 0;
-            let mv = match self.worker.table.probe(board).map_or(0, |entry| entry.moves()[0]) {
-                _ if must_pass => Move::Pass,
-                0 => return replies,
-                bit => Move::Place(Square::first(bit).point()),
-            };
-            replies.push(mv);
-            board = play(kernel, board, mv);
-        }
-    }
-
-    fn line(&self, index: usize) -> Line {
-        let root = &self.moves[index];
-        // A line's score is proven only if no later move could still turn out better.
-        let upper = self.moves[index..].iter().fold(root.lower, |upper, later| upper.max(later.upper));
-        let (proof, discs) = if root.lower == upper && self.goal != Goal::Outcome {
-            (Proof::Exact, f64::from(upper))
-        } else if root.lower.signum() == upper.signum() {
-            (Proof::Outcome, f64::from(upper.signum()))
-        } else {
-            let estimate = root.estimate.clamp(root.lower * DISC, upper * DISC);
-            (Proof::Estimate, f64::from(estimate) / f64::from(DISC))
-        };
-        let replies =
-            if proof == Proof::Exact { root.continuation.clone() } else { self.expected_replies(root.child) };
-        Line { score: Score::Discs(discs), proof, pv: [vec![root.mv], replies].concat() }
-    }
-
-    fn report(&mut self) -> Report {
-        self.worker.meter.flush();
-        let lines: Vec<Line> = (0..self.lines).map(|index| self.line(index)).collect();
-        let depth = if lines[0].proof == Proof::Estimate { self.depth } else { self.empties };
-        Report::new(lines, depth as u32, self.control)
     }
 }
 

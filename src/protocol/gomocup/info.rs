@@ -74,6 +74,7 @@ impl Info {
                 let kilobytes = kilobytes.clamp(0, (MOST_HASH_MEGABYTES << 10) as i64) as usize;
                 info.options.settings.hash_bytes = kilobytes.saturating_mul(1 << 10);
             },
+            "pondering" => &|info, on| info.options.ponder = on > 0,
             "show_detail" => &|info, level| info.show_detail = level > 0,
             _ => return,
         };
@@ -87,6 +88,10 @@ impl Info {
 
     pub fn rule(&self) -> Result<Rule, String> {
         self.rule.map_err(|code| format!("rule {code} is not supported"))
+    }
+
+    pub fn ponders(&self) -> bool {
+        self.options.ponder
     }
 
     pub fn settings(&self) -> Settings {

@@ -16,7 +16,7 @@ use super::{NAME, Options, Output, Request, Session, VERSION};
 use crate::base::{Move, Point, excerpt};
 use crate::engine::{Engine, MOST_HASH_MEGABYTES, MOST_THREADS, Swap2Choice};
 use crate::game::{Game, Position, Variant};
-use crate::search::{Query, Report};
+use crate::search::{Query, Report, StopSignal};
 use command::{Command, Owner, Parser};
 use info::Info;
 use stones::Stones;
@@ -34,6 +34,8 @@ pub(super) struct Gomocup {
     blocked: Vec<Point>,
     /// The client is Yixin-Board, which counts rows first and from the top.
     yixin: bool,
+    /// The position after the engine's move, until the next command other than `INFO` or `ABOUT`.
+    answered: Option<Position>,
 }
 
 impl Session for Gomocup {
@@ -58,17 +60,24 @@ impl Session for Gomocup {
         }
         Ok(ControlFlow::Continue(()))
     }
+
+    fn ponder(&mut self, stop: &StopSignal) {
+        if let Some(position) = self.answered.as_ref().filter(|_| self.info.ponders()) {
+            self.engine.ponder(position, stop);
+        }
+    }
 }
 
 impl Gomocup {
-    pub fn new(options: Options) -> Gomocup {
+    pub fn new(options: Options, engine: Engine) -> Gomocup {
         Gomocup {
-            engine: Engine::new(options.settings),
+            engine,
             parser: Parser::default(),
             info: Info::new(options),
             stones: None,
             blocked: Vec::new(),
             yixin: false,
+            answered: None,
         }
     }
 
@@ -81,6 +90,8 @@ impl Gomocup {
     }
 
     fn execute(&mut self, command: Command, request: &Request, output: &mut Output) -> Reply {
+        self.answered
+            .take_if(|_| !matches!(command, Command::About | Command::Info { .. } | Command::Nothing));
         match command {
             Command::About => {
                 return Ok(vec![format!(
@@ -182,6 +193,7 @@ impl Gomocup {
         // Managers take no pass, so even a finished game or a board of fouls gets an empty point.
         let point = report.best_move().and_then(Move::point).unwrap_or(fallback);
         self.stones = Some(stones.with(point, Owner::Engine)?);
+        self.answered = position.after(Move::Place(point)).ok().filter(|_| !request.stop.is_raised());
         self.info.spend(began.elapsed());
         let complaint = self.info.complaint.take().map(|complaint| format!("MESSAGE {complaint}"));
         Ok(complaint

@@ -92,6 +92,8 @@ pub(super) struct Gtp {
     limits: MoveLimits,
     /// Of the last move that the engine chose.
     last_score: Option<Score>,
+    /// The text of the position after the last `genmove`.
+    answered: Option<String>,
 }
 
 /// The limits for which GTP has no command of its own.
@@ -119,13 +121,19 @@ impl Session for Gtp {
         }
         Ok(ControlFlow::Continue(()))
     }
+
+    fn ponder(&mut self, stop: &StopSignal) {
+        if self.options.ponder && self.answered == Some(self.position.to_string()) {
+            self.engine.ponder(&self.position, stop);
+        }
+    }
 }
 
 impl Gtp {
-    pub fn new(options: Options) -> Gtp {
+    pub fn new(options: Options, engine: Engine) -> Gtp {
         Gtp {
             options,
-            engine: Engine::new(options.settings),
+            engine,
             position: options.variant.unwrap_or(Variant::usual(Game::Othello)).start(),
             earlier: Vec::new(),
             game_is_named: options.variant.is_some(),
@@ -133,6 +141,7 @@ impl Gtp {
             timers: [Timer::Unlimited; 2],
             limits: MoveLimits::default(),
             last_score: None,
+            answered: None,
         }
     }
 
@@ -204,6 +213,7 @@ impl Gtp {
         let color = wire::color(color)?;
         let mv = self.choose(color, stop)?;
         self.advance(color, mv).map_err(|cause| format!("{mv} {cause}"))?;
+        self.answered = Some(self.position.to_string());
         let timer = &mut self.timers[color.index()];
         *timer = self.time_settings.after_move(*timer, began.elapsed());
         if let Timer::Main(left) = timer {

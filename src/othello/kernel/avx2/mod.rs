@@ -1,11 +1,15 @@
-//! The kernels with one direction in each of four 64-bit lanes.
+//! The AVX2 kernels. Moves and flips have one direction in each of four 64-bit lanes.
 #![allow(unsafe_code)]
+
+mod infer;
 
 use std::arch::x86_64::*;
 
 use super::{FLIPPABLE, Kernel, RAYS, SHIFTS};
 use crate::cpu::Avx2;
 use crate::othello::board::{Board, Square};
+use crate::othello::eval::network::{Head, Rows};
+use crate::othello::eval::patterns::{COUNTS, Patterns};
 
 impl Kernel for Avx2 {
     #[inline(always)]
@@ -18,6 +22,12 @@ impl Kernel for Avx2 {
     fn flips(self, board: Board, square: Square) -> u64 {
         // SAFETY: the token proves that AVX2 is present.
         unsafe { flips(board, square) }
+    }
+
+    #[inline(always)]
+    fn infer(self, rows: &Rows, patterns: &Patterns, counts: [u16; COUNTS], head: &Head) -> i32 {
+        // SAFETY: the token proves that AVX2 is present.
+        unsafe { infer::infer(rows, patterns, counts, head) }
     }
 }
 

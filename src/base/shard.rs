@@ -1,0 +1,46 @@
+//! A fixed share of numbered jobs, for one of several machines.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// Part `index` of `count`, from 1: every `count`-th job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    index: usize,
+    count: usize,
+}
+
+impl Shard {
+    pub const WHOLE: Shard = Shard { index: 1, count: 1 };
+
+    pub fn is_valid(self) -> bool {
+        (1..=self.count).contains(&self.index)
+    }
+
+    /// Jobs count from 0.
+    pub fn holds(self, job: usize) -> bool {
+        job % self.count == self.index - 1
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Shard, &'static str> {
+        let parse = |(index, count): (&str, &str)| {
+            Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? })
+        };
+        text.split_once('/')
+            .and_then(parse)
+            .filter(|shard| shard.is_valid())
+            .ok_or("expected I/N with I from 1 to N")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}

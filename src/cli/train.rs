@@ -1,0 +1,99 @@
+//! `monoku train`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::json;
+
+use super::UsageError;
+use super::options::{all_cores, up_to};
+use crate::base::{Shard, replace_file};
+use crate::cpu::{Backend, with_token};
+use crate::engine::MOST_THREADS;
+use crate::game::Game;
+use crate::othello::Kernel;
+use crate::train::{DEFAULT_ROUNDS, Folder, Observer, Round, Trainer};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The game to train for
+    #[arg(long)]
+    game: Game,
+    /// The folder of the run; repeat the command to resume it
+    #[arg(long, value_name = "FOLDER")]
+    dir: PathBuf,
+    /// A round, such as games=50000,depth=4,exact=12,epochs=3,window=2; repeat for each
+    /// [default: the rounds that made the built-in weights]
+    #[arg(long = "round", value_name = "KEY=VALUE,...", default_values = DEFAULT_ROUNDS, hide_default_value = true)]
+    rounds: Vec<Round>,
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    /// Fixes the games and the fit
+    seed: u64,
+    /// Only play this share of the games of the first unfinished round
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Copy the last round's weights to this file
+    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
+    out: Option<PathBuf>,
+    /// Threads to use; the weights do not depend on it [default: all cores]
+    #[arg(long, value_name = "N", value_parser = up_to(MOST_THREADS))]
+    threads: Option<usize>,
+    /// Print one JSON object for each round
+    #[arg(long)]
+    json: bool,
+}
+
+impl Observer for ProgressBar {
+    fn begin(&self, stage: &str, steps: usize) {
+        log::info!("{stage}: {steps} steps");
+        self.set_message(stage.to_string());
+        self.set_length(steps as u64);
+        self.reset();
+    }
+
+    fn advance(&self, steps: usize) {
+        self.inc(steps as u64);
+    }
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    if args.game != Game::Othello {
+        return Err(UsageError("only Othello has weights to train".into()).into());
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or_else(all_cores)).build()?;
+    pool.install(|| with_token!(Backend::detect(), |kernel| train(kernel, args)))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn train(kernel: impl Kernel, args: &Args) -> Result<()> {
+    let style = ProgressStyle::with_template("{bar:24} {pos}/{len}  {eta} left  {wide_msg}")?;
+    let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+    let trainer = Trainer {
+        kernel,
+        folder: Folder(args.dir.clone()),
+        seed: args.seed,
+        rounds: &args.rounds,
+        observer: &bar,
+    };
+    for number in 1..=args.rounds.len() {
+        let Some(summary) = trainer.run_round(number, args.shard)? else { return Ok(()) };
+        let line = if args.json {
+            json!(summary).to_string()
+        } else {
+            format!(
+                "round {number}: {} positions, held-out error {:.2} -> {:.2} discs ({:.2} on exact labels)",
+                summary.positions, summary.error_before, summary.error, summary.exact_error
+            )
+        };
+        bar.suspend(|| writeln!(io::stdout(), "{line}"))?;
+    }
+    if let Some(out) = &args.out {
+        let last = trainer.weights_file(args.rounds.len());
+        let bytes = std::fs::read(&last).with_context(|| format!("cannot read {}", last.display()))?;
+        replace_file(out, [bytes]).with_context(|| format!("cannot write {}", out.display()))?;
+    }
+    Ok(())
+}

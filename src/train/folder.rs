@@ -1,0 +1,72 @@
+//! The files of a training run.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Round, fault};
+use crate::base::replace_file;
+use crate::game::Game;
+
+const FORMAT: &str = "monoku-training";
+const VERSION: u32 = 1;
+
+/// What a round's files were made by. Files made by different plans must not be mixed.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Plan {
+    format: String,
+    version: u32,
+    game: String,
+    seed: u64,
+    round: Round,
+}
+
+pub struct Folder(pub PathBuf);
+
+impl Folder {
+    /// Rounds count from 1.
+    pub fn file(&self, round: usize, name: &str) -> PathBuf {
+        self.0.join(format!("round-{round:02}")).join(name)
+    }
+
+    pub fn samples(&self, round: usize, part: usize) -> PathBuf {
+        self.file(round, &format!("{part:05}.samples"))
+    }
+
+    /// Begins a round, or checks that it was begun in the same way.
+    pub fn open_round(&self, number: usize, game: Game, seed: u64, round: Round) -> Result<(), Error> {
+        let plan = Plan { format: FORMAT.into(), version: VERSION, game: game.name().into(), seed, round };
+        let path = self.file(number, "plan.json");
+        match read_json::<Plan>(&path)? {
+            None => write_json(&path, &plan),
+            Some(saved) if saved == plan => Ok(()),
+            Some(saved) if saved.version != VERSION => {
+                Err(fault(&path, format_args!("format version {} needs a newer monoku", saved.version)))
+            }
+            Some(_) => Err(fault(
+                &path,
+                "begun with another game, seed or round; repeat them, or choose another --dir",
+            )),
+        }
+    }
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    folder.and_then(|()| replace_file(path, [bytes])).map(drop).map_err(|error| fault(path, error))
+}
+
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), Error> {
+    write(path, format!("{}\n", serde_json::json!(value)).as_bytes())
+}
+
+/// None if there is no such file.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Error> {
+    match std::fs::File::open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(fault(path, error)),
+        Ok(file) => serde_json::from_reader(file).map(Some).map_err(|error| fault(path, error)),
+    }
+}

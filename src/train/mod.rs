@@ -1,0 +1,38 @@
+//! Making weights from nothing, in rounds of self-play and fitting.
+//!
+//! A run is a folder. Every file in it is written atomically and depends only on the seed, the rounds and
+//! the files before it, never on the number of threads or on who wrote it. So resuming is skipping the
+//! files that exist, and sharding is writing a share of them.
+
+mod adam;
+mod folder;
+mod least_squares;
+mod othello;
+mod round;
+
+pub use folder::Folder;
+pub use othello::{DEFAULT_ROUNDS, Trainer};
+pub use round::Round;
+
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: String },
+    #[error("cannot allocate a search table: {0}")]
+    Memory(#[from] io::Error),
+}
+
+fn fault(path: &Path, cause: impl Display) -> Error {
+    Error::File { path: path.into(), cause: cause.to_string() }
+}
+
+/// Hears how a run is going, from any of its threads.
+pub trait Observer: Sync {
+    /// A stage of `steps` steps begins.
+    fn begin(&self, stage: &str, steps: usize);
+    fn advance(&self, steps: usize);
+}

@@ -1,0 +1,235 @@
+//! Fitting the network to samples, a batch at a time, and the checkpoint that resumes a fit.
+//!
+//! A batch has two parallel passes: over fixed slices of its samples, and then over the tables of rows.
+//! No two threads add to one number, so the result does not depend on their count.
+
+use std::array;
+use std::path::Path;
+
+use flate2::Compression;
+use rayon::prelude::*;
+
+use super::model::{FloatHead, Lesson, learn, round_head, round_row};
+use super::samples::Sample;
+use crate::base::{Archive, ArchiveError, Fields, Random};
+use crate::othello::Kernel;
+use crate::othello::eval::DISC;
+use crate::othello::eval::network::{HEADS, Network, Row};
+use crate::othello::eval::patterns::{FIRST_ROWS, ROWS, SHAPE_COUNT, SIDES};
+use crate::train::adam::{Step, Tensor, Vector};
+use crate::train::{Error, fault, folder};
+
+pub const BATCH: usize = 16384;
+const SLICE: usize = 1024;
+
+/// A row is its own parameters plus a part for its first four squares and one for the rest. The parts are
+/// shared with similar patterns, so a rare pattern starts out like them.
+const LOW_PARTS: usize = 81;
+
+const CHECKPOINT: Archive = Archive {
+    kind: "othello-checkpoint",
+    version: 1,
+    longest: 4 * ROWS * size_of::<Vector>(),
+    compression: Compression::none(),
+};
+
+/// The rows of one shape, or of the counts.
+struct Table {
+    own: Tensor,
+    parts: Tensor,
+    gradients: Vec<Vector>,
+}
+
+/// What the first pass leaves of a slice for the second.
+struct Slice {
+    lessons: Vec<Lesson>,
+    head_gradients: Vec<FloatHead>,
+    squared_error: f64,
+}
+
+pub struct Learner {
+    /// Of the current round.
+    pub epochs_done: u32,
+    /// The parameters below, rounded.
+    pub network: Network,
+    tables: Vec<Table>,
+    /// One that all stages of the game share, then what each adds to it.
+    heads: Tensor,
+    slices: Vec<Slice>,
+}
+
+fn noise(random: &mut Random, reach: f32) -> Vector {
+    Vector(array::from_fn(|_| random.within(reach)))
+}
+
+impl Table {
+    fn new(rows: usize, random: &mut Random) -> Table {
+        let parts = (0..LOW_PARTS + rows.div_ceil(LOW_PARTS)).map(|_| noise(random, 0.05)).collect();
+        Table {
+            own: Tensor::new(vec![Vector::ZERO; rows]),
+            parts: Tensor::new(parts),
+            gradients: vec![Vector::ZERO; rows],
+        }
+    }
+
+    #[inline(always)]
+    fn compose(&self, rows: &mut [Row]) {
+        for (index, row) in rows.iter_mut().enumerate() {
+            let mut sum = self.own.values[index];
+            sum.add(&self.parts.values[index % LOW_PARTS]);
+            sum.add(&self.parts.values[LOW_PARTS + index / LOW_PARTS]);
+            *row = round_row(&sum);
+        }
+    }
+
+    #[inline(always)]
+    fn gather(&mut self, table: usize, lessons: &[Lesson]) {
+        let place = |row: u16| usize::from(row) - FIRST_ROWS[table];
+        for lesson in lessons {
+            if table < SHAPE_COUNT {
+                for side in 0..SIDES {
+                    self.gradients[place(lesson.patterns.rows()[table][side])].add(&lesson.sides[side]);
+                }
+                continue;
+            }
+            let mut total = Vector::ZERO;
+            for side in &lesson.sides {
+                total.add(side);
+            }
+            for row in lesson.counts {
+                self.gradients[place(row)].add(&total);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, rate: f32) {
+        let mut parts = vec![Vector::ZERO; self.parts.values.len()];
+        for (index, gradient) in self.gradients.iter().enumerate() {
+            parts[index % LOW_PARTS].add(gradient);
+            parts[LOW_PARTS + index / LOW_PARTS].add(gradient);
+        }
+        let step = Step { rate, decay: 0.03, floor: 0.01, limit: 2.0 };
+        self.own.descend(&self.gradients, step);
+        self.parts.descend(&parts, Step { rate: rate / 2.0, ..step });
+        self.gradients.fill(Vector::ZERO);
+    }
+}
+
+impl Learner {
+    pub fn new(random: &mut Random) -> Learner {
+        let ends = FIRST_ROWS[1..].iter().chain([&ROWS]);
+        let tables =
+            FIRST_ROWS.iter().zip(ends).map(|(first, end)| Table::new(end - first, random)).collect();
+        let mut heads = vec![[Vector::ZERO; 3]; 1 + HEADS].into_flattened();
+        heads[..2].fill_with(|| noise(random, 0.2));
+        let (network, heads) = (Network::zeroed(), Tensor::new(heads));
+        Learner { epochs_done: 0, network, tables, heads, slices: Vec::new() }.composed()
+    }
+
+    fn composed(mut self) -> Learner {
+        for (table, rows) in self.tables.iter().zip(split_by_table(self.network.used_rows())) {
+            table.compose(rows);
+        }
+        *self.network.heads = array::from_fn(|stage| round_head(&self.head(stage)));
+        self
+    }
+
+    fn head(&self, stage: usize) -> FloatHead {
+        let (heads, _) = self.heads.values.as_chunks::<3>();
+        let mut head = heads[0];
+        head.iter_mut().zip(&heads[1 + stage]).for_each(|(common, own)| common.add(own));
+        head
+    }
+
+    /// One step on `batch`. Returns its sum of squared errors in discs.
+    pub fn step<K: Kernel>(&mut self, kernel: K, batch: &[Sample], rate: f32, epoch: u32) -> f64 {
+        self.study(kernel, batch, epoch);
+
+        let mut head_gradients = vec![Vector::ZERO; self.heads.values.len()];
+        for (index, gradient) in
+            self.slices.iter().flat_map(|slice| slice.head_gradients.as_flattened().iter().enumerate())
+        {
+            head_gradients[index % 3].add(gradient);
+            head_gradients[3 + index].add(gradient);
+        }
+        self.heads.descend(&head_gradients, Step { rate: rate / 10.0, decay: 0.1, floor: 1e-3, limit: 4.0 });
+        *self.network.heads = array::from_fn(|stage| round_head(&self.head(stage)));
+
+        let tables = self.tables.par_iter_mut().zip(split_by_table(self.network.used_rows()));
+        tables.enumerate().with_max_len(1).for_each(|(index, (table, rows))| {
+            kernel.enter(
+                #[inline(always)]
+                || {
+                    for slice in &self.slices {
+                        table.gather(index, &slice.lessons);
+                    }
+                    table.descend(rate);
+                    table.compose(rows);
+                },
+            );
+        });
+        self.slices.iter().map(|slice| slice.squared_error).sum()
+    }
+
+    fn study<K: Kernel>(&mut self, kernel: K, batch: &[Sample], epoch: u32) {
+        let heads: Vec<FloatHead> = (0..HEADS).map(|stage| self.head(stage)).collect();
+        self.slices.resize_with(batch.len().div_ceil(SLICE), || Slice {
+            lessons: Vec::new(),
+            head_gradients: vec![[Vector::ZERO; 3]; HEADS],
+            squared_error: 0.0,
+        });
+        self.slices.par_iter_mut().zip(batch.par_chunks(SLICE)).for_each(|(slice, samples)| {
+            kernel.enter(
+                #[inline(always)]
+                || {
+                    slice.lessons.clear();
+                    slice.head_gradients.fill([Vector::ZERO; 3]);
+                    slice.squared_error = 0.0;
+                    for &Sample { board, score } in samples {
+                        // The network is blind to rotation but not to reflection, so epochs alternate that.
+                        let reflects = ((board.hash() >> 20) as u32 ^ epoch) % 2 == 1;
+                        let (board, stage) =
+                            (if reflects { board.mirrored() } else { board }, board.empties() as usize);
+                        let head = (&heads[stage], &mut slice.head_gradients[stage]);
+                        let lesson =
+                            learn(kernel, &self.network.rows, head, board, f32::from(score) / DISC as f32);
+                        slice.squared_error += f64::from(lesson.error * lesson.error);
+                        slice.lessons.push(lesson);
+                    }
+                },
+            );
+        });
+    }
+
+    fn vectors(&mut self) -> impl Iterator<Item = &mut Vector> {
+        let tensors = self.tables.iter_mut().flat_map(|table| [&mut table.own, &mut table.parts]);
+        tensors
+            .chain([&mut self.heads])
+            .flat_map(|tensor| [&mut tensor.values, &mut tensor.means, &mut tensor.squares])
+            .flatten()
+    }
+
+    pub fn save(&mut self, path: &Path) -> Result<(), Error> {
+        let mut body = self.epochs_done.to_le_bytes().to_vec();
+        self.vectors().for_each(|vector| body.extend(vector.0.map(f32::to_le_bytes).as_flattened()));
+        folder::write(path, &CHECKPOINT.pack(&body))
+    }
+
+    pub fn load(path: &Path) -> Result<Learner, Error> {
+        let decode = |body: Vec<u8>| -> Result<Learner, ArchiveError> {
+            let (mut learner, mut fields) = (Learner::new(&mut Random(0)), Fields(&body));
+            learner.epochs_done = u32::from_le_bytes(fields.take()?);
+            learner.vectors().try_for_each(|vector| fields.fill(&mut vector.0, f32::from_le_bytes))?;
+            fields.finish().map(|()| learner.composed())
+        };
+        CHECKPOINT.read(path).and_then(decode).map_err(|error| fault(path, error))
+    }
+}
+
+fn split_by_table(mut rows: &mut [Row]) -> Vec<&mut [Row]> {
+    let mut tables: Vec<_> =
+        FIRST_ROWS.iter().rev().filter_map(|&first| rows.split_off_mut(first..)).collect();
+    tables.reverse();
+    tables
+}

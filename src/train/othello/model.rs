@@ -1,0 +1,141 @@
+//! The network's gradient for one sample.
+//!
+//! The forward pass reads the rounded rows that the engine will use, so the fit makes up for their
+//! rounding. Sums are taken in a fixed order, so it gives the same bits on every processor.
+
+use crate::othello::eval::network::{
+    ACTIVATION_BITS, Head, OUTPUT_DISCS, Row, Rows, WEIGHT_BITS, WIDTH, pool, side_sums,
+};
+use crate::othello::eval::patterns::{COUNTS, Patterns, SIDES, count_rows};
+use crate::othello::{Board, Kernel};
+use crate::train::adam::Vector;
+
+/// The weights of each pooling, and then a vector that starts with the bias.
+pub type FloatHead = [Vector; 3];
+
+const ACTIVATION_ONE: f32 = (1 << ACTIVATION_BITS) as f32;
+/// Errors beyond this many discs count only linearly (Huber's loss).
+const OUTLIER_DISCS: f32 = 10.0;
+
+/// What one sample teaches the rows.
+#[derive(Clone, Copy)]
+pub struct Lesson {
+    /// The gradient of each side's sum.
+    pub sides: [Vector; SIDES],
+    pub patterns: Patterns,
+    pub counts: [u16; COUNTS],
+    /// In discs.
+    pub error: f32,
+}
+
+/// Adds the head's share of the gradient to `head_gradient`, and returns the rest.
+#[inline(always)]
+pub fn learn<K: Kernel>(
+    kernel: K,
+    rows: &Rows,
+    (head, head_gradient): (&FloatHead, &mut FloatHead),
+    board: Board,
+    discs: f32,
+) -> Lesson {
+    let (patterns, counts) =
+        (Patterns::of(board), count_rows(board, kernel.moves(board), kernel.moves(board.passed())));
+    let sums = side_sums(rows, &patterns, counts);
+    let pooled = pool(&sums);
+    let (mut inputs, mut terms) = ([Vector::ZERO; 2], Vector::ZERO);
+    for half in 0..2 {
+        for unit in 0..WIDTH {
+            inputs[half].0[unit] = f32::from(pooled[half][unit]) / ACTIVATION_ONE;
+            terms.0[unit] += inputs[half].0[unit] * head[half].0[unit];
+        }
+    }
+    let error = (terms.sum() + head[2].0[0]) * OUTPUT_DISCS as f32 - discs;
+
+    let slope = error.clamp(-OUTLIER_DISCS, OUTLIER_DISCS) / OUTPUT_DISCS as f32;
+    head_gradient[0].add_scaled(slope, &inputs[0]);
+    head_gradient[1].add_scaled(slope, &inputs[1]);
+    head_gradient[2].0[0] += slope;
+    let mut sides = [Vector::ZERO; SIDES];
+    for (side, sum) in sides.iter_mut().zip(&sums) {
+        for unit in 0..WIDTH {
+            let (each, all) = (head[0].0[unit], head[1].0[unit]);
+            side.0[unit] = slope
+                * (if sum[unit] > 0 { each } else { 0.0 } + if pooled[1][unit] > 0 { all } else { 0.0 });
+        }
+    }
+    Lesson { sides, patterns, counts, error }
+}
+
+#[inline(always)]
+pub fn round_row(values: &Vector) -> Row {
+    // Adding this leaves the nearest integer in the low bits, in a way that vectorises.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    let mut row = Row([0; WIDTH]);
+    for (rounded, value) in row.0.iter_mut().zip(values.0) {
+        *rounded = ((value * ACTIVATION_ONE).clamp(-127.0, 127.0) + ROUNDER).to_bits() as i8;
+    }
+    row
+}
+
+pub fn round_head(head: &FloatHead) -> Head {
+    let scaled = |value: f32, bits: i32| (value * (1 << bits) as f32).round();
+    Head {
+        weights: [0, 1].map(|half| head[half].0.map(|weight| scaled(weight, WEIGHT_BITS) as i16)),
+        bias: scaled(head[2].0[0], WEIGHT_BITS + ACTIVATION_BITS) as i32,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Random;
+    use crate::cpu::Portable;
+    use crate::othello::eval::DISC;
+    use crate::othello::eval::network::Network;
+
+    const BOARD: Board = Board { player: 0x0000_2438_1c0a_0100, opponent: 0x0010_1844_2034_0c04 };
+
+    fn parameters() -> (Network, FloatHead) {
+        let mut random = Random(1);
+        let mut vector = || Vector(std::array::from_fn(|_| random.within(0.2)));
+        let (mut network, head) = (Network::zeroed(), [vector(), vector(), vector()]);
+        network.used_rows().fill_with(|| round_row(&vector()));
+        network.heads.fill(round_head(&head));
+        (network, head)
+    }
+
+    fn error(network: &Network, head: &FloatHead, discs: f32) -> f32 {
+        learn(Portable, &network.rows, (head, &mut [Vector::ZERO; 3]), BOARD, discs).error
+    }
+
+    #[test]
+    fn the_engine_agrees_with_the_trainer() {
+        let (network, head) = parameters();
+        let estimate = network.node(Portable, BOARD).estimate;
+        assert!(estimate.abs() > DISC);
+        assert!(error(&network, &head, estimate as f32 / DISC as f32).abs() < 0.05);
+    }
+
+    #[test]
+    fn gradients_match_finite_differences() {
+        let (mut network, mut head) = parameters();
+        let (discs, mut gradient) = (error(&network, &head, 0.0) - 4.0, [Vector::ZERO; 3]);
+        let lesson = learn(Portable, &network.rows, (&head, &mut gradient), BOARD, discs);
+        let slope =
+            |after: f32, step: f32| (after - lesson.error) / step * lesson.error / OUTPUT_DISCS.pow(2) as f32;
+        let row = usize::from(lesson.patterns.rows()[2][1]);
+        for unit in 0..WIDTH {
+            for part in 0..3 {
+                head[part].0[unit] += 0.01;
+                assert!((slope(error(&network, &head, discs), 0.01) - gradient[part].0[unit]).abs() < 1e-3);
+                head[part].0[unit] -= 0.01;
+            }
+            // Downwards, since a sum of exactly zero counts as switched off.
+            network.rows[row].0[unit] -= 1;
+            assert!(
+                (slope(error(&network, &head, discs), -1.0 / ACTIVATION_ONE) - lesson.sides[1].0[unit]).abs()
+                    < 1e-3
+            );
+            network.rows[row].0[unit] += 1;
+        }
+    }
+}

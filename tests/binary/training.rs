@@ -1,0 +1,119 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::child::{Finished, run};
+
+const ROUNDS: [&str; 2] =
+    ["games=1500,depth=1,exact=6,hindsight=100,epochs=8", "games=200,depth=2,exact=7,epochs=2,window=2"];
+
+fn text(path: &Path) -> &str {
+    path.to_str().unwrap()
+}
+
+fn train(dir: &Path, rounds: &[&str], options: &[&str]) -> Finished {
+    let mut args = vec!["train", "--game", "othello", "--json", "--dir", text(dir)];
+    args.extend(rounds.iter().flat_map(|round| ["--round", round]));
+    run(&[&args, options].concat(), "")
+}
+
+fn stored(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
+}
+
+fn score(weights: &Path, position: &str) -> f64 {
+    let answer = run(&["analyze", "--json", "--depth", "1", "--weights", text(weights), position], "");
+    answer.objects()[0]["score"].as_f64().unwrap()
+}
+
+#[test]
+fn a_run_learns_and_gives_the_same_weights_however_it_is_split() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, pieces, out] = ["whole", "pieces", "out.weights"].map(|name| folder.path().join(name));
+    let finished = train(&whole, &ROUNDS, &["--threads", "1", "--out", text(&out)]);
+    assert_eq!((finished.code, finished.stderr.as_str()), (Some(0), ""));
+    let first = &finished.objects()[0];
+    assert!(first["error"].as_f64().unwrap() < 0.95 * first["error_before"].as_f64().unwrap(), "{first}");
+    assert_ne!(score(&out, "f5d6c3"), 0.0);
+
+    for shard in ["2/2", "1/2"] {
+        assert_eq!(train(&pieces, &ROUNDS, &["--shard", shard]).stdout, "");
+        assert_eq!(pieces.join("round-01/00000.samples").exists(), shard == "1/2");
+    }
+    assert_eq!(train(&pieces, &ROUNDS[..1], &["--threads", "3"]).code, Some(0));
+    train(&pieces, &ROUNDS, &["--shard", "1/3"]);
+    assert_eq!(train(&pieces, &ROUNDS, &["--threads", "3"]).stdout, finished.stdout);
+    assert!(fs::read(pieces.join("round-02/weights")).unwrap() == fs::read(&out).unwrap());
+}
+
+#[test]
+fn a_fit_that_is_killed_resumes_from_its_last_epoch_to_the_same_weights() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, killed] = ["whole", "killed"].map(|name| folder.path().join(name));
+    let round = "games=100,depth=1,exact=6,epochs=30";
+    let mut child = crate::child::piped(
+        crate::child::MONOKU,
+        &["train", "--game", "othello", "--dir", text(&killed), "--round", round],
+    );
+    while !killed.join("round-01/checkpoint").exists() {
+        assert!(child.try_wait().unwrap().is_none() || killed.join("round-01/checkpoint").exists());
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(train(&killed, &[round], &[]).stdout, train(&whole, &[round], &[]).stdout);
+    let [resumed, straight] = [killed, whole].map(|dir| fs::read(dir.join("round-01/weights")).unwrap());
+    assert!(resumed == straight);
+}
+
+#[test]
+fn another_plan_or_a_damaged_sample_file_is_refused_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let round = ["games=20,depth=1,exact=4,epochs=1"];
+    train(folder.path(), &round, &["--shard", "1/1"]);
+    let reseeded = train(folder.path(), &round, &["--seed", "2"]);
+    assert!(reseeded.code == Some(1) && reseeded.stderr.contains("plan.json: begun with another"));
+
+    let part = folder.path().join("round-01/00003.samples");
+    fs::write(&part, &fs::read(&part).unwrap()[..60]).unwrap();
+    let refused = train(folder.path(), &round, &[]);
+    assert!(refused.stderr.ends_with("00003.samples: damaged: it is cut short\n"), "{}", refused.stderr);
+    assert_eq!(train(folder.path(), &["depth=0"], &[]).code, Some(2));
+}
+
+#[test]
+fn bad_weights_are_refused_with_the_cause_before_any_reply() {
+    let folder = tempfile::tempdir().unwrap();
+    let good = fs::read(stored("version-1.weights")).unwrap();
+    let mut flipped = good.clone();
+    flipped[good.len() - 6] ^= 1;
+    for (bytes, cause) in [
+        (&good[..good.len() / 2], "damaged: it is cut short"),
+        (&flipped, "damaged: "),
+        (b"", "not a file of othello-weights"),
+        (b"monoku othello-weights 9\n", "format version 9 needs a newer monoku"),
+        (b"monoku othello-samples 1\n", "not othello-weights"),
+    ] {
+        let path = folder.path().join("bad");
+        fs::write(&path, bytes).unwrap();
+        let finished = run(&["--weights", text(&path)], "name\n");
+        assert_eq!((finished.code, finished.stdout.as_str()), (Some(1), ""));
+        assert!(
+            finished.stderr.contains(cause) && finished.stderr.contains(text(&path)),
+            "{}",
+            finished.stderr
+        );
+    }
+}
+
+#[test]
+fn files_of_format_version_1_still_open() {
+    assert_eq!(score(&stored("version-1.weights"), "f5d6c3"), 0.41);
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("round-01")).unwrap();
+    for entry in fs::read_dir(stored("version-1-run")).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), folder.path().join("round-01").join(entry.file_name())).unwrap();
+    }
+    let finished = train(folder.path(), &["games=2,depth=1,exact=4,epochs=1"], &[]);
+    assert_eq!(finished.objects()[0]["positions"], 58);
+}
