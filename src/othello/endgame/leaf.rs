@@ -94,7 +94,7 @@ impl<'a, K: Kernel> LeafSolver<'a, K> {
     fn try_fastest_first(&mut self, board: Board, moves: u64, alpha: i32, odd: u64) -> i32 {
         let children_sorted = board.empties() > SORTED_EMPTIES;
         // A key is a move's cost above its place in `children`, so the least key names the next move.
-        let mut keys = [u16::MAX; MOST_MOVES];
+        let (mut keys, mut least) = ([u16::MAX; MOST_MOVES], u16::MAX);
         let mut children = arrayvec::ArrayVec::<(Board, u64), MOST_MOVES>::new();
         for square in squares(moves) {
             let child = self.kernel.play(board, square);
@@ -110,14 +110,15 @@ impl<'a, K: Kernel> LeafSolver<'a, K> {
                 + NO_EDGE_COST * off(EDGES)
                 + CROWDED_COST * i32::from(dilate(square.bit()) & child.empty() != 0)
                 + NO_CORNER_COST * off(CORNERS);
-            keys[children.len() % MOST_MOVES] = (cost as usize * MOST_MOVES + children.len()) as u16;
+            let key = (cost as usize * MOST_MOVES + children.len()) as u16;
+            (keys[children.len() % MOST_MOVES], least) = (key, least.min(key));
             children.push((child, replies));
         }
         self.nodes += children.len() as u64;
 
         let mut best = -MAX_MARGIN;
         for _ in 0..children.len() {
-            let next = usize::from(keys.into_iter().fold(u16::MAX, u16::min)) % MOST_MOVES;
+            let next = usize::from(least) % MOST_MOVES;
             let (child, replies) = children[next];
             let odd = odd ^ quadrant_of(board.empty() ^ child.empty());
             let score = -if children_sorted {
@@ -129,7 +130,13 @@ impl<'a, K: Kernel> LeafSolver<'a, K> {
                 return score;
             }
             best = best.max(score);
-            keys[next] = u16::MAX;
+            // Keys up to the last one wrap round to the top, so none need be struck out.
+            let tried = least + 1;
+            least = keys
+                .into_iter()
+                .map(|key| key.wrapping_sub(tried))
+                .fold(u16::MAX, u16::min)
+                .wrapping_add(tried);
         }
         best
     }

@@ -72,22 +72,53 @@ impl<K: Kernel> Worker<'_, K> {
     /// A bound on the mover's final margin, on the side of `alpha` where the margin lies.
     #[inline(always)]
     pub fn solve(&mut self, board: Board, test: Test) -> Result<i32, Stopped> {
-        self.kernel.enter(
-            #[inline(always)]
-            || self.solve_node(board, test),
-        )
+        let moves = self.kernel.moves(board);
+        self.solve_with(board, moves, || Patterns::of(board), test)
     }
 
     #[inline(always)]
-    fn solve_node(&mut self, board: Board, mut test: Test) -> Result<i32, Stopped> {
-        let (empties, alpha) = (board.empties(), test.alpha);
-        let moves = self.kernel.moves(board);
-        if empties < SHARED_TABLE_EMPTIES {
+    fn solve_move(&mut self, parent: &Node, candidate: &Candidate, test: Test) -> Result<i32, Stopped> {
+        let score = self.solve_with(
+            candidate.child,
+            candidate.replies,
+            #[inline(always)]
+            || candidate.node(parent).patterns,
+            test.reversed(),
+        );
+        Ok(-score?)
+    }
+
+    /// The lower layers need no patterns.
+    #[inline(always)]
+    fn solve_with(
+        &mut self,
+        board: Board,
+        moves: u64,
+        patterns: impl FnOnce() -> Patterns,
+        test: Test,
+    ) -> Result<i32, Stopped> {
+        if board.empties() < SHARED_TABLE_EMPTIES {
             let mut solver = LeafSolver::new(self.kernel, self.scratch);
-            let score = solver.solve(board, moves, alpha);
+            let score = solver.solve(board, moves, test.alpha);
             self.meter.count(solver.nodes);
             return Ok(score);
         }
+        self.descend(&Node { patterns: patterns(), board, moves, estimate: 0 }, test)
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, node: &Node, test: Test) -> Result<i32, Stopped> {
+        self.kernel.enter(
+            #[inline(always)]
+            || self.solve_node(node, test),
+        )
+    }
+
+    /// `node` has no estimate.
+    #[inline(always)]
+    fn solve_node(&mut self, node: &Node, mut test: Test) -> Result<i32, Stopped> {
+        let (board, moves) = (node.board, node.moves);
+        let (empties, alpha) = (board.empties(), test.alpha);
         self.meter.count(1);
         self.check()?;
         if moves == 0 {
@@ -109,7 +140,7 @@ impl<K: Kernel> Worker<'_, K> {
         if test.selectivity != Selectivity::EXACT {
             // Margins are even, so the odd number between the two answers is the fair threshold.
             let (low, threshold) = (alpha & !1, (alpha | 1) * DISC);
-            let node = self.network.judge(self.kernel, board, moves, Patterns::of(board));
+            let node = self.network.judge(self.kernel, board, moves, node.patterns);
             if let Some(high) = self.probcut(&node, empties, (threshold, threshold), test.selectivity)? {
                 return Ok(if high { low + 2 } else { low });
             }
@@ -120,10 +151,13 @@ impl<K: Kernel> Worker<'_, K> {
         let mut best = Best::NONE;
         if first != 0 {
             let square = Square::first(first);
-            best = Best::new(-self.solve(self.kernel.play(board, square), test.reversed())?, square);
+            let child = self.kernel.play(board, square);
+            let candidate =
+                Candidate { child, replies: self.kernel.moves(child), estimate: 0, priority: 0, square };
+            best = Best::new(self.solve_move(node, &candidate, test)?, square);
         }
         if best.score() <= alpha {
-            best = self.solve_moves(board, moves ^ first, second, test, best)?;
+            best = self.solve_moves(node, moves ^ first, second, test, best)?;
         }
         self.table.store(board, Entry::new(test.depth(), alpha, alpha + 1, best.score(), best.square()));
         Ok(best.score())
@@ -132,13 +166,13 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn solve_moves(
         &mut self,
-        board: Board,
+        node: &Node,
         moves: u64,
         favourite: u64,
         test: Test,
         mut best: Best,
     ) -> Result<Best, Stopped> {
-        let empties = board.empties();
+        let (board, empties) = (node.board, node.board.empties());
         let children_in_table = empties > SHARED_TABLE_EMPTIES;
         let mut list = MoveList::new();
         for square in squares(moves) {
@@ -149,7 +183,6 @@ impl<K: Kernel> Worker<'_, K> {
             let priority = if square.bit() == favourite { TABLE_MOVE_PRIORITY } else { 0 };
             list.push(Candidate { child, replies: self.kernel.moves(child), estimate: 0, priority, square });
         }
-        let node = Node { patterns: Patterns::of(board), board, moves, estimate: 0 };
         // Enhanced transposition cut: a child that is already known to be good enough.
         if children_in_table {
             for candidate in &mut list {
@@ -165,7 +198,7 @@ impl<K: Kernel> Worker<'_, K> {
             list.retain(|candidate| candidate.priority >= 0);
         }
         if list.len() > 1 {
-            self.rank(&node, &mut list, test.alpha)?;
+            self.rank(node, &mut list, test.alpha)?;
         }
         self.try_moves(
             &list,
@@ -173,7 +206,7 @@ impl<K: Kernel> Worker<'_, K> {
             best,
             empties >= SPLIT_EMPTIES,
             #[inline(always)]
-            |worker, candidate| Ok(-worker.solve(candidate.child, test.reversed())?),
+            |worker, candidate| worker.solve_move(node, candidate, test),
         )
     }
 

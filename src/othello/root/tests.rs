@@ -159,11 +159,10 @@ fn the_midgame_search_takes_a_wipe_out() {
 
 #[test]
 fn a_depth_near_the_end_solves_since_the_network_does_not_know_the_last_squares() {
-    let board = crate::othello::parse_position(
-        "---OOOOO--OOOOOO--OOOOXOOOOOOOOOOXOOXXOOOOOXOOOOOOOOXOXO-XXXXXXX X",
-    )
-    .unwrap()
-    .board;
+    let board =
+        crate::othello::parse_position("---OOOOO--OOOOOO--OOOOXOOOOOOOOOOXOOXXOOOOOXOOOOOOOOXOXO-XXXXXXX X")
+            .unwrap()
+            .board;
     let proofs = [3, 4].map(|depth| {
         let limits = Limits { depth: Some(depth), ..Limits::default() };
         Rig::new(1, 0, Backend::PORTABLE).search(board, Goal::Play, 1, limits).best().proof
