@@ -128,6 +128,10 @@ impl Variant {
         }
     }
 
+    pub fn of_five_in_a_row(position: &renju::Position) -> Variant {
+        Variant { game: Game::FiveInARow(position.rule()), size: position.size() }
+    }
+
     pub fn rule(self) -> Option<Rule> {
         match self.game {
             Game::Othello => None,
@@ -168,9 +172,7 @@ impl Position {
     pub fn variant(&self) -> Variant {
         match self {
             Position::Othello(_) => Variant::usual(Game::Othello),
-            Position::FiveInARow(position) => {
-                Variant { game: Game::FiveInARow(position.rule()), size: position.size() }
-            }
+            Position::FiveInARow(position) => Variant::of_five_in_a_row(position),
         }
     }
 

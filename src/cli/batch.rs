@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -41,6 +41,11 @@ fn is_option(text: &str) -> bool {
     })
 }
 
+/// A file, or stdin for `-`.
+pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path.as_os_str() == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
 #[derive(clap::Args)]
 pub struct Batch {
     /// Positions, one to an argument [default: the start position]
@@ -53,7 +58,7 @@ pub struct Batch {
     pub game: GameOptions,
     /// Print one JSON object for each position
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 /// The answer for one position, in both forms.
@@ -86,11 +91,7 @@ impl Batch {
 
         if let Some(path) = &self.file {
             let unreadable = || format!("cannot read {}", path.display());
-            let source: Box<dyn Read> = match path.to_str() {
-                Some("-") => Box::new(io::stdin()),
-                _ => Box::new(File::open(path).with_context(unreadable)?),
-            };
-            let mut reader = LineReader::new(source);
+            let mut reader = LineReader::new(open(path).with_context(unreadable)?);
             for number in 1.. {
                 match reader.read_line().with_context(unreadable)? {
                     None => break,

@@ -11,6 +11,7 @@ mod serve;
 mod solve;
 mod tournament;
 mod train;
+mod verify;
 
 use std::io;
 use std::process::ExitCode;
@@ -37,7 +38,7 @@ enum Command {
     /// Best moves, with scores and lines
     #[command(after_help = "Example:\n  monoku analyze --time 0.5 --multipv 3 f5d6c3")]
     Analyze(analyze::Args),
-    /// Prove a result: Othello's exact score, or a win by fours in five in a row
+    /// Prove a result: Othello's exact score, or a forced win in five in a row
     #[command(
         after_help = "Example:\n  monoku solve --mode vcf 'black: e8 f8 g8 h9 h10; white: d8; turn: black'"
     )]

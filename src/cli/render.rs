@@ -8,12 +8,19 @@ use serde_json::{Value, json};
 
 use super::batch::Answer;
 use crate::base::Move;
-use crate::renju::Solution;
+use crate::renju::{Ask, Finding, Question, Solution, Verdict};
 use crate::search::{Line, Proof, Report, Score};
 
 pub fn complain(message: impl Display) {
     // With stderr closed there is nowhere left to say so.
     let _ = writeln!(io::stderr(), "error: {message}");
+}
+
+pub fn note(message: impl Display) {
+    log::info!("{message}");
+    if io::stderr().is_terminal() {
+        let _ = writeln!(io::stderr(), "note: {message}");
+    }
 }
 
 /// One line on a terminal's stderr that each iteration rewrites. It is wiped when dropped.
@@ -106,17 +113,51 @@ pub fn report(report: &Report, as_list: bool) -> Answer {
     Answer { text: format!("{}{}({effort})", lines.join("\n"), if as_list { "\n" } else { "  " }), json }
 }
 
-pub fn solution(solution: &Solution) -> Answer {
-    let (result, seconds) = (solution.verdict.name(), seconds(solution.elapsed));
-    let outcome = format!("{result}  {}", spaced(&solution.pv));
+fn finding_json(label: &str, finding: &Finding, question: Question) -> Value {
+    let mut object =
+        json!({"result": label, "move": finding.pv.first().map(Move::to_string), "pv": names(&finding.pv)});
+    if let Some(plies) = finding.verdict.plies() {
+        object["plies_to_five"] = json!(plies);
+        if question.shortest {
+            object["shortest"] = json!(finding.is_shortest);
+        }
+    }
+    object
+}
+
+pub fn solution(solution: &Solution, question: Question) -> Answer {
+    let (main, seconds) = (&solution.main, seconds(solution.elapsed));
+    let mut json = finding_json(main.verdict.name(), main, question);
+    json["nodes"] = json!(solution.nodes);
+    json["seconds"] = json!(seconds);
+    let line = |label: &str, finding: &Finding| {
+        let doubt = question.shortest && finding.verdict.plies().is_some() && !finding.is_shortest;
+        format!("{label}  {}{}", spaced(&finding.pv), if doubt { "  (perhaps not the shortest)" } else { "" })
+    };
+    let mut lines = vec![line(main.verdict.name(), main)];
+    if matches!(question.ask, Ask::AllMoves | Ask::Defences) {
+        let as_json =
+            |finding: &Finding| finding_json(question.ask.label(finding.verdict), finding, question);
+        json["moves"] = solution.moves.iter().map(as_json).collect();
+        let wins = solution.moves.iter().filter(|finding| finding.verdict.plies().is_some());
+        match (question.ask, main.verdict.plies()) {
+            (Ask::Defences, Some(_)) => lines = vec![line("threat", main)],
+            (Ask::Defences, None) => {}
+            (_, plies) => {
+                lines = if plies.is_some() { wins.map(|win| line("win", win)).collect() } else { lines }
+            }
+        }
+        for verdict in [Verdict::None, Verdict::Unknown] {
+            let moves = solution.moves.iter().filter(|finding| finding.verdict == verdict);
+            let moves: Vec<Move> = moves.map(|finding| finding.pv[0]).collect();
+            lines.extend(
+                (!moves.is_empty()).then(|| format!("{}  {}", question.ask.label(verdict), spaced(&moves))),
+            );
+        }
+    }
+    let gap = if lines.len() > 1 { "\n" } else { "  " };
     Answer {
-        text: format!("{}  ({} nodes, {seconds:.3} s)", outcome.trim_end(), solution.nodes),
-        json: json!({
-            "result": result,
-            "move": solution.pv.first().map(Move::to_string),
-            "pv": names(&solution.pv),
-            "nodes": solution.nodes,
-            "seconds": seconds,
-        }),
+        text: format!("{}{gap}({} nodes, {seconds:.3} s)", lines.join("\n").trim_end(), solution.nodes),
+        json,
     }
 }

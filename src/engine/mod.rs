@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::cpu::{Backend, with_token};
 use crate::game::{Position, Variant};
 use crate::othello::{self, Evaluator, Goal, PerftMethod, Selectivity, Team};
-use crate::renju::{self, Solution};
+use crate::renju::{self, Question, Solution};
 use crate::search::{Control, Limits, Progress, Query, Report, Shared, StopSignal, Workspace};
 
 pub const MOST_THREADS: usize = 256;
@@ -136,14 +136,15 @@ impl Engine {
         })
     }
 
-    pub fn solve_vcf(
+    pub fn prove(
         &mut self,
         position: &renju::Position,
+        question: Question,
         limits: Limits,
         stop: &StopSignal,
     ) -> Result<Solution, ResourceError> {
-        let tenant = Tenant::Prover(Position::FiveInARow(position.clone()).variant());
-        self.run(tenant, limits, stop, |shared| renju::solve_vcf(shared, position, limits.depth))
+        let tenant = Tenant::Prover(Variant::of_five_in_a_row(position));
+        self.run(tenant, limits, stop, |shared| renju::solve(shared, position, question, limits.depth))
     }
 
     /// The number of lines of play `depth` plies long. A pass is a ply, and an ended game is one line.

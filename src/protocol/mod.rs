@@ -8,6 +8,7 @@ pub mod gomocup;
 pub mod gtp;
 mod input;
 mod nboard;
+mod proving;
 
 pub use dialect::Dialect;
 

@@ -22,6 +22,11 @@ static STONE_KEYS: [[u64; 2]; CELLS] = {
     keys
 };
 
+#[inline(always)]
+pub fn stone_key(cell: Cell, color: Color) -> u64 {
+    STONE_KEYS[cell.index()][color.index()]
+}
+
 /// The shapes of one point: a nibble for each direction, Black's in the low half and White's in the high.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Shapes(u32);
@@ -43,7 +48,7 @@ impl Shapes {
 /// One colour's sums over the empty points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Totals {
-    /// The points that make a four or a five.
+    /// The points that make a four, a five or an overline.
     fours: CellSet,
     /// By threat, from `DoubleThree` up.
     counts: [u16; Threat::COUNT],
@@ -57,7 +62,7 @@ impl Totals {
         if old.threat.max(new.threat) >= Threat::DoubleThree {
             self.counts[old.threat as usize] -= u16::from(old.threat >= Threat::DoubleThree);
             self.counts[new.threat as usize] += u16::from(new.threat >= Threat::DoubleThree);
-            if (old.threat >= Threat::Four) != (new.threat >= Threat::Four) {
+            if (old.threat >= Threat::Foul) != (new.threat >= Threat::Foul) {
                 self.fours.toggle(cell);
             }
         }
@@ -121,7 +126,7 @@ impl Board {
         self.lines.toggle(cell, color);
         self.empty.toggle(cell);
         self.stones.toggle(cell);
-        self.hash ^= STONE_KEYS[cell.index()][color.index()];
+        self.hash ^= stone_key(cell, color);
     }
 
     /// Plays on an empty cell, or passes. Neither fouls nor fives are noticed here.
@@ -181,6 +186,11 @@ impl Board {
         &self.lines
     }
 
+    /// For trying stones without the cost of a move. They must be lifted before the board is used again.
+    pub fn lines_mut(&mut self) -> &mut Lines {
+        &mut self.lines
+    }
+
     pub fn turn(&self) -> Color {
         self.turn
     }
@@ -200,7 +210,11 @@ impl Board {
     }
 
     pub fn hash_after(&self, cell: Cell) -> u64 {
-        self.hash ^ TURN_KEY ^ STONE_KEYS[cell.index()][self.turn.index()]
+        self.hash ^ TURN_KEY ^ stone_key(cell, self.turn)
+    }
+
+    pub fn hash_with_turn(&self, color: Color) -> u64 {
+        if color == self.turn { self.hash } else { self.hash ^ TURN_KEY }
     }
 
     pub fn empty_cells(&self) -> &CellSet {
@@ -242,7 +256,7 @@ impl Board {
         self.totals[color.index()].counts[threat as usize] > 0
     }
 
-    /// The points where `color` makes a four or a five, fouls by double three included.
+    /// The points where `color` makes a four or a five, fouls included.
     #[inline(always)]
     pub fn fours(&self, color: Color) -> &CellSet {
         &self.totals[color.index()].fours

@@ -1,5 +1,7 @@
 //! Points as indices into a 32x32 grid, whose margin lets any line be followed without a bounds test.
 
+use std::ops::BitAnd;
+
 use crate::base::{Bits, Move, Point};
 
 pub const GRID: usize = 32;
@@ -7,6 +9,7 @@ pub const CELLS: usize = GRID * GRID;
 /// How far along a line a stone can matter: a five reaches four points, and its ends one more.
 pub const REACH: usize = 5;
 pub const MOST_POINTS: usize = (GRID - 2 * REACH) * (GRID - 2 * REACH);
+pub const OFFSETS: [i32; 2 * REACH] = [-1, 1, -2, 2, -3, 3, -4, 4, -5, 5];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -74,6 +77,21 @@ impl Cell {
         Cell((self.0 as i32 + direction.stride() * distance) as u16)
     }
 
+    /// Whether `other` is this cell, or lies on a line within [`REACH`].
+    #[inline(always)]
+    pub fn sees(self, other: Cell) -> bool {
+        static BY_DIFFERENCE: [bool; 2 * CELLS] = {
+            let (mut sees, mut index) = ([false; 2 * CELLS], 0);
+            while index < 4 * (2 * REACH + 1) {
+                let difference = Direction::ALL[index % 4].stride() * ((index / 4) as i32 - REACH as i32);
+                sees[(CELLS as i32 + difference) as usize] = true;
+                index += 1;
+            }
+            sees
+        };
+        BY_DIFFERENCE[CELLS + other.index() - self.index()]
+    }
+
     /// The direction and signed distance to `other`, if it lies on a line within [`REACH`].
     #[inline(always)]
     pub fn offset_to(self, other: Cell) -> Option<(Direction, i32)> {
@@ -116,5 +134,13 @@ impl CellSet {
             Bits(self.0[y as usize % GRID].into())
                 .map(move |x| Cell::from_index(y as usize * GRID + x as usize))
         })
+    }
+}
+
+impl BitAnd for CellSet {
+    type Output = CellSet;
+
+    fn bitand(self, other: CellSet) -> CellSet {
+        CellSet(std::array::from_fn(|y| self.0[y] & other.0[y]))
     }
 }

@@ -37,10 +37,15 @@ pub fn certain_foul(shapes: [Shape; 4]) -> Option<Foul> {
 
 /// The foul that a black stone on the empty `cell` would be under Renju rules.
 pub fn foul_at(lines: &Lines, cell: Cell) -> Option<Foul> {
-    match judge(lines, Trial { cell, earlier: None }) {
+    match judge(lines, Trial { cell, earlier: None }, &mut |_| {}) {
         Judgement::Foul(foul) => Some(foul),
         Judgement::Five | Judgement::Allowed => None,
     }
+}
+
+/// Visits each point whose lines are read in judging `cell`. No stone off those lines can change the answer.
+pub fn visit_grounds(lines: &Lines, cell: Cell, visit: &mut impl FnMut(Cell)) {
+    judge(lines, Trial { cell, earlier: None }, visit);
 }
 
 #[derive(PartialEq, Eq)]
@@ -69,7 +74,8 @@ impl Trial<'_> {
     }
 }
 
-fn judge(lines: &Lines, trial: Trial) -> Judgement {
+fn judge(lines: &Lines, trial: Trial, visit: &mut impl FnMut(Cell)) -> Judgement {
+    visit(trial.cell);
     let windows = trial.windows(lines);
     let shapes = windows.map(|window| lines.patterns.shape(window, Black));
     if shapes.contains(&Shape::Five) {
@@ -86,7 +92,7 @@ fn judge(lines: &Lines, trial: Trial) -> Judgement {
             let next = Trial { cell: trial.cell.step(direction, offset), earlier: Some(&trial) };
             window.at(offset) == Window::EMPTY
                 && lines.patterns.shape(window.with(offset, Black), Black) == Shape::OpenFour
-                && judge(lines, next) == Judgement::Allowed
+                && judge(lines, next, visit) == Judgement::Allowed
         })
     };
     if apparent_threes.clone().count() > 1 && apparent_threes.filter(is_real).nth(1).is_some() {

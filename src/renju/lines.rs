@@ -75,10 +75,25 @@ impl Lines {
         Window((self.surroundings(cell, direction) >> (2 * REACH)) as u32)
     }
 
+    /// What a stone of `color` on `cell`, there already or not, makes along one line.
+    #[inline(always)]
+    pub fn shape(&self, cell: Cell, color: Color, direction: Direction) -> Shape {
+        self.patterns.shape(self.window(cell, direction), color)
+    }
+
+    /// The shapes of all four directions, a nibble each.
+    #[inline(always)]
+    pub fn shapes(&self, cell: Cell, color: Color) -> u16 {
+        let mut shapes = 0;
+        for direction in Direction::ALL {
+            let both = self.patterns.both_shapes(self.window(cell, direction));
+            shapes |= u16::from(both >> (4 * color.index()) & 15) << (4 * direction as usize);
+        }
+        shapes
+    }
+
     /// Whether a stone of `color` on `cell`, there already or not, is part of a winning run.
     pub fn makes_five(&self, cell: Cell, color: Color) -> bool {
-        Direction::ALL
-            .into_iter()
-            .any(|line| self.patterns.shape(self.window(cell, line), color) == Shape::Five)
+        Direction::ALL.into_iter().any(|line| self.shape(cell, color, line) == Shape::Five)
     }
 }

@@ -6,7 +6,6 @@ mod cell;
 mod eval;
 mod foul;
 mod lines;
-#[cfg(test)]
 mod model;
 mod movegen;
 mod pattern;
@@ -21,4 +20,4 @@ pub use foul::Foul;
 pub use position::Position;
 pub use rule::{Rule, SIZES};
 pub use text::{parse_position, starts_with_setup};
-pub use threat::{Solution, solve_vcf};
+pub use threat::{Ask, Finding, ProofTree, Question, Solution, Step, Verdict, solve, verify};

@@ -3,11 +3,11 @@
 use arrayvec::ArrayVec;
 
 use super::board::Board;
-use super::cell::{Cell, CellSet, Direction, GRID, REACH};
+use super::cell::{Cell, CellSet, Direction, GRID, OFFSETS, REACH};
 use super::eval::Threat;
-use super::pattern::Shape;
-
-const OFFSETS: [i32; 2 * REACH] = [-1, 1, -2, 2, -3, 3, -4, 4, -5, 5];
+use super::lines::Lines;
+use super::pattern::{Shape, Window};
+use crate::base::Color;
 
 /// A five's point and, in caro, the two ends of the five.
 pub type Blocks = ArrayVec<Cell, 3>;
@@ -39,6 +39,36 @@ pub fn five_blocks(board: &Board) -> Blocks {
         blocks.extend(points.filter(|&point| stops_all(board, point, Threat::Five)));
     } else if fives.next().is_none() && !board.is_foul(five, board.turn()) {
         blocks.push(five);
+    }
+    blocks
+}
+
+/// The points that stop a four made by the stone of `color` on `cell`, fouls included; `None` if it makes
+/// no four. Exact, provided that the move was legal and that `color` threatened no five before it.
+#[inline(always)]
+pub fn blocks_of_four(lines: &Lines, cell: Cell, color: Color) -> Option<Blocks> {
+    let mut blocks = None;
+    for direction in Direction::ALL {
+        let window = lines.window(cell, direction);
+        let shape = lines.patterns.shape(window, color);
+        if !shape.is_four() {
+            continue;
+        }
+        if blocks.is_some() || shape == Shape::OpenFour {
+            return Some(Blocks::new());
+        }
+        let stops = |&offset: &i32| {
+            window.at(offset) == Window::EMPTY
+                && lines.patterns.shape(window.with(offset, !color), color) < Shape::Four
+        };
+        let found = blocks.insert(Blocks::new());
+        if lines.rule.is_caro() {
+            found.extend(OFFSETS.into_iter().filter(stops).map(|offset| cell.step(direction, offset)));
+        } else {
+            // The five's point is at one end of the run of stones.
+            let [before, after] = window.run_ends(color);
+            found.push(cell.step(direction, if stops(&before) { before } else { after }));
+        }
     }
     blocks
 }

@@ -89,6 +89,16 @@ impl Window {
         self.0 >> (2 * (REACH as i32 + offset)) & 3
     }
 
+    /// The offsets of the nearest points on either side that are not `color`'s. The run must be no five.
+    #[inline(always)]
+    pub fn run_ends(self, color: Color) -> [i32; 2] {
+        let others = self.0 ^ (0x5555_5555 * Window::code(color));
+        [
+            -1 - (others << (32 - SIDE_BITS)).leading_zeros() as i32 / 2,
+            1 + (others >> (SIDE_BITS + 2)).trailing_zeros() as i32 / 2,
+        ]
+    }
+
     /// With a stone on the empty point at `offset`.
     #[inline(always)]
     pub fn with(self, offset: i32, color: Color) -> Window {

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::cell::Cell;
 use crate::cpu::prefetch;
-use crate::search::Storage;
+use crate::search::Region;
 
 const KEY_MASK: u64 = (1 << 22) - 1;
 const GENERATIONS: u8 = 64;
@@ -48,7 +48,7 @@ impl Entry {
 }
 
 #[derive(Clone, Copy)]
-pub struct Table<'a>(pub &'a Storage);
+pub struct Table<'a>(pub Region<'a>);
 
 impl Table<'_> {
     pub fn prefetch(self, hash: u64) {
@@ -93,11 +93,12 @@ impl Table<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::search::Storage;
 
     #[test]
     fn a_full_line_gives_up_its_shallowest_entry() {
         let storage = Storage::new(0).unwrap();
-        let table = Table(&storage);
+        let table = Table(storage.eighths(0..8));
         let entry = |depth| Entry { best: Cell::from_index(858), score: -29_990, depth, bound: Bound::Lower };
         for key in (1..=8).rev().chain([9]) {
             table.store(key, entry(20 * key as u8));

@@ -101,6 +101,7 @@ impl Control {
 /// One thread's node counter. It reports to the [`Control`] in batches, and when dropped.
 pub struct Meter<'a> {
     control: &'a Control,
+    reported: u64,
     unreported: u64,
     batch: u64,
 }
@@ -108,7 +109,7 @@ pub struct Meter<'a> {
 impl<'a> Meter<'a> {
     /// `batch` nodes should take a few tens of microseconds: that is how late a stop is noticed.
     pub fn new(control: &'a Control, batch: u64) -> Meter<'a> {
-        Meter { control, unreported: 0, batch }
+        Meter { control, reported: 0, unreported: 0, batch }
     }
 
     #[inline(always)]
@@ -126,8 +127,13 @@ impl<'a> Meter<'a> {
         self.control.poll().inspect_err(|_| self.batch = 0)
     }
 
+    pub fn total(&self) -> u64 {
+        self.reported + self.unreported
+    }
+
     pub fn flush(&mut self) {
         if self.unreported > 0 {
+            self.reported += self.unreported;
             self.control.nodes.fetch_add(std::mem::take(&mut self.unreported), Relaxed);
         }
     }

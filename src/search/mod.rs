@@ -9,7 +9,7 @@ mod workspace;
 pub use clock::{Budget, Clock};
 pub use control::{Control, Limits, Meter, StopSignal, StopSwitch, Stopped};
 pub use report::{Line, Progress, Proof, Report, Score};
-pub use storage::Storage;
+pub use storage::{Region, Storage};
 pub use workspace::{Shared, Workspace, with_own_tables};
 
 use crate::base::Move;

@@ -1,6 +1,7 @@
 //! The fixed block of memory behind a transposition table. Each game lays out the lines its own way.
 
 use std::io;
+use std::ops::Range;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -27,10 +28,15 @@ impl Storage {
         }
     }
 
-    /// The line for a hash, chosen by its high bits; the low ones are free to serve as a key.
     #[inline(always)]
     pub fn line(&self, hash: u64) -> &CacheLine {
-        &self.lines[((u128::from(hash) * self.lines.len() as u128) >> 64) as usize]
+        line_for(&self.lines, hash)
+    }
+
+    /// A part of the table, for one of several layouts that share it.
+    pub fn eighths(&self, range: Range<usize>) -> Region<'_> {
+        let eighth = self.lines.len() / 8;
+        Region { lines: &self.lines[range.start * eighth..range.end * eighth], generation: self.generation() }
     }
 
     /// Counts searches, wrapping, so that entries left by earlier ones can be replaced first.
@@ -42,4 +48,27 @@ impl Storage {
     pub fn begin_search(&self) {
         self.generation.fetch_add(1, Relaxed);
     }
+}
+
+#[derive(Clone, Copy)]
+pub struct Region<'a> {
+    lines: &'a [CacheLine],
+    generation: u8,
+}
+
+impl<'a> Region<'a> {
+    #[inline(always)]
+    pub fn line(self, hash: u64) -> &'a CacheLine {
+        line_for(self.lines, hash)
+    }
+
+    pub fn generation(self) -> u8 {
+        self.generation
+    }
+}
+
+/// Chosen by the hash's high bits; the low ones are free to serve as a key.
+#[inline(always)]
+fn line_for(lines: &[CacheLine], hash: u64) -> &CacheLine {
+    &lines[((u128::from(hash) * lines.len() as u128) >> 64) as usize]
 }

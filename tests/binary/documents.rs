@@ -51,7 +51,11 @@ fn every_gtp_command_is_documented() {
 
 #[test]
 fn the_shell_examples_replay() {
-    let pages = [include_str!("../../README.md"), include_str!("../../docs/shell.md")];
+    let pages = [
+        include_str!("../../README.md"),
+        include_str!("../../docs/shell.md"),
+        include_str!("../../docs/proofs.md"),
+    ];
     let sessions: Vec<_> = pages.into_iter().flat_map(|page| blocks(page, "console")).collect();
     assert!(sessions.len() >= 5);
     for example in sessions.into_iter().flat_map(|(_, session)| session.split("$ monoku ").skip(1)) {

@@ -58,11 +58,14 @@ fn wins_by_continuous_fours_are_proven_and_played() {
         || rows.iter().map(|row| format!("black: {}; white: {}; turn: {}", row[0], row[1], row[2]));
     let solved = answers(&["solve", "--mode", "vcf"], positions());
     let played = answers(&["analyze", "--depth", "1"], positions());
+    for (row, all) in rows.iter().zip(answers(&["solve", "--mode", "vcf", "--all"], positions())) {
+        let found = all["moves"].as_array().unwrap().iter().map(|win| win["move"].as_str().unwrap().into());
+        assert_eq!(sorted(found), sorted(row[4].split_whitespace().map(Into::into)), "{row:?}");
+    }
     for ((row, solved), played) in rows.iter().zip(solved).zip(played) {
         let wins = |answer: &Value| row[4].split_whitespace().any(|first| answer["move"] == first);
         assert_eq!(solved["result"], row[3], "{row:?}");
-        assert_eq!(played["proof"] == "outcome", row[3] == "win", "{row:?}");
-        assert!(row[3] == "none" || (wins(&solved) && wins(&played)), "{row:?}");
+        assert!(row[3] == "none" || (wins(&solved) && played["proof"] == "outcome"), "{row:?}");
     }
 }
 

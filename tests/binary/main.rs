@@ -9,5 +9,6 @@ mod known_answers;
 mod matches;
 mod nboard;
 mod pondering;
+mod proofs;
 mod shell;
 mod training;

@@ -50,7 +50,10 @@ fn wrong_usage_exits_with_two() {
         "analyze --game othello --threads 0",
         "analyze --game othello --only z",
         "solve --game othello --mode vcf",
-        "solve --game renju",
+        "solve --game renju --wld",
+        "solve --mode vcf --threat-depth 2 h8",
+        "solve --all --defend h8",
+        "solve --verify - h8",
         "forbid --game othello",
         "--protocol nboard --game renju",
     ] {

@@ -32,6 +32,8 @@ pub enum Command {
     ShowForbid,
     ShowInfo,
     NBest(usize),
+    /// With its arguments.
+    Solve(String),
     Block(Vec<Point>),
     Unblock(Vec<Point>),
     UnblockAll,
@@ -199,6 +201,7 @@ fn parse_line(word: String, argument: &str) -> Result<Command, String> {
             Ok(lines @ 1..) => Command::NBest(lines),
             _ => return Err(format!("expected a number of moves, found {}", excerpt(argument))),
         },
+        "yxsolve" => Command::Solve(argument.into()),
         "yxblockreset" => Command::UnblockAll,
         "yxhashclear" => Command::ClearHash,
         "end" => Command::End,
@@ -220,7 +223,7 @@ fn point(x: i32, y: i32) -> Result<Point, String> {
     }
 }
 
-fn parse_point(text: &str) -> Result<Point, String> {
+pub fn parse_point(text: &str) -> Result<Point, String> {
     match numbers(text).as_deref() {
         Some(&[x, y]) => point(x, y),
         _ => Err(format!("expected x,y, found {}", excerpt(text))),

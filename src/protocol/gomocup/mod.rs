@@ -12,7 +12,7 @@ use std::io;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::{NAME, Options, Output, Request, Session, VERSION};
+use super::{NAME, Options, Output, Request, Session, VERSION, proving};
 use crate::base::{Move, Point, excerpt};
 use crate::engine::{Engine, MOST_HASH_MEGABYTES, MOST_THREADS, Swap2Choice};
 use crate::game::{Game, Position, Variant};
@@ -128,6 +128,7 @@ impl Gomocup {
                 self.stones = Some(self.stones()?.without(point)?);
                 return Ok(vec!["OK".into()]);
             }
+            Command::Solve(arguments) => return self.solve(&arguments, request),
             Command::ShowForbid => return self.show_forbid(),
             Command::ShowInfo => {
                 self.yixin = true;
@@ -161,6 +162,21 @@ impl Gomocup {
         let fouls = self.stones()?.position(self.info.rule()?).fouls();
         let points: String = fouls.iter().map(|(point, _)| format!("{:02}{:02}", point.x, point.y)).collect();
         Ok(vec![format!("FORBID {points}.")])
+    }
+
+    fn solve(&mut self, arguments: &str, request: &Request) -> Reply {
+        let position = self.stones()?.position(self.info.rule()?);
+        let read_move = |text: &str| command::parse_point(text).map(Move::Place);
+        let (question, others) = proving::parse_question(arguments, &position, read_move)?;
+        if !others.is_empty() {
+            return Err(format!("unknown option {}", excerpt(&others)));
+        }
+        self.engine.configure(self.info.settings());
+        let solution = self.engine.prove(&position, question, self.info.limits(1), &request.stop);
+        let name = |mv: Move| mv.point().map_or("-1,-1".into(), coordinates);
+        let lines = proving::describe(&solution.map_err(|error| error.to_string())?, question, name);
+        let moves = lines[1..].iter().map(|line| format!("MESSAGE MOVE {line}"));
+        Ok(moves.chain([format!("MESSAGE SOLVED {}", lines[0])]).collect())
     }
 
     fn reply_with_move(

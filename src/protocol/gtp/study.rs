@@ -1,10 +1,10 @@
 //! The private commands that search without playing: `monoku-analyze` and `monoku-solve`.
 
 use super::Gtp;
-use super::wire::{number, pairs, seconds, unknown_key, vertex_name, vertex_names};
+use super::wire::{number, pairs, seconds, unknown_key, vertex, vertex_name, vertex_names};
 use crate::game::Position;
 use crate::othello::Goal;
-use crate::protocol::split_word;
+use crate::protocol::{proving, split_word};
 use crate::search::{Budget, Clock, Limits, Line, Query, Report, StopSignal};
 
 impl Gtp {
@@ -18,22 +18,23 @@ impl Gtp {
     }
 
     pub(super) fn solve(&mut self, arguments: &str, stop: &StopSignal) -> Result<String, String> {
-        let (mode, options) = split_word(arguments);
-        let query = parse_query(options)?;
-        let answer = match (&self.position, mode.to_ascii_lowercase().as_str()) {
-            (Position::Othello(position), mode @ ("exact" | "wld")) => {
-                let goal = if mode == "exact" { Goal::Exact } else { Goal::Outcome };
-                self.engine
-                    .search_othello(position, &query, goal, stop, &mut |_| {})
-                    .map(|report| describe(&report))
+        let answer = match &self.position {
+            Position::Othello(position) => {
+                let (mode, options) = split_word(arguments);
+                let goal = match mode.to_ascii_lowercase().as_str() {
+                    "exact" => Goal::Exact,
+                    "wld" => Goal::Outcome,
+                    _ => return Err("syntax error: expected the mode exact or wld".into()),
+                };
+                let report =
+                    self.engine.search_othello(position, &parse_query(options)?, goal, stop, &mut |_| {});
+                report.map(|report| describe(&report))
             }
-            (Position::FiveInARow(position), "vcf") => {
-                self.engine.solve_vcf(position, query.limits, stop).map(|solution| {
-                    format!("{} {}", solution.verdict.name(), vertex_names(&solution.pv)).trim_end().into()
-                })
+            Position::FiveInARow(position) => {
+                let (question, options) = proving::parse_question(arguments, position, vertex)?;
+                let solution = self.engine.prove(position, question, parse_query(&options)?.limits, stop);
+                solution.map(|solution| proving::describe(&solution, question, vertex_name).join("\n"))
             }
-            (Position::Othello(_), _) => return Err("syntax error: expected the mode exact or wld".into()),
-            (Position::FiveInARow(_), _) => return Err("syntax error: expected the mode vcf".into()),
         };
         answer.map_err(|error| error.to_string())
     }

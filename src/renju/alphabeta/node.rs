@@ -11,7 +11,7 @@ use crate::renju::cell::Cell;
 use crate::renju::eval::Threat;
 use crate::renju::movegen;
 use crate::renju::table::{Bound, Entry, Table};
-use crate::renju::threat::{Scope, Vcf, Verdict};
+use crate::renju::threat::{Scope, Start, Vcf, Verdict};
 use crate::search::{Meter, Score, Shared, Stopped};
 
 pub const PLY: i32 = 4;
@@ -45,9 +45,9 @@ impl<'a> Searcher<'a> {
     pub fn new(board: Board, shared: Shared<'a>) -> Searcher<'a> {
         Searcher {
             board,
-            table: Table(shared.storage),
+            table: Table(shared.storage.eighths(0..6)),
             meter: Meter::new(shared.control, NODES_PER_POLL),
-            vcf: Vcf::new(shared.scratch(), Scope::Linked),
+            vcf: Vcf::new(shared.storage.eighths(7..8), Scope::Linked),
             history: Box::new(History::new()),
         }
     }
@@ -120,7 +120,7 @@ impl<'a> Searcher<'a> {
             return Ok(score);
         }
         if let Some(score) = self.vcf_score().filter(|&score| score >= beta) {
-            self.store(self.vcf.first_move().unwrap_or(Cell::PASS), score, depth, Bound::Lower);
+            self.store(self.vcf.line().next().unwrap_or(Cell::PASS), score, depth, Bound::Lower);
             return Ok(score);
         }
 
@@ -156,7 +156,7 @@ impl<'a> Searcher<'a> {
     }
 
     fn vcf_score(&mut self) -> Option<i32> {
-        match self.vcf.search(&mut self.board, &mut self.meter, VCF_FOURS, VCF_NODES) {
+        match self.vcf.search(&mut self.board, &mut self.meter, Start::Mover, VCF_FOURS, VCF_NODES) {
             Verdict::Win(plies) => Some(self.win_in(plies)),
             Verdict::None | Verdict::Unknown => None,
         }

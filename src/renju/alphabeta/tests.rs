@@ -1,5 +1,6 @@
 use super::*;
 use crate::base::Color;
+use crate::renju::model::Model;
 use crate::renju::{Rule, parse_position};
 use crate::search::{Limits, StopSignal, Workspace};
 
@@ -22,12 +23,12 @@ fn best(rule: Rule, text: &str, depth: u32) -> (String, Score, Proof) {
 #[test]
 fn a_double_three_wins_except_for_black_in_renju() {
     let text = "black: f8 g8 h9 h10; white: a1 a3 o1 o3; turn: black";
-    assert_eq!(best(Rule::Freestyle, text, 6), ("h8".into(), Score::WinIn(5), Proof::Estimate));
+    assert_eq!(best(Rule::Freestyle, text, 6), ("h8".into(), Score::WinIn(5), Proof::Outcome));
     assert_ne!(best(Rule::Renju, text, 6).0, "h8");
 }
 
 #[test]
-fn only_a_vcf_is_called_proven() {
+fn a_short_win_is_proven_at_any_depth() {
     let text = "black: e8 f8 g8 h9 h10; white: d8; turn: black";
     assert_eq!(best(Rule::Renju, text, 1), ("h8".into(), Score::WinIn(5), Proof::Outcome));
 }
@@ -67,4 +68,36 @@ fn the_choice_can_be_narrowed_to_any_legal_moves() {
     let report = run(&position, 1, &Query { lines: 5, only: only.clone(), ..to_depth(3) });
     assert_eq!(report.lines.len(), 2);
     assert!(report.lines.iter().all(|line| only.contains(&line.pv[0])));
+}
+
+#[test]
+fn a_proven_win_is_played_out_in_no_more_moves_than_promised() {
+    let mut rng = fastrand::Rng::with_seed(36);
+    let mut long_wins = 0;
+    for round in 0..100 {
+        let mut position = Model::scatter(&mut rng, Rule::ALL[round % 5], 12, (0.07, 0.07));
+        let (attacker, mut workspace) = (position.turn(), Workspace::new(1, 4 << 20).unwrap());
+        let mut promised = u32::MAX;
+        while position.outcome().is_none() {
+            let query = to_depth(if promised == u32::MAX { 6 } else { 1 });
+            let control = Control::new(query.limits, StopSignal::default());
+            let report = workspace.run(&control, |shared| search(shared, &position, &query, &mut |_| {}));
+            match (report.best().score, report.best().proof) {
+                _ if position.turn() != attacker => {}
+                (Score::WinIn(plies), Proof::Outcome) if plies < promised => promised = plies,
+                _ if promised == u32::MAX => break,
+                lost_thread => panic!("{position}: {lost_thread:?} after a win in {promised}"),
+            }
+            long_wins += usize::from(promised == 9);
+            position = position.after(report.best_move().unwrap()).unwrap();
+        }
+        assert!(promised == u32::MAX || position.outcome() == Some(Outcome::Win(attacker)));
+    }
+    assert!(long_wins > 5, "{long_wins}");
+}
+
+#[test]
+fn a_lost_side_blocks_rather_than_lose_at_once() {
+    let (mv, score, _) = best(Rule::Freestyle, "black: e8 f8 g8 h8 h9 h10; white: d8; turn: white", 4);
+    assert_eq!((mv.as_str(), score), ("i8", Score::LossIn(4)));
 }

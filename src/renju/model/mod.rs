@@ -1,9 +1,14 @@
-//! The rules written the slow, obvious way, for tests to compare against.
+//! The rules written the slow, obvious way, for checking proofs and for tests to compare against.
+
+#[cfg(test)]
+mod testing;
+
+use arrayvec::ArrayVec;
 
 use super::foul::Foul;
 use super::{Position, Rule};
 use crate::base::Color::{self, Black};
-use crate::base::{Move, Point};
+use crate::base::Point;
 
 const LINES: [(i8, i8); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 
@@ -20,26 +25,11 @@ impl Model {
         model
     }
 
-    /// An unfinished position with about the given shares of black and white stones.
-    pub fn scatter(rng: &mut fastrand::Rng, rule: Rule, size: u8, (black, white): (f32, f32)) -> Position {
-        let mut model = Model::of(&Position::new(rule, size));
-        let mut stones = Vec::new();
-        for point in Point::all(size) {
-            let luck = rng.f32();
-            let color = if luck < black { Black } else { !Black };
-            if luck < black + white && !model.five(point, color) {
-                model.set(point, Some(color));
-                stones.push((point, color));
-            }
-        }
-        Position::from_stones(rule, size, stones, Color::BOTH[rng.usize(..2)])
-    }
-
     fn get(&self, point: Point) -> Option<Color> {
         self.stones[usize::from(point.y)][usize::from(point.x)]
     }
 
-    fn set(&mut self, point: Point, stone: Option<Color>) {
+    pub fn set(&mut self, point: Point, stone: Option<Color>) {
         self.stones[usize::from(point.y)][usize::from(point.x)] = stone;
     }
 
@@ -55,8 +45,8 @@ impl Model {
     }
 
     /// The length of the run through `point`, were it of `color`, and its end points that are on the board.
-    fn run(&self, point: Point, (dx, dy): (i8, i8), color: Color) -> (usize, Vec<Point>) {
-        let (mut length, mut ends) = (1, Vec::new());
+    fn run(&self, point: Point, (dx, dy): (i8, i8), color: Color) -> (usize, ArrayVec<Point, 2>) {
+        let (mut length, mut ends) = (1, ArrayVec::new());
         for (dx, dy) in [(dx, dy), (-dx, -dy)] {
             let step =
                 |from: Point| Point::new(from.x.wrapping_add_signed(dx), from.y.wrapping_add_signed(dy));
@@ -83,7 +73,7 @@ impl Model {
         })
     }
 
-    fn empty_ends(&self, point: Point, line: (i8, i8)) -> Vec<Point> {
+    fn empty_ends(&self, point: Point, line: (i8, i8)) -> ArrayVec<Point, 2> {
         self.run(point, line, Black).1.into_iter().filter(|&end| self.get(end).is_none()).collect()
     }
 
@@ -126,56 +116,51 @@ impl Model {
         })
     }
 
-    fn may_play(&mut self, point: Point, color: Color) -> bool {
-        self.get(point).is_none() && (color != Black || self.foul(point).is_none())
+    pub fn may_play(&mut self, point: Point, color: Color) -> bool {
+        point.fits(self.size) && self.get(point).is_none() && (color != Black || self.foul(point).is_none())
     }
 
-    fn can_make_five(&self, color: Color) -> bool {
-        self.empty_points().into_iter().any(|point| self.five(point, color))
-    }
-
-    /// The defender's legal moves that leave the attacker no five, or `None` if the last move was no
-    /// four or the defender wins first.
-    fn defences(&mut self, attacker: Color) -> Option<Vec<Point>> {
-        if !self.can_make_five(attacker) || self.can_make_five(!attacker) {
-            return None;
-        }
-        let mut points = self.empty_points();
-        points.retain(|&point| {
-            !self.with(point, !attacker, |model| model.can_make_five(attacker))
-                && self.may_play(point, !attacker)
-        });
-        Some(points)
-    }
-
-    /// Whether `attacker`, to move, wins by fours alone, trying every move against every reply.
-    pub fn has_vcf(&mut self, attacker: Color) -> bool {
-        self.can_make_five(attacker)
-            || self.empty_points().into_iter().any(|point| {
-                self.may_play(point, attacker)
-                    && self.with(point, attacker, |model| {
-                        model.defences(attacker).is_some_and(|replies| {
-                            replies
-                                .into_iter()
-                                .all(|reply| model.with(reply, !attacker, |model| model.has_vcf(attacker)))
-                        })
-                    })
-            })
-    }
-
-    /// Whether `line` is fours and forced replies, ending in a five or a four with no answer.
-    pub fn is_vcf_line(&mut self, line: &[Move], attacker: Color) -> bool {
-        let Some((Move::Place(point), rest)) = line.split_first().map(|(&first, rest)| (first, rest)) else {
-            return false;
+    /// Equal for equal stones, and for no others.
+    pub fn key(&self) -> Vec<u8> {
+        let pack = |four: &[Option<Color>]| {
+            four.iter().fold(0, |byte, stone| 4 * byte + stone.map_or(2, |color| color as u8))
         };
-        self.may_play(point, attacker)
-            && (self.five(point, attacker)
-                || self.with(point, attacker, |model| match (model.defences(attacker), rest) {
-                    (Some(replies), []) => replies.is_empty(),
-                    (Some(replies), [Move::Place(reply), rest @ ..]) if replies.contains(reply) => {
-                        model.with(*reply, !attacker, |model| model.is_vcf_line(rest, attacker))
-                    }
-                    _ => false,
-                }))
+        self.stones.as_flattened().chunks(4).map(pack).collect()
+    }
+
+    /// The empty points on the lines through `centre`, as far as a five through it and its ends can reach.
+    fn empty_points_around(&self, centre: Point) -> impl Iterator<Item = Point> {
+        let point = move |(dx, dy): (i8, i8), n| {
+            Point::new(centre.x.wrapping_add_signed(n * dx), centre.y.wrapping_add_signed(n * dy))
+        };
+        let others = LINES
+            .into_iter()
+            .flat_map(move |line| (1..=5).flat_map(move |n| [point(line, n), point(line, -n)]));
+        others.chain([centre]).filter(|&point| point.fits(self.size) && self.get(point).is_none())
+    }
+
+    pub fn five_points(&self, color: Color) -> Vec<Point> {
+        self.empty_points().into_iter().filter(|&point| self.five(point, color)).collect()
+    }
+
+    /// The same, given those from `before` the stone on `last` came: a new five must hold that stone.
+    pub fn five_points_after(&self, last: Point, color: Color, before: &[Point]) -> Vec<Point> {
+        let mut points: Vec<Point> = before.iter().copied().filter(|&point| point != last).collect();
+        if self.get(last) == Some(color) {
+            points.extend(self.empty_points_around(last).filter(|point| !before.contains(point)));
+        }
+        points.retain(|&point| self.five(point, color));
+        points
+    }
+
+    /// The legal points of `defender` that leave none of the enemy's `fives`, of which there must be some.
+    pub fn blocks(&mut self, fives: &[Point], defender: Color) -> Vec<Point> {
+        let mut points: Vec<Point> = self.empty_points_around(fives[0]).collect();
+        points.retain(|&point| {
+            self.with(point, defender, |model| {
+                fives.iter().all(|&five| five == point || !model.five(five, !defender))
+            }) && self.may_play(point, defender)
+        });
+        points
     }
 }

@@ -1,0 +1,72 @@
+use std::fs;
+
+use serde_json::json;
+
+use crate::child::run;
+
+const DOUBLE_THREE: &str = "black: f8 g8 h9 h10; white: a1 a3 o1 o3; turn: black";
+const STORED: &str = include_str!("../data/version-1.proof.sgf");
+
+fn verdict(proof: &str) -> (Option<i32>, String) {
+    let finished = run(&["solve", "--verify", "-"], proof);
+    (finished.code, finished.stdout + &finished.stderr)
+}
+
+#[test]
+fn each_win_of_a_batch_is_written_and_verifies_and_no_win_writes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("wins.sgf");
+    let solve = ["solve", "--game", "standard", "--size", "20", "--json", "--proof", path.to_str().unwrap()];
+    let answers =
+        run(&[&solve[..], &[DOUBLE_THREE, "h8", "black: s20 s19 s18; turn: black"]].concat(), "").objects();
+    assert_eq!(answers.iter().map(|answer| &answer["result"]).collect::<Vec<_>>(), ["win", "none", "none"]);
+    let written = fs::read_to_string(&path).unwrap();
+    assert_eq!(run(&[&solve[..], &["h8"]].concat(), "").code, Some(0));
+    assert_eq!(fs::read_to_string(&path).unwrap(), written);
+    let checked = run(&["solve", "--json", "--verify", "-"], written.repeat(2));
+    assert_eq!(checked.objects(), vec![json!({"valid": true, "winner": "black", "moves": ["h8"]}); 2]);
+}
+
+#[test]
+fn a_proof_of_format_version_1_verifies_but_not_without_any_of_its_variations() {
+    assert_eq!(verdict(STORED).0, Some(0));
+    let leaves = STORED.lines().filter(|line| line.starts_with("(;") && line.contains(')'));
+    assert!(leaves.clone().count() > 3);
+    for line in leaves {
+        let variation = &line[..=line.find(')').unwrap()];
+        let (code, text) = verdict(&STORED.replacen(variation, "", 1));
+        assert!(code == Some(1) && text.contains("has no answer"), "{variation}: {text}");
+    }
+}
+
+#[test]
+fn false_and_damaged_proofs_are_refused_with_their_place_and_cause() {
+    let double_three = "(;RU[renju]AB[fh][gh][hg][hf]PL[B];B[hh];W[];B[ih])";
+    for (proof, cause) in [
+        (double_three, "at the start: h8 is not a legal move"),
+        (&double_three.replace("renju", "freestyle"), "after h8: the defence e8 has no answer"),
+        ("(;AB[fh][gh][hh]AW[aa][ab][ac][ad]PL[B];B[ih])", "after i8: the defender makes a five at a11"),
+        ("(;AB[fh][gh]PL[B];B[hh];W[];B[aa];W[];B[ih])", "after h8 pass a15: only fours may follow a pass"),
+        ("(;AB[hh]PL[B])", "the attacker has no move"),
+        ("(;AB[aa][ab][ac][ad][ae]PL[W];W[hh])", "the game is over"),
+        ("(;PL[B]\n;W[hh])", "line 2, column 1: expected one move by black"),
+        ("(;PL[B];B[zz])", "\"zz\" is not a point of the board"),
+        ("(;AB[aa]AW[aa]PL[B])", "a15 has two stones"),
+        ("(;SZ[99]PL[B])", "sizes 5 to 22"),
+        ("(;PROOF[2])", "needs a newer monoku"),
+        ("(;PL[B];B[hh", "never closed"),
+        ("", "holds no SGF tree"),
+    ] {
+        let (code, text) = verdict(proof);
+        assert!(code == Some(1) && text.contains(cause), "{proof}: {text}");
+    }
+}
+
+#[test]
+fn a_move_that_is_illegal_in_one_position_fails_only_that_one() {
+    let finished =
+        run(&["solve", "--json", "--move", "h8", DOUBLE_THREE, "black: f8 g8 i8; turn: black"], "");
+    let answers = finished.objects();
+    assert!(finished.code == Some(1) && answers[0]["error"].as_str().unwrap().contains("h8"));
+    assert_eq!((&answers[1]["result"], &answers[1]["plies_to_five"]), (&json!("win"), &json!(3)));
+}
