@@ -62,6 +62,10 @@ impl<'a> Region<'a> {
         line_for(self.lines, hash)
     }
 
+    pub fn at_most(self, bytes: usize) -> Region<'a> {
+        Region { lines: &self.lines[..self.lines.len().min(bytes / size_of::<CacheLine>())], ..self }
+    }
+
     pub fn generation(self) -> u8 {
         self.generation
     }

@@ -90,7 +90,10 @@ struct Solver<'a> {
 
 /// Searches on the current thread pool, for wins of at most `horizon` plies if that is given.
 pub fn solve(shared: Shared, position: &Position, question: Question, horizon: Option<u32>) -> Solution {
-    let memory = &Memory::new(shared.storage.eighths(0..7), shared.storage.eighths(7..8), shared.threads());
+    // A VCF has few proof-number nodes, and each page that they touch must first be cleared.
+    let proofs =
+        shared.storage.eighths(0..7).at_most(if question.threat_fours == 0 { 1 << 18 } else { usize::MAX });
+    let memory = &Memory::new(proofs, shared.storage.eighths(7..8), shared.threads());
     let solver = Solver { shared, memory, position, question, horizon };
     let passed = position.with_turn(!position.turn());
     let attacking =

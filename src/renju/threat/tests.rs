@@ -71,7 +71,7 @@ fn wins_by_fours_and_their_shortest_agree_with_an_exhaustive_model_under_every_r
 fn wins_by_threats_verify_under_every_rule_on_any_threads_and_table() {
     let mut rng = fastrand::Rng::with_seed(31);
     for (index, rule) in Rule::ALL.into_iter().chain([Rule::Renju; 3]).enumerate() {
-        let (mut bench, mut wins) = (Bench::new(1 + index % 3, index % 2 << 20), 0);
+        let (mut bench, mut wins) = (Bench::new(1 + index % 3, (index % 2) << 20), 0);
         for _ in 0..250 {
             let shares = (0.08 + rng.f32() / 6.0, 0.08 + rng.f32() / 12.0);
             let position = Model::scatter(&mut rng, rule, 9, shares);

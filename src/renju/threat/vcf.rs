@@ -115,7 +115,7 @@ impl<'a> Vcf<'a> {
             if verdict != Verdict::Unknown || fours == most_fours || self.nodes_left == 0 {
                 return verdict;
             }
-            fours = most_fours.min(fours + 1 + fours / 3);
+            fours = most_fours.min(2 * fours);
         }
     }
 

@@ -43,8 +43,8 @@ pub fn learn<K: Kernel>(
     let pooled = pool(&sums);
     let (mut inputs, mut terms) = ([Vector::ZERO; 2], Vector::ZERO);
     for half in 0..2 {
-        for unit in 0..WIDTH {
-            inputs[half].0[unit] = f32::from(pooled[half][unit]) / ACTIVATION_ONE;
+        for (unit, activation) in pooled[half].into_iter().enumerate() {
+            inputs[half].0[unit] = f32::from(activation) / ACTIVATION_ONE;
             terms.0[unit] += inputs[half].0[unit] * head[half].0[unit];
         }
     }
