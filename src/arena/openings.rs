@@ -129,8 +129,10 @@ fn symmetric_key(position: &Position) -> u64 {
 
 /// The first candidate that a short search calls balanced, or else the nearest to it.
 fn most_balanced(variant: Variant, candidates: Vec<Vec<Move>>) -> Result<Vec<Move>, ResourceError> {
-    let mut engine =
-        Engine::new(Settings { threads: 1, hash_bytes: 1 << 20, backend: Backend::detect() }, None);
+    let mut engine = Engine::new(
+        Settings { threads: 1, hash_bytes: 1 << 20, backend: Backend::detect() },
+        Default::default(),
+    );
     let query = Query::analysis(Limits { nodes: Some(JUDGING_NODES), ..Limits::default() });
     let mut best = (f64::INFINITY, Vec::new());
     for moves in candidates {

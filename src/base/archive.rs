@@ -20,7 +20,7 @@ pub enum ArchiveError {
     Unreadable(#[from] io::Error),
     #[error("not a file of {0}")]
     Foreign(&'static str),
-    #[error("holds {found}, not {wanted}")]
+    #[error("holds {}, not {wanted}", excerpt(found))]
     OtherKind { found: String, wanted: &'static str },
     #[error("format version {found} needs a newer monoku; this one reads {known}")]
     Version { found: u32, known: u32 },
@@ -69,7 +69,7 @@ impl Archive {
         match fields.and_then(|(kind, version)| Some((kind, version.parse().ok()?))) {
             None => Err(ArchiveError::Foreign(self.kind)),
             Some((kind, _)) if kind != self.kind => {
-                Err(ArchiveError::OtherKind { found: excerpt(kind), wanted: self.kind })
+                Err(ArchiveError::OtherKind { found: kind.into(), wanted: self.kind })
             }
             Some((_, found)) if found != self.version => {
                 Err(ArchiveError::Version { found, known: self.version })

@@ -6,6 +6,7 @@ mod random;
 mod reader;
 mod shard;
 mod text;
+mod tuning;
 
 use std::fmt;
 use std::ops::Not;
@@ -18,6 +19,7 @@ pub use random::{Random, scramble};
 pub use reader::{LineReader, LineTooLong};
 pub use shard::Shard;
 pub use text::{ParseError, Scanner, excerpt};
+pub(crate) use tuning::tunable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

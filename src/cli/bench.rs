@@ -76,7 +76,7 @@ impl Suite {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let settings = args.engine.settings(1);
-    let mut engine = Engine::new(settings, args.engine.evaluator()?);
+    let mut engine = Engine::new(settings, args.engine.evaluators()?);
     let print = |name: &str, nodes: u64, time: Duration| {
         let (seconds, kernels) = (seconds(time), settings.backend.name());
         let speed = (nodes as f64 / seconds) as u64;

@@ -1,7 +1,6 @@
 //! The groups of options that several subcommands share.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -9,10 +8,8 @@ use clap::builder::RangedU64ValueParser;
 
 use super::UsageError;
 use crate::cpu::Backend;
-use crate::engine::{Engine, MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
+use crate::engine::{Engine, Evaluators, MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
 use crate::game::{Game, Variant};
-use crate::othello::Evaluator;
-use crate::othello::eval::Weights;
 use crate::search::{Budget, Limits};
 
 #[derive(clap::Args)]
@@ -44,9 +41,9 @@ pub struct EngineOptions {
     /// Use the portable kernels even where the processor has faster ones
     #[arg(long)]
     portable: bool,
-    /// Othello weights from `monoku train`, in place of the built-in ones
+    /// Weights from `monoku train`, in place of the built-in ones; give it once for each game
     #[arg(long, value_name = "FILE")]
-    weights: Option<PathBuf>,
+    weights: Vec<PathBuf>,
 }
 
 impl EngineOptions {
@@ -58,14 +55,16 @@ impl EngineOptions {
         }
     }
 
-    pub fn evaluator(&self) -> Result<Option<Arc<Evaluator>>> {
-        let Some(path) = &self.weights else { return Ok(None) };
-        let weights = Weights::read(path).with_context(|| format!("cannot use {}", path.display()))?;
-        Ok(Some(Arc::new(Evaluator::new(weights))))
+    pub fn evaluators(&self) -> Result<Evaluators> {
+        let mut evaluators = Evaluators::default();
+        for path in &self.weights {
+            evaluators.load(path).with_context(|| format!("cannot use {}", path.display()))?;
+        }
+        Ok(evaluators)
     }
 
     pub fn engine_on_all_cores(&self) -> Result<Engine> {
-        Ok(Engine::new(self.settings(all_cores()), self.evaluator()?))
+        Ok(Engine::new(self.settings(all_cores()), self.evaluators()?))
     }
 }
 

@@ -45,6 +45,6 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         limits: args.limits.limits(),
         ponder: args.ponder,
     };
-    protocol::serve(options, args.engine.evaluator()?, io::stdin(), &mut io::stdout())?;
+    protocol::serve(options, args.engine.evaluators()?, io::stdin(), &mut io::stdout())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -14,12 +14,11 @@ use crate::base::{Shard, replace_file};
 use crate::cpu::{Backend, with_token};
 use crate::engine::MOST_THREADS;
 use crate::game::Game;
-use crate::othello::Kernel;
-use crate::train::{DEFAULT_ROUNDS, Folder, Observer, Round, Trainer};
+use crate::train::{Course, Folder, Observer, Othello, Renju, Round, Run};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The game to train for
+    /// othello, or renju for all the five-in-a-row games at once
     #[arg(long)]
     game: Game,
     /// The folder of the run; repeat the command to resume it
@@ -27,8 +26,8 @@ pub struct Args {
     dir: PathBuf,
     /// A round, such as games=50000,depth=4,exact=12,epochs=3,window=2; repeat for each
     /// [default: the rounds that made the built-in weights]
-    #[arg(long = "round", value_name = "KEY=VALUE,...", default_values = DEFAULT_ROUNDS, hide_default_value = true)]
-    rounds: Vec<Round>,
+    #[arg(long = "round", value_name = "KEY=VALUE,...")]
+    rounds: Vec<String>,
     #[arg(long, value_name = "N", default_value_t = 1)]
     /// Fixes the games and the fit
     seed: u64,
@@ -60,38 +59,33 @@ impl Observer for ProgressBar {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    if args.game != Game::Othello {
-        return Err(UsageError("only Othello has weights to train".into()).into());
-    }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or_else(all_cores)).build()?;
-    pool.install(|| with_token!(Backend::detect(), |kernel| train(kernel, args)))?;
+    pool.install(|| match args.game {
+        Game::Othello => with_token!(Backend::detect(), |kernel| train(&Othello(kernel), args)),
+        Game::FiveInARow(_) => train(&Renju(Backend::detect()), args),
+    })?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn train(kernel: impl Kernel, args: &Args) -> Result<()> {
+fn train<C: Course>(course: &C, args: &Args) -> Result<()> {
+    let texts = if args.rounds.is_empty() {
+        C::ROUNDS.to_vec()
+    } else {
+        args.rounds.iter().map(String::as_str).collect()
+    };
+    let rounds: Result<Vec<Round>, String> =
+        texts.into_iter().map(|text| Round::parse(text, C::GAME)).collect();
+    let rounds = &rounds.map_err(|cause| UsageError(format!("invalid --round: {cause}")))?;
     let style = ProgressStyle::with_template("{bar:24} {pos}/{len}  {eta} left  {wide_msg}")?;
     let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
-    let trainer = Trainer {
-        kernel,
-        folder: Folder(args.dir.clone()),
-        seed: args.seed,
-        rounds: &args.rounds,
-        observer: &bar,
-    };
-    for number in 1..=args.rounds.len() {
-        let Some(summary) = trainer.run_round(number, args.shard)? else { return Ok(()) };
-        let line = if args.json {
-            json!(summary).to_string()
-        } else {
-            format!(
-                "round {number}: {} positions, held-out error {:.2} -> {:.2} discs ({:.2} on exact labels)",
-                summary.positions, summary.error_before, summary.error, summary.exact_error
-            )
-        };
+    let run = Run { folder: Folder(args.dir.clone()), seed: args.seed, rounds, observer: &bar };
+    for number in 1..=rounds.len() {
+        let Some(summary) = run.finish_round(course, number, args.shard)? else { return Ok(()) };
+        let line = if args.json { json!(summary).to_string() } else { summary.to_string() };
         bar.suspend(|| writeln!(io::stdout(), "{line}"))?;
     }
     if let Some(out) = &args.out {
-        let last = trainer.weights_file(args.rounds.len());
+        let last = run.weights_file(rounds.len());
         let bytes = std::fs::read(&last).with_context(|| format!("cannot read {}", last.display()))?;
         replace_file(out, [bytes]).with_context(|| format!("cannot write {}", out.display()))?;
     }

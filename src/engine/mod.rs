@@ -1,18 +1,19 @@
 //! The engine that every client drives: it owns the threads and tables, and picks the search for a game.
 
+mod evaluators;
 mod swap2;
 
+pub use evaluators::Evaluators;
 pub use swap2::Swap2Choice;
 
 use std::io;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use crate::cpu::{Backend, with_token};
 use crate::game::{Position, Variant};
-use crate::othello::{self, Evaluator, Goal, PerftMethod, Selectivity, Team};
-use crate::renju::{self, Question, Solution};
+use crate::othello::{self, Goal, PerftMethod, Selectivity, Team};
+use crate::renju::{self, Player, Question, Solution};
 use crate::search::{Control, Limits, Progress, Query, Report, Shared, StopSignal, Workspace};
 
 pub const MOST_THREADS: usize = 256;
@@ -54,14 +55,13 @@ enum Tenant {
 /// Threads and tables are made at the first search, so a new engine costs nothing.
 pub struct Engine {
     settings: Settings,
-    /// The user's, in place of the built-in one.
-    evaluator: Option<Arc<Evaluator>>,
+    evaluators: Evaluators,
     workspace: Option<(Tenant, Workspace)>,
 }
 
 impl Engine {
-    pub fn new(settings: Settings, evaluator: Option<Arc<Evaluator>>) -> Engine {
-        Engine { settings, evaluator, workspace: None }
+    pub fn new(settings: Settings, evaluators: Evaluators) -> Engine {
+        Engine { settings, evaluators, workspace: None }
     }
 
     pub fn configure(&mut self, settings: Settings) {
@@ -105,8 +105,9 @@ impl Engine {
         match position {
             Position::Othello(board) => self.search_othello(board, query, Goal::Play, stop, progress),
             Position::FiveInARow(board) => {
+                let (backend, own) = (self.settings.backend, self.evaluators.clone());
                 self.run(Tenant::Search(position.variant()), query.limits, stop, |shared| {
-                    renju::search(shared, board, query, progress)
+                    renju::search(shared, Player { evaluator: own.renju(), backend }, board, query, progress)
                 })
             }
         }
@@ -126,9 +127,9 @@ impl Engine {
         stop: &StopSignal,
         progress: Progress,
     ) -> Result<Report, ResourceError> {
-        let (backend, own) = (self.settings.backend, self.evaluator.clone());
+        let (backend, own) = (self.settings.backend, self.evaluators.clone());
         self.run(Tenant::Search(Position::Othello(*position).variant()), query.limits, stop, |shared| {
-            let evaluator = own.as_deref().unwrap_or_else(|| Evaluator::built_in());
+            let evaluator = own.othello();
             with_token!(backend, |kernel| {
                 let team = Team { kernel, shared, evaluator, selectivity: Selectivity::BOLDEST };
                 othello::search(team, position, query, goal, progress)

@@ -14,12 +14,10 @@ pub use dialect::Dialect;
 
 use std::io::{self, Read, Write};
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::time::Duration;
 
-use crate::engine::{Engine, Settings};
+use crate::engine::{Engine, Evaluators, Settings};
 use crate::game::Variant;
-use crate::othello::Evaluator;
 use crate::search::{Budget, Clock, Limits, StopSignal};
 use input::Request;
 
@@ -78,12 +76,12 @@ trait Session {
 /// Converses until told to quit, or until the input has ended and all its work is done.
 pub fn serve(
     options: Options,
-    evaluator: Option<Arc<Evaluator>>,
+    evaluators: Evaluators,
     input: impl Read + Send + 'static,
     output: &mut (dyn Write + Send),
 ) -> io::Result<()> {
     let open = |dialect| -> Box<dyn Session> {
-        let engine = Engine::new(options.settings, evaluator.clone());
+        let engine = Engine::new(options.settings, evaluators.clone());
         match dialect {
             Dialect::Gomocup => Box::new(gomocup::Gomocup::new(options, engine)),
             Dialect::Gtp => Box::new(gtp::Gtp::new(options, engine)),

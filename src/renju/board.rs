@@ -1,15 +1,13 @@
 //! The search's board: the shapes at every empty point, kept up to date move by move and undone from a log.
 
 use super::cell::{CELLS, Cell, CellSet, Direction, REACH};
-use super::eval::{self, PointValue, PointValues, Threat};
 use super::foul::foul_at;
-use super::lines::Lines;
+use super::lines::{Lines, empty_neighbours};
 use super::pattern::{Shape, Window};
+use super::point::{PointValue, PointValues, Threat};
 use super::position::Position;
 use crate::base::{Bits, Color, Point, scramble};
 
-/// The low bit of each of a window's points, without its centre.
-const NEIGHBOURS: u64 = 0x15_5555 & !(1 << (2 * REACH));
 const TURN_KEY: u64 = scramble(0);
 
 static STONE_KEYS: [[u64; 2]; CELLS] = {
@@ -45,20 +43,18 @@ impl Shapes {
     }
 }
 
-/// One colour's sums over the empty points.
+/// One colour's threats at the empty points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Totals {
     /// The points that make a four, a five or an overline.
     fours: CellSet,
     /// By threat, from `DoubleThree` up.
     counts: [u16; Threat::COUNT],
-    value: i32,
 }
 
 impl Totals {
     #[inline(always)]
     fn replace(&mut self, cell: Cell, old: PointValue, new: PointValue) {
-        self.value += i32::from(new.value) - i32::from(old.value);
         if old.threat.max(new.threat) >= Threat::DoubleThree {
             self.counts[old.threat as usize] -= u16::from(old.threat >= Threat::DoubleThree);
             self.counts[new.threat as usize] += u16::from(new.threat >= Threat::DoubleThree);
@@ -149,13 +145,12 @@ impl Board {
     fn update_shapes(&mut self, cell: Cell) {
         let Board { lines, shapes, values, totals, history, ply, .. } = self;
         let undo = &mut history[*ply];
-        // All-dead shapes have no value and no threat, so this takes the point out of the sums.
+        // All-dead shapes make no threat, so this takes the point out of the totals.
         retotal(totals, *values, cell, shapes[cell.index()], Shapes::default());
         let mut changed = 0;
         for direction in Direction::ALL {
             let line = lines.surroundings(cell, direction);
-            let window = line >> (2 * REACH);
-            for bit in Bits(!(window | window >> 1) & NEIGHBOURS) {
+            for bit in Bits(empty_neighbours(line)) {
                 let neighbour = cell.step(direction, bit as i32 / 2 - REACH as i32);
                 let old = shapes[neighbour.index()];
                 let new = old.with(direction, lines.patterns.both_shapes(Window((line >> bit) as u32)));
@@ -200,8 +195,13 @@ impl Board {
         self.ply
     }
 
-    pub fn last_move(&self) -> Cell {
-        self.ply.checked_sub(1).map_or(Cell::PASS, |last| self.history[last].cell)
+    pub fn move_at(&self, ply: usize) -> Cell {
+        self.history[ply].cell
+    }
+
+    /// The latest first; a pass stands for any that came before [`Board::new`].
+    pub fn last_moves(&self) -> [Cell; 2] {
+        [1, 2].map(|age| self.ply.checked_sub(age).map_or(Cell::PASS, |ply| self.move_at(ply)))
     }
 
     /// Covers the stones and the turn, but not the rule or size.
@@ -290,10 +290,6 @@ impl Board {
     /// Whether the side to move may put a stone on `cell`, which may be any cell of the grid.
     pub fn is_legal(&self, cell: Cell) -> bool {
         self.lines.is_empty(cell) && !self.is_foul(cell, self.turn)
-    }
-
-    pub fn evaluate(&self) -> i32 {
-        eval::evaluate(self.totals[self.turn.index()].value, self.totals[(!self.turn).index()].value)
     }
 }
 

@@ -24,6 +24,11 @@ impl Direction {
         [Direction::Row, Direction::Column, Direction::Rising, Direction::Falling];
 
     #[inline(always)]
+    pub fn is_diagonal(self) -> bool {
+        matches!(self, Direction::Rising | Direction::Falling)
+    }
+
+    #[inline(always)]
     const fn stride(self) -> i32 {
         [1, GRID as i32, GRID as i32 + 1, 1 - GRID as i32][self as usize]
     }
@@ -142,5 +147,13 @@ impl BitAnd for CellSet {
 
     fn bitand(self, other: CellSet) -> CellSet {
         CellSet(std::array::from_fn(|y| self.0[y] & other.0[y]))
+    }
+}
+
+impl FromIterator<Cell> for CellSet {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> CellSet {
+        let mut set = CellSet::default();
+        cells.into_iter().for_each(|cell| set.insert(cell));
+        set
     }
 }

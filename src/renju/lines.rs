@@ -26,6 +26,14 @@ fn locate(cell: Cell, direction: Direction) -> (usize, usize) {
     }
 }
 
+/// The empty points within reach in some [`Lines::surroundings`], each as the bit where its window starts.
+#[inline(always)]
+pub fn empty_neighbours(surroundings: u64) -> u64 {
+    const LOW_BITS: u64 = 0x15_5555 & !(1 << (2 * REACH));
+    let window = surroundings >> (2 * REACH);
+    !(window | window >> 1) & LOW_BITS
+}
+
 impl Lines {
     pub fn new(rule: Rule, size: u8) -> Lines {
         let mut lines = Lines { words: [[u64::MAX; _]; 4], patterns: Patterns::of(rule), rule, size };

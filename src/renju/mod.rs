@@ -3,20 +3,24 @@
 mod alphabeta;
 mod board;
 mod cell;
-mod eval;
+pub mod eval;
 mod foul;
 mod lines;
 mod model;
 mod movegen;
 mod pattern;
+mod point;
 mod position;
 mod rule;
 mod table;
 mod text;
 mod threat;
 
-pub use alphabeta::search;
+pub use alphabeta::{Player, search};
+pub use board::Board;
+pub use cell::{Cell, Direction};
 pub use foul::Foul;
+pub use movegen::{candidates, is_quiet};
 pub use position::Position;
 pub use rule::{Rule, SIZES};
 pub use text::{parse_position, starts_with_setup};

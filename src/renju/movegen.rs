@@ -4,9 +4,9 @@ use arrayvec::ArrayVec;
 
 use super::board::Board;
 use super::cell::{Cell, CellSet, Direction, GRID, OFFSETS, REACH};
-use super::eval::Threat;
 use super::lines::Lines;
 use super::pattern::{Shape, Window};
+use super::point::Threat;
 use crate::base::Color;
 
 /// A five's point and, in caro, the two ends of the five.
@@ -82,6 +82,18 @@ pub fn three_defences(board: &Board, threat: Cell) -> CellSet {
         .filter(|&point| stops_all(board, point, Threat::OpenFour))
         .for_each(|point| defences.insert(point));
     defences
+}
+
+/// Whether a search has a choice here: no five is threatened, and the mover has no open four to make.
+pub fn is_quiet(board: &Board) -> bool {
+    Color::BOTH.iter().all(|&color| !board.has(color, Threat::Five))
+        && board.first_with(board.turn(), Threat::OpenFour).is_none()
+}
+
+/// The moves of such a position. Fouls are not yet left out.
+pub fn candidates(board: &Board) -> CellSet {
+    let threat = board.first_with(!board.turn(), Threat::OpenFour);
+    threat.map_or_else(|| nearby_points(board), |threat| three_defences(board, threat))
 }
 
 /// The empty points within two of a stone, or three along a line. Fouls are not yet left out.

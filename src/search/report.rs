@@ -21,8 +21,14 @@ pub enum Score {
 impl Score {
     /// The number for a game won on the spot; each ply until then takes one off.
     pub const WIN: i32 = 30_000;
-    /// Evaluation points that multiply the odds of winning by e. Set by hand, like the evaluation.
-    const POINTS_PER_LOGIT: f64 = 250.0;
+    /// From this size on, a number stands for a win or a loss.
+    pub const DECIDED: i32 = Score::WIN - 1000;
+    /// Evaluation points that double the odds of winning.
+    pub const POINTS_PER_BIT: i32 = 128;
+
+    pub fn is_decided(number: i32) -> bool {
+        number.abs() >= Score::DECIDED
+    }
 
     pub fn number(self) -> f64 {
         match self {
@@ -35,8 +41,8 @@ impl Score {
 
     /// The expected result from 0 to 1, in the games that have one.
     pub fn winrate(self) -> Option<f64> {
-        let logit = self.number() / Score::POINTS_PER_LOGIT;
-        (!matches!(self, Score::Discs(_))).then(|| 1.0 / (1.0 + (-logit).exp()))
+        let bits = self.number() / f64::from(Score::POINTS_PER_BIT);
+        (!matches!(self, Score::Discs(_))).then(|| 1.0 / (1.0 + (-bits).exp2()))
     }
 }
 

@@ -28,6 +28,11 @@ impl<'a> Shared<'a> {
         self.scratch.len()
     }
 
+    /// The same tables under other limits.
+    pub fn under(self, control: &'a Control) -> Shared<'a> {
+        Shared { control, ..self }
+    }
+
     /// The calling thread's private table, which no other thread may be given.
     pub fn scratch(self) -> &'a Storage {
         match self.scratch {

@@ -4,7 +4,7 @@
 const LANES: usize = 32;
 
 /// Two whole cache lines.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub struct Vector(pub [f32; LANES]);
 
@@ -21,6 +21,14 @@ impl Vector {
         for lane in 0..LANES {
             self.0[lane] += factor * other.0[lane];
         }
+    }
+
+    #[inline(always)]
+    pub fn dot(mut self, other: &Vector) -> f32 {
+        for lane in 0..LANES {
+            self.0[lane] *= other.0[lane];
+        }
+        self.sum()
     }
 
     #[inline(always)]

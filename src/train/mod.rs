@@ -5,14 +5,19 @@
 //! files that exist, and sharding is writing a share of them.
 
 mod adam;
+mod fit;
 mod folder;
 mod least_squares;
 mod othello;
+mod renju;
 mod round;
+mod run;
 
 pub use folder::Folder;
-pub use othello::{DEFAULT_ROUNDS, Trainer};
+pub use othello::Othello;
+pub use renju::Renju;
 pub use round::Round;
+pub use run::{Course, Run};
 
 use std::fmt::Display;
 use std::io;

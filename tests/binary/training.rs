@@ -20,6 +20,15 @@ fn stored(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
 }
 
+fn resume_stored(name: &str, game: &str, round: &str) -> Finished {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("round-01")).unwrap();
+    for entry in fs::read_dir(stored(name)).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), folder.path().join("round-01").join(entry.file_name())).unwrap();
+    }
+    run(&["train", "--game", game, "--json", "--dir", text(folder.path()), "--round", round], "")
+}
+
 fn score(weights: &Path, position: &str) -> f64 {
     let answer = run(&["analyze", "--json", "--depth", "1", "--weights", text(weights), position], "");
     answer.objects()[0]["score"].as_f64().unwrap()
@@ -89,9 +98,9 @@ fn bad_weights_are_refused_with_the_cause_before_any_reply() {
     for (bytes, cause) in [
         (&good[..good.len() / 2], "damaged: it is cut short"),
         (&flipped, "damaged: "),
-        (b"", "not a file of othello-weights"),
+        (b"", "not a file of weights"),
         (b"monoku othello-weights 9\n", "format version 9 needs a newer monoku"),
-        (b"monoku othello-samples 1\n", "not othello-weights"),
+        (b"monoku othello-samples 1\n", "not weights"),
     ] {
         let path = folder.path().join("bad");
         fs::write(&path, bytes).unwrap();
@@ -108,12 +117,32 @@ fn bad_weights_are_refused_with_the_cause_before_any_reply() {
 #[test]
 fn files_of_format_version_1_still_open() {
     assert_eq!(score(&stored("version-1.weights"), "f5d6c3"), 0.41);
-
-    let folder = tempfile::tempdir().unwrap();
-    fs::create_dir(folder.path().join("round-01")).unwrap();
-    for entry in fs::read_dir(stored("version-1-run")).unwrap().map(Result::unwrap) {
-        fs::copy(entry.path(), folder.path().join("round-01").join(entry.file_name())).unwrap();
-    }
-    let finished = train(folder.path(), &["games=2,depth=1,exact=4,epochs=1"], &[]);
+    let finished = resume_stored("version-1-run", "othello", "games=2,depth=1,exact=4,epochs=1");
     assert_eq!(finished.objects()[0]["positions"], 58);
+}
+
+#[test]
+fn a_five_in_a_row_run_gives_the_same_weights_however_it_is_split_and_they_play() {
+    let folder = tempfile::tempdir().unwrap();
+    let train = |name: &str, options: &str| {
+        let (dir, round) = (folder.path().join(name), "games=20,nodes=50,epochs=2");
+        let args = ["train", "--game", "renju", "--json", "--dir", text(&dir), "--round", round];
+        let finished = run(&args.into_iter().chain(options.split(' ')).collect::<Vec<_>>(), "");
+        (finished.code, finished.stdout, fs::read(dir.join("round-01/weights")).ok())
+    };
+    assert_eq!(train("pieces", "--shard 2/2"), (Some(0), String::new(), None));
+    let whole = train("whole", "--threads 1");
+    assert!(whole.2.is_some() && train("pieces", "--threads 3") == whole);
+    assert_ne!(
+        score(&folder.path().join("whole/round-01/weights"), "h8 h9"),
+        score(&stored("version-1.weights"), "h8 h9")
+    );
+    assert_eq!(train("whole", "--round exact=5").0, Some(2));
+}
+
+#[test]
+fn five_in_a_row_files_of_format_version_1_still_open() {
+    assert_eq!(score(&stored("version-1-renju.weights"), "h8 h9"), -1.0);
+    let finished = resume_stored("version-1-renju-run", "renju", "games=2,nodes=50,epochs=1");
+    assert_eq!(finished.objects()[0]["positions"], 39);
 }

@@ -1,83 +1,123 @@
-//! One node of the principal variation search.
+//! One node of the principal variation search, up to its moves.
 //!
-//! Depth is in quarter plies. A score beyond `DECIDED` is `Score::WIN` less the plies from the root to
-//! the five. Nothing is pruned while every move tried so far loses, so a loss is rarely imagined.
-
-use arrayvec::ArrayVec;
+//! Depth is in eighths of a ply. A score beyond `DECIDED` is `Score::WIN` less the plies from the root to
+//! the five.
 
 use super::picker::{History, Picker};
+use crate::base::tunable;
 use crate::renju::board::Board;
-use crate::renju::cell::Cell;
-use crate::renju::eval::Threat;
+use crate::renju::cell::{Cell, CellSet};
+use crate::renju::eval::Features;
 use crate::renju::movegen;
+use crate::renju::point::Threat;
 use crate::renju::table::{Bound, Entry, Table};
-use crate::renju::threat::{Scope, Start, Vcf, Verdict};
+use crate::renju::threat::{Scope, Start, Vcf, Zone};
 use crate::search::{Meter, Score, Shared, Stopped};
 
-pub const PLY: i32 = 4;
+pub const PLY: i32 = 8;
 pub const INFINITE: i32 = Score::WIN + 1;
-pub const DECIDED: i32 = Score::WIN - 1000;
+pub const DECIDED: i32 = Score::DECIDED;
 
 const MAX_PLY: usize = 160;
 const NODES_PER_POLL: u64 = 32;
 const VCF_FOURS: u32 = 12;
-const VCF_NODES: u64 = 60;
-/// Evaluation points that one ply of search is taken to be able to change.
-const FUTILITY_PER_PLY: i32 = 45;
+/// The table keeps depth in coarser steps, so that it fits a byte.
+const TABLE_STEP: i32 = 2;
+
+tunable! {
+    VCF_NODES = 60, 15;
+    /// A node is cut if its estimate is above the window by this much, and this much for each ply.
+    FUTILITY_BASE = 20, 20;
+    FUTILITY_PER_PLY = 60, 12;
+    /// Likewise below it, if there is no VCF.
+    RAZOR_BASE = 200, 50;
+    RAZOR_PER_PLY = 150, 30;
+    /// The depth lost by a node that looks good enough as it stands, and by one that the table has no move for.
+    FAIL_HIGH_REDUCTION = 3, 2;
+    UNKNOWN_REDUCTION = 4, 2;
+    /// From this depth, the table's move is extended if all others fall short of it by a margin for each ply.
+    SINGULAR_DEPTH = 56, 8;
+    SINGULAR_MARGIN = 16, 5;
+    SINGULAR_EXTENSION = 8, 2;
+}
 
 pub struct Searcher<'a> {
     pub board: Board,
     pub table: Table<'a>,
     pub meter: Meter<'a>,
+    pub features: Features<'a>,
+    pub history: Box<History>,
+    /// Of the current iteration.
+    pub root_depth: i32,
     vcf: Vcf<'a>,
-    history: Box<History>,
 }
 
-/// How much less depth a move gets for having `tried` others before it.
-pub fn late_move_reduction(depth: i32, tried: usize) -> i32 {
-    // Base-2 logarithms in eighths, from integers, so that every platform searches the same tree.
-    let log = |n: u64| n.clamp(1, 255).pow(8).ilog2() as i32;
-    log((depth / PLY).max(0) as u64) * log(tried as u64 + 1) * PLY / 256
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Window {
+    pub fn above(alpha: i32) -> Window {
+        Window { alpha, beta: alpha + 1 }
+    }
+
+    pub fn is_null(self) -> bool {
+        self.alpha + 1 == self.beta
+    }
+
+    fn reversed(self) -> Window {
+        Window { alpha: -self.beta, beta: -self.alpha }
+    }
+}
+
+/// The moves that may stop a win by fours, and the score of the others.
+pub struct Menace {
+    pub defences: CellSet,
+    pub loss: i32,
 }
 
 impl<'a> Searcher<'a> {
     /// A searcher for the calling thread.
-    pub fn new(board: Board, shared: Shared<'a>) -> Searcher<'a> {
+    pub fn new(board: Board, features: Features<'a>, shared: Shared<'a>) -> Searcher<'a> {
         Searcher {
             board,
+            features,
             table: Table(shared.storage.eighths(0..6)),
             meter: Meter::new(shared.control, NODES_PER_POLL),
             vcf: Vcf::new(shared.storage.eighths(7..8), Scope::Linked),
             history: Box::new(History::new()),
+            root_depth: 0,
         }
     }
 
-    /// The mover's score for `cell`, searched to `depth` after it. Unless it is `expected_best`, it must
-    /// first beat `alpha` in a null window and with `reduction` less depth.
+    /// The mover's score for `cell`, searched to `depth` after it. With a `reduction`, even of nothing, it
+    /// must first beat the window's floor in a null window and with that much less depth.
     pub fn score_move(
         &mut self,
         cell: Cell,
         depth: i32,
-        reduction: i32,
-        alpha: i32,
-        beta: i32,
-        expected_best: bool,
+        reduction: Option<i32>,
+        window: Window,
     ) -> Result<i32, Stopped> {
         self.table.prefetch(self.board.hash_after(cell));
         self.board.play(cell);
         let score = (|| {
-            if !expected_best {
-                let mut score = -self.node(depth - reduction, -alpha - 1, -alpha)?;
-                if score > alpha && reduction > 0 && depth > 0 {
-                    score = -self.node(depth, -alpha - 1, -alpha)?;
+            if let Some(reduction) = reduction {
+                let test = Window::above(window.alpha).reversed();
+                let mut score = -self.node(depth - reduction, test)?;
+                if score > window.alpha && reduction > 0 && depth > 0 {
+                    score = -self.node(depth, test)?;
                 }
-                if score <= alpha || score >= beta {
+                if score <= window.alpha || score >= window.beta {
                     return Ok(score);
                 }
             }
-            Ok(-self.node(depth, -beta, -alpha)?)
+            Ok(-self.node(depth, window.reversed())?)
         })();
         self.board.undo();
+        self.features.retract(&self.board);
         score
     }
 
@@ -85,130 +125,77 @@ impl<'a> Searcher<'a> {
         Score::WIN - self.board.ply() as i32 - plies as i32
     }
 
-    fn node(&mut self, mut depth: i32, alpha: i32, beta: i32) -> Result<i32, Stopped> {
+    fn node(&mut self, mut depth: i32, window: Window) -> Result<i32, Stopped> {
         self.meter.count(1);
         if depth > 0 {
             self.meter.check()?;
         }
-        let (mover, null_window) = (self.board.turn(), alpha + 1 == beta);
+        let (mover, Window { alpha, beta }) = (self.board.turn(), window);
 
         // Fives and fours leave no choice.
         if self.board.has(mover, Threat::Five) {
             return Ok(self.win_in(1));
         }
         if self.board.has(!mover, Threat::Five) {
-            return self.block_five(depth, alpha, beta);
+            return self.block_five(depth, window);
         }
-        if self.board.first_with(mover, Threat::OpenFour).is_some() {
-            return Ok(self.win_in(3));
-        }
-        if self.win_in(3) <= alpha {
+        if self.board.first_with(mover, Threat::OpenFour).is_some() || self.win_in(3) <= alpha {
             return Ok(self.win_in(3));
         }
         if -self.win_in(4) >= beta {
             return Ok(-self.win_in(4));
         }
-
-        let threat = self.board.first_with(!mover, Threat::OpenFour);
-        let estimate = self.board.evaluate();
         if depth <= 0 || self.board.ply() >= MAX_PLY {
+            let estimate = self.features.estimate(&self.board);
             return Ok(if estimate >= beta { estimate } else { self.vcf_score().unwrap_or(estimate) });
         }
 
-        let entry = self.table.probe(self.board.hash());
-        if null_window && let Some(score) = entry.and_then(|entry| self.table_cutoff(entry, depth, alpha)) {
+        let entry = self.probe();
+        if window.is_null()
+            && let Some(score) = entry.and_then(|entry| table_cutoff(entry, depth, alpha))
+        {
             return Ok(score);
+        }
+
+        // Far from the window, a position is trusted to stay there.
+        let estimate = self.features.estimate(&self.board);
+        let may_prune = window.is_null() && alpha.abs() < DECIDED;
+        let is_calm = !self.board.has(!mover, Threat::OpenFour) && !self.board.has(!mover, Threat::FourThree);
+        if may_prune && is_calm && estimate - *FUTILITY_BASE - *FUTILITY_PER_PLY * depth / PLY >= beta {
+            return Ok(estimate);
         }
         if let Some(score) = self.vcf_score().filter(|&score| score >= beta) {
             self.store(self.vcf.line().next().unwrap_or(Cell::PASS), score, depth, Bound::Lower);
             return Ok(score);
         }
+        if may_prune && estimate + *RAZOR_BASE + *RAZOR_PER_PLY * depth / PLY <= alpha {
+            return Ok(estimate);
+        }
 
-        // Far from the window, a quiet position is trusted to stay there.
-        if null_window && threat.is_none() && alpha.abs() < DECIDED {
-            let margin = FUTILITY_PER_PLY * depth / PLY;
-            if estimate - margin >= beta && !self.board.has(!mover, Threat::FourThree) {
-                return Ok(estimate);
-            }
-            if estimate + 2 * margin + 2 * FUTILITY_PER_PLY <= alpha && depth <= 4 * PLY {
-                return Ok(estimate);
+        let table_move = entry.map(|entry| entry.best).filter(|&cell| self.board.is_legal(cell));
+        let full_depth = depth;
+        if depth >= 3 * PLY {
+            depth -= if table_move.is_none() { *UNKNOWN_REDUCTION } else { 0 };
+            depth -= if may_prune && is_calm && estimate >= beta { *FAIL_HIGH_REDUCTION } else { 0 };
+        }
+        let menace = if is_calm { None } else { self.menace() };
+        let loss = menace.as_ref().map_or(-INFINITE, |menace| menace.loss);
+        let picker = || Picker::new(table_move, menace.as_ref().map(|menace| menace.defences));
+
+        let mut extension = 0;
+        if let Some(bar) =
+            entry.filter(|_| table_move.is_some()).and_then(|entry| self.singular_bar(entry, depth))
+        {
+            let (others, _) =
+                self.search_moves(picker().without_table_move(), (depth / 2, 0), Window::above(bar), loss)?;
+            if others <= bar {
+                extension = *SINGULAR_EXTENSION;
+            } else if may_prune && bar >= beta {
+                return Ok(bar);
             }
         }
 
-        // With no move to try first, a shallower search now finds one for the next iteration.
-        let table_move = entry.map(|entry| entry.best).filter(|&cell| cell != Cell::PASS);
-        if table_move.is_none() && depth >= 4 * PLY {
-            depth -= PLY / 2;
-        }
-        self.search_moves(Picker::new(table_move, threat), threat.is_some(), depth, alpha, beta)
-    }
-
-    /// A forced block costs no depth.
-    fn block_five(&mut self, depth: i32, alpha: i32, beta: i32) -> Result<i32, Stopped> {
-        let mut best = -self.win_in(2);
-        for block in movegen::five_blocks(&self.board) {
-            best = best.max(self.score_move(block, depth, 0, alpha.max(best), beta, true)?);
-            if best >= beta {
-                break;
-            }
-        }
-        Ok(best)
-    }
-
-    fn vcf_score(&mut self) -> Option<i32> {
-        match self.vcf.search(&mut self.board, &mut self.meter, Start::Mover, VCF_FOURS, VCF_NODES) {
-            Verdict::Win(plies) => Some(self.win_in(plies)),
-            Verdict::None | Verdict::Unknown => None,
-        }
-    }
-
-    fn search_moves(
-        &mut self,
-        mut picker: Picker,
-        defending: bool,
-        depth: i32,
-        alpha: i32,
-        beta: i32,
-    ) -> Result<i32, Stopped> {
-        let (mover, null_window, plies) = (self.board.turn(), alpha + 1 == beta, (depth + PLY - 1) / PLY);
-        // Answers to a three are few, so they are searched deeper for the same cost.
-        let next_depth = depth - if defending { PLY / 2 } else { PLY };
-        let most_moves = (4 + 2 * plies + plies * plies / 4) as usize * if null_window { 1 } else { 2 };
-        let mut failed = ArrayVec::<Cell, 16>::new();
-        let (mut best, mut best_cell, mut tried) = (-INFINITE, Cell::PASS, 0);
-
-        while let Some(cell) = picker.next(&self.board, &self.history) {
-            if tried >= most_moves && best > -DECIDED {
-                break;
-            }
-            let mut reduction = late_move_reduction(depth, tried);
-            match self.board.threat(cell, mover) {
-                // A four that makes nothing else only puts off the real question.
-                Threat::Four if best > -DECIDED => reduction += PLY,
-                Threat::None if !defending => {}
-                _ => reduction /= 2,
-            }
-            if !null_window {
-                reduction = reduction * 2 / 3;
-            }
-            let floor = alpha.max(best);
-            let score = self.score_move(cell, next_depth, reduction, floor, beta, tried == 0)?;
-            tried += 1;
-            best = best.max(score);
-            if score > floor {
-                best_cell = cell;
-            }
-            if score >= beta {
-                self.history.record_cutoff(&self.board, cell, &failed, plies);
-                break;
-            }
-            let _ = failed.try_push(cell);
-        }
-        if tried == 0 {
-            // No defence, or else nowhere left to play.
-            return Ok(if defending { -self.win_in(4) } else { 0 });
-        }
-
+        let (best, best_cell) = self.search_moves(picker(), (depth, extension), window, loss)?;
         // A stop also cuts the VCF searches below short, and their results must not be kept.
         self.meter.check()?;
         let bound = match best {
@@ -216,8 +203,55 @@ impl<'a> Searcher<'a> {
             _ if best > alpha => Bound::Exact,
             _ => Bound::Upper,
         };
-        self.store(best_cell, best, depth, bound);
+        self.store(best_cell, best, full_depth, bound);
         Ok(best)
+    }
+
+    /// A forced block costs no depth.
+    fn block_five(&mut self, depth: i32, window: Window) -> Result<i32, Stopped> {
+        let mut best = -self.win_in(2);
+        for block in movegen::five_blocks(&self.board) {
+            if best < window.beta {
+                best = best.max(self.score_move(
+                    block,
+                    depth,
+                    None,
+                    Window { alpha: window.alpha.max(best), ..window },
+                )?);
+            }
+        }
+        Ok(best)
+    }
+
+    fn vcf_score(&mut self) -> Option<i32> {
+        let verdict =
+            self.vcf.search(&mut self.board, &mut self.meter, Start::Mover, VCF_FOURS, *VCF_NODES as u64);
+        verdict.plies().map(|plies| self.win_in(plies))
+    }
+
+    /// The enemy's win by fours after a pass, if one is found.
+    pub(super) fn menace(&mut self) -> Option<Menace> {
+        if let Some(threat) = self.board.first_with(!self.board.turn(), Threat::OpenFour) {
+            return Some(Menace {
+                defences: movegen::three_defences(&self.board, threat),
+                loss: -self.win_in(4),
+            });
+        }
+        let (mut zone, limits) = (Zone::new(&self.board), (VCF_FOURS, *VCF_NODES as u64));
+        let plies = self
+            .vcf
+            .deepen(&mut self.board, &mut self.meter, Start::AfterPass, limits, Some(&mut zone))
+            .plies()?;
+        Some(Menace { defences: zone.0 & *self.board.empty_cells(), loss: -self.win_in(plies + 1) })
+    }
+
+    /// The score that another move must beat for the table's not to be the only good one.
+    fn singular_bar(&self, entry: Entry, depth: i32) -> Option<i32> {
+        let is_trusted = entry.bound != Bound::Upper
+            && i32::from(entry.depth) * TABLE_STEP >= depth - 3 * PLY
+            && i32::from(entry.score).abs() < DECIDED;
+        (is_trusted && depth >= *SINGULAR_DEPTH && (self.board.ply() as i32) * PLY < 2 * self.root_depth)
+            .then(|| i32::from(entry.score) - *SINGULAR_MARGIN * depth / PLY)
     }
 
     /// What to add to a score for the table, where distances count from the node and not the root.
@@ -226,16 +260,22 @@ impl<'a> Searcher<'a> {
     }
 
     fn store(&self, best: Cell, score: i32, depth: i32, bound: Bound) {
-        let score = (score + self.table_offset(score)) as i16;
-        self.table.store(self.board.hash(), Entry { best, score, depth: depth as u8, bound });
+        let (score, depth) =
+            ((score + self.table_offset(score)) as i16, ((depth + 1) / TABLE_STEP).min(255) as u8);
+        self.table.store(self.board.hash(), Entry { best, score, depth, bound });
     }
 
-    fn table_cutoff(&self, entry: Entry, depth: i32, alpha: i32) -> Option<i32> {
-        let score = i32::from(entry.score) - self.table_offset(entry.score.into());
-        let (useful, decided) = match score > alpha {
-            true => (entry.bound != Bound::Upper, score >= DECIDED),
-            false => (entry.bound != Bound::Lower, score <= -DECIDED),
-        };
-        (useful && (decided || i32::from(entry.depth) >= depth)).then_some(score)
+    fn probe(&self) -> Option<Entry> {
+        let entry = self.table.probe(self.board.hash())?;
+        Some(Entry { score: entry.score - self.table_offset(entry.score.into()) as i16, ..entry })
     }
+}
+
+fn table_cutoff(entry: Entry, depth: i32, alpha: i32) -> Option<i32> {
+    let score = i32::from(entry.score);
+    let (useful, decided) = match score > alpha {
+        true => (entry.bound != Bound::Upper, score >= DECIDED),
+        false => (entry.bound != Bound::Lower, score <= -DECIDED),
+    };
+    (useful && (decided || i32::from(entry.depth) * TABLE_STEP >= depth)).then_some(score)
 }

@@ -1,14 +1,14 @@
 use super::*;
-use crate::base::Color;
+use crate::base::{Color, Move, Point};
 use crate::renju::model::Model;
 use crate::renju::{Rule, parse_position};
-use crate::search::{Limits, StopSignal, Workspace};
+use crate::search::{Control, Limits, Proof, StopSignal, Workspace};
 
 fn run(position: &Position, threads: usize, query: &Query) -> Report {
     let control = Control::new(query.limits, StopSignal::default());
     Workspace::new(threads, 1 << 20)
         .unwrap()
-        .run(&control, |shared| search(shared, position, query, &mut |_| {}))
+        .run(&control, |shared| search(shared, Player::built_in(), position, query, &mut |_| {}))
 }
 
 fn to_depth(depth: u32) -> Query {
@@ -74,14 +74,15 @@ fn the_choice_can_be_narrowed_to_any_legal_moves() {
 fn a_proven_win_is_played_out_in_no_more_moves_than_promised() {
     let mut rng = fastrand::Rng::with_seed(36);
     let mut long_wins = 0;
-    for round in 0..100 {
+    for round in 0..300 {
         let mut position = Model::scatter(&mut rng, Rule::ALL[round % 5], 12, (0.07, 0.07));
         let (attacker, mut workspace) = (position.turn(), Workspace::new(1, 4 << 20).unwrap());
         let mut promised = u32::MAX;
         while position.outcome().is_none() {
             let query = to_depth(if promised == u32::MAX { 6 } else { 1 });
             let control = Control::new(query.limits, StopSignal::default());
-            let report = workspace.run(&control, |shared| search(shared, &position, &query, &mut |_| {}));
+            let report = workspace
+                .run(&control, |shared| search(shared, Player::built_in(), &position, &query, &mut |_| {}));
             match (report.best().score, report.best().proof) {
                 _ if position.turn() != attacker => {}
                 (Score::WinIn(plies), Proof::Outcome) if plies < promised => promised = plies,

@@ -130,6 +130,18 @@ impl<'a> Prover<'a> {
         })
     }
 
+    /// The plies and line of the mover's shortest VCF, as far as so many `nodes` a search can tell. Being the
+    /// shortest, it is shorter with each move that is played.
+    pub fn win_by_fours(&mut self, nodes: u64) -> Option<(u32, Vec<Move>)> {
+        let (mut win, mut fours) = (None, Some(u32::MAX));
+        while let Some(plies) = fours.and_then(|fours| self.deepen(Start::Mover, fours, nodes).plies()) {
+            win = Some((plies, self.vcf.line().map(Cell::to_move).collect()));
+            fours = (plies / 2).checked_sub(1);
+        }
+        self.meter.flush();
+        win
+    }
+
     fn first_plies(&self) -> u32 {
         self.claim.first.is_some().into()
     }

@@ -7,9 +7,9 @@ use super::vcf::{MOST_FOURS, Start};
 use super::zone::Zone;
 use crate::renju::board::Board;
 use crate::renju::cell::{Cell, CellSet, Direction};
-use crate::renju::eval::Threat;
 use crate::renju::movegen::{five_blocks, three_defences};
 use crate::renju::pattern::Shape;
+use crate::renju::point::Threat;
 
 /// Spent on a long VCF that would close a node on sight. Harder ones are found four by four, like any attack.
 const CLOSING_FOURS: u32 = 14;

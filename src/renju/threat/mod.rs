@@ -23,6 +23,7 @@ pub use dfpn::{Claim, Memory, Prover, Threats};
 pub use solve::{Ask, Finding, Question, Solution, solve};
 pub use vcf::{Scope, Start, Vcf};
 pub use verify::{ProofTree, Step, verify};
+pub use zone::Zone;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {

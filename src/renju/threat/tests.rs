@@ -1,7 +1,7 @@
 use super::*;
 use crate::base::{Move, Point};
 use crate::renju::model::Model;
-use crate::renju::{Position, Rule, parse_position, search};
+use crate::renju::{Player, Position, Rule, parse_position, search};
 use crate::search::{Control, Limits, Query, StopSignal, Workspace};
 
 const PROVEN_VCF: Question = Question { wants_proof: true, ..Question::VCF };
@@ -223,7 +223,7 @@ fn check_self_play(count: usize) -> [usize; 2] {
         } else {
             let limits = Limits { depth: Some(2), ..Limits::default() };
             let report = player.run(&Control::new(limits, StopSignal::default()), |shared| {
-                search(shared, &position, &Query::game_move(limits), &mut |_| {})
+                search(shared, Player::built_in(), &position, &Query::game_move(limits), &mut |_| {})
             });
             let by_fours =
                 bench.solve(&position, PROVEN_VCF, Limits::default()).main.verdict != Verdict::None;

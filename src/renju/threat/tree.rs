@@ -9,8 +9,8 @@ use super::verify::{Step, defences_to};
 use crate::base::Move;
 use crate::renju::Position;
 use crate::renju::cell::Cell;
-use crate::renju::eval::Threat;
 use crate::renju::movegen::five_blocks;
+use crate::renju::point::Threat;
 
 /// The positions whose wins are in the tree already. `None` after a pass, where the fours are written in full.
 type Written<'a> = Option<&'a mut HashSet<u64>>;

@@ -15,11 +15,11 @@ use super::zone::Zone;
 use crate::base::Color;
 use crate::renju::board::{Board, stone_key};
 use crate::renju::cell::{Cell, Direction, MOST_POINTS};
-use crate::renju::eval::{PointValues, Threat};
 use crate::renju::foul::foul_at;
 use crate::renju::lines::Lines;
 use crate::renju::movegen::{Blocks, blocks_of_four, five_blocks};
 use crate::renju::pattern::{Shape, Window};
+use crate::renju::point::{PointValues, Threat};
 use crate::search::{Meter, Region};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

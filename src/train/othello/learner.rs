@@ -1,37 +1,28 @@
-//! Fitting the network to samples, a batch at a time, and the checkpoint that resumes a fit.
+//! Fitting the network to samples, a batch at a time.
 //!
 //! A batch has two parallel passes: over fixed slices of its samples, and then over the tables of rows.
 //! No two threads add to one number, so the result does not depend on their count.
 
 use std::array;
-use std::path::Path;
 
 use flate2::Compression;
 use rayon::prelude::*;
 
 use super::model::{FloatHead, Lesson, learn, round_head, round_row};
 use super::samples::Sample;
-use crate::base::{Archive, ArchiveError, Fields, Random};
+use crate::base::{Archive, Random};
 use crate::othello::Kernel;
 use crate::othello::eval::DISC;
 use crate::othello::eval::network::{HEADS, Network, Row};
 use crate::othello::eval::patterns::{FIRST_ROWS, ROWS, SHAPE_COUNT, SIDES};
 use crate::train::adam::{Step, Tensor, Vector};
-use crate::train::{Error, fault, folder};
+use crate::train::fit;
 
-pub const BATCH: usize = 16384;
 const SLICE: usize = 1024;
 
 /// A row is its own parameters plus a part for its first four squares and one for the rest. The parts are
 /// shared with similar patterns, so a rare pattern starts out like them.
 const LOW_PARTS: usize = 81;
-
-const CHECKPOINT: Archive = Archive {
-    kind: "othello-checkpoint",
-    version: 1,
-    longest: 4 * ROWS * size_of::<Vector>(),
-    compression: Compression::none(),
-};
 
 /// The rows of one shape, or of the counts.
 struct Table {
@@ -48,8 +39,6 @@ struct Slice {
 }
 
 pub struct Learner {
-    /// Of the current round.
-    pub epochs_done: u32,
     /// The parameters below, rounded.
     pub network: Network,
     tables: Vec<Table>,
@@ -116,25 +105,38 @@ impl Table {
     }
 }
 
-impl Learner {
-    pub fn new(random: &mut Random) -> Learner {
+impl fit::Learner for Learner {
+    const CHECKPOINT: Archive = Archive {
+        kind: "othello-checkpoint",
+        version: 1,
+        longest: 4 * ROWS * size_of::<Vector>(),
+        compression: Compression::none(),
+    };
+    const BATCH: usize = 16384;
+
+    fn new(random: &mut Random) -> Learner {
         let ends = FIRST_ROWS[1..].iter().chain([&ROWS]);
         let tables =
             FIRST_ROWS.iter().zip(ends).map(|(first, end)| Table::new(end - first, random)).collect();
         let mut heads = vec![[Vector::ZERO; 3]; 1 + HEADS].into_flattened();
         heads[..2].fill_with(|| noise(random, 0.2));
         let (network, heads) = (Network::zeroed(), Tensor::new(heads));
-        Learner { epochs_done: 0, network, tables, heads, slices: Vec::new() }.composed()
+        Learner { network, tables, heads, slices: Vec::new() }
     }
 
-    fn composed(mut self) -> Learner {
+    fn tensors(&mut self) -> impl Iterator<Item = &mut Tensor> {
+        self.tables.iter_mut().flat_map(|table| [&mut table.own, &mut table.parts]).chain([&mut self.heads])
+    }
+
+    fn compose(&mut self) {
         for (table, rows) in self.tables.iter().zip(split_by_table(self.network.used_rows())) {
             table.compose(rows);
         }
         *self.network.heads = array::from_fn(|stage| round_head(&self.head(stage)));
-        self
     }
+}
 
+impl Learner {
     fn head(&self, stage: usize) -> FloatHead {
         let (heads, _) = self.heads.values.as_chunks::<3>();
         let mut head = heads[0];
@@ -200,30 +202,6 @@ impl Learner {
                 },
             );
         });
-    }
-
-    fn vectors(&mut self) -> impl Iterator<Item = &mut Vector> {
-        let tensors = self.tables.iter_mut().flat_map(|table| [&mut table.own, &mut table.parts]);
-        tensors
-            .chain([&mut self.heads])
-            .flat_map(|tensor| [&mut tensor.values, &mut tensor.means, &mut tensor.squares])
-            .flatten()
-    }
-
-    pub fn save(&mut self, path: &Path) -> Result<(), Error> {
-        let mut body = self.epochs_done.to_le_bytes().to_vec();
-        self.vectors().for_each(|vector| body.extend(vector.0.map(f32::to_le_bytes).as_flattened()));
-        folder::write(path, &CHECKPOINT.pack(&body))
-    }
-
-    pub fn load(path: &Path) -> Result<Learner, Error> {
-        let decode = |body: Vec<u8>| -> Result<Learner, ArchiveError> {
-            let (mut learner, mut fields) = (Learner::new(&mut Random(0)), Fields(&body));
-            learner.epochs_done = u32::from_le_bytes(fields.take()?);
-            learner.vectors().try_for_each(|vector| fields.fill(&mut vector.0, f32::from_le_bytes))?;
-            fields.finish().map(|()| learner.composed())
-        };
-        CHECKPOINT.read(path).and_then(decode).map_err(|error| fault(path, error))
     }
 }
 

@@ -6,41 +6,24 @@ mod model;
 mod samples;
 mod selfplay;
 
-use std::path::PathBuf;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::fmt;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::{self, Folder};
-use super::{Error, Observer, Round, fault};
-use crate::base::{Random, Shard};
+use super::{Course, Error, Round, Run};
+use crate::base::{ArchiveError, Random};
 use crate::game::Game;
 use crate::othello::eval::network::Network;
 use crate::othello::eval::{DISC, Weights};
 use crate::othello::{Evaluator, Kernel, Selectivity, Team};
 use crate::search::with_own_tables;
-use learner::{BATCH, Learner};
+use learner::Learner;
 use samples::Sample;
 
-/// The rounds that made the built-in weights.
-pub const DEFAULT_ROUNDS: &[&str] = &[
-    "games=20000,depth=1,exact=6,hindsight=100,epochs=2,window=1",
-    "games=20000,depth=1,exact=8,hindsight=100,epochs=2,window=1",
-    "games=30000,depth=2,exact=9,hindsight=95,epochs=2,window=1",
-    "games=40000,depth=2,exact=10,hindsight=90,epochs=2,window=1",
-    "games=100000,depth=2,exact=10,hindsight=85,epochs=2,window=1",
-    "games=200000,depth=4,exact=11,hindsight=85,epochs=2,window=1",
-    "games=300000,depth=6,exact=13,hindsight=75,epochs=3,window=2",
-];
-
-const WEIGHTS: &str = "weights";
-const CHECKPOINT: &str = "checkpoint";
-const SUMMARY: &str = "summary.json";
 /// Small enough to stay in the cache.
 const TABLE_BYTES: usize = 1 << 20;
 const PEAK_RATE: f32 = 0.012;
-const WARM_UP_STEPS: f32 = 40.0;
 
 /// How well a round's weights fit. Errors are root mean squares in discs.
 #[derive(Serialize, Deserialize)]
@@ -55,12 +38,14 @@ pub struct Summary {
     pub exact_error: f64,
 }
 
-pub struct Trainer<'a, K> {
-    pub kernel: K,
-    pub folder: Folder,
-    pub seed: u64,
-    pub rounds: &'a [Round],
-    pub observer: &'a dyn Observer,
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Summary { round, positions, error_before, error, exact_error } = self;
+        write!(
+            f,
+            "round {round}: {positions} positions, held-out error {error_before:.2} -> {error:.2} discs ({exact_error:.2} on exact labels)"
+        )
+    }
 }
 
 /// Runs `work` with an empty table, on the calling thread alone.
@@ -73,129 +58,69 @@ fn with_team<K: Kernel, R>(
     Ok(with_own_tables(TABLE_BYTES, |shared| work(Team { kernel, shared, evaluator, selectivity }))?)
 }
 
-impl<K: Kernel> Trainer<'_, K> {
-    pub fn weights_file(&self, number: usize) -> PathBuf {
-        self.folder.file(number, WEIGHTS)
+pub struct Othello<K>(pub K);
+
+impl<K: Kernel> Course for Othello<K> {
+    const GAME: Game = Game::Othello;
+    const ROUNDS: &'static [&'static str] = &[
+        "games=20000,depth=1,exact=6,hindsight=100,epochs=2,window=1",
+        "games=20000,depth=1,exact=8,hindsight=100,epochs=2,window=1",
+        "games=30000,depth=2,exact=9,hindsight=95,epochs=2,window=1",
+        "games=40000,depth=2,exact=10,hindsight=90,epochs=2,window=1",
+        "games=100000,depth=2,exact=10,hindsight=85,epochs=2,window=1",
+        "games=200000,depth=4,exact=11,hindsight=85,epochs=2,window=1",
+        "games=300000,depth=6,exact=13,hindsight=75,epochs=3,window=2",
+    ];
+    type Weights = Weights;
+    type Summary = Summary;
+
+    fn weights(path: Option<&Path>) -> Result<Weights, ArchiveError> {
+        path.map_or_else(|| Ok(Weights::untrained()), Weights::read)
     }
 
-    /// Does what is left of round `number`, from 1, once the earlier ones are done. A shard only plays its
-    /// share of the games, and gets no summary.
-    pub fn run_round(&self, number: usize, shard: Option<Shard>) -> Result<Option<Summary>, Error> {
-        self.folder.open_round(number, Game::Othello, self.seed, self.rounds[number - 1])?;
-        let summary_file = self.folder.file(number, SUMMARY);
-        if let Some(summary) = folder::read_json(&summary_file)? {
-            return Ok(Some(summary));
-        }
-        let earlier = self.weights_file(number - 1);
-        let mut weights = match number {
-            1 => Weights::untrained(),
-            _ => Weights::read(&earlier).map_err(|error| fault(&earlier, error))?,
-        };
-        self.play(number, &Evaluator::new(weights.clone()), shard.unwrap_or(Shard::WHOLE))?;
-        if shard.is_some() {
-            return Ok(None);
-        }
+    fn play(
+        &self,
+        weights: &Weights,
+        round: Round,
+        games: impl Iterator<Item = Random>,
+    ) -> Result<Vec<u8>, Error> {
+        let mut samples = Vec::new();
+        with_team(self.0, &Evaluator::new(weights.clone()), Selectivity::BOLDEST, |team| {
+            games.for_each(|mut random| selfplay::play_game(team, round, &mut random, &mut samples));
+        })?;
+        Ok(samples::to_bytes(&samples))
+    }
 
-        let round = self.rounds[number - 1];
-        let held_out = samples::read(&self.folder.samples(number, 0))?;
+    fn learn(&self, run: &Run, number: usize, mut weights: Weights) -> Result<(Vec<u8>, Summary), Error> {
+        let (round, paths) = (run.round(number), run.sample_files(number));
+        let held_out = samples::read(&run.held_out_file(number))?;
         let error_before = self.error(&weights.network, held_out.iter());
-        let mut samples = self.gather(number, &held_out)?;
-        weights.network = self.fit(number, &mut samples, &held_out)?;
-        calibrate::calibrate(self.kernel, &mut weights, round, &held_out, self.observer)?;
+        run.observer.begin(&format!("round {number}: merging"), paths.len());
+        let mut samples = samples::merge(&paths, &held_out, run.observer)?;
+        let step = |learner: &mut Learner, batch: &[Sample], share: f32, epoch| {
+            learner.step(self.0, batch, PEAK_RATE * share, epoch as u32)
+        };
+        weights.network = run.fit(number, &mut samples, step)?.network;
+        calibrate::calibrate(self.0, &mut weights, round, &held_out, run.observer)?;
         log::debug!("midgame {:?}, endgame {:?}", weights.midgame_spread, weights.endgame_spread);
-        folder::write(&self.weights_file(number), &weights.to_bytes())?;
 
         let exact = held_out.iter().filter(|sample| sample.board.empties() <= round.exact as i32);
         let (error, exact_error) =
             (self.error(&weights.network, held_out.iter()), self.error(&weights.network, exact));
-        let summary = Summary { round: number, positions: samples.len(), error_before, error, exact_error };
-        folder::write_json(&summary_file, &summary)?;
-        Ok(Some(summary))
+        Ok((
+            weights.to_bytes(),
+            Summary { round: number, positions: samples.len(), error_before, error, exact_error },
+        ))
     }
+}
 
-    fn play(&self, number: usize, evaluator: &Evaluator, shard: Shard) -> Result<(), Error> {
-        let round = self.rounds[number - 1];
-        let games_of = |part: usize| {
-            part * round.games_in_a_part()..((part + 1) * round.games_in_a_part()).min(round.games)
-        };
-        let is_pending = |part: usize| shard.holds(part) && !self.folder.samples(number, part).exists();
-        let pending: Vec<usize> = (0..round.parts()).filter(|&part| is_pending(part)).collect();
-        self.observer
-            .begin(&format!("round {number}: games"), pending.iter().map(|&part| games_of(part).len()).sum());
-
-        let cursor = AtomicUsize::new(0);
-        let play_parts = |_: rayon::BroadcastContext| {
-            while let Some(&part) = pending.get(cursor.fetch_add(1, Relaxed)) {
-                let mut samples = Vec::new();
-                let played = with_team(self.kernel, evaluator, Selectivity::BOLDEST, |team| {
-                    for game in games_of(part) {
-                        let mut random = Random::at(&[self.seed, number as u64, game as u64]);
-                        selfplay::play_game(team, round, &mut random, &mut samples);
-                        self.observer.advance(1);
-                    }
-                });
-                let saved =
-                    played.and_then(|()| samples::write(&self.folder.samples(number, part), &samples));
-                saved.inspect_err(|_| cursor.store(pending.len(), Relaxed))?;
-            }
-            Ok(())
-        };
-        rayon::broadcast(play_parts).into_iter().collect()
-    }
-
-    fn gather(&self, number: usize, held_out: &[Sample]) -> Result<Vec<Sample>, Error> {
-        let window = (1..=number).rev().take(self.rounds[number - 1].window);
-        let parts =
-            window.flat_map(|round| (1..self.rounds[round - 1].parts()).map(move |part| (round, part)));
-        let paths: Vec<PathBuf> = parts.map(|(round, part)| self.folder.samples(round, part)).collect();
-        self.observer.begin(&format!("round {number}: merging"), paths.len());
-        samples::merge(&paths, held_out, self.observer)
-    }
-
-    /// Goes on from the last round's parameters, with a rate that falls to nothing.
-    fn fit(&self, number: usize, samples: &mut [Sample], held_out: &[Sample]) -> Result<Network, Error> {
-        let checkpoint = self.folder.file(number, CHECKPOINT);
-        let mut learner = if checkpoint.exists() {
-            Learner::load(&checkpoint)?
-        } else if number == 1 {
-            Learner::new(&mut Random::at(&[self.seed]))
-        } else {
-            let mut learner = Learner::load(&self.folder.file(number - 1, CHECKPOINT))?;
-            learner.epochs_done = 0;
-            learner
-        };
-        let (epochs, batches) = (self.rounds[number - 1].epochs, samples.len().div_ceil(BATCH));
-        for epoch in 0..epochs {
-            // Finished epochs are shuffled too, so that a resumed fit sees the same order.
-            Random::at(&[self.seed, number as u64, 0, epoch as u64]).shuffle(samples);
-            if epoch < learner.epochs_done as usize {
-                continue;
-            }
-            self.observer.begin(&format!("round {number}: epoch {} of {epochs}", epoch + 1), batches);
-            let mut squared_error = 0.0;
-            for (step, batch) in (epoch * batches..).zip(samples.chunks(BATCH)) {
-                let share =
-                    ((step + 1) as f32 / WARM_UP_STEPS).min(1.0 - step as f32 / (epochs * batches) as f32);
-                squared_error += learner.step(self.kernel, batch, PEAK_RATE * share, epoch as u32);
-                self.observer.advance(1);
-            }
-            learner.epochs_done += 1;
-            learner.save(&checkpoint)?;
-            let fitted = (squared_error / samples.len() as f64).sqrt();
-            log::info!(
-                "error {fitted:.3} fitted, {:.3} held out",
-                self.error(&learner.network, held_out.iter())
-            );
-        }
-        Ok(learner.network)
-    }
-
+impl<K: Kernel> Othello<K> {
     fn error<'s>(&self, network: &Network, samples: impl Iterator<Item = &'s Sample>) -> f64 {
         let (mut sum, mut count) = (0.0, 0);
         for sample in samples {
-            let estimate = self.kernel.enter(
+            let estimate = self.0.enter(
                 #[inline(always)]
-                || network.node(self.kernel, sample.board).estimate,
+                || network.node(self.0, sample.board).estimate,
             );
             sum += f64::from(estimate - i32::from(sample.score)).powi(2);
             count += 1;

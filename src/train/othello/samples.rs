@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::base::{Archive, ArchiveError, Fields, scramble};
 use crate::othello::eval::DISC;
 use crate::othello::{Board, MAX_MARGIN};
-use crate::train::{Error, Observer, fault, folder};
+use crate::train::{Error, Observer, fault};
 
 const SAMPLE_BYTES: usize = 18;
 const FORMAT: Archive = Archive {
@@ -27,14 +27,14 @@ pub struct Sample {
     pub score: i16,
 }
 
-pub fn write(path: &Path, samples: &[Sample]) -> Result<(), Error> {
+pub fn to_bytes(samples: &[Sample]) -> Vec<u8> {
     let mut body = Vec::with_capacity(samples.len() * SAMPLE_BYTES);
     for Sample { board, score } in samples {
         body.extend(board.player.to_le_bytes());
         body.extend(board.opponent.to_le_bytes());
         body.extend(score.to_le_bytes());
     }
-    folder::write(path, &FORMAT.pack(&body))
+    FORMAT.pack(&body)
 }
 
 pub fn read(path: &Path) -> Result<Vec<Sample>, Error> {
@@ -111,8 +111,8 @@ mod tests {
         let paths = ["a", "b"].map(|name| folder.path().join(name));
         let (board, held) = (Board { player: 0b11, opponent: 0b100 }, Board { player: 1, opponent: 2 });
         let first = [Sample { board, score: 100 }, Sample { board: held, score: 7 }];
-        write(&paths[0], &first).unwrap();
-        write(&paths[1], &[Sample { board: board.transposed(), score: -300 }]).unwrap();
+        std::fs::write(&paths[0], to_bytes(&first)).unwrap();
+        std::fs::write(&paths[1], to_bytes(&[Sample { board: board.transposed(), score: -300 }])).unwrap();
         assert_eq!(read(&paths[0]).unwrap(), first);
         let merged = merge(&paths, &[Sample { board: held.mirrored(), score: 0 }], &Nobody).unwrap();
         assert_eq!(merged, [Sample { board: board.canonical(), score: -100 }]);

@@ -1,6 +1,4 @@
-//! What an empty point is worth to one colour, from the four shapes that a stone there would make.
-//!
-//! The numbers are set by hand. A position's value for a colour is the sum over its empty points.
+//! What a stone on an empty point would make for one colour, from its four shapes.
 
 use std::sync::LazyLock;
 
@@ -33,11 +31,15 @@ impl Threat {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(4))]
 pub struct PointValue {
-    pub value: i16,
-    /// How early to try the point, for this colour's attack or the other's defence.
+    /// Numbers the four shapes in any order, from 0 to [`CODES`].
+    pub code: u16,
+    /// How early the prover tries the point, for this colour's attack or the other's defence.
     pub urgency: u8,
     pub threat: Threat,
 }
+
+/// The ways to choose four of the 14 shapes, with repeats.
+pub const CODES: usize = 2380;
 
 /// Indexed by four shapes, a nibble each.
 pub struct PointValues(Box<[PointValue; 1 << 16]>);
@@ -80,48 +82,36 @@ fn threat(shapes: [Shape; 4], has_fouls: bool) -> Threat {
     }
 }
 
-/// A shape's worth alone, and its strength in combination with the other lines through the point.
-fn worth_and_strength(shape: Shape) -> (i32, i32) {
+/// What a shape adds to a point's urgency, alone and with the other lines through it.
+fn strength(shape: Shape) -> i32 {
     match shape {
-        Shape::Dead | Shape::TwoFours | Shape::Overline => (0, 0),
-        Shape::ClosedOne => (0, 0),
-        Shape::OpenOne => (0, 1),
-        Shape::ClosedTwo => (1, 3),
-        Shape::OpenTwo => (2, 7),
-        Shape::WideTwo => (2, 9),
-        Shape::ClosedThree => (3, 10),
-        Shape::OpenThree => (7, 20),
-        Shape::WideThree => (9, 24),
-        Shape::Four => (10, 24),
-        Shape::OpenFour => (16, 24),
-        Shape::Five => (20, 24),
+        Shape::Dead | Shape::TwoFours | Shape::Overline | Shape::ClosedOne => 0,
+        Shape::OpenOne => 1,
+        Shape::ClosedTwo => 3,
+        Shape::OpenTwo => 7,
+        Shape::WideTwo => 9,
+        Shape::ClosedThree => 10,
+        Shape::OpenThree => 20,
+        Shape::WideThree | Shape::Four | Shape::OpenFour | Shape::Five => 24,
     }
 }
 
-fn appraise(shapes: [Shape; 4], has_fouls: bool) -> PointValue {
+fn appraise(mut shapes: [Shape; 4], has_fouls: bool) -> PointValue {
     let threat = threat(shapes, has_fouls);
-    let (mut alone, mut strength, mut pairs) = (0, 0, 0);
-    for (worth, line_strength) in shapes.map(worth_and_strength) {
-        alone += worth;
-        pairs += strength * line_strength;
-        strength += line_strength;
+    let (mut alone, mut pairs) = (0, 0);
+    for line in shapes.map(strength) {
+        pairs += alone * line;
+        alone += line;
     }
-    let bonus = match threat {
-        Threat::Foul => return PointValue { value: -20, urgency: 0, threat },
-        Threat::DoubleThree if has_fouls => return PointValue { value: 0, urgency: 30, threat },
-        Threat::DoubleThree | Threat::FourThree => 50,
-        Threat::OpenFour | Threat::Five => 90,
-        _ => 0,
+    let urgency = match threat {
+        Threat::Foul => 0,
+        Threat::DoubleThree if has_fouls => 30,
+        Threat::DoubleThree | Threat::FourThree => alone + pairs / 24 + 50,
+        Threat::OpenFour | Threat::Five => alone + pairs / 24 + 90,
+        _ => alone + pairs / 24,
     };
-    PointValue {
-        value: (alone + pairs / 12) as i16,
-        urgency: (strength + pairs / 24 + bonus).min(255) as u8,
-        threat,
-    }
-}
-
-/// The score for the side to move, given both sides' sums. Having the move makes shapes worth more.
-#[inline(always)]
-pub fn evaluate(own_value: i32, their_value: i32) -> i32 {
-    (own_value * 9 / 8 - their_value + 20).clamp(-6000, 6000)
+    shapes.sort_unstable();
+    let [a, b, c, d] = shapes.map(|shape| shape as u16);
+    let code = a + b * (b + 1) / 2 + c * (c + 1) * (c + 2) / 6 + d * (d + 1) * (d + 2) * (d + 3) / 24;
+    PointValue { code, urgency: urgency.min(255) as u8, threat }
 }

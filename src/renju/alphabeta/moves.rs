@@ -1,0 +1,118 @@
+//! A node's moves: which are searched, and how deep.
+//!
+//! Nothing is pruned while every move tried so far loses, so a loss is rarely imagined.
+
+use arrayvec::ArrayVec;
+
+use super::node::{DECIDED, INFINITE, PLY, Searcher, Window};
+use super::picker::{Pick, Picker};
+use crate::base::tunable;
+use crate::renju::cell::Cell;
+use crate::renju::eval::BIT;
+use crate::renju::point::Threat;
+use crate::search::Stopped;
+
+tunable! {
+    /// The depth that an answer to a threat costs. They are few, so they can be searched deeper.
+    DEFENCE_COST = 4, 1;
+    /// The moves that a node tries, in sixteenths: so many, and so many more for each ply.
+    MOVES_BASE = 48, 14;
+    MOVES_PER_PLY = 32, 8;
+    /// Likewise for the most surprise that a move may have.
+    SURPRISE_BASE = 1100, 150;
+    SURPRISE_PER_PLY = 200, 40;
+    /// Reductions, in 256ths of a ply: by the logarithms of depth and rank, and for each bit of surprise.
+    REDUCTION_BASE = -60, 50;
+    LATE_REDUCTION = 40, 10;
+    SURPRISE_REDUCTION = 70, 15;
+    /// A four that makes nothing else only puts off the real question.
+    BARE_FOUR_REDUCTION = 128, 70;
+    /// The percentage of a reduction that applies on the principal variation, and in defence.
+    PRINCIPAL_PERCENT = 66, 10;
+    DEFENCE_PERCENT = 70, 12;
+}
+
+/// Base-2 logarithms in eighths, from integers, so that every platform searches the same tree.
+const LOGS: [u8; 256] = {
+    let (mut logs, mut number) = ([0; 256], 1);
+    while number < 256 {
+        logs[number] = (number as u64).pow(8).ilog2() as u8;
+        number += 1;
+    }
+    logs
+};
+
+impl Searcher<'_> {
+    /// How much less depth a move gets at first, having `tried` others before it.
+    pub fn reduction(&self, pick: Pick, depth: i32, tried: usize, window: Window, defending: bool) -> i32 {
+        let log = |number: usize| i32::from(LOGS[number.min(255)]);
+        let is_bare_four = self.board.threat(pick.cell, self.board.turn()) == Threat::Four;
+        let mut reduction = *REDUCTION_BASE
+            + *LATE_REDUCTION * log((depth / PLY).max(0) as usize) * log(tried + 1) / 64
+            + *SURPRISE_REDUCTION * pick.surprise / BIT
+            + if is_bare_four { *BARE_FOUR_REDUCTION } else { 0 };
+        if !window.is_null() {
+            reduction = reduction * *PRINCIPAL_PERCENT / 100;
+        }
+        if defending {
+            reduction = reduction * *DEFENCE_PERCENT / 100;
+        }
+        reduction.max(0) * PLY / 256
+    }
+
+    /// The best score, and its move if that beats the window's floor. The first move gets `extension` more
+    /// depth. `loss` is the score of the moves that the picker leaves out.
+    pub(super) fn search_moves(
+        &mut self,
+        mut picker: Picker,
+        (depth, extension): (i32, i32),
+        window: Window,
+        loss: i32,
+    ) -> Result<(i32, Cell), Stopped> {
+        let defending = picker.is_defending();
+        let next_depth = depth - if defending { (*DEFENCE_COST).max(1) } else { PLY };
+        let breadth = depth + if window.is_null() { 0 } else { 2 * PLY };
+        let most_moves = ((*MOVES_BASE + *MOVES_PER_PLY * breadth / PLY) / 16) as usize;
+        let most_surprise = *SURPRISE_BASE + *SURPRISE_PER_PLY * breadth / PLY;
+        let mut failed = ArrayVec::<Cell, 16>::new();
+        let (mut best, mut best_cell, mut tried) = (loss, Cell::PASS, 0);
+
+        while best < window.beta
+            && let Some(pick) = picker.next(&self.board, &mut self.features, &self.history)
+        {
+            if best > -DECIDED && (tried >= most_moves || pick.surprise > most_surprise) {
+                break;
+            }
+            let rest = Window { alpha: window.alpha.max(best), ..window };
+            let score = match tried {
+                0 => self.score_move(pick.cell, next_depth + extension, None, rest)?,
+                _ => self.score_move(
+                    pick.cell,
+                    next_depth,
+                    Some(self.reduction(pick, depth, tried, window, defending)),
+                    rest,
+                )?,
+            };
+            tried += 1;
+            best = best.max(score);
+            if score > rest.alpha {
+                best_cell = pick.cell;
+            }
+            if score >= window.beta {
+                self.history.record_cutoff(&self.board, pick.cell, &failed, (depth + PLY - 1) / PLY);
+            }
+            let _ = failed.try_push(pick.cell);
+            // Two losses suggest a threat, and then most of the other moves need no search.
+            if tried == 2
+                && best <= -DECIDED
+                && !defending
+                && let Some(menace) = self.menace()
+            {
+                picker.narrow(menace.defences);
+                best = best.max(menace.loss);
+            }
+        }
+        // With no move and no threat, there is nowhere left to play.
+        Ok((if best == -INFINITE { 0 } else { best }, best_cell))
+    }
+}

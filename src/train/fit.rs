@@ -1,0 +1,86 @@
+//! The epochs of a fit, and the checkpoint that resumes it.
+
+use std::path::Path;
+
+use super::adam::{Tensor, Vector};
+use super::{Error, Run, fault, folder};
+use crate::base::{Archive, ArchiveError, Fields, Random};
+
+const CHECKPOINT: &str = "checkpoint";
+const WARM_UP_STEPS: f32 = 40.0;
+
+/// A network's parameters under training.
+pub trait Learner {
+    const CHECKPOINT: Archive;
+    const BATCH: usize;
+
+    fn new(random: &mut Random) -> Self;
+
+    fn tensors(&mut self) -> impl Iterator<Item = &mut Tensor>;
+
+    /// Brings whatever is derived from the tensors up to date.
+    fn compose(&mut self);
+}
+
+fn vectors(learner: &mut impl Learner) -> impl Iterator<Item = &mut Vector> {
+    learner
+        .tensors()
+        .flat_map(|tensor| [&mut tensor.values, &mut tensor.means, &mut tensor.squares])
+        .flatten()
+}
+
+fn save<L: Learner>(learner: &mut L, epochs_done: usize, path: &Path) -> Result<(), Error> {
+    let mut body = (epochs_done as u32).to_le_bytes().to_vec();
+    vectors(learner).for_each(|vector| body.extend(vector.0.map(f32::to_le_bytes).as_flattened()));
+    folder::write(path, &L::CHECKPOINT.pack(&body))
+}
+
+/// Returns the epochs done.
+fn load<L: Learner>(learner: &mut L, path: &Path) -> Result<usize, Error> {
+    let decode = |body: Vec<u8>| -> Result<usize, ArchiveError> {
+        let mut fields = Fields(&body);
+        let epochs_done = u32::from_le_bytes(fields.take()?);
+        vectors(learner).try_for_each(|vector| fields.fill(&mut vector.0, f32::from_le_bytes))?;
+        fields.finish().map(|()| epochs_done as usize)
+    };
+    L::CHECKPOINT.read(path).and_then(decode).map_err(|error| fault(path, error))
+}
+
+impl Run<'_> {
+    /// Goes on from the last round's parameters. `step` gets a batch, the share of the peak rate to use,
+    /// which falls to nothing, and the epoch; it returns the batch's sum of squared errors.
+    pub(super) fn fit<L: Learner, S>(
+        &self,
+        number: usize,
+        samples: &mut [S],
+        mut step: impl FnMut(&mut L, &[S], f32, usize) -> f64,
+    ) -> Result<L, Error> {
+        let checkpoint = self.folder.file(number, CHECKPOINT);
+        let (mut learner, mut epochs_done) = (L::new(&mut Random::at(&[self.seed])), 0);
+        if checkpoint.exists() {
+            epochs_done = load(&mut learner, &checkpoint)?;
+        } else if number > 1 {
+            load(&mut learner, &self.folder.file(number - 1, CHECKPOINT))?;
+        }
+        learner.compose();
+        let (epochs, batches) = (self.round(number).epochs, samples.len().div_ceil(L::BATCH));
+        for epoch in 0..epochs {
+            // Finished epochs are shuffled too, so that a resumed fit sees the same order.
+            Random::at(&[self.seed, number as u64, 0, epoch as u64]).shuffle(samples);
+            if epoch < epochs_done {
+                continue;
+            }
+            self.observer.begin(&format!("round {number}: epoch {} of {epochs}", epoch + 1), batches);
+            let mut squared_error = 0.0;
+            for (index, batch) in (epoch * batches..).zip(samples.chunks(L::BATCH)) {
+                let share =
+                    ((index + 1) as f32 / WARM_UP_STEPS).min(1.0 - index as f32 / (epochs * batches) as f32);
+                squared_error += step(&mut learner, batch, share, epoch);
+                self.observer.advance(1);
+            }
+            save(&mut learner, epoch + 1, &checkpoint)?;
+            log::info!("error {:.4} on the fitted samples", (squared_error / samples.len() as f64).sqrt());
+        }
+        Ok(learner)
+    }
+}
