@@ -5,11 +5,11 @@ use std::io::Read;
 use std::sync::{Mutex, PoisonError};
 
 use super::plan::Plan;
-use crate::base::{LineReader, Move, ParseError, Point, Random, Scanner, scramble};
+use crate::base::{Evaluation, LineReader, Move, ParseError, Point, Random, Scanner, scramble};
 use crate::cpu::Backend;
 use crate::engine::{Engine, ResourceError, Settings};
 use crate::game::{Game, Position, Variant};
-use crate::search::{Limits, Query, Score, StopSignal};
+use crate::search::{Limits, Query, StopSignal};
 
 /// Each round has this many random openings of its own to choose from.
 const CANDIDATES: usize = 24;
@@ -156,7 +156,7 @@ fn most_balanced(variant: Variant, candidates: Vec<Vec<Move>>) -> Result<Vec<Mov
         };
         let score = engine.analyze(&position, &query, &StopSignal::default(), &mut |_| {})?.best().score;
         let imbalance = score.number().abs()
-            / if matches!(score, Score::Discs(_)) { BALANCED_DISCS } else { BALANCED_POINTS };
+            / if matches!(score, Evaluation::Discs(_)) { BALANCED_DISCS } else { BALANCED_POINTS };
         if imbalance < best.0 {
             best = (imbalance, moves);
         }

@@ -187,6 +187,14 @@ pub fn split_word(line: &str) -> (&str, &str) {
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
+impl TryFrom<String> for Move {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Move, String> {
+        Scanner::new(&text).one_move()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

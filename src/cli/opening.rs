@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 use super::UsageError;
 use super::batch::{Answer, Batch};
 use super::options::{EngineOptions, LimitOptions, up_to};
-use crate::base::{Color, Move, ParseError, Point, Scanner};
+use crate::base::{Color, Evaluation, Move, ParseError, Point, Scanner, Score};
 use crate::engine::{Engine, Level, Manner};
 use crate::game::{Game, Variant};
 use crate::renju::{self, Decision, MOST_OFFERS, NamedOpening, Notation, Opening, OpeningRule, Rule, Task};
-use crate::search::{Limits, Score, StopSignal};
+use crate::search::{Limits, StopSignal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 
@@ -102,8 +102,10 @@ impl Args {
             if let (Some((color, _)), Some(advice)) =
                 (opening.next(), engine.advise(opening, manner, limits, &never)?)
             {
-                let (text, score) =
-                    (advice.decision.text(Notation::USUAL), Score::of_points(advice.points as i32));
+                let (text, score) = (
+                    advice.decision.text(Notation::USUAL),
+                    Evaluation::of_points(Score::new(advice.points as i32)),
+                );
                 let player = ["first", "second"][opening.holder_of(color)];
                 lines.push(format!("the {player} player, as {color}: {text}  {score}"));
                 json["advice"] = json!({"player": player, "color": color, "decision": text, "score": score.number() as i32});

@@ -7,9 +7,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::batch::Answer;
-use crate::base::Move;
+use crate::base::{Evaluation, Move};
 use crate::renju::{Ask, Finding, Question, Solution, Verdict};
-use crate::search::{Line, Proof, Report, Score};
+use crate::search::{Line, Proof, Report};
 
 pub fn complain(message: impl Display) {
     // With stderr closed there is nowhere left to say so.
@@ -80,7 +80,7 @@ fn line_json(line: &Line) -> Value {
     if let Some(winrate) = line.score.winrate() {
         object["winrate"] = json!((winrate * 1e4).round() / 1e4);
     }
-    if let Score::WinIn(plies) | Score::LossIn(plies) = line.score {
+    if let Evaluation::WinIn(plies) | Evaluation::LossIn(plies) = line.score {
         object["plies_to_five"] = json!(plies);
     }
     object

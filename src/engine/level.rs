@@ -4,9 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Engine, Manner, ResourceError, Settings};
-use crate::base::Random;
+use crate::base::{Evaluation, Random};
 use crate::game::Position;
-use crate::search::{Limits, Line, Progress, Query, Report, Score, StopSignal};
+use crate::search::{Limits, Line, Progress, Query, Report, StopSignal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Level(u8);
@@ -108,13 +108,13 @@ impl Engine {
         let mut random = Random::at(&key.chain([manner.seed]).collect::<Vec<_>>());
         let mut appeal = |line: &Line| {
             let score = match line.score {
-                Score::WinIn(plies) | Score::LossIn(plies) if plies > 2 * u32::from(level.0) => {
+                Evaluation::WinIn(plies) | Evaluation::LossIn(plies) if plies > 2 * u32::from(level.0) => {
                     DISTANT_FIVE.copysign(line.score.number())
                 }
-                Score::Points(points) => f64::from(points).clamp(-DISTANT_FIVE, DISTANT_FIVE),
+                Evaluation::Points(points) => f64::from(points).clamp(-DISTANT_FIVE, DISTANT_FIVE),
                 // Noise must not put off a win that is in sight.
-                Score::WinIn(_) | Score::LossIn(_) => return line.score.number(),
-                Score::Discs(discs) => discs,
+                Evaluation::WinIn(_) | Evaluation::LossIn(_) => return line.score.number(),
+                Evaluation::Discs(discs) => discs,
             };
             score + handicap.noise * f64::from(random.within(0.5) + random.within(0.5))
         };

@@ -232,7 +232,7 @@ impl<F: Field> Worker<'_, F> {
 
     #[inline(always)]
     pub fn child(&mut self, parent: &Node<F::Set>, square: Square) -> Node<F::Set> {
-        self.meter.count(1);
+        self.counter.count(1);
         self.network.child(self.field, parent, square)
     }
 

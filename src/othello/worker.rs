@@ -13,7 +13,7 @@ use super::ordering::Candidate;
 use super::probcut::{Probes, Selectivity};
 use super::set::Square;
 use super::table::Table;
-use crate::search::{Meter, Shared, Stopped, Storage};
+use crate::search::{NodeCounter, Shared, Stopped, Storage};
 
 const NODES_PER_POLL: u64 = 2048;
 
@@ -60,7 +60,7 @@ pub struct Worker<'a, F: Field> {
     /// That of the midgame search, also where it serves the solver.
     pub selectivity: Selectivity,
     pub table: Table<'a>,
-    pub meter: Meter<'a>,
+    pub counter: NodeCounter<'a>,
     pub scratch: &'a Storage,
     team: Team<'a, F>,
     split: Option<&'a Split<'a, F::Set>>,
@@ -84,7 +84,7 @@ impl<'a, F: Field> Team<'a, F> {
             probes: &self.evaluator.probes,
             selectivity: self.selectivity,
             table: Table(self.shared.storage),
-            meter: Meter::new(self.shared.control, NODES_PER_POLL),
+            counter: NodeCounter::new(self.shared.control, NODES_PER_POLL),
             scratch: self.shared.scratch(),
             team: self,
             split: None,
@@ -133,7 +133,7 @@ impl<F: Field> Worker<'_, F> {
         if std::iter::successors(self.split, |split| split.parent).any(|split| split.cut.load(Relaxed)) {
             return Err(Stopped);
         }
-        self.meter.check()
+        self.counter.check()
     }
 
     /// Tries `moves` until one beats `alpha`. `best` is the result of any move tried already.

@@ -121,17 +121,17 @@ impl Control {
 }
 
 /// One thread's node counter. It reports to the [`Control`] in batches, and when dropped.
-pub struct Meter<'a> {
+pub struct NodeCounter<'a> {
     control: &'a Control,
     reported: u64,
     unreported: u64,
     batch: u64,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> NodeCounter<'a> {
     /// `batch` nodes should take a few tens of microseconds: that is how late a stop is noticed.
-    pub fn new(control: &'a Control, batch: u64) -> Meter<'a> {
-        Meter { control, reported: 0, unreported: 0, batch }
+    pub fn new(control: &'a Control, batch: u64) -> NodeCounter<'a> {
+        NodeCounter { control, reported: 0, unreported: 0, batch }
     }
 
     #[inline(always)]
@@ -161,7 +161,7 @@ impl<'a> Meter<'a> {
     }
 }
 
-impl Drop for Meter<'_> {
+impl Drop for NodeCounter<'_> {
     fn drop(&mut self) {
         self.flush();
     }
@@ -181,14 +181,14 @@ mod tests {
     }
 
     #[test]
-    fn meters_share_one_node_limit() {
+    fn counters_share_one_node_limit() {
         let control = Control::new(Limits { nodes: Some(100), ..Limits::default() }, StopSignal::default());
-        Meter::new(&control, 1000).count(60);
-        let mut meter = Meter::new(&control, 10);
-        meter.count(39);
-        assert_eq!(meter.check(), Ok(()));
-        meter.count(10);
-        assert_eq!(meter.check(), Err(Stopped));
+        NodeCounter::new(&control, 1000).count(60);
+        let mut counter = NodeCounter::new(&control, 10);
+        counter.count(39);
+        assert_eq!(counter.check(), Ok(()));
+        counter.count(10);
+        assert_eq!(counter.check(), Err(Stopped));
         assert_eq!(control.nodes(), 109);
     }
 }

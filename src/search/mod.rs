@@ -2,16 +2,20 @@
 
 mod clock;
 mod control;
+mod depth;
 mod report;
 mod storage;
 mod visitors;
+mod window;
 mod workspace;
 
 pub use clock::{Budget, Clock};
-pub use control::{Control, Limits, Meter, StopSignal, StopSwitch, Stopped};
-pub use report::{Line, Progress, Proof, Report, Score};
+pub use control::{Control, Limits, NodeCounter, StopSignal, StopSwitch, Stopped};
+pub use depth::Depth;
+pub use report::{Line, Progress, Proof, Report};
 pub use storage::{Region, Storage};
 pub use visitors::{Visit, Visitors};
+pub use window::Window;
 pub use workspace::{Shared, Workspace, with_own_tables};
 
 use crate::base::Move;

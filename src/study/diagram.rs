@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::{Color, Point};
+use crate::base::{Color, Evaluation, Point};
 use crate::game::Position;
 use crate::record::Record;
-use crate::search::{Line, Proof, Score};
+use crate::search::{Line, Proof};
 
 pub struct Diagram {
     pub(super) position: Position,
@@ -48,10 +48,10 @@ impl Diagram {
         let label = |line: &Line| {
             let doubt = if matches!(line.proof, Proof::Exact | Proof::Outcome) { "" } else { "~" };
             match (line.score, line.proof) {
-                (Score::Discs(sign), Proof::Outcome) => ["L", "D", "W"][(sign + 1.0) as usize].into(),
-                (Score::Discs(discs), _) => format!("{:+}{doubt}", discs.round() as i32),
-                (Score::WinIn(plies), _) => format!("W{plies}{doubt}"),
-                (Score::LossIn(plies), _) => format!("L{plies}{doubt}"),
+                (Evaluation::Discs(sign), Proof::Outcome) => ["L", "D", "W"][(sign + 1.0) as usize].into(),
+                (Evaluation::Discs(discs), _) => format!("{:+}{doubt}", discs.round() as i32),
+                (Evaluation::WinIn(plies), _) => format!("W{plies}{doubt}"),
+                (Evaluation::LossIn(plies), _) => format!("L{plies}{doubt}"),
                 (score, _) => format!("{:.0}%", 100.0 * score.winrate().unwrap_or(0.5)),
             }
         };

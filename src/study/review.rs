@@ -3,13 +3,13 @@
 //! The positions are searched from the last to the first, and a played move is worth what the next position
 //! is. So the scores agree from one move to the next, and each search profits from those after it.
 
-use crate::base::{Color, Move};
+use crate::base::{Color, Evaluation, Move, Score};
 use crate::engine::{Engine, ResourceError};
 use crate::game::Position;
 use crate::othello::Goal;
 use crate::record::Record;
 use crate::renju::{Ask, Question};
-use crate::search::{Limits, Line, Proof, Query, Report, Score, StopSignal};
+use crate::search::{Limits, Line, Proof, Query, Report, StopSignal};
 
 /// If the search's own choice turns out this much worse than it thought, the others get a second look.
 const SURPRISE_DISCS: f64 = 1.0;
@@ -22,7 +22,7 @@ const PROOF_NODES: u64 = 500_000;
 /// A score for the side to move, and how sure it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Worth {
-    pub score: Score,
+    pub score: Evaluation,
     pub proof: Proof,
 }
 
@@ -34,8 +34,8 @@ impl Worth {
     /// The same for the other side.
     pub fn negated(self) -> Worth {
         let score = match self.score {
-            Score::Discs(discs) => Score::Discs(0.0 - discs),
-            score => Score::of_points(-score.number() as i32),
+            Evaluation::Discs(discs) => Evaluation::Discs(0.0 - discs),
+            score => Evaluation::of_points(Score::new(-score.number() as i32)),
         };
         Worth { score, ..self }
     }
@@ -43,8 +43,8 @@ impl Worth {
     /// For the player who moved into this position.
     fn one_ply_earlier(self) -> Worth {
         match self.negated().score {
-            Score::WinIn(plies) => Worth { score: Score::WinIn(plies + 1), proof: self.proof },
-            Score::LossIn(plies) => Worth { score: Score::LossIn(plies + 1), proof: self.proof },
+            Evaluation::WinIn(plies) => Worth { score: Evaluation::WinIn(plies + 1), proof: self.proof },
+            Evaluation::LossIn(plies) => Worth { score: Evaluation::LossIn(plies + 1), proof: self.proof },
             _ => self.negated(),
         }
     }
@@ -59,7 +59,7 @@ impl Worth {
     }
 
     fn is_proven_win(self) -> bool {
-        matches!(self.score, Score::WinIn(_)) && self.is_proven()
+        matches!(self.score, Evaluation::WinIn(_)) && self.is_proven()
     }
 }
 
@@ -177,7 +177,7 @@ impl Reviewer {
             .lines
             .swap_remove(0);
         if line.proof == Proof::Outcome {
-            line.score = Score::Discs(line.score.number() * (line.score.number() * margin).max(1.0));
+            line.score = Evaluation::Discs(line.score.number() * (line.score.number() * margin).max(1.0));
         }
         Ok(line)
     }
@@ -213,7 +213,7 @@ impl Reviewer {
                 && let Some(plies) =
                     self.prover.prove(board, question, limits, &StopSignal::default())?.main.verdict.plies()
             {
-                played = Worth { score: Score::WinIn(plies), proof: Proof::Outcome };
+                played = Worth { score: Evaluation::WinIn(plies), proof: Proof::Outcome };
             }
         }
         let rival = Some(Worth::of(&line))

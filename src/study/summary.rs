@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::review::{Judgement, Review, Worth};
-use crate::base::{Color, Move};
+use crate::base::{Color, Evaluation, Move};
 use crate::game::{Game, Position};
 use crate::record::{Branch, PlayedMove, Record, sgf};
 use crate::renju::NamedOpening;
-use crate::search::{Proof, Score};
+use crate::search::Proof;
 
 /// Below this, on the review's scale, a game counts as lost.
 const LOST_DISCS: f64 = -0.5;
@@ -100,8 +100,8 @@ impl Summary<'_> {
             _ => ' ',
         };
         match worth.score {
-            Score::Discs(discs) if worth.proof == Proof::Exact => format!("{discs:+}{mark}"),
-            Score::Discs(discs) => format!("{discs:+.1}{mark}"),
+            Evaluation::Discs(discs) if worth.proof == Proof::Exact => format!("{discs:+}{mark}"),
+            Evaluation::Discs(discs) => format!("{discs:+.1}{mark}"),
             _ => format!("{:.0}%{mark}", worth.value()),
         }
     }

@@ -7,12 +7,12 @@ mod nboard;
 use super::entrant::Entrant;
 use super::process::{Failure, Process};
 use super::result::Reason;
-use crate::base::{Color, Move, Scanner, excerpt};
+use crate::base::{Color, Evaluation, Move, Scanner, excerpt};
 use crate::game::{Position, Variant};
 use crate::protocol::Dialect;
 use crate::record::PlayedMove;
 use crate::renju::{Decision, Notation, Opening, OpeningRule};
-use crate::search::{Clock, Score};
+use crate::search::Clock;
 
 /// What an engine is told when it is to move.
 pub struct Turn<'a> {
@@ -85,8 +85,8 @@ fn refusal(request: &str, reply: &str) -> Failure {
 /// A number, or `+M5` and `-M6` for a five in so many plies.
 fn parse_score(text: &str) -> Option<f64> {
     match text.split_once(['M', 'm']) {
-        Some(("" | "+", plies)) => Some(Score::WinIn(plies.parse().ok()?).number()),
-        Some(("-", plies)) => Some(Score::LossIn(plies.parse().ok()?).number()),
+        Some(("" | "+", plies)) => Some(Evaluation::WinIn(plies.parse().ok()?).number()),
+        Some(("-", plies)) => Some(Evaluation::LossIn(plies.parse().ok()?).number()),
         _ => text.parse().ok().filter(|score: &f64| score.is_finite()),
     }
 }

@@ -1,11 +1,11 @@
 //! The searches that opening decisions rest on: the best of some moves, and those nearest to a score.
 
 use super::effort::Effort;
-use crate::base::{Move, Point};
+use crate::base::{Evaluation, Move, Point};
 use crate::engine::{Engine, ResourceError};
 use crate::game::Position;
 use crate::renju::{self, Symmetries};
-use crate::search::{Limits, Query, Score, StopSignal};
+use crate::search::{Limits, Query, StopSignal};
 
 /// The least that gives a move's score any meaning.
 const NODES_PER_CANDIDATE: u64 = 100;
@@ -16,7 +16,7 @@ const MOST_PAIRS: u64 = 24;
 #[derive(Clone, Copy, Debug)]
 pub struct Scored {
     pub point: Point,
-    pub score: Score,
+    pub score: Evaluation,
 }
 
 impl Scored {

@@ -108,7 +108,7 @@ impl<F: Field> Worker<'_, F> {
         if self.field.empties(board) < SHARED_TABLE_EMPTIES {
             let mut solver = LeafSolver::new(self.field, self.scratch);
             let score = solver.solve(board, moves, test.alpha);
-            self.meter.count(solver.nodes);
+            self.counter.count(solver.nodes);
             return Ok(score);
         }
         self.descend(&Node { patterns: patterns(), board, moves, estimate: 0 }, test)
@@ -127,7 +127,7 @@ impl<F: Field> Worker<'_, F> {
     fn solve_node(&mut self, node: &Node<F::Set>, mut test: Test) -> Result<i32, Stopped> {
         let (board, moves) = (node.board, node.moves);
         let (empties, alpha) = (self.field.empties(board), test.alpha);
-        self.meter.count(1);
+        self.counter.count(1);
         self.check()?;
         if moves.is_empty() {
             return match self.field.moves(board.passed()).any() {
@@ -230,7 +230,7 @@ impl<F: Field> Worker<'_, F> {
         let empties = self.field.empties(node.board);
         let looks_ahead = empties >= LOOKAHEAD_EMPTIES;
         for candidate in list.iter_mut() {
-            self.meter.count(1);
+            self.counter.count(1);
             let Node { patterns, board, moves, .. } = self.node_of(candidate, node);
             let estimate = self.network.judge(self.field, board, moves, patterns).estimate;
             candidate.estimate = estimate as i16;

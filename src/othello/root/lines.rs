@@ -1,20 +1,20 @@
 //! Reporting the root's moves: how far each score is proven, and the play that is expected after it.
 
 use super::{Goal, Root, play};
-use crate::base::Move;
+use crate::base::{Evaluation, Move};
 use crate::othello::board::Board;
 use crate::othello::endgame::Test;
 use crate::othello::eval::DISC;
 use crate::othello::field::Field;
 use crate::othello::probcut::Selectivity;
 use crate::othello::set::Set;
-use crate::search::{Line, Proof, Report, Score, Stopped};
+use crate::search::{Line, Proof, Report, Stopped};
 
 impl<F: Field> Root<'_, F> {
     pub(super) fn report(&mut self) -> Report {
         let lines: Vec<Line> = (0..self.lines).map(|index| self.line(index)).collect();
         let depth = if lines[0].proof == Proof::Estimate { self.depth } else { self.empties };
-        self.worker.meter.flush();
+        self.worker.counter.flush();
         Report::new(lines, depth as u32, self.control)
     }
 
@@ -41,7 +41,7 @@ impl<F: Field> Root<'_, F> {
         } else {
             self.expected_replies(root.child.board)
         };
-        Line { score: Score::Discs(discs), proof, pv: [vec![self.moves[index].mv], replies].concat() }
+        Line { score: Evaluation::Discs(discs), proof, pv: [vec![self.moves[index].mv], replies].concat() }
     }
 
     /// Plays an exactly solved move out to the end. The table has most of the answers already.

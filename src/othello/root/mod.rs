@@ -11,9 +11,9 @@ use super::position::Position;
 use super::probcut::{Evaluator, Selectivity};
 use super::set::Set;
 use super::worker::{Team, Worker};
-use crate::base::Move;
+use crate::base::{Evaluation, Move};
 use crate::cpu::Backend;
-use crate::search::{Control, Progress, Query, Report, Score, Shared, Stopped};
+use crate::search::{Control, Progress, Query, Report, Shared, Stopped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -100,7 +100,7 @@ pub fn search(
         let Some(mut root) =
             Root::new(player.team(field, shared), position.board(), moves, query.lines, goal)
         else {
-            return Report::finished_game(Score::Discs(position.margin().into()), shared.control);
+            return Report::finished_game(Evaluation::Discs(position.margin().into()), shared.control);
         };
         // Being stopped is no failure here: the moves hold whatever was finished.
         let _ = root.run(depth_limit, forced, &mut |root| progress(&root.report()));
@@ -143,7 +143,7 @@ impl<'a, F: Field> Root<'a, F> {
         let mut moves: Vec<RootMove<F::Set>> = moves.into_iter().map(root_move).collect();
         moves.sort_by_key(|root| -root.estimate);
         let mut worker = team.worker();
-        worker.meter.count(moves.len() as u64);
+        worker.counter.count(moves.len() as u64);
         (!moves.is_empty()).then(|| Root {
             worker,
             control: team.shared.control,

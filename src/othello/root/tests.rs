@@ -63,7 +63,11 @@ fn every_move_of_small_endgames_on_any_board_scores_as_in_the_model() {
         }
         assert_eq!(report.lines.len(), expected.len());
         for (line, score) in report.lines.iter().zip(expected) {
-            assert_eq!((line.score, line.proof), (Score::Discs(score.into()), Proof::Exact), "{position}");
+            assert_eq!(
+                (line.score, line.proof),
+                (Evaluation::Discs(score.into()), Proof::Exact),
+                "{position}"
+            );
             assert_eq!(margin_after(position, &line.pv), f64::from(score));
         }
     }
@@ -159,7 +163,10 @@ fn the_midgame_search_takes_a_wipe_out() {
     let position = parse_position("d3 c3 b3 d2 e1 d6 d7 e3", Geometry::PLAIN).unwrap();
     let limits = Limits { depth: Some(6), ..Limits::default() };
     let report = Rig::new(2, 1 << 20, Backend::detect()).search(position, Goal::Play, 1, limits);
-    assert_eq!((report.best().pv[0].to_string(), report.best().score), ("f4".into(), Score::Discs(64.0)));
+    assert_eq!(
+        (report.best().pv[0].to_string(), report.best().score),
+        ("f4".into(), Evaluation::Discs(64.0))
+    );
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! A search's report as `MESSAGE` lines, and as the lines that Yixin-Board paints on its board.
 
 use super::opening::NOTATION;
-use crate::base::{Move, Point};
-use crate::search::{Line, Report, Score};
+use crate::base::{Evaluation, Move, Point};
+use crate::search::{Line, Report};
 
 fn joined(moves: &[Move], name: impl Fn(Move) -> String) -> String {
     moves.iter().copied().map(name).collect::<Vec<_>>().join(" ")
@@ -50,7 +50,9 @@ pub fn painted_lines(report: &Report, size: u8) -> Vec<String> {
             format!("INFO BESTLINE {}", joined(&line.pv, NOTATION.write)),
             "INFO PV DONE".into(),
         ]);
-        text.extend(matches!(line.score, Score::LossIn(_)).then(|| format!("MESSAGE REALTIME LOSE {first}")));
+        text.extend(
+            matches!(line.score, Evaluation::LossIn(_)).then(|| format!("MESSAGE REALTIME LOSE {first}")),
+        );
         if index == 0 {
             text.extend([
                 format!("MESSAGE REALTIME BEST {first}"),

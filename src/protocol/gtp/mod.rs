@@ -14,11 +14,11 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::{NAME, Options, Output, Request, Session, VERSION};
-use crate::base::{Color, IllegalMove, Move, Random, split_word};
+use crate::base::{Color, Evaluation, IllegalMove, Move, Random, split_word};
 use crate::engine::Engine;
 use crate::game::{Blocks, Game, Position, UnknownGame, Variant};
 use crate::renju::Opening;
-use crate::search::{Clock, Limits, Query, Score, StopSignal};
+use crate::search::{Clock, Limits, Query, StopSignal};
 use timer::{TimeSettings, Timer};
 use wire::{Command, words};
 
@@ -105,7 +105,7 @@ pub(super) struct Gtp {
     timers: [Timer; 2],
     limits: MoveLimits,
     /// Of the last move that the engine chose.
-    last_score: Option<Score>,
+    last_score: Option<Evaluation>,
     /// The text of the position after the last `genmove`.
     answered: Option<String>,
 }

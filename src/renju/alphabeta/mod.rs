@@ -12,12 +12,12 @@ mod team;
 mod tests;
 
 use super::board::Board;
-use super::eval::{Evaluator, Features};
+use super::eval::{Accumulator, Evaluator};
 use super::position::Position;
 use super::threat::Memory;
-use crate::base::Outcome;
+use crate::base::{Evaluation, Outcome};
 use crate::cpu::Backend;
-use crate::search::{Progress, Query, Report, Score, Shared};
+use crate::search::{Progress, Query, Report, Shared};
 use node::Searcher;
 use proving::Proving;
 use root::Root;
@@ -50,17 +50,17 @@ pub fn search(
     let control = shared.control;
     if let Some(outcome) = position.outcome() {
         let score = match outcome {
-            Outcome::Draw => Score::Points(0),
-            Outcome::Win(color) if color == position.turn() => Score::WinIn(0),
-            Outcome::Win(_) => Score::LossIn(0),
+            Outcome::Draw => Evaluation::Points(0),
+            Outcome::Win(color) if color == position.turn() => Evaluation::WinIn(0),
+            Outcome::Win(_) => Evaluation::LossIn(0),
         };
         return Report::finished_game(score, control);
     }
     let board = Board::new(position);
     let team = Team::new(shared.threads());
     let new_root = || {
-        let features = Features::new(player.evaluator, player.backend, &board);
-        Root::new(Searcher::new(board.clone(), features, shared, &team), control, position, query)
+        let accumulator = Accumulator::new(player.evaluator, player.backend, &board);
+        Root::new(Searcher::new(board.clone(), accumulator, shared, &team), control, position, query)
     };
     let memory = Memory::new(shared.storage.eighths(6..7), shared.storage.eighths(7..8), 1);
     let mut proving = Proving::new(board.clone(), &memory, control, query);

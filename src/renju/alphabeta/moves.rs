@@ -85,7 +85,7 @@ impl Searcher<'_> {
         let (mut tried, mut put_off) = (0, ArrayVec::<_, MOST_PUT_OFF>::new());
 
         while best.score < window.beta
-            && let Some(pick) = picker.next(&self.board, &mut self.features)
+            && let Some(pick) = picker.next(&self.board, &mut self.accumulator)
         {
             let has_way_out = best.score > -DECIDED;
             if has_way_out && (tried >= most_moves || pick.surprise > most_surprise) {

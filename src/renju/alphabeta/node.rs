@@ -1,23 +1,23 @@
 //! One node of the principal variation search, up to its moves.
 //!
-//! Depth is in eighths of a ply. A score beyond `DECIDED` is `Score::WIN` less the plies from the root to
+//! Depth is in eighths of a ply. A score beyond `DECIDED` is `Score::WIN.points()` less the plies from the root to
 //! the five.
 
 use super::picker::Picker;
 use super::team::Team;
-use crate::base::tunable;
+use crate::base::{Score, tunable};
 use crate::renju::board::Board;
 use crate::renju::cell::{Cell, CellSet};
-use crate::renju::eval::Features;
+use crate::renju::eval::Accumulator;
 use crate::renju::movegen;
 use crate::renju::point::Threat;
 use crate::renju::table::{Bound, Entry, Table};
 use crate::renju::threat::{Scope, Start, Vcf, Zone};
-use crate::search::{Meter, Score, Shared, Stopped};
+use crate::search::{NodeCounter, Shared, Stopped};
 
 pub const PLY: i32 = 8;
-pub const INFINITE: i32 = Score::WIN + 1;
-pub const DECIDED: i32 = Score::DECIDED;
+pub const INFINITE: i32 = Score::WIN.points() + 1;
+pub const DECIDED: i32 = Score::DECIDED.points();
 
 const MAX_PLY: usize = 160;
 const NODES_PER_POLL: u64 = 32;
@@ -38,8 +38,8 @@ tunable! {
 pub struct Searcher<'a> {
     pub board: Board,
     pub table: Table<'a>,
-    pub meter: Meter<'a>,
-    pub features: Features<'a>,
+    pub counter: NodeCounter<'a>,
+    pub accumulator: Accumulator<'a>,
     pub team: &'a Team,
     vcf: Vcf<'a>,
 }
@@ -72,13 +72,18 @@ pub struct Menace {
 
 impl<'a> Searcher<'a> {
     /// A searcher for the calling thread.
-    pub fn new(board: Board, features: Features<'a>, shared: Shared<'a>, team: &'a Team) -> Searcher<'a> {
+    pub fn new(
+        board: Board,
+        accumulator: Accumulator<'a>,
+        shared: Shared<'a>,
+        team: &'a Team,
+    ) -> Searcher<'a> {
         Searcher {
             board,
-            features,
+            accumulator,
             team,
             table: Table(shared.storage.eighths(0..6)),
-            meter: Meter::new(shared.control, NODES_PER_POLL),
+            counter: NodeCounter::new(shared.control, NODES_PER_POLL),
             vcf: Vcf::new(shared.storage.eighths(7..8), Scope::Linked),
         }
     }
@@ -110,18 +115,18 @@ impl<'a> Searcher<'a> {
             Ok(-self.node(depth, window.reversed())?)
         })();
         self.board.undo();
-        self.features.retract(&self.board);
+        self.accumulator.retract(&self.board);
         score
     }
 
     fn win_in(&self, plies: u32) -> i32 {
-        Score::WIN - self.board.ply() as i32 - plies as i32
+        Score::WIN.points() - self.board.ply() as i32 - plies as i32
     }
 
     fn node(&mut self, mut depth: i32, window: Window) -> Result<i32, Stopped> {
-        self.meter.count(1);
+        self.counter.count(1);
         if depth > 0 {
-            self.meter.check()?;
+            self.counter.check()?;
         }
         let (mover, Window { alpha, beta }) = (self.board.turn(), window);
 
@@ -139,7 +144,7 @@ impl<'a> Searcher<'a> {
             return Ok(-self.win_in(4));
         }
         if depth <= 0 || self.board.ply() >= MAX_PLY {
-            let estimate = self.features.estimate(&self.board);
+            let estimate = self.accumulator.evaluate(&self.board);
             return Ok(if estimate >= beta { estimate } else { self.vcf_score().unwrap_or(estimate) });
         }
 
@@ -151,7 +156,7 @@ impl<'a> Searcher<'a> {
         }
 
         // Far above the window, a position is trusted to stay there.
-        let estimate = self.features.estimate(&self.board);
+        let estimate = self.accumulator.evaluate(&self.board);
         let may_prune = window.is_null() && alpha.abs() < DECIDED;
         let is_calm = !self.board.has(!mover, Threat::OpenFour) && !self.board.has(!mover, Threat::FourThree);
         if may_prune && is_calm && estimate - *FUTILITY_BASE - *FUTILITY_PER_PLY * depth / PLY >= beta {
@@ -173,7 +178,7 @@ impl<'a> Searcher<'a> {
         let picker = Picker::new(table_move, menace.map(|menace| menace.defences));
         let (best, best_cell) = self.search_moves(picker, depth, window, loss)?;
         // A stop also cuts the VCF searches below short, and their results must not be kept.
-        self.meter.check()?;
+        self.counter.check()?;
         let bound = match best {
             _ if best >= beta => Bound::Lower,
             _ if best > alpha => Bound::Exact,
@@ -201,7 +206,7 @@ impl<'a> Searcher<'a> {
 
     fn vcf_score(&mut self) -> Option<i32> {
         let verdict =
-            self.vcf.search(&mut self.board, &mut self.meter, Start::Mover, VCF_FOURS, *VCF_NODES as u64);
+            self.vcf.search(&mut self.board, &mut self.counter, Start::Mover, VCF_FOURS, *VCF_NODES as u64);
         verdict.plies().map(|plies| self.win_in(plies))
     }
 
@@ -216,7 +221,7 @@ impl<'a> Searcher<'a> {
         let (mut zone, limits) = (Zone::new(&self.board), (VCF_FOURS, *VCF_NODES as u64));
         let plies = self
             .vcf
-            .deepen(&mut self.board, &mut self.meter, Start::AfterPass, limits, Some(&mut zone))
+            .deepen(&mut self.board, &mut self.counter, Start::AfterPass, limits, Some(&mut zone))
             .plies()?;
         Some(Menace { defences: zone.0 & *self.board.empty_cells(), loss: -self.win_in(plies + 1) })
     }

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use crate::renju::board::Board;
 use crate::renju::cell::{CELLS, Cell, CellSet, MOST_POINTS};
-use crate::renju::eval::{BIT, Features};
+use crate::renju::eval::{Accumulator, BIT};
 use crate::renju::movegen;
 
 #[derive(Clone, Copy)]
@@ -42,14 +42,14 @@ impl Picker {
 
     /// The next legal move.
     #[inline(always)]
-    pub fn next(&mut self, board: &Board, features: &mut Features) -> Option<Pick> {
+    pub fn next(&mut self, board: &Board, accumulator: &mut Accumulator) -> Option<Pick> {
         if !std::mem::replace(&mut self.started, true)
             && let Some(cell) = self.table_move
         {
             return Some(Pick { cell, surprise: 0 });
         }
         if self.ranked.is_none() {
-            self.rank(board, features);
+            self.rank(board, accumulator);
         }
         let ranked = self.ranked.as_mut()?;
         loop {
@@ -62,10 +62,10 @@ impl Picker {
         }
     }
 
-    fn rank(&mut self, board: &Board, features: &mut Features) {
+    fn rank(&mut self, board: &Board, accumulator: &mut Accumulator) {
         let cells = self.defences.unwrap_or_else(|| movegen::nearby_points(board));
         let ranked = self.ranked.insert(ArrayVec::new());
-        features.policy(
+        accumulator.policy(
             board,
             &cells,
             #[inline(always)]

@@ -1,10 +1,10 @@
 //! The prover's part in the playing search: finding the mover's wins, and refuting the move about to be played.
 
-use crate::base::{Color, tunable};
+use crate::base::{Color, Evaluation, tunable};
 use crate::renju::board::Board;
 use crate::renju::cell::Cell;
 use crate::renju::threat::{Claim, Memory, Prover, Threats};
-use crate::search::{Control, Line, Proof, Query, Score};
+use crate::search::{Control, Line, Proof, Query};
 
 /// Wins of up to so many plies are looked for before any search, since a longer proof would hide them.
 const SHORT_PLIES: u32 = 7;
@@ -35,7 +35,7 @@ impl<'a> Proving<'a> {
         let claim = Claim { first: None, attacker: self.mover, threats: Threats::QUICK, horizon };
         let plies = self.prover.advance(claim, nodes).ok()?.plies()?;
         let pv = self.prover.line(claim);
-        self.allowed(Line { score: Score::WinIn(plies), proof: Proof::Outcome, pv })
+        self.allowed(Line { score: Evaluation::WinIn(plies), proof: Proof::Outcome, pv })
     }
 
     /// The shortest of a win by fours, a short win, and one that the table holds from earlier moves.
@@ -45,7 +45,7 @@ impl<'a> Proving<'a> {
         let nodes = limits.time.map_or(nodes, |time| nodes.min(256 + time.deadline.as_micros() as u64 / 8));
         let by_fours = self.prover.win_by_fours(nodes);
         let by_fours = by_fours.and_then(|(plies, pv)| {
-            self.allowed(Line { score: Score::WinIn(plies), proof: Proof::Outcome, pv })
+            self.allowed(Line { score: Evaluation::WinIn(plies), proof: Proof::Outcome, pv })
         });
         let short = (5..=SHORT_PLIES).step_by(2).find_map(|plies| self.win_within(Some(plies), nodes / 2));
         let wins = [short.or_else(|| self.win_within(None, 0)), by_fours];

@@ -6,14 +6,14 @@ use super::node::{DECIDED, INFINITE, PLY, Searcher, Window};
 use super::picker::{Pick, Picker};
 use super::proving::Proving;
 use super::team::Standing;
-use crate::base::{Move, Outcome, Point, tunable};
+use crate::base::{Evaluation, Move, Outcome, Point, Score, tunable};
 use crate::renju::board::Board;
 use crate::renju::cell::{Cell, CellSet};
 use crate::renju::movegen;
 use crate::renju::point::Threat;
 use crate::renju::position::Position;
 use crate::renju::table::Table;
-use crate::search::{Control, Line, Progress, Proof, Query, Report, Score, Stopped};
+use crate::search::{Control, Line, Progress, Proof, Query, Report, Stopped};
 
 tunable! {
     ASPIRATION = 40, 12;
@@ -74,9 +74,9 @@ impl<'a> Root<'a> {
         position: &Position,
         query: &Query,
     ) -> Root<'a> {
-        let Searcher { board, features, .. } = &mut searcher;
+        let Searcher { board, accumulator, .. } = &mut searcher;
         let mut picker = Picker::new(None, Some(choices(board, query)));
-        let mut picks: Vec<Pick> = std::iter::from_fn(|| picker.next(board, features)).collect();
+        let mut picks: Vec<Pick> = std::iter::from_fn(|| picker.next(board, accumulator)).collect();
         if picks.is_empty() || query.only.contains(&Move::Pass) {
             picks.push(Pick { cell: Cell::PASS, surprise: 0 });
         }
@@ -85,11 +85,11 @@ impl<'a> Root<'a> {
                 || position.empty_points() == 1
                 || board.threat(cell, board.turn()) == Threat::Five;
             match may_end.then(|| position.after(cell.to_move()))?.ok()?.outcome()? {
-                Outcome::Win(_) => Some(Score::WIN - 1),
+                Outcome::Win(_) => Some(Score::WIN.points() - 1),
                 Outcome::Draw => Some(0),
             }
         };
-        let score = features.estimate(board);
+        let score = accumulator.evaluate(board);
         let moves: Vec<RootMove> = picks
             .into_iter()
             .map(|pick| RootMove { pick, score, ending: ending(pick.cell), ceiling: INFINITE })
@@ -151,9 +151,9 @@ impl<'a> Root<'a> {
 
     /// An iteration whose best move the prover cannot refute, unless it has refuted the others too.
     fn deepen_and_prove(&mut self, depth: u32, proving: &mut Proving) -> Result<(), Stopped> {
-        let began = self.searcher.meter.total();
+        let began = self.searcher.counter.total();
         self.deepen(depth)?;
-        let nodes = self.searcher.meter.total() - began;
+        let nodes = self.searcher.counter.total() - began;
         if self.proven.is_none()
             && let Some(win) = proving.win(nodes)
         {
@@ -164,7 +164,7 @@ impl<'a> Root<'a> {
             && score > -DECIDED
             && let Some(plies) = proving.refute(pick.cell, nodes)
         {
-            let ceiling = plies as i32 - Score::WIN;
+            let ceiling = plies as i32 - Score::WIN.points();
             (self.moves[0].ceiling, self.moves[0].score) = (ceiling, ceiling);
             self.moves.sort_by_key(|root| -root.ceiling);
             self.deepen(depth)?;
@@ -229,10 +229,10 @@ impl<'a> Root<'a> {
     }
 
     pub fn report(&mut self) -> Report {
-        self.searcher.meter.flush();
+        self.searcher.counter.flush();
         let (board, table) = (&mut self.searcher.board, self.searcher.table);
         let searched = self.moves[..self.lines].iter().map(|root| {
-            let score = Score::of_points(root.score);
+            let score = Evaluation::of_points(Score::new(root.score));
             let longest = if root.ending.is_some() { 1 } else { self.depth as usize + 4 };
             Line { score, proof: Proof::Estimate, pv: expected_line(board, table, root.pick.cell, longest) }
         });

@@ -15,7 +15,7 @@ fn to_depth(depth: u32) -> Query {
     Query::analysis(Limits { depth: Some(depth), ..Limits::default() })
 }
 
-fn best(rule: Rule, text: &str, depth: u32) -> (String, Score, Proof) {
+fn best(rule: Rule, text: &str, depth: u32) -> (String, Evaluation, Proof) {
     let report = run(&parse_position(text, rule, 15).unwrap(), 1, &to_depth(depth));
     (report.best().pv[0].to_string(), report.best().score, report.best().proof)
 }
@@ -23,14 +23,14 @@ fn best(rule: Rule, text: &str, depth: u32) -> (String, Score, Proof) {
 #[test]
 fn a_double_three_wins_except_for_black_in_renju() {
     let text = "black: f8 g8 h9 h10; white: a1 a3 o1 o3; turn: black";
-    assert_eq!(best(Rule::Freestyle, text, 6), ("h8".into(), Score::WinIn(5), Proof::Outcome));
+    assert_eq!(best(Rule::Freestyle, text, 6), ("h8".into(), Evaluation::WinIn(5), Proof::Outcome));
     assert_ne!(best(Rule::Renju, text, 6).0, "h8");
 }
 
 #[test]
 fn a_short_win_is_proven_at_any_depth() {
     let text = "black: e8 f8 g8 h9 h10; white: d8; turn: black";
-    assert_eq!(best(Rule::Renju, text, 1), ("h8".into(), Score::WinIn(5), Proof::Outcome));
+    assert_eq!(best(Rule::Renju, text, 1), ("h8".into(), Evaluation::WinIn(5), Proof::Outcome));
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_proven_win_is_played_out_in_no_more_moves_than_promised() {
                 .run(&control, |shared| search(shared, Player::built_in(), &position, &query, &mut |_| {}));
             match (report.best().score, report.best().proof) {
                 _ if position.turn() != attacker => {}
-                (Score::WinIn(plies), Proof::Outcome) if plies < promised => promised = plies,
+                (Evaluation::WinIn(plies), Proof::Outcome) if plies < promised => promised = plies,
                 _ if promised == u32::MAX => break,
                 lost_thread => panic!("{position}: {lost_thread:?} after a win in {promised}"),
             }
@@ -100,5 +100,5 @@ fn a_proven_win_is_played_out_in_no_more_moves_than_promised() {
 #[test]
 fn a_lost_side_blocks_rather_than_lose_at_once() {
     let (mv, score, _) = best(Rule::Freestyle, "black: e8 f8 g8 h8 h9 h10; white: d8; turn: white", 4);
-    assert_eq!((mv.as_str(), score), ("i8", Score::LossIn(4)));
+    assert_eq!((mv.as_str(), score), ("i8", Evaluation::LossIn(4)));
 }

@@ -1,6 +1,6 @@
 //! The evaluation and the move policy: a small quantised network over line patterns, made by `monoku train`.
 
-mod features;
+mod accumulator;
 mod kernel;
 pub mod layout;
 #[cfg(test)]
@@ -8,7 +8,7 @@ mod tests;
 pub mod view;
 mod weights;
 
-pub use features::{BIT, Features};
+pub use accumulator::{Accumulator, BIT};
 pub use weights::{WEIGHT_BITS, Weights};
 
 use std::array;

@@ -12,15 +12,15 @@ fn noise(rng: &mut fastrand::Rng) -> Evaluator {
     Evaluator::new(weights)
 }
 
-fn outputs(features: &mut Features, board: &Board) -> (i32, Vec<(Cell, i32)>) {
+fn outputs(accumulator: &mut Accumulator, board: &Board) -> (i32, Vec<(Cell, i32)>) {
     let mut policy = Vec::new();
-    features.policy(board, board.empty_cells(), |cell, odds| policy.push((cell, odds)));
-    (features.estimate(board), policy)
+    accumulator.policy(board, board.empty_cells(), |cell, odds| policy.push((cell, odds)));
+    (accumulator.evaluate(board), policy)
 }
 
 fn fresh_estimate(evaluator: &Evaluator, position: &Position) -> i32 {
     let board = Board::new(position);
-    Features::new(evaluator, Backend::PORTABLE, &board).estimate(&board)
+    Accumulator::new(evaluator, Backend::PORTABLE, &board).evaluate(&board)
 }
 
 #[test]
@@ -31,19 +31,19 @@ fn every_backend_follows_moves_and_undos_to_the_same_bit_for_any_weights() {
             let mut positions = vec![Position::new(Rule::ALL[round % 5], [5, 9, 15, 22][round % 4])];
             let mut board = Board::new(&positions[0]);
             let mut both = [Backend::PORTABLE, Backend::detect()]
-                .map(|backend| Features::new(evaluator, backend, &board));
+                .map(|backend| Accumulator::new(evaluator, backend, &board));
             while let Some(mv) = rng.choice(positions[board.ply()].legal_moves()) {
                 positions.push(positions[board.ply()].after(mv).unwrap());
                 board.play(Cell::from_move(mv));
                 if rng.bool() {
-                    let [portable, native] = both.each_mut().map(|features| outputs(features, &board));
+                    let [portable, native] = both.each_mut().map(|accumulator| outputs(accumulator, &board));
                     assert_eq!(portable, native);
                     assert_eq!(portable.0, fresh_estimate(evaluator, &positions[board.ply()]));
                 }
                 while board.ply() > 0 && rng.u32(..4) == 0 {
                     positions.pop();
                     board.undo();
-                    both.iter_mut().for_each(|features| features.retract(&board));
+                    both.iter_mut().for_each(|accumulator| accumulator.retract(&board));
                 }
             }
         }

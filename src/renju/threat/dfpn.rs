@@ -9,7 +9,7 @@ use super::vcf::{Scope, Start, Vcf};
 use crate::base::{Color, Move, scramble};
 use crate::renju::board::Board;
 use crate::renju::cell::{CELLS, Cell};
-use crate::search::{Control, Meter, Region, Stopped, Visitors};
+use crate::search::{Control, NodeCounter, Region, Stopped, Visitors};
 
 /// A child is left once it is this many percent worse than the second best.
 const PATIENCE_PERCENT: u32 = 50;
@@ -84,7 +84,7 @@ struct Choice {
 
 pub struct Prover<'a> {
     pub(super) board: Board,
-    pub(super) meter: Meter<'a>,
+    pub(super) counter: NodeCounter<'a>,
     pub(super) vcf: Vcf<'a>,
     pub(super) claim: Claim,
     /// Those of every node on the path.
@@ -102,7 +102,7 @@ impl<'a> Prover<'a> {
         Prover {
             claim: Claim { first: None, attacker: board.turn(), threats: Threats::QUICK, horizon: None },
             board,
-            meter: Meter::new(control, NODES_PER_POLL),
+            counter: NodeCounter::new(control, NODES_PER_POLL),
             vcf: Vcf::new(memory.dead_ends, Scope::Exhaustive),
             children: Vec::new(),
             last_wins: Box::new([0; CELLS]),
@@ -129,7 +129,7 @@ impl<'a> Prover<'a> {
             win = Some((plies, self.vcf.line().map(Cell::to_move).collect()));
             fours = (plies / 2).checked_sub(1);
         }
-        self.meter.flush();
+        self.counter.flush();
         win
     }
 
@@ -168,7 +168,7 @@ impl<'a> Prover<'a> {
             Some(first) => self.after(first, work),
             None => work(self),
         };
-        self.meter.flush();
+        self.counter.flush();
         result
     }
 
@@ -189,7 +189,7 @@ impl<'a> Prover<'a> {
         if let Some(state) = self.memory.proofs.probe(key).filter(|state| !state.is_open()) {
             return Ok(state);
         }
-        self.slice_end = self.meter.total().saturating_add(nodes);
+        self.slice_end = self.counter.total().saturating_add(nodes);
         self.children.clear();
         self.search(key, Costs { to_succeed: u32::MAX, to_fail: u32::MAX })
     }
@@ -218,11 +218,11 @@ impl<'a> Prover<'a> {
     fn search(&mut self, key: u64, limits: Costs) -> Result<State, Stopped> {
         let (first, began) = (self.children.len(), self.expansions);
         self.expansions += 1;
-        self.meter.count(1);
+        self.counter.count(1);
         let attacking = self.board.turn() == self.claim.attacker;
         let without_children = self.expand(attacking);
         // A stop also cuts the expansion's VCF searches short, and their results must not be kept.
-        self.meter.check()?;
+        self.counter.check()?;
 
         let mut stale = true;
         let state = loop {
@@ -231,7 +231,7 @@ impl<'a> Prover<'a> {
             }
             stale = !self.memory.visitors.is_solo();
             let (state, choice) = self.weigh(first, attacking, without_children, limits);
-            let Some(Choice { index, limits }) = choice.filter(|_| self.meter.total() < self.slice_end)
+            let Some(Choice { index, limits }) = choice.filter(|_| self.counter.total() < self.slice_end)
             else {
                 break state;
             };

@@ -49,7 +49,7 @@ impl Prover<'_> {
     }
 
     pub(super) fn deepen(&mut self, start: Start, fours: u32, nodes: u64) -> Verdict {
-        self.vcf.deepen(&mut self.board, &mut self.meter, start, (fours, nodes), None)
+        self.vcf.deepen(&mut self.board, &mut self.counter, start, (fours, nodes), None)
     }
 
     /// The plies of a VCF that starts so many plies `ahead`. One as short as a threat's is never missed.
@@ -61,7 +61,7 @@ impl Prover<'_> {
         match self.deepen(start, longest.min(threats.fours()), u64::MAX) {
             Verdict::Unknown if CLOSING_FOURS > threats.fours() => self
                 .vcf
-                .search(&mut self.board, &mut self.meter, start, longest.min(CLOSING_FOURS), CLOSING_NODES)
+                .search(&mut self.board, &mut self.counter, start, longest.min(CLOSING_FOURS), CLOSING_NODES)
                 .plies(),
             verdict => verdict.plies(),
         }
@@ -97,7 +97,7 @@ impl Prover<'_> {
     fn threatens(&mut self, cell: Cell, fours: u32) -> bool {
         let start = Start::AfterAttack(cell);
         let verdict = match self.claim.threats {
-            Threats::Likely(_) => self.vcf.search(&mut self.board, &mut self.meter, start, fours, u64::MAX),
+            Threats::Likely(_) => self.vcf.search(&mut self.board, &mut self.counter, start, fours, u64::MAX),
             Threats::All(_) => self.deepen(start, fours, u64::MAX),
         };
         verdict.plies().is_some()
@@ -140,7 +140,7 @@ impl Prover<'_> {
         let (mut zone, fours) = (Zone::new(&self.board), self.fours_allowed(1, self.claim.threats.fours()));
         let threat = self.vcf.deepen(
             &mut self.board,
-            &mut self.meter,
+            &mut self.counter,
             Start::AfterPass,
             (fours, u64::MAX),
             Some(&mut zone),
@@ -148,7 +148,7 @@ impl Prover<'_> {
         let Some(mut longest) = threat.plies() else { return State::FAILED };
         let mut best = Cell::PASS;
         let counter =
-            self.vcf.search(&mut self.board, &mut self.meter, Start::Mover, COUNTER_FOURS, COUNTER_NODES);
+            self.vcf.search(&mut self.board, &mut self.counter, Start::Mover, COUNTER_FOURS, COUNTER_NODES);
         if counter.plies().is_some() {
             return State::Failed { best: self.vcf_move() };
         }

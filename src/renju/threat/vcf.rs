@@ -20,7 +20,7 @@ use crate::renju::lines::Lines;
 use crate::renju::movegen::{Blocks, blocks_of_four, five_blocks};
 use crate::renju::pattern::{Shape, Window};
 use crate::renju::point::{PointValues, Threat};
-use crate::search::{Meter, Region};
+use crate::search::{NodeCounter, Region};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
@@ -67,7 +67,7 @@ pub struct Vcf<'a> {
 struct Search<'s, 'a, 'm> {
     vcf: &'s mut Vcf<'a>,
     lines: &'s mut Lines,
-    meter: &'s mut Meter<'m>,
+    counter: &'s mut NodeCounter<'m>,
     zone: Option<&'s mut Zone>,
     attacker: Color,
     values: &'static PointValues,
@@ -102,7 +102,7 @@ impl<'a> Vcf<'a> {
     pub fn deepen(
         &mut self,
         board: &mut Board,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         start: Start,
         (most_fours, nodes): (u32, u64),
         mut zone: Option<&mut Zone>,
@@ -111,7 +111,7 @@ impl<'a> Vcf<'a> {
         let mut fours = most_fours.min(1);
         self.nodes_left = nodes;
         loop {
-            let verdict = self.run(board, meter, start, fours, zone.as_deref_mut());
+            let verdict = self.run(board, counter, start, fours, zone.as_deref_mut());
             if verdict != Verdict::Unknown || fours == most_fours || self.nodes_left == 0 {
                 return verdict;
             }
@@ -123,19 +123,19 @@ impl<'a> Vcf<'a> {
     pub fn search(
         &mut self,
         board: &mut Board,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         start: Start,
         fours: u32,
         nodes: u64,
     ) -> Verdict {
         self.nodes_left = nodes;
-        self.run(board, meter, start, fours.min(MOST_FOURS), None)
+        self.run(board, counter, start, fours.min(MOST_FOURS), None)
     }
 
     fn run(
         &mut self,
         board: &mut Board,
-        meter: &mut Meter,
+        counter: &mut NodeCounter,
         start: Start,
         fours_left: u32,
         zone: Option<&mut Zone>,
@@ -164,7 +164,8 @@ impl<'a> Vcf<'a> {
             && [Threat::Foul, Threat::DoubleThree].iter().any(|&foul| board.has(!attacker, foul));
         let hash = board.hash_with_turn(attacker) ^ extra.map_or(0, |cell| stone_key(cell, mover));
         let values = PointValues::of(rule.has_fouls(attacker));
-        let mut search = Search { vcf: self, lines: board.lines_mut(), meter, zone, attacker, values, traps };
+        let mut search =
+            Search { vcf: self, lines: board.lines_mut(), counter, zone, attacker, values, traps };
         if let Some(cell) = extra {
             search.lines.toggle(cell, mover);
             if attacker == mover {
@@ -249,12 +250,12 @@ impl Search<'_, '_, '_> {
             if !wanted || !self.is_legal(four, threat) {
                 continue;
             }
-            if self.vcf.nodes_left == 0 || self.meter.check().is_err() {
+            if self.vcf.nodes_left == 0 || self.counter.check().is_err() {
                 self.vcf.nodes_left = 0;
                 return Verdict::Unknown;
             }
             self.vcf.nodes_left -= 1;
-            self.meter.count(1);
+            self.counter.count(1);
             self.lines.toggle(four, self.attacker);
             let hash = node.hash ^ stone_key(four, self.attacker);
             let answer = self.defend(Node {
@@ -295,7 +296,7 @@ impl Search<'_, '_, '_> {
             if node.fours_left == 0 {
                 return Verdict::Unknown;
             }
-            self.meter.count(1);
+            self.counter.count(1);
             self.lines.toggle(block, defender);
             let known = self.vcf.fours.len();
             self.add_fours_around(node.previous, node.inherited);

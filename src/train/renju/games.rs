@@ -5,9 +5,8 @@ use std::path::Path;
 use flate2::Compression;
 
 use super::model::win_rate;
-use crate::base::{Archive, ArchiveError, Color, Fields, Move, Outcome, Point};
+use crate::base::{Archive, ArchiveError, Color, Fields, Move, Outcome, Point, Score};
 use crate::renju::{Position, Rule, SIZES};
-use crate::search::Score;
 use crate::train::{Error, fault};
 
 const FORMAT: Archive =
@@ -69,7 +68,7 @@ impl Game {
         self.plies.iter().enumerate().rev().filter_map(move |(index, ply)| {
             let score = ply.score?;
             let own = win_rate(f32::from(score) / Score::POINTS_PER_BIT as f32);
-            let is_open = ply.follows_the_search() && !Score::is_decided(score.into());
+            let is_open = ply.follows_the_search() && !Score::new(score.into()).is_decided();
             let revision = later.filter(|_| is_open).map_or(0.0, |later| 1.0 - later - own);
             let label = *later.insert(own + hindsight as f32 / 100.0 * revision);
             ply.best.map(|_| Sample { game: self, ply: index as u16, label })
@@ -79,7 +78,8 @@ impl Game {
     /// Each undecided score, as a win rate, with the result that followed.
     pub fn forecasts(&self) -> impl Iterator<Item = (f32, f32)> {
         self.plies.iter().enumerate().filter_map(|(index, ply)| {
-            let score = ply.score.filter(|&score| ply.best.is_some() && !Score::is_decided(score.into()))?;
+            let score =
+                ply.score.filter(|&score| ply.best.is_some() && !Score::new(score.into()).is_decided())?;
             Some((
                 win_rate(f32::from(score) / Score::POINTS_PER_BIT as f32),
                 self.result_for(index).unwrap_or(0.5),
@@ -107,7 +107,8 @@ impl Sample<'_> {
     /// None if every move loses.
     pub fn best(&self) -> Option<Point> {
         let ply = self.game.plies[usize::from(self.ply)];
-        ply.best.filter(|_| ply.score.is_some_and(|score| score > 0 || !Score::is_decided(score.into())))
+        ply.best
+            .filter(|_| ply.score.is_some_and(|score| score > 0 || !Score::new(score.into()).is_decided()))
     }
 }
 

@@ -172,9 +172,9 @@ pub fn count_samples(path: &Path) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::Score;
     use crate::renju::Board;
-    use crate::renju::eval::Features;
-    use crate::search::Score;
+    use crate::renju::eval::Accumulator;
 
     fn some_games() -> Vec<games::Game> {
         let (player, round) = (Player::built_in(), Round::parse("nodes=100", Game::RENJU).unwrap());
@@ -189,7 +189,7 @@ mod tests {
         for sample in some_games().iter().flat_map(|game| game.samples(0)) {
             pass.forward(&parameters, &sample);
             let board = Board::new(&sample.position());
-            let points = Features::new(Evaluator::built_in(), Backend::PORTABLE, &board).estimate(&board);
+            let points = Accumulator::new(Evaluator::built_in(), Backend::PORTABLE, &board).evaluate(&board);
             let rounded = win_rate(points as f32 / Score::POINTS_PER_BIT as f32);
             assert!((rounded - win_rate(pass.bits)).abs() < 0.05, "{points} against {} bits", pass.bits);
         }

@@ -1,9 +1,9 @@
 //! One game of self-play, from a random opening that is about even.
 
 use super::games::{Game, Ply};
-use crate::base::{Move, Outcome, Point, Random};
+use crate::base::{Evaluation, Move, Outcome, Point, Random};
 use crate::renju::{Board, Player, Position, Rule, is_quiet, search};
-use crate::search::{Control, Limits, Line, Query, Score, Shared, StopSignal};
+use crate::search::{Control, Limits, Line, Query, Shared, StopSignal};
 use crate::train::Round;
 
 /// Each with its share of the games.
@@ -77,14 +77,14 @@ pub fn play_game(shared: Shared, player: Player, round: Round, random: &mut Rand
         let line = table.best(&position, Vec::new(), 1);
         let Some(best) = line.pv[0].point() else { break };
         let (mut played, is_quiet) = (best, is_quiet(&Board::new(&position)));
-        if is_quiet && matches!(line.score, Score::Points(_)) && random.below(MISTAKE_ODDS) == 0 {
+        if is_quiet && matches!(line.score, Evaluation::Points(_)) && random.below(MISTAKE_ODDS) == 0 {
             let is_other = |mv: &Move| mv.point().is_some_and(|point| point != best && random.below(2) == 0);
             let others = position.legal_moves().into_iter().filter(is_other).collect();
             played = table.best(&position, others, 16).pv[0].point().unwrap_or(best);
         }
         plies.push(Ply { played, best: is_quiet.then_some(best), score: Some(line.score.number() as i16) });
         // The last fours of a win teach nothing.
-        let is_over = matches!(line.score, Score::WinIn(..=5)).then_some(Outcome::Win(position.turn()));
+        let is_over = matches!(line.score, Evaluation::WinIn(..=5)).then_some(Outcome::Win(position.turn()));
         let Ok(next) = position.after(Move::Place(played)) else { break };
         (outcome, position) = (next.outcome().or(is_over), next);
     }

@@ -5,13 +5,12 @@ use super::kernel::{Kernel, Row};
 use super::layout::{self, LARGEST_ACTIVATION, PolicyTerms, THRESHOLD, TOTAL_SCALE, WIDTH};
 use super::view::{ORDERED_VIEWS, View};
 use super::{ACTIVATION_BITS, Evaluator, Head, Network, WEIGHT_BITS};
-use crate::base::{Bits, Color};
+use crate::base::{Bits, Color, Score};
 use crate::cpu::{Backend, Cpu, with_token};
 use crate::renju::board::Board;
 use crate::renju::cell::{CELLS, Cell, CellSet, Direction, REACH};
 use crate::renju::lines::{Lines, empty_neighbours};
 use crate::renju::pattern::Window;
-use crate::search::Score;
 
 /// The policy's unit: a move with this much more is twice as likely.
 pub const BIT: i32 = 256;
@@ -28,7 +27,7 @@ struct Applied {
     log_length: usize,
 }
 
-pub struct Features<'a> {
+pub struct Accumulator<'a> {
     network: &'a Network,
     backend: Backend,
     /// As after the applied moves.
@@ -77,9 +76,9 @@ impl Network {
     }
 }
 
-impl<'a> Features<'a> {
+impl<'a> Accumulator<'a> {
     /// `board` must be fresh.
-    pub fn new(evaluator: &'a Evaluator, backend: Backend, board: &Board) -> Features<'a> {
+    pub fn new(evaluator: &'a Evaluator, backend: Backend, board: &Board) -> Accumulator<'a> {
         let (lines, network) = (board.lines().clone(), evaluator.network(board.lines().rule));
         let mut sums: Box<[Row; CELLS]> =
             vec![START; CELLS].try_into().expect("the length is that of the array");
@@ -94,7 +93,7 @@ impl<'a> Features<'a> {
             }
             widen_into(&mut total, &rectified(*sum));
         }
-        Features {
+        Accumulator {
             network,
             backend,
             lines,
@@ -182,7 +181,7 @@ impl<'a> Features<'a> {
     }
 
     /// The score for the side to move.
-    pub fn estimate(&mut self, board: &Board) -> i32 {
+    pub fn evaluate(&mut self, board: &Board) -> i32 {
         let bits = with_token!(self.backend, |kernel| kernel.enter(
             #[inline(always)]
             || {
