@@ -12,6 +12,7 @@ mod random;
 mod reader;
 mod score;
 mod shard;
+mod symmetry;
 mod text;
 mod tuning;
 
@@ -27,5 +28,6 @@ pub use random::{Random, scramble};
 pub use reader::{LineReader, LineTooLong};
 pub use score::Score;
 pub use shard::Shard;
+pub use symmetry::Symmetry;
 pub use text::{ParseError, Scanner, excerpt, plain, split_word};
 pub(crate) use tuning::tunable;

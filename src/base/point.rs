@@ -18,13 +18,6 @@ impl Point {
         self.x < size && self.y < size
     }
 
-    /// The image under one of a square board's eight symmetries, numbered from 0.
-    pub const fn transformed(self, symmetry: u8, size: u8) -> Point {
-        let x = if symmetry & 1 == 0 { self.x } else { size - 1 - self.x };
-        let y = if symmetry & 2 == 0 { self.y } else { size - 1 - self.y };
-        if symmetry & 4 == 0 { Point::new(x, y) } else { Point::new(y, x) }
-    }
-
     /// Every point of a square board, row by row from a1.
     pub fn all(size: u8) -> impl Iterator<Item = Point> {
         (0..size).flat_map(move |y| (0..size).map(move |x| Point::new(x, y)))

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use super::Variant;
-use crate::base::{Color, IllegalMove, Move, Outcome, Point};
+use super::variant::Variant;
+use crate::base::{Color, IllegalMove, Move, Outcome, Point, Symmetry};
 use crate::{othello, renju};
 
-#[derive(Clone, PartialEq)]
+/// Two positions are equal if the same games can follow them, whatever moves led there.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Position {
     Othello(othello::Position),
     FiveInARow(renju::Position),
@@ -92,6 +93,21 @@ impl Position {
         }
     }
 
+    /// The one representative of all eight orientations, and the symmetry that takes this position and its
+    /// moves to it. That symmetry's inverse brings the representative's moves back.
+    pub fn canonical(&self) -> (Position, Symmetry) {
+        match self {
+            Position::Othello(position) => {
+                let (canonical, symmetry) = position.canonical();
+                (Position::Othello(canonical), symmetry)
+            }
+            Position::FiveInARow(position) => {
+                let (canonical, symmetry) = position.canonical();
+                (Position::FiveInARow(canonical), symmetry)
+            }
+        }
+    }
+
     /// About how many more moves the side to move should keep time for.
     pub fn moves_ahead(&self) -> u32 {
         match self {
@@ -109,5 +125,102 @@ impl fmt::Display for Position {
             Position::Othello(position) => position.fmt(f),
             Position::FiveInARow(position) => position.fmt(f),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+    use std::hash::{BuildHasher, RandomState};
+
+    use super::*;
+    use crate::base::Random;
+    use crate::othello::Geometry;
+    use crate::renju::Rule;
+
+    /// The start of every rule on every board; Othello's also with blocked squares.
+    fn starts() -> Vec<Position> {
+        let mut starts = Vec::new();
+        let mut random = Random(5);
+        for open in (4..=10).filter_map(Geometry::open) {
+            for blocks in 0..8 {
+                let geometry = open.scattering(blocks, 2, &mut random);
+                starts.push(Position::Othello(othello::Position::start(geometry)));
+            }
+        }
+        for rule in Rule::ALL {
+            starts.extend(renju::SIZES.map(|size| Position::FiveInARow(renju::Position::new(rule, size))));
+        }
+        starts
+    }
+
+    fn transformed(position: &Position, symmetry: Symmetry) -> Position {
+        match position {
+            Position::Othello(position) => Position::Othello(position.transformed(symmetry)),
+            Position::FiveInARow(position) => Position::FiveInARow(position.transformed(symmetry)),
+        }
+    }
+
+    fn check_canonical(position: &Position) {
+        let size = position.variant().size();
+        let (canonical, symmetry) = position.canonical();
+        for point in Point::all(size) {
+            assert_eq!(
+                canonical.symbol(symmetry.map_point(point, size)),
+                position.symbol(point),
+                "{position}"
+            );
+        }
+        assert_eq!((canonical.turn(), canonical.outcome()), (position.turn(), position.outcome()));
+        assert_eq!(canonical.canonical().1, Symmetry::IDENTITY);
+
+        let back = symmetry.inverse();
+        let brought_back: HashSet<Move> =
+            canonical.legal_moves().into_iter().map(|mv| back.map_move(mv, size)).collect();
+        assert_eq!(brought_back, HashSet::from_iter(position.legal_moves()), "{position}");
+    }
+
+    #[test]
+    fn a_game_and_its_mirror_image_have_one_canonical_form_on_every_board() {
+        let mut rng = fastrand::Rng::with_seed(18);
+        let hasher = RandomState::new();
+        for mut position in starts() {
+            let size = position.variant().size();
+            let symmetry = rng.choice(Symmetry::ALL).unwrap();
+            let mut image = transformed(&position, symmetry);
+            for _ in 0..100 {
+                check_canonical(&position);
+                let (canonical, its_twin) = (position.canonical().0, image.canonical().0);
+                assert!(canonical == its_twin, "{position} and {image}");
+                assert_eq!(hasher.hash_one(canonical), hasher.hash_one(its_twin));
+
+                let Some(mv) = rng.choice(position.legal_moves()) else { break };
+                position = position.after(mv).unwrap();
+                image = image.after(symmetry.map_move(mv, size)).unwrap();
+            }
+        }
+    }
+
+    #[test]
+    fn positions_of_different_rules_boards_or_turns_differ() {
+        let mut positions = starts();
+        positions.extend(starts().iter().filter_map(|start| start.with_turn(Color::White).ok()));
+        let described = |position: &Position| format!("{:?} {position}", position.variant());
+        for one in &positions {
+            for other in &positions {
+                assert_eq!(one == other, described(one) == described(other), "{one} and {other}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_order_of_the_moves_matters_only_if_a_pass_would_now_draw() {
+        let renju = |text| Position::FiveInARow(renju::Position::new(Rule::Renju, 15)).variant().parse(text);
+        let othello = |text| Variant::Othello(Geometry::PLAIN).parse(text);
+        let distinct = |both: [Result<Position, _>; 2]| HashSet::from(both.map(Result::unwrap)).len();
+        assert_eq!(distinct([othello("d3 c3 c4"), othello("c4 c3 d3")]), 1);
+        assert_eq!(distinct([renju("h8 h9 j10"), renju("j10 h9 h8")]), 1);
+        assert_eq!(distinct([renju("h8 h9 j10"), renju("h9 h8 j10")]), 2);
+        assert_eq!(distinct([renju("h8 pass j10 h9"), renju("h8 h9 j10 pass")]), 2);
     }
 }

@@ -129,14 +129,15 @@ fn transpose(mut set: u64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::Symmetry;
 
     #[test]
     fn all_eight_orientations_have_one_canonical_form() {
         let mut rng = fastrand::Rng::with_seed(3);
         let player = rng.u64(..);
         let board = Board { player, opponent: rng.u64(..) & !player };
-        for symmetry in 0..8 {
-            let turn = |set: u64| u64::of_points(set.points().map(|point| point.transformed(symmetry, 8)));
+        for symmetry in Symmetry::ALL {
+            let turn = |set: u64| u64::of_points(set.points().map(|point| symmetry.map_point(point, 8)));
             let turned = Board { player: turn(board.player), opponent: turn(board.opponent) };
             assert_eq!(turned.canonical(), board.canonical());
         }

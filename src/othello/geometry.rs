@@ -1,7 +1,7 @@
 //! The boards that Othello is played on: their sizes and blocked squares.
 
 use super::set::Set;
-use crate::base::{Point, Random};
+use crate::base::{Point, Random, Symmetry};
 
 pub const SIZES: [u8; 4] = [4, 6, 8, 10];
 
@@ -132,13 +132,13 @@ impl Geometry {
         Ok(self.scattering(4 + random.below(2), 4, random))
     }
 
-    pub(super) fn turned(self, set: u128, symmetry: u8) -> u128 {
-        u128::of_points(set.points().map(|point| point.transformed(symmetry, self.size)))
+    pub(super) fn map_squares(self, set: u128, symmetry: Symmetry) -> u128 {
+        u128::of_points(set.points().map(|point| symmetry.map_point(point, self.size)))
     }
 
-    pub(super) fn transformed(self, symmetry: u8) -> Geometry {
+    pub(super) fn transformed(self, symmetry: Symmetry) -> Geometry {
         let whole = square_of_size(self.size);
-        Geometry { playable: whole ^ self.turned(whole ^ self.playable, symmetry), ..self }
+        Geometry { playable: whole ^ self.map_squares(whole ^ self.playable, symmetry), ..self }
     }
 }
 

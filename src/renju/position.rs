@@ -1,13 +1,15 @@
 //! A game state with its result, for everything outside the search.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use super::cell::Cell;
 use super::foul::{Foul, foul_at};
 use super::lines::Lines;
 use super::rule::{Rule, SIZES};
-use crate::base::{Color, IllegalMove, Move, Outcome, Point};
+use crate::base::{Color, IllegalMove, Move, Outcome, Point, Symmetry};
 
+/// Two positions are equal if the same games can follow them, whatever moves led there.
 #[derive(Clone)]
 pub struct Position {
     lines: Box<Lines>,
@@ -126,13 +128,52 @@ impl Position {
     pub fn with_turn(&self, color: Color) -> Position {
         Position { turn: color, just_passed: self.just_passed && color == self.turn, ..self.clone() }
     }
+
+    pub fn transformed(&self, symmetry: Symmetry) -> Position {
+        let mut lines = Box::new(Lines::new(self.rule(), self.size()));
+        for (point, color) in self.stones() {
+            lines.toggle(Cell::at(symmetry.map_point(point, self.size())), color);
+        }
+        Position { lines, ..*self }
+    }
+
+    /// The one representative of all eight orientations, and the symmetry that takes this position to it.
+    pub fn canonical(&self) -> (Position, Symmetry) {
+        let mut least = Symmetry::IDENTITY;
+        for symmetry in Symmetry::ALL {
+            if self.contents_under(symmetry).lt(self.contents_under(least)) {
+                least = symmetry;
+            }
+        }
+        (self.transformed(least), least)
+    }
+
+    /// What each point of the transformed position holds, row by row.
+    fn contents_under(&self, symmetry: Symmetry) -> impl Iterator<Item = Option<Color>> {
+        let (back, size) = (symmetry.inverse(), self.size());
+        Point::all(size).map(move |point| self.stone(back.map_point(point, size)))
+    }
+
+    /// All that bears on the rest of the game, besides the stones.
+    fn state(&self) -> (Rule, u8, Color, Option<Outcome>, bool) {
+        let pass_would_draw = self.just_passed && self.outcome.is_none();
+        (self.rule(), self.size(), self.turn, self.outcome, pass_would_draw)
+    }
 }
 
 impl PartialEq for Position {
     fn eq(&self, other: &Position) -> bool {
-        let summary =
-            |position: &Position| (position.rule(), position.size(), position.turn, position.outcome);
-        summary(self) == summary(other) && self.stones().eq(other.stones())
+        self.state() == other.state() && self.stones().eq(other.stones())
+    }
+}
+
+impl Eq for Position {}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.state().hash(hasher);
+        self.empty_points.hash(hasher);
+        self.stones().for_each(|stone| stone.hash(hasher));
     }
 }
 

@@ -6,7 +6,7 @@ use crate::base::Color;
 
 pub const SIZES: RangeInclusive<u8> = 5..=22;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {
     /// Five or more.
     Freestyle,

@@ -103,6 +103,7 @@ impl Network {
 mod tests {
     use super::patterns::Inputs;
     use super::*;
+    use crate::base::Symmetry;
     use crate::cpu::{Backend, Portable, with_token};
     use crate::othello::{Evaluator, Family, model};
 
@@ -132,13 +133,12 @@ mod tests {
 
     #[test]
     fn turning_the_board_keeps_its_estimate() {
-        const QUARTER_TURN: u8 = 5;
         let mut rng = fastrand::Rng::with_seed(23);
         for _ in 0..500 {
             let position = model::scattered_position(&mut rng);
             let evaluator = Evaluator::built_in(position.geometry().family());
             assert_eq!(
-                evaluator.estimate(&position.transformed(QUARTER_TURN)),
+                evaluator.estimate(&position.transformed(Symmetry::QUARTER_TURN)),
                 evaluator.estimate(&position)
             );
         }

@@ -6,6 +6,7 @@
 
 use super::network::HEADS;
 use super::shapes::{self, SHAPES};
+use crate::base::{Point, Symmetry};
 use crate::othello::board::Board;
 use crate::othello::set::{Set, Square};
 use crate::othello::{Family, Geometry, Position};
@@ -52,7 +53,7 @@ static LAYOUTS: [Layout; Family::ALL.len()] = [
 
 impl Layout {
     const fn new(family: Family) -> Layout {
-        let (names, last) = (shapes::of(family), family.size() - 1);
+        let names = shapes::of(family);
         let (radix, width) = match family {
             Family::Plain => (3usize, u64::WIDTH),
             Family::Ten => (4, u128::WIDTH),
@@ -70,14 +71,17 @@ impl Layout {
         while lane < LANES {
             let (shape, sharing) = (lane / SIDES, SHAPES / names.len());
             let (table, is_mirrored) = (shape / sharing, shape % sharing == 1);
+            let mut symmetry = if is_mirrored { Symmetry::MIRROR_X } else { Symmetry::IDENTITY };
+            let mut turns = 0;
+            while turns < lane % SIDES {
+                symmetry = symmetry.then(Symmetry::QUARTER_TURN);
+                turns += 1;
+            }
             let (letters, mut step, mut digit) = (names[table].as_bytes(), 1, 0);
             layout.empty.0[lane] = layout.first_rows[table] as u16;
             while 3 * digit < letters.len() {
-                let (x, mut y) = (letters[3 * digit] - b'a', letters[3 * digit + 1] - b'1');
-                let (mut x, mut turns) = (if is_mirrored { last - x } else { x }, 0);
-                while turns < lane % SIDES {
-                    (x, y, turns) = (last - y, x, turns + 1);
-                }
+                let named = Point::new(letters[3 * digit] - b'a', letters[3 * digit + 1] - b'1');
+                let Point { x, y } = symmetry.map_point(named, family.size());
                 layout.steps[(width * y + x) as usize].0[lane] = step as u16;
                 layout.empty.0[lane] += step as u16;
                 (step, digit) = (step * radix, digit + 1);

@@ -93,7 +93,7 @@ pub fn search(
     if query.lines <= 1 {
         // Of moves that mirror each other, as the first four of a game do, one stands for all.
         let mut seen = std::collections::HashSet::new();
-        moves.retain(|&mv| seen.insert(position.after(mv).map(|next| next.canonical()).ok()));
+        moves.retain(|&mv| seen.insert(position.after(mv).map(|next| next.canonical().0).ok()));
     }
     let depth_limit = query.limits.depth.map_or(i32::MAX, |depth| depth.clamp(1, MAX_MARGIN as u32) as i32);
     with_field!(player.backend, position.geometry(), |field| {

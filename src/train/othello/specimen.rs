@@ -73,7 +73,7 @@ impl Specimen for Position {
     }
 
     fn canonical(self) -> Position {
-        Position::canonical(&self)
+        Position::canonical(&self).0
     }
 
     fn key(self) -> u64 {
