@@ -15,7 +15,7 @@ use crate::cpu::Backend;
 use crate::engine::MOST_THREADS;
 use crate::game::{Game, Variant};
 use crate::othello::Family;
-use crate::train::{Course, Folder, Observer, Othello, Renju, Round, Run};
+use crate::train::{Folder, Observer, Othello, Renju, Round, Run, Start, Trainer};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,8 +35,11 @@ pub struct Args {
     /// [default: the rounds that made the built-in weights]
     #[arg(long = "round", value_name = "KEY=VALUE,...")]
     rounds: Vec<String>,
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    /// Start from this file of weights, or from the built-in ones [default: from nothing]
+    #[arg(long, value_name = "WEIGHTS|built-in")]
+    from: Option<PathBuf>,
     /// Fixes the games and the fit
+    #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Only play this share of the games of the first unfinished round
     #[arg(long, value_name = "I/N")]
@@ -82,20 +85,25 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn train<C: Course>(course: &C, args: &Args) -> Result<()> {
+fn train<T: Trainer>(trainer: &T, args: &Args) -> Result<()> {
     let texts = if args.rounds.is_empty() {
-        course.rounds().to_vec()
+        trainer.rounds().to_vec()
     } else {
         args.rounds.iter().map(String::as_str).collect()
     };
     let rounds: Result<Vec<Round>, String> =
-        texts.into_iter().map(|text| Round::parse(text, C::GAME)).collect();
+        texts.into_iter().map(|text| Round::parse(text, T::GAME)).collect();
     let rounds = &rounds.map_err(|cause| UsageError(format!("invalid --round: {cause}")))?;
     let style = ProgressStyle::with_template("{bar:24} {pos}/{len}  {eta} left  {wide_msg}")?;
     let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
-    let run = Run { folder: Folder(args.dir.clone()), seed: args.seed, rounds, observer: &bar };
+    let start = match &args.from {
+        None => Start::Nothing,
+        Some(path) if path.as_os_str() == "built-in" => Start::BuiltIn,
+        Some(path) => Start::File(path.clone()),
+    };
+    let run = Run { folder: Folder(args.dir.clone()), seed: args.seed, start, rounds, observer: &bar };
     for number in 1..=rounds.len() {
-        let Some(summary) = run.finish_round(course, number, args.shard)? else { return Ok(()) };
+        let Some(summary) = run.finish_round(trainer, number, args.shard)? else { return Ok(()) };
         let line = if args.json { json!(summary).to_string() } else { summary.to_string() };
         bar.suspend(|| writeln!(io::stdout(), "{line}"))?;
     }

@@ -20,6 +20,9 @@ struct Plan {
     version: u32,
     game: String,
     seed: u64,
+    /// Tells apart the weights that a first round may start from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    from: Option<String>,
     round: Round,
 }
 
@@ -36,8 +39,15 @@ impl Folder {
     }
 
     /// Begins a round, or checks that it was begun in the same way.
-    pub fn open_round(&self, number: usize, game: &str, seed: u64, round: Round) -> Result<(), Error> {
-        let plan = Plan { format: FORMAT.into(), version: VERSION, game: game.into(), seed, round };
+    pub fn open_round(
+        &self,
+        number: usize,
+        game: &str,
+        seed: u64,
+        from: Option<String>,
+        round: Round,
+    ) -> Result<(), Error> {
+        let plan = Plan { format: FORMAT.into(), version: VERSION, game: game.into(), seed, from, round };
         let path = self.file(number, "plan.json");
         match read_json::<Plan>(&path)? {
             None => write_json(&path, &plan),
@@ -47,7 +57,7 @@ impl Folder {
             }
             Some(_) => Err(fault(
                 &path,
-                "begun with another game, board, seed or round; repeat them, or choose another --dir",
+                "begun with another game, board, seed, --from or round; repeat them, or choose another --dir",
             )),
         }
     }

@@ -1,4 +1,4 @@
-//! Making weights from nothing, in rounds of self-play and fitting.
+//! Making weights in rounds of self-play and fitting.
 //!
 //! A run is a folder. Every file in it is written atomically and depends only on the seed, the rounds and
 //! the files before it, never on the number of threads or on who wrote it. So resuming is skipping the
@@ -17,7 +17,7 @@ pub use folder::Folder;
 pub use othello::Othello;
 pub use renju::Renju;
 pub use round::Round;
-pub use run::{Course, Run};
+pub use run::{Run, Start, Trainer};
 
 use std::fmt::Display;
 use std::io;

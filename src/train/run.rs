@@ -14,10 +14,11 @@ use crate::base::{ArchiveError, Random, Shard};
 use crate::game::Game;
 
 const WEIGHTS: &str = "weights";
+const START: &str = "start.weights";
 const SUMMARY: &str = "summary.json";
 
 /// How one game is learnt.
-pub trait Course: Sync {
+pub trait Trainer: Sync {
     const GAME: Game;
     type Weights: Sync;
     /// How well a round's weights fit.
@@ -31,6 +32,9 @@ pub trait Course: Sync {
 
     /// Untrained weights if there is no file.
     fn weights(&self, path: Option<&Path>) -> Result<Self::Weights, ArchiveError>;
+
+    /// The file of the weights that monoku plays with unless it is given others.
+    fn built_in(&self) -> Vec<u8>;
 
     /// Plays one game for each stream of random numbers on this thread, and returns the file of their samples.
     fn play(
@@ -49,17 +53,56 @@ pub trait Course: Sync {
     ) -> Result<(Vec<u8>, Self::Summary), Error>;
 }
 
+/// The weights that play a run's first games, and that its first fit goes on from.
+#[derive(Clone)]
+pub enum Start {
+    Nothing,
+    BuiltIn,
+    File(PathBuf),
+}
+
 /// Rounds count from 1.
 pub struct Run<'a> {
     pub folder: Folder,
     pub seed: u64,
+    pub start: Start,
     pub rounds: &'a [Round],
     pub observer: &'a dyn Observer,
 }
 
 impl Run<'_> {
+    /// The weights after round `number`; for round 0, the run's own copy of those that it starts from.
     pub fn weights_file(&self, number: usize) -> PathBuf {
-        self.folder.file(number, WEIGHTS)
+        match number {
+            0 => self.folder.0.join(START),
+            _ => self.folder.file(number, WEIGHTS),
+        }
+    }
+
+    /// Whether the fit of round `number` goes on from weights, for lack of an earlier round's checkpoint.
+    pub(super) fn fits_from_weights(&self, number: usize) -> bool {
+        number == 1 && !matches!(self.start, Start::Nothing)
+    }
+
+    /// Checks the plan of round `number`, or begins it. The first round copies the starting weights, so that
+    /// the run goes on from the same ones after monoku's built-in weights have changed.
+    fn open_round(&self, trainer: &impl Trainer, number: usize) -> Result<(), Error> {
+        let (from, start) = match &self.start {
+            Start::BuiltIn if number == 1 => (Some("built-in".into()), trainer.built_in()),
+            Start::File(path) if number == 1 => {
+                trainer.weights(Some(path)).map_err(|error| fault(path, error))?;
+                let bytes = std::fs::read(path).map_err(|error| fault(path, error))?;
+                let mut checksum = flate2::Crc::new();
+                checksum.update(&bytes);
+                (Some(format!("crc32 {:08x}", checksum.sum())), bytes)
+            }
+            _ => (None, Vec::new()),
+        };
+        self.folder.open_round(number, trainer.name(), self.seed, from, self.round(number))?;
+        if self.fits_from_weights(number) && !self.weights_file(0).exists() {
+            folder::write(&self.weights_file(0), &start)?;
+        }
+        Ok(())
     }
 
     pub(super) fn round(&self, number: usize) -> Round {
@@ -68,35 +111,36 @@ impl Run<'_> {
 
     /// Does what is left of a round, once the earlier ones are done. A shard only plays its share of the
     /// games, and gets no summary.
-    pub fn finish_round<C: Course>(
+    pub fn finish_round<T: Trainer>(
         &self,
-        course: &C,
+        trainer: &T,
         number: usize,
         shard: Option<Shard>,
-    ) -> Result<Option<C::Summary>, Error> {
-        self.folder.open_round(number, course.name(), self.seed, self.round(number))?;
+    ) -> Result<Option<T::Summary>, Error> {
+        self.open_round(trainer, number)?;
         let summary_file = self.folder.file(number, SUMMARY);
         if let Some(summary) = folder::read_json(&summary_file)? {
             return Ok(Some(summary));
         }
         let earlier = self.weights_file(number - 1);
+        let is_trained = number > 1 || self.fits_from_weights(number);
         let weights =
-            course.weights((number > 1).then_some(&earlier)).map_err(|error| fault(&earlier, error))?;
-        self.play(course, number, &weights, shard.unwrap_or(Shard::WHOLE))?;
+            trainer.weights(is_trained.then_some(&earlier)).map_err(|error| fault(&earlier, error))?;
+        self.play(trainer, number, &weights, shard.unwrap_or(Shard::WHOLE))?;
         if shard.is_some() {
             return Ok(None);
         }
-        let (weights, summary) = course.learn(self, number, weights)?;
+        let (weights, summary) = trainer.learn(self, number, weights)?;
         folder::write(&self.weights_file(number), &weights)?;
         folder::write_json(&summary_file, &summary)?;
         Ok(Some(summary))
     }
 
-    fn play<C: Course>(
+    fn play<T: Trainer>(
         &self,
-        course: &C,
+        trainer: &T,
         number: usize,
-        weights: &C::Weights,
+        weights: &T::Weights,
         shard: Shard,
     ) -> Result<(), Error> {
         let round = self.round(number);
@@ -112,7 +156,7 @@ impl Run<'_> {
         let play_parts = |_: rayon::BroadcastContext| {
             while let Some(&part) = pending.get(cursor.fetch_add(1, Relaxed)) {
                 let games = games_of(part).map(|game| Random::at(&[self.seed, number as u64, game as u64]));
-                let samples = course.play(weights, round, games.inspect(|_| self.observer.advance(1)));
+                let samples = trainer.play(weights, round, games.inspect(|_| self.observer.advance(1)));
                 let saved =
                     samples.and_then(|samples| folder::write(&self.folder.samples(number, part), &samples));
                 saved.inspect_err(|_| cursor.store(pending.len(), Relaxed))?;

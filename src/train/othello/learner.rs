@@ -9,7 +9,7 @@ use std::ops::Range;
 use flate2::Compression;
 use rayon::prelude::*;
 
-use super::model::{FloatHead, Lesson, learn, round_head, round_row};
+use super::model::{FloatHead, Lesson, learn, round_head, round_row, unround_head, unround_row};
 use super::samples::Sample;
 use super::specimen::Specimen;
 use crate::base::{Archive, Random};
@@ -145,6 +145,21 @@ impl Learner {
         let mut heads = vec![[Vector::ZERO; 3]; 1 + HEADS].into_flattened();
         heads[..2].fill_with(|| noise(random, 0.2));
         Learner { network: Network::zeroed(), layout, tables, heads: Tensor::new(heads), slices: Vec::new() }
+    }
+
+    /// Takes this network's weights for the parameters, with nothing shared yet.
+    pub fn adopt(&mut self, network: &Network) {
+        for table in &mut self.tables {
+            table.parts.values.fill(Vector::ZERO);
+            for (value, row) in table.own.values.iter_mut().zip(&network.rows[table.first_row..]) {
+                *value = unround_row(row);
+            }
+        }
+        let (heads, _) = self.heads.values.as_chunks_mut::<3>();
+        heads[0] = [Vector::ZERO; 3];
+        for (value, head) in heads[1..].iter_mut().zip(network.heads.iter()) {
+            *value = unround_head(head);
+        }
     }
 
     fn head(&self, stage: usize) -> FloatHead {

@@ -12,7 +12,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Course, Error, Round, Run};
+use super::{Error, Round, Run, Trainer};
 use crate::base::{ArchiveError, Random};
 use crate::cpu::{Backend, with_token};
 use crate::game::Game;
@@ -56,7 +56,7 @@ pub struct Othello {
     pub backend: Backend,
 }
 
-impl Course for Othello {
+impl Trainer for Othello {
     const GAME: Game = Game::Othello;
     type Weights = Weights;
     type Summary = Summary;
@@ -93,6 +93,10 @@ impl Course for Othello {
 
     fn weights(&self, path: Option<&Path>) -> Result<Weights, ArchiveError> {
         path.map_or_else(|| Ok(Weights::untrained(self.family)), |path| Weights::read(self.family, path))
+    }
+
+    fn built_in(&self) -> Vec<u8> {
+        Weights::built_in(self.family).to_bytes()
     }
 
     fn play(
@@ -152,7 +156,13 @@ impl Othello {
         let step = |learner: &mut Learner, batch: &[Sample<B>], share: f32, epoch| {
             with_token!(self.backend, |kernel| learner.step(kernel, batch, PEAK_RATE * share, epoch as u32))
         };
-        let new = |random: &mut Random| Learner::new(Layout::of(self.family), random);
+        let new = |random: &mut Random| {
+            let mut learner = Learner::new(Layout::of(self.family), random);
+            if run.fits_from_weights(number) {
+                learner.adopt(&weights.network);
+            }
+            learner
+        };
         weights.network = run.fit(number, new, &mut samples, step)?.network;
         calibrate::calibrate(self.backend, &mut weights, round, &held_out, run.observer)?;
         log::debug!("midgame {:?}, endgame {:?}", weights.midgame_spread, weights.endgame_spread);

@@ -79,6 +79,18 @@ pub fn round_head(head: &FloatHead) -> Head {
     }
 }
 
+pub fn unround_row(row: &Row) -> Vector {
+    Vector(row.0.map(|weight| f32::from(weight) / ACTIVATION_ONE))
+}
+
+pub fn unround_head(head: &Head) -> FloatHead {
+    let one = (1 << WEIGHT_BITS) as f32;
+    let [each, all] = head.weights.map(|half| Vector(half.map(|weight| f32::from(weight) / one)));
+    let mut bias = Vector::ZERO;
+    bias.0[0] = head.bias as f32 / one / ACTIVATION_ONE;
+    [each, all, bias]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

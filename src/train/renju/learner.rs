@@ -93,6 +93,20 @@ impl Learner {
         }
     }
 
+    /// Takes these for the parameters. A family's tables share their mean.
+    pub fn adopt(&mut self, parameters: &[Vector]) {
+        for (family, shared) in FAMILIES.into_iter().zip(&mut self.shared) {
+            shared.values.fill(Vector::ZERO);
+            for (vector, index) in members(family) {
+                shared.values[index].add_scaled(1.0 / family.tables as f32, &parameters[vector]);
+            }
+            for (vector, index) in members(family) {
+                self.own.values[vector] = parameters[vector];
+                self.own.values[vector].add_scaled(-1.0, &shared.values[index]);
+            }
+        }
+    }
+
     /// One step on `batch`. Returns its sum of squared errors in win rate.
     pub fn step(&mut self, cpu: impl Cpu, batch: &[Sample], share: f32) -> f64 {
         let study = |(slice, samples): (&mut Slice, &[Sample])| {

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::adam::Vector;
-use super::{Course, Error, Round, Run};
+use super::{Error, Round, Run, Trainer};
 use crate::base::{ArchiveError, Random};
 use crate::cpu::{Backend, with_token};
 use crate::game::Game;
@@ -55,7 +55,7 @@ impl fmt::Display for Summary {
 
 pub struct Renju(pub Backend);
 
-impl Course for Renju {
+impl Trainer for Renju {
     const GAME: Game = Game::RENJU;
     type Weights = Weights;
     type Summary = Summary;
@@ -78,6 +78,10 @@ impl Course for Renju {
 
     fn weights(&self, path: Option<&Path>) -> Result<Weights, ArchiveError> {
         path.map_or_else(|| Ok(Weights::untrained()), Weights::read)
+    }
+
+    fn built_in(&self) -> Vec<u8> {
+        Weights::built_in().to_bytes()
     }
 
     fn play(
@@ -105,7 +109,14 @@ impl Course for Renju {
         let step = |learner: &mut Learner, batch: &[Sample], share, _| {
             with_token!(self.0, |cpu| learner.step(cpu, batch, share))
         };
-        let weights = run.fit(number, Learner::new, &mut samples, step)?.weights();
+        let new = |random: &mut Random| {
+            let mut learner = Learner::new(random);
+            if run.fits_from_weights(number) {
+                learner.adopt(&in_floats(&earlier));
+            }
+            learner
+        };
+        let weights = run.fit(number, new, &mut samples, step)?.weights();
 
         let games = games::read(&run.held_out_file(number))?;
         let held_out: Vec<Sample> = games.iter().flat_map(|game| game.samples(hindsight)).collect();

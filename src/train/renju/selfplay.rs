@@ -8,10 +8,10 @@ use crate::train::Round;
 
 /// Each with its share of the games.
 const BOARDS: [(Rule, u8, usize); 6] = [
-    (Rule::Renju, 15, 20),
-    (Rule::Standard, 15, 8),
+    (Rule::Renju, 15, 32),
+    (Rule::Standard, 15, 7),
     (Rule::Freestyle, 20, 7),
-    (Rule::Freestyle, 15, 3),
+    (Rule::Freestyle, 15, 2),
     (Rule::Caro, 15, 1),
     (Rule::CaroExact, 15, 1),
 ];
@@ -23,13 +23,13 @@ const MISTAKE_ODDS: usize = 10;
 /// Longer games are mostly dead draws.
 const MOST_PLIES: usize = 100;
 
-struct Table<'a> {
+struct SelfPlay<'a> {
     shared: Shared<'a>,
     player: Player<'a>,
     round: Round,
 }
 
-impl Table<'_> {
+impl SelfPlay<'_> {
     /// With `only` these moves, if there are any, and a `share`th of the round's nodes.
     fn best(&self, position: &Position, only: Vec<Move>, share: usize) -> Line {
         let nodes = self.round.nodes.map(|nodes| (nodes / share) as u64);
@@ -59,13 +59,13 @@ fn scatter(empty: &Position, random: &mut Random) -> (Position, Vec<Ply>) {
 }
 
 pub fn play_game(shared: Shared, player: Player, round: Round, random: &mut Random) -> Game {
-    let table = Table { shared, player, round };
+    let self_play = SelfPlay { shared, player, round };
     let boards: Vec<_> = BOARDS.iter().flat_map(|&(rule, size, share)| vec![(rule, size); share]).collect();
     let (rule, size) = boards[random.below(boards.len())];
     let empty = Position::new(rule, size);
     let mut opening = scatter(&empty, random);
     for _ in 1..OPENING_TRIES {
-        if table.best(&opening.0, Vec::new(), 4).score.number().abs() < EVEN_POINTS {
+        if self_play.best(&opening.0, Vec::new(), 4).score.number().abs() < EVEN_POINTS {
             break;
         }
         opening = scatter(&empty, random);
@@ -74,13 +74,13 @@ pub fn play_game(shared: Shared, player: Player, round: Round, random: &mut Rand
     let (mut position, mut plies) = opening;
     let mut outcome = None;
     while outcome.is_none() && plies.len() < MOST_PLIES {
-        let line = table.best(&position, Vec::new(), 1);
+        let line = self_play.best(&position, Vec::new(), 1);
         let Some(best) = line.pv[0].point() else { break };
         let (mut played, is_quiet) = (best, is_quiet(&Board::new(&position)));
         if is_quiet && matches!(line.score, Evaluation::Points(_)) && random.below(MISTAKE_ODDS) == 0 {
             let is_other = |mv: &Move| mv.point().is_some_and(|point| point != best && random.below(2) == 0);
             let others = position.legal_moves().into_iter().filter(is_other).collect();
-            played = table.best(&position, others, 16).pv[0].point().unwrap_or(best);
+            played = self_play.best(&position, others, 16).pv[0].point().unwrap_or(best);
         }
         plies.push(Ply { played, best: is_quiet.then_some(best), score: Some(line.score.number() as i16) });
         // The last fours of a win teach nothing.
