@@ -29,5 +29,5 @@ pub use reader::{LineReader, LineTooLong};
 pub use score::Score;
 pub use shard::Shard;
 pub use symmetry::Symmetry;
-pub use text::{ParseError, Scanner, excerpt, plain, split_word};
+pub use text::{NotOneMove, ParseError, Scanner, excerpt, plain, split_word};
 pub(crate) use tuning::tunable;

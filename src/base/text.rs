@@ -2,7 +2,17 @@
 
 use std::borrow::Cow;
 
-use super::{IllegalMove, Move, Point};
+use super::moves::{IllegalMove, Move};
+use super::point::Point;
+
+/// What may stand between moves, besides spaces and a dash.
+const PUNCTUATION: &str = ",.()[]/|>*";
+/// The longest first, since moves need no space between them.
+const PASSES: [&str; 5] = ["pass", "pa", "ps", "--", "パス"];
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected one move, found {0}")]
+pub struct NotOneMove(String);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("column {column}: {cause}")]
@@ -26,22 +36,33 @@ impl ParseError {
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 24;
     let shown: String = text.chars().take(LONGEST).collect();
-    format!("{shown:?}{}", if shown.len() < text.len() { "..." } else { "" })
+    let ellipsis = if shown.len() < text.len() { "..." } else { "" };
+    format!("{shown:?}{ellipsis}")
+}
+
+fn plain_char(symbol: char) -> char {
+    const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
+    match symbol {
+        '！'..='～' => char::from((symbol as u32 - FULL_WIDTH_OFFSET) as u8),
+        '‐'..='―' | '−' | 'ー' => '-',
+        '・' | '·' | '。' | '…' | '•' => '.',
+        '、' | '→' => ',',
+        '【' | '「' => '[',
+        '】' | '」' => ']',
+        '“' | '”' | '„' => '"',
+        '‘' | '’' => '\'',
+        '●' => 'X',
+        '○' => 'O',
+        '\u{3000}' | '\u{a0}' => ' ',
+        // Characters that do not show: joiners, direction marks, a soft hyphen and a byte-order mark.
+        '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{ad}' | '\u{feff}' => ' ',
+        other => other,
+    }
 }
 
 /// The text with full-width and typographic characters made plain, one for one, so that columns stay right.
 pub fn plain(text: &str) -> Cow<'_, str> {
-    let narrow = |symbol| match symbol {
-        '！'..='～' => char::from((symbol as u32 - 0xfee0) as u8),
-        '‐'..='―' | '−' | 'ー' => '-',
-        '・' | '·' | '。' => '.',
-        '、' | '→' => ',',
-        '●' => 'X',
-        '○' => 'O',
-        '\u{3000}' | '\u{a0}' | '\u{feff}' => ' ',
-        other => other,
-    };
-    if text.is_ascii() { text.into() } else { text.chars().map(narrow).collect() }
+    if text.is_ascii() { text.into() } else { text.chars().map(plain_char).collect() }
 }
 
 /// A cursor over one line of text.
@@ -84,13 +105,14 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn take_char(&mut self) -> Option<char> {
-        self.peek().inspect(|next| {
-            self.advance(next.len_utf8());
-        })
+        let next = self.peek()?;
+        self.advance(next.len_utf8());
+        Some(next)
     }
 
     pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        self.advance(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()))
+        let length = self.rest.find(|symbol| !wanted(symbol)).unwrap_or(self.rest.len());
+        self.advance(length)
     }
 
     pub fn skip_space(&mut self) {
@@ -106,54 +128,87 @@ impl<'a> Scanner<'a> {
         found
     }
 
+    fn skip_punctuation(&mut self) {
+        while let Some(next) = self.peek() {
+            // Two dashes are a pass.
+            let is_dash = next == '-' && !self.rest.starts_with("--");
+            if !(next.is_whitespace() || PUNCTUATION.contains(next) || is_dash) {
+                return;
+            }
+            self.take_char();
+        }
+    }
+
+    /// Whether all that is left is a score such as `34-30` or `1/2-1/2`.
+    fn is_at_final_score(&self) -> bool {
+        const LONGEST_SCORE: usize = 31;
+        if self.rest.len() > LONGEST_SCORE {
+            return false;
+        }
+        let score = self.rest.trim_end_matches([' ', ')', ']']);
+        let Some((black, white)) = score.split_once(['-', ':']) else { return false };
+        let is_count = |text: &str| text.trim() == "1/2" || text.trim().parse::<u8>().is_ok();
+        is_count(black) && is_count(white)
+    }
+
+    /// Skips a move number, if one is next.
+    fn eat_move_number(&mut self) -> bool {
+        const LAST_COLUMN_OF_A_FIRST_NUMBER: usize = 4;
+        let mut ahead = self.clone();
+        let digits = ahead.take_while(|symbol| symbol.is_ascii_digit());
+        let Ok(number) = digits.parse::<usize>() else { return false };
+        let is_first = self.number == 0 && self.column <= LAST_COLUMN_OF_A_FIRST_NUMBER;
+        let is_in_sequence = is_first || self.number.checked_add(1) == Some(number);
+        let is_move_number = match ahead.take_char() {
+            Some('.' | ')' | ':') => true,
+            // A bare number out of sequence may be a move that has lost its letter.
+            Some(next) => next.is_whitespace() && is_in_sequence,
+            None => false,
+        };
+        if is_move_number {
+            *self = Scanner { number, ..ahead };
+        }
+        is_move_number
+    }
+
     /// Skips what people put between moves: punctuation, move numbers, and a score at the end.
     fn skip_to_move(&mut self) {
         loop {
-            let is_dash = |rest: &str| rest.starts_with('-') && !rest.starts_with("--");
-            while self.peek().is_some_and(|next| next.is_whitespace() || ",.()[]/|>*".contains(next))
-                || is_dash(self.rest)
-            {
-                self.take_char();
-            }
-            let short_rest = Some(self.rest).filter(|rest| rest.len() < 32);
-            let score =
-                short_rest.and_then(|rest| rest.trim_end_matches([' ', ')', ']']).split_once(['-', ':']));
-            let is_count = |text: &str| text.trim() == "1/2" || text.trim().parse::<u8>().is_ok();
-            if score.is_some_and(|(black, white)| is_count(black) && is_count(white)) {
+            self.skip_punctuation();
+            if self.is_at_final_score() {
                 self.advance(self.rest.len());
             }
-            let mut ahead = self.clone();
-            let Ok(number) = ahead.take_while(|symbol| symbol.is_ascii_digit()).parse() else { return };
-            // A number out of sequence may be a move that has lost its letter.
-            let is_next =
-                Some(number) == self.number.checked_add(1) || (self.column <= 4 && self.number == 0);
-            if !ahead
-                .take_char()
-                .is_some_and(|next| ".):".contains(next) || (next.is_whitespace() && is_next))
-            {
+            if !self.eat_move_number() {
                 return;
             }
-            *self = Scanner { number, ..ahead };
         }
+    }
+
+    /// The move that stands right at the cursor. Without one the cursor stays.
+    pub fn take_move(&mut self) -> Option<Move> {
+        if PASSES.into_iter().any(|word| self.eat(word)) {
+            return Some(Move::Pass);
+        }
+        let mut ahead = self.clone();
+        let letter = ahead.take_char().filter(char::is_ascii_alphabetic)?;
+        let row: u8 = ahead.take_while(|symbol| symbol.is_ascii_digit()).parse().ok()?;
+        let x = letter.to_ascii_lowercase() as u8 - b'a';
+        let y = row.checked_sub(1)?;
+        *self = ahead;
+        Some(Move::Place(Point::new(x, y)))
     }
 
     /// The next move and its column, or `None` at a `;` or the end of the text.
     pub fn next_move(&mut self) -> Result<Option<(usize, Move)>, ParseError> {
         self.skip_to_move();
-        let start = self.clone();
         if matches!(self.peek(), None | Some(';')) {
             return Ok(None);
         }
-        if ["pass", "pa", "ps", "--", "パス"].into_iter().any(|word| self.eat(word)) {
-            return Ok(Some((start.column, Move::Pass)));
+        let column = self.column;
+        match self.take_move() {
+            Some(mv) => Ok(Some((column, mv))),
+            None => Err(self.expected("a move such as f5")),
         }
-        let letter = self.take_char().filter(char::is_ascii_alphabetic);
-        let row = self.take_while(|c| c.is_ascii_digit()).parse::<u8>().ok().filter(|&row| row > 0);
-        let (Some(letter), Some(row)) = (letter, row) else {
-            return Err(start.expected("a move such as f5"));
-        };
-        let point = Point::new(letter.to_ascii_lowercase() as u8 - b'a', row - 1);
-        Ok(Some((start.column, Move::Place(point))))
     }
 
     /// Fails unless only spaces are left.
@@ -172,11 +227,11 @@ impl<'a> Scanner<'a> {
     }
 
     /// The one move that is the whole remaining text.
-    pub fn one_move(&mut self) -> Result<Move, String> {
+    pub fn one_move(&mut self) -> Result<Move, NotOneMove> {
         let text = self.rest;
         match self.all_moves().as_deref() {
             Ok(&[mv]) => Ok(mv),
-            _ => Err(format!("expected one move, found {}", excerpt(text))),
+            _ => Err(NotOneMove(excerpt(text))),
         }
     }
 }
@@ -184,13 +239,16 @@ impl<'a> Scanner<'a> {
 /// The first word of a line, and the rest without the spaces around it.
 pub fn split_word(line: &str) -> (&str, &str) {
     let line = line.trim();
-    line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
+    match line.split_once(char::is_whitespace) {
+        Some((word, rest)) => (word, rest.trim_start()),
+        None => (line, ""),
+    }
 }
 
 impl TryFrom<String> for Move {
-    type Error = String;
+    type Error = NotOneMove;
 
-    fn try_from(text: String) -> Result<Move, String> {
+    fn try_from(text: String) -> Result<Move, NotOneMove> {
         Scanner::new(&text).one_move()
     }
 }

@@ -44,7 +44,9 @@ impl Game {
     /// Plays `move[/eval[/time]]`, after a forced pass if one was left out. An error changes nothing.
     pub fn play(&mut self, color: Option<Color>, text: &str) -> Result<(), String> {
         let mut fields = text.split('/');
-        let mv = Scanner::new(fields.next().unwrap_or("")).one_move()?;
+        let mv = Scanner::new(fields.next().unwrap_or(""))
+            .one_move()
+            .map_err(|error: crate::base::NotOneMove| error.to_string())?;
         let spent = parse_duration(fields.nth(1).unwrap_or(""))?;
         let current = self.position();
         if mv == Move::Pass && current.outcome().is_some() {
