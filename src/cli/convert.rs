@@ -1,13 +1,38 @@
 //! `monoku convert`.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 
 use super::UsageError;
 use super::records::{Output, Records, complain_on_stderr};
-use crate::record::{Format, Record, Writer};
+use crate::record::{Format, Lines, Record, Writer};
+
+// TRANSITIONAL: a note, with no old way behind it. `record` no longer derives clap's `ValueEnum`; these two
+// impls keep `Option<Format>` and `Option<Lines>` working as arguments anywhere in `cli`, so write no others.
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Format] {
+        &Format::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()).aliases(self.alias()).help(self.description()))
+    }
+}
+
+impl ValueEnum for Lines {
+    fn value_variants<'a>() -> &'a [Lines] {
+        &Lines::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()).help(self.description()))
+    }
+}
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,6 +69,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             .unwrap_or(Ok(Ok(()))),
         false => write(&record),
     })?;
+    for warning in writer.warnings() {
+        // With stderr closed there is nowhere left to say so.
+        let _ = writeln!(io::stderr(), "warning: {warning}");
+    }
     if games > 0 {
         output.write(writer.finish())?;
     }

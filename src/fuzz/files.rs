@@ -4,7 +4,6 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use clap::ValueEnum;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 
@@ -44,7 +43,7 @@ pub fn records(data: &[u8]) -> usize {
     for game in games.iter().take(3) {
         assert_eq!(game.positions().len(), game.moves().len() + 1, "a move is illegal");
         let _ = Diagram::of(game).svg();
-        for &format in Format::value_variants() {
+        for format in Format::ALL {
             let mut writer = Writer::new(format);
             let Ok(first) = writer.add(game) else { continue };
             let bytes = [first, writer.finish()].concat();

@@ -8,12 +8,28 @@ use crate::game::{Blocks, Game, Position, Variant};
 use crate::renju::Rule;
 
 /// How a list of moves is laid out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lines {
-    /// Each line is a game
     Games,
-    /// A game goes on from line to line
     Joined,
+}
+
+impl Lines {
+    pub const ALL: [Lines; 2] = [Lines::Games, Lines::Joined];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Lines::Games => "games",
+            Lines::Joined => "joined",
+        }
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Lines::Games => "Each line is a game",
+            Lines::Joined => "A game goes on from line to line",
+        }
+    }
 }
 
 /// What the user says about a file. It outranks what the file says.

@@ -1,59 +1,66 @@
 //! The formats that can be written.
 
 use std::path::Path;
+use std::str::FromStr;
 
-use clap::ValueEnum;
+use crate::base::excerpt;
 
-use super::{Record, ggf, list, psq, renlib, sgf};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// Any game, with variations and comments
     Sgf,
-    /// Othello games
     Ggf,
-    /// The last position of each Othello game
     Obf,
-    /// Five in a row, for Piskvork
     Psq,
-    /// One RenLib tree of all the games, which must be on 15x15
     Lib,
-    /// One game to a line
-    #[value(alias = "txt")]
     Moves,
 }
 
 impl Format {
+    pub const ALL: [Format; 6] =
+        [Format::Sgf, Format::Ggf, Format::Obf, Format::Psq, Format::Lib, Format::Moves];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Format::Sgf => "sgf",
+            Format::Ggf => "ggf",
+            Format::Obf => "obf",
+            Format::Psq => "psq",
+            Format::Lib => "lib",
+            Format::Moves => "moves",
+        }
+    }
+
+    /// Another extension that stands for it.
+    pub fn alias(self) -> Option<&'static str> {
+        (self == Format::Moves).then_some("txt")
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Format::Sgf => "Any game, with variations and comments",
+            Format::Ggf => "Othello games",
+            Format::Obf => "The last position of each Othello game",
+            Format::Psq => "Five in a row, for Piskvork",
+            Format::Lib => "One RenLib tree of all the games, which must be on 15x15",
+            Format::Moves => "One game to a line",
+        }
+    }
+
     pub fn of_path(path: &Path) -> Option<Format> {
-        Format::from_str(path.extension()?.to_str()?, true).ok()
+        path.extension()?.to_str()?.parse().ok()
     }
 }
 
-/// Turns records into the bytes of one file.
-pub struct Writer {
-    format: Format,
-    library: renlib::Library,
-}
+#[derive(Debug, thiserror::Error)]
+#[error("unknown format {0}; the formats are {names}", names = Format::ALL.map(Format::name).join(", "))]
+pub struct UnknownFormat(String);
 
-impl Writer {
-    pub fn new(format: Format) -> Writer {
-        Writer { format, library: renlib::Library::default() }
-    }
+impl FromStr for Format {
+    type Err = UnknownFormat;
 
-    /// The bytes that can be written so far, or why the format cannot hold this game.
-    pub fn add(&mut self, record: &Record) -> Result<Vec<u8>, &'static str> {
-        let text = match self.format {
-            Format::Sgf => sgf::write(record),
-            Format::Ggf => ggf::write(record).ok_or("GGF holds only Othello")?,
-            Format::Obf => list::write_obf(record).ok_or("OBF holds only Othello")?,
-            Format::Psq => psq::write(record)?,
-            Format::Lib => self.library.add(record).map(|()| String::new())?,
-            Format::Moves => list::write(record),
-        };
-        Ok(text.into_bytes())
-    }
-
-    pub fn finish(self) -> Vec<u8> {
-        if self.format == Format::Lib { self.library.to_bytes() } else { Vec::new() }
+    fn from_str(text: &str) -> Result<Format, UnknownFormat> {
+        let name = text.to_ascii_lowercase();
+        let is_meant = |format: &Format| format.name() == name || format.alias() == Some(&name);
+        Format::ALL.into_iter().find(is_meant).ok_or_else(|| UnknownFormat(excerpt(text)))
     }
 }

@@ -5,6 +5,7 @@ mod fit;
 mod format;
 pub mod ggf;
 mod list;
+mod loss;
 mod psq;
 mod read;
 mod renlib;
@@ -12,12 +13,14 @@ mod rif;
 pub mod sgf;
 #[cfg(test)]
 mod tests;
+mod writer;
 mod wthor;
 
 pub use decode::Text;
 pub use fit::{Hints, Lines};
-pub use format::{Format, Writer};
+pub use format::Format;
 pub use read::{Found, read};
+pub use writer::Writer;
 
 use std::time::Duration;
 
