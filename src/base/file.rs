@@ -1,8 +1,10 @@
-//! Writing files so that a kill leaves the old contents or the new, never a part.
+//! Writing files so that a kill leaves the old contents or the new, never a part; and numbered backups.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
 
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
@@ -10,50 +12,168 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-/// A file's new contents. They are thrown away unless committed.
-pub struct Draft {
-    writer: BufWriter<File>,
-    path: PathBuf,
-    /// None for a device or a pipe, which is written directly, and once committed.
-    draft: Option<PathBuf>,
+/// The file that a symbolic link stands for, since renaming onto the link would replace the link.
+fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+/// Whether `path` is a device, a pipe or a folder: something that is there, and must not be replaced.
+pub fn is_special_file(path: &Path) -> bool {
+    path.metadata().is_ok_and(|existing| !existing.is_file())
+}
+
+/// A file's new contents, with the old one's permissions. They are thrown away unless committed.
+pub enum Draft {
+    Replacement(BufWriter<AtomicWriteFile>),
+    /// A device or a pipe is written directly.
+    Direct(BufWriter<File>),
 }
 
 impl Draft {
     pub fn new(path: &Path) -> io::Result<Draft> {
-        // Renaming onto a link would replace the link, and onto a device the device.
-        let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        let is_special = path.metadata().is_ok_and(|existing| !existing.is_file());
-        // Processes that share a folder may write the same file at once, so each has its own draft.
-        let draft = (!is_special).then(|| with_suffix(&path, &format!("{}.new", std::process::id())));
-        Ok(Draft { writer: BufWriter::new(File::create(draft.as_ref().unwrap_or(&path))?), path, draft })
+        if is_special_file(path) {
+            Ok(Draft::Direct(BufWriter::new(File::create(path)?)))
+        } else {
+            Ok(Draft::Replacement(BufWriter::new(AtomicWriteFile::open(resolved(path))?)))
+        }
     }
 
     pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.writer.write_all(bytes)
+        match self {
+            Draft::Replacement(writer) => writer.write_all(bytes),
+            Draft::Direct(writer) => writer.write_all(bytes),
+        }
     }
 
     /// Returns the file, open at its end.
-    pub fn commit(mut self) -> io::Result<File> {
-        self.writer.flush()?;
-        let file = self.writer.get_ref().try_clone()?;
-        if let Some(draft) = &self.draft {
-            file.sync_all()?;
-            std::fs::rename(draft, &self.path)?;
+    pub fn commit(self) -> io::Result<File> {
+        match self {
+            Draft::Replacement(writer) => {
+                let replacement = writer.into_inner()?;
+                let file = replacement.as_file().try_clone()?;
+                replacement.commit()?;
+                Ok(file)
+            }
+            Draft::Direct(writer) => Ok(writer.into_inner()?),
         }
-        self.draft = None;
-        Ok(file)
-    }
-}
-
-impl Drop for Draft {
-    fn drop(&mut self) {
-        self.draft.iter().for_each(|draft| drop(std::fs::remove_file(draft)));
     }
 }
 
 /// Replaces a file atomically, and returns it open at its end.
 pub fn replace_file(path: &Path, pieces: impl IntoIterator<Item: AsRef<[u8]>>) -> io::Result<File> {
     let mut draft = Draft::new(path)?;
-    pieces.into_iter().try_for_each(|piece| draft.write_all(piece.as_ref()))?;
+    for piece in pieces {
+        draft.write_all(piece.as_ref())?;
+    }
     draft.commit()
+}
+
+/// Keeps a file that is about to be replaced as `FILE.~N~`, with its permissions, as `cp --backup=numbered`
+/// does. Returns the backup's path, or none if there is nothing to keep.
+pub fn keep_numbered_backup(path: &Path) -> io::Result<Option<PathBuf>> {
+    let has_contents = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+    if !has_contents {
+        return Ok(None);
+    }
+    let original = if path.is_symlink() { resolved(path) } else { path.into() };
+    let number = last_backup_number(&original)?.saturating_add(1);
+    let backup = with_suffix(&original, &format!("~{number}~"));
+    match fs::hard_link(&original, &backup) {
+        Ok(()) => {}
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Err(error),
+        // FAT and many network drives have no links.
+        Err(_) => drop(fs::copy(&original, &backup)?),
+    }
+    Ok(Some(backup))
+}
+
+/// 0 if the file has no backup yet.
+fn last_backup_number(path: &Path) -> io::Result<u64> {
+    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+    let prefix = format!("{}.~", path.file_name().unwrap_or_default().to_string_lossy());
+    let mut last = 0;
+    for entry in fs::read_dir(folder)? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        let digits = name.strip_prefix(&prefix).and_then(|rest| rest.strip_suffix('~'));
+        if let Some(Ok(number)) = digits.map(str::parse) {
+            last = last.max(number);
+        }
+    }
+    Ok(last)
+}
+
+/// Whether two paths lead to one file, through links of any kind.
+#[cfg(unix)]
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    match (one.metadata(), other.metadata()) {
+        (Ok(one), Ok(other)) => (one.dev(), one.ino()) == (other.dev(), other.ino()),
+        _ => false,
+    }
+}
+
+/// Whether two paths lead to one file. A second hard link is not seen, but it keeps the old contents itself.
+#[cfg(not(unix))]
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.exists() && resolved(one) == resolved(other)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(folder: &Path) -> Vec<String> {
+        let entries = fs::read_dir(folder).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    #[test]
+    fn a_draft_changes_nothing_until_it_is_committed() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        fs::write(&path, "old").unwrap();
+        Draft::new(&path).unwrap().write_all(b"dropped").unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+
+        replace_file(&path, ["n", "ew"]).unwrap().write_all(b" and more").unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "new and more");
+        assert_eq!(names(folder.path()), ["a"]);
+    }
+
+    #[test]
+    fn a_backup_takes_the_number_after_the_highest() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        assert_eq!(keep_numbered_backup(&path).unwrap(), None);
+        for name in ["a", "a.~9~", "a.~x~", "ab.~20~"] {
+            fs::write(folder.path().join(name), name).unwrap();
+        }
+        let backup = keep_numbered_backup(&path).unwrap().unwrap();
+        replace_file(&path, ["new"]).unwrap();
+        assert_eq!(backup, folder.path().join("a.~10~"));
+        assert_eq!(fs::read_to_string(backup).unwrap(), "a");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_private_file_behind_a_link_stays_private_and_linked() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let (path, link) = (folder.path().join("a"), folder.path().join("link"));
+        fs::write(&path, "old").unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+        symlink(&path, &link).unwrap();
+
+        let backup = keep_numbered_backup(&link).unwrap().unwrap();
+        replace_file(&link, ["new"]).unwrap();
+        assert!(link.is_symlink() && is_same_file(&link, &path));
+        assert_eq!(names(folder.path()), ["a", "a.~1~", "link"]);
+        for (file, contents) in [(path, "new"), (backup, "old")] {
+            assert_eq!(fs::read_to_string(&file).unwrap(), contents);
+            assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        }
+    }
 }

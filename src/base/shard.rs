@@ -25,17 +25,18 @@ impl Shard {
     }
 }
 
-impl FromStr for Shard {
-    type Err = &'static str;
+#[derive(Debug, thiserror::Error)]
+#[error("expected I/N with I from 1 to N")]
+pub struct BadShard;
 
-    fn from_str(text: &str) -> Result<Shard, &'static str> {
-        let parse = |(index, count): (&str, &str)| {
-            Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? })
-        };
-        text.split_once('/')
-            .and_then(parse)
-            .filter(|shard| shard.is_valid())
-            .ok_or("expected I/N with I from 1 to N")
+impl FromStr for Shard {
+    type Err = BadShard;
+
+    fn from_str(text: &str) -> Result<Shard, BadShard> {
+        let (index, count) = text.split_once('/').ok_or(BadShard)?;
+        let (Ok(index), Ok(count)) = (index.parse(), count.parse()) else { return Err(BadShard) };
+        let shard = Shard { index, count };
+        if shard.is_valid() { Ok(shard) } else { Err(BadShard) }
     }
 }
 
