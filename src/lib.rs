@@ -1,4 +1,5 @@
-//! An Othello and Renju engine. The product is the executable, so [`run`] is the only public item.
+//! An Othello and Renju engine. The product is the executable, so [`run`] and the [`Allocator`] are the only
+//! public items.
 //!
 //! `docs/architecture.md` gives the layers: each module uses only those before it there.
 
@@ -19,3 +20,4 @@ mod study;
 mod train;
 
 pub use cli::run;
+pub use cpu::Allocator;

@@ -4,9 +4,12 @@ mod analyze;
 mod batch;
 mod bench;
 mod convert;
+mod error;
 mod forbid;
+mod interrupt;
 mod opening;
 mod options;
+mod output;
 mod perft;
 mod play;
 mod records;
@@ -15,15 +18,21 @@ mod review;
 mod serve;
 mod show;
 mod solve;
+mod stderr;
 mod tournament;
 mod train;
 mod verify;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::base::printable;
+use error::UsageError;
+use interrupt::Interrupted;
 
 /// An Othello and Renju engine.
 ///
@@ -89,11 +98,6 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// Options that make no sense together. Like any wrong usage, it exits with 2.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct UsageError(String);
-
 fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
     // The generator would panic on a closed pipe.
     let mut script = Vec::new();
@@ -106,18 +110,35 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
 pub fn run() -> ExitCode {
     // The deepest records need more than the one megabyte that Windows gives the main thread.
     const STACK_BYTES: usize = 16 << 20;
+    crate::cpu::share_heap_if_limited();
     match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run_command) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => {
-            render::complain(format_args!("cannot start a thread: {error}"));
+            stderr::complain(format_args!("cannot start a thread: {error}"));
             ExitCode::FAILURE
         }
     }
 }
 
+/// Exits after `--help`, `--version` or wrong usage.
+fn parse_arguments() -> Cli {
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    let has_escape_codes =
+        arguments.iter().any(|argument| argument.to_string_lossy().contains(char::is_control));
+    match Cli::try_parse_from(arguments.iter().cloned().map(batch::shield_board)) {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() && has_escape_codes => {
+            // Clap quotes arguments as they are, among its own colours.
+            let _ = write!(io::stderr(), "{}", printable(&error.render().to_string()));
+            std::process::exit(error.exit_code())
+        }
+        Err(error) => error.exit(),
+    }
+}
+
 fn run_command() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let cli = Cli::parse_from(std::env::args_os().map(batch::shield_board));
+    stderr::start_log();
+    let cli = parse_arguments();
     let result = match cli.command {
         None => serve::run(&cli.serve),
         Some(Command::Analyze(args)) => analyze::run(&args),
@@ -135,14 +156,19 @@ fn run_command() -> ExitCode {
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
     };
-    result.unwrap_or_else(|error| {
-        if let Some(usage) = error.downcast_ref::<UsageError>() {
-            Cli::command().error(ErrorKind::ArgumentConflict, usage).exit();
-        }
-        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-            return ExitCode::SUCCESS;
-        }
-        render::complain(format_args!("{error:#}"));
-        ExitCode::FAILURE
-    })
+    result.unwrap_or_else(report_failure)
+}
+
+fn report_failure(error: anyhow::Error) -> ExitCode {
+    if let Some(UsageError(usage)) = error.downcast_ref() {
+        Cli::command().error(ErrorKind::ArgumentConflict, printable(usage)).exit();
+    }
+    if error.is::<Interrupted>() {
+        return Interrupted.into();
+    }
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    stderr::complain(format_args!("{error:#}"));
+    ExitCode::FAILURE
 }

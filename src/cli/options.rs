@@ -6,12 +6,14 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::builder::RangedU64ValueParser;
 
-use super::UsageError;
+use super::error::UsageError;
 use crate::base::{Move, Point, Scanner};
 use crate::cpu::Backend;
 use crate::engine::{Engine, Evaluators, MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
 use crate::game::{Blocks, Game, Variant};
 use crate::search::{Budget, Limits};
+
+const DEFAULT_HASH_MEGABYTES: usize = 64;
 
 #[derive(clap::Args)]
 pub struct GameOptions {
@@ -29,13 +31,13 @@ pub struct GameOptions {
     pub seed: Option<u64>,
 }
 
-fn parse_blocks(text: &str) -> Result<Blocks, String> {
+fn parse_blocks(text: &str) -> Result<Blocks> {
     if text.eq_ignore_ascii_case("random") {
         return Ok(Blocks::Random(0));
     }
-    let moves = Scanner::new(text).all_moves().map_err(|error| error.to_string())?;
+    let moves = Scanner::new(text).all_moves()?;
     let points: Option<Vec<Point>> = moves.into_iter().map(Move::point).collect();
-    points.map(Blocks::Listed).ok_or_else(|| "a pass is not a square".into())
+    Ok(Blocks::Listed(points.context("a pass is not a square")?))
 }
 
 impl GameOptions {
@@ -71,9 +73,9 @@ pub struct EngineOptions {
     /// Search threads [default: one for a protocol or bench, otherwise all cores]
     #[arg(long, value_name = "N", value_parser = up_to(MOST_THREADS))]
     threads: Option<usize>,
-    /// Size of the transposition table in megabytes
-    #[arg(long, value_name = "MB", default_value_t = 64, value_parser = up_to(MOST_HASH_MEGABYTES))]
-    hash: usize,
+    /// Size of the transposition table in megabytes [default: 64]
+    #[arg(long, value_name = "MB", value_parser = up_to(MOST_HASH_MEGABYTES))]
+    pub hash: Option<usize>,
     /// Use the portable kernels even where the processor has faster ones
     #[arg(long)]
     portable: bool,
@@ -86,7 +88,7 @@ impl EngineOptions {
     pub fn settings(&self, default_threads: usize) -> Settings {
         Settings {
             threads: self.threads.unwrap_or(default_threads),
-            hash_bytes: self.hash.saturating_mul(1 << 20),
+            hash_bytes: self.hash.unwrap_or(DEFAULT_HASH_MEGABYTES).saturating_mul(1 << 20),
             backend: if self.portable { Backend::PORTABLE } else { Backend::detect() },
         }
     }

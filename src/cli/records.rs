@@ -1,17 +1,18 @@
-//! Where the subcommands that take games get them, and where their output goes.
+//! Where the subcommands that take games get them.
 
+use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read};
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use encoding_rs::Encoding;
 
+use super::error::UsageError;
 use super::options::GameOptions;
-use super::{UsageError, batch, render};
-use crate::base::Draft;
+use super::{batch, stderr};
 use crate::game::Game;
 use crate::record::{self, Found, Hints, Lines, Record};
 
@@ -90,10 +91,10 @@ impl Records {
 
     /// Hands each game to `take`, which may refuse it with a cause. Faults go to `complain`, and spoil the
     /// exit code but not the other games.
-    pub fn each(
+    pub fn each<Refusal: Display>(
         &self,
         mut complain: impl FnMut(String) -> io::Result<()>,
-        mut take: impl FnMut(Record) -> Result<Result<(), &'static str>>,
+        mut take: impl FnMut(Record) -> Result<Result<(), Refusal>>,
     ) -> Result<ExitCode> {
         self.game.variant(None)?;
         let (game, size, blocks) = (self.game.game, self.game.size, self.game.blocks());
@@ -126,7 +127,7 @@ impl Records {
                         Some(cause)
                     }
                     Found::Guess(guess) if !guesses.contains(&guess) => {
-                        render::note(format_args!("{name}: {guess}"));
+                        stderr::note(format_args!("{name}: {guess}"));
                         guesses.push(guess);
                         None
                     }
@@ -155,62 +156,22 @@ impl Records {
         Ok(exit_code)
     }
 
-    /// Whether `path` is one of the files to be read.
-    pub fn includes(&self, path: &Path) -> bool {
-        let paths = self.inputs.iter().map(Path::new).chain(self.file.iter().map(PathBuf::as_path));
-        path.canonicalize().is_ok_and(|path| paths.flat_map(Path::canonicalize).any(|input| input == path))
+    /// The files to be read, with `-` for stdin.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        for source in self.sources().unwrap_or_default() {
+            if let Source::File(path) = source {
+                paths.push(path);
+            }
+        }
+        paths
     }
 }
 
 pub fn complain_on_stderr(message: String) -> io::Result<()> {
-    render::complain(message);
+    stderr::complain(message);
     Ok(())
 }
 
-/// Stdout, or a file that is replaced only once it is whole.
-pub enum Output {
-    Stdout(BufWriter<io::Stdout>),
-    File { path: PathBuf, draft: Draft, is_empty: bool },
-}
-
-impl Output {
-    pub fn new(path: Option<&Path>) -> Result<Output> {
-        let Some(path) = path.filter(|path| path.as_os_str() != "-") else {
-            return Ok(Output::Stdout(BufWriter::new(io::stdout())));
-        };
-        let draft = Draft::new(path).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Output::File { path: path.into(), draft, is_empty: true })
-    }
-
-    pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
-        match self {
-            Output::Stdout(stdout) => Ok(stdout.write_all(bytes.as_ref())?),
-            Output::File { path, draft, is_empty } => {
-                *is_empty = false;
-                draft.write_all(bytes.as_ref()).with_context(|| format!("cannot write {}", path.display()))
-            }
-        }
-    }
-
-    /// Shows what has been written so far, if it goes to stdout.
-    pub fn flush(&mut self) -> io::Result<()> {
-        if let Output::Stdout(stdout) = self { stdout.flush() } else { Ok(()) }
-    }
-
-    /// After a fault, a file stays as it was if nothing was written, or if it was one of the inputs.
-    pub fn finish(mut self, records: &Records, exit_code: ExitCode) -> Result<ExitCode> {
-        self.flush()?;
-        match self {
-            Output::File { path, is_empty, .. }
-                if exit_code != ExitCode::SUCCESS && (is_empty || records.includes(&path)) =>
-            {
-                render::complain(format_args!("{} was not written", path.display()));
-            }
-            Output::File { path, draft, .. } => {
-                drop(draft.commit().with_context(|| format!("cannot write {}", path.display()))?)
-            }
-            Output::Stdout(_) => {}
-        }
-        Ok(exit_code)
-    }
-}
+// TRANSITIONAL: import `Output` from `super::output`.
+pub use super::output::Output;

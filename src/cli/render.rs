@@ -1,6 +1,5 @@
-//! Search results as text and JSON, and what goes to stderr.
+//! Search results as text and JSON.
 
-use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
@@ -11,17 +10,8 @@ use crate::base::{Evaluation, Move};
 use crate::renju::{Ask, Finding, Question, Solution, Verdict};
 use crate::search::{Line, Proof, Report};
 
-pub fn complain(message: impl Display) {
-    // With stderr closed there is nowhere left to say so.
-    let _ = writeln!(io::stderr(), "error: {message}");
-}
-
-pub fn note(message: impl Display) {
-    log::info!("{message}");
-    if io::stderr().is_terminal() {
-        let _ = writeln!(io::stderr(), "note: {message}");
-    }
-}
+// TRANSITIONAL: these are `stderr::complain` and `stderr::note`; and import `UsageError` from `super::error`.
+pub use super::stderr::{complain, note};
 
 /// One line on a terminal's stderr that each iteration rewrites. It is wiped when dropped.
 pub struct Ticker {

@@ -121,7 +121,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     };
     let exit_code = args.records.each(complain, |record| {
         records.push(record);
-        Ok(Ok(()))
+        Ok(Ok::<(), &str>(()))
     })?;
     faults.into_iter().try_for_each(|fault| output.write(format!("{}\n", json!({"error": fault}))))?;
 

@@ -5,10 +5,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
 
-struct Checked;
-
-#[global_allocator]
-static ALLOCATOR: Checked = Checked;
+/// Each binary makes this its global allocator.
+pub struct Allocator;
 
 #[inline(always)]
 fn or_exit(block: *mut u8, bytes: usize) -> *mut u8 {
@@ -23,7 +21,7 @@ fn exit(bytes: usize) -> ! {
 }
 
 // SAFETY: every call goes to `System` unchanged, and nothing unwinds.
-unsafe impl GlobalAlloc for Checked {
+unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
         or_exit(unsafe { System.alloc(layout) }, layout.size())
@@ -64,6 +62,6 @@ mod tests {
                 kept
             }
         }
-        assert_eq!(grown(&Checked), grown(&System));
+        assert_eq!(grown(&Allocator), grown(&System));
     }
 }

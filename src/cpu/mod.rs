@@ -5,9 +5,14 @@
 //! closure handed to another thread must enter again. Forgetting costs speed, never correctness.
 #![allow(unsafe_code)]
 
+mod address_space;
 mod allocator;
+mod hangup;
 mod memory;
 
+pub use address_space::{share_heap_if_limited, spare_address_space};
+pub use allocator::Allocator;
+pub use hangup::keeping_hangup_ignored;
 pub use memory::{CacheLine, LineArray, prefetch};
 
 pub trait Cpu: Copy + Send + Sync {

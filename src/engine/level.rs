@@ -3,50 +3,34 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Engine, Manner, ResourceError, Settings};
 use crate::base::{Evaluation, Random};
 use crate::game::Position;
-use crate::search::{Limits, Line, Progress, Query, Report, StopSignal};
+use crate::search::{Limits, Line, RootQuery};
+
+/// For levels 1 to 9: the depth, and the most that a move's score is misjudged by, in discs or points.
+const OTHELLO: [(u32, f64); 9] =
+    [(1, 60.0), (1, 24.0), (1, 12.0), (2, 8.0), (3, 5.0), (4, 3.0), (6, 2.0), (8, 1.0), (11, 0.4)];
+const FIVE_IN_A_ROW: [(u32, f64); 9] = [
+    (1, 2400.0),
+    (1, 1100.0),
+    (1, 600.0),
+    (2, 380.0),
+    (3, 240.0),
+    (4, 150.0),
+    (5, 90.0),
+    (7, 50.0),
+    (9, 20.0),
+];
+/// A five further away than the level sees counts as so many points.
+const DISTANT_FIVE: f64 = 700.0;
+/// A level chooses among so many moves, less its own number.
+const CHOICES: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Level(u8);
 
-struct Handicap {
-    depth: u32,
-    /// The most that a move's score is misjudged by, in discs or points.
-    noise: f64,
-}
-
-const fn handicap(depth: u32, noise: f64) -> Handicap {
-    Handicap { depth, noise }
-}
-
-const OTHELLO: [Handicap; 9] = [
-    handicap(1, 60.0),
-    handicap(1, 24.0),
-    handicap(1, 12.0),
-    handicap(2, 8.0),
-    handicap(3, 5.0),
-    handicap(4, 3.0),
-    handicap(6, 2.0),
-    handicap(8, 1.0),
-    handicap(11, 0.4),
-];
-const FIVE_IN_A_ROW: [Handicap; 9] = [
-    handicap(1, 2400.0),
-    handicap(1, 1100.0),
-    handicap(1, 600.0),
-    handicap(2, 380.0),
-    handicap(3, 240.0),
-    handicap(4, 150.0),
-    handicap(5, 90.0),
-    handicap(7, 50.0),
-    handicap(9, 20.0),
-];
-/// A five further away than the level sees counts as so many points.
-const DISTANT_FIVE: f64 = 700.0;
-/// Enough for these depths, and quick for the system to supply.
-const TABLE_BYTES: usize = 2 << 20;
+// TRANSITIONAL: this becomes a typed error, so GTP and NBoard should use only its `Display`.
+pub type BadLevel = &'static str;
 
 impl Level {
     pub const FULL: Level = Level(10);
@@ -56,24 +40,30 @@ impl Level {
         Level(number.clamp(1, Level::FULL.0.into()) as u8)
     }
 
-    fn handicap(self, position: &Position) -> Option<&'static Handicap> {
-        let table = if matches!(position, Position::Othello(_)) { &OTHELLO } else { &FIVE_IN_A_ROW };
-        table.get(usize::from(self.0) - 1)
+    /// None at full strength.
+    fn depth_and_noise(self, position: &Position) -> Option<(u32, f64)> {
+        let levels = match position {
+            Position::Othello(_) => &OTHELLO,
+            Position::FiveInARow(_) => &FIVE_IN_A_ROW,
+        };
+        levels.get(usize::from(self.0) - 1).copied()
     }
 
+    /// `limits`, with no more depth than this level has.
     pub(super) fn cap(self, position: &Position, limits: Limits) -> Limits {
-        let depth =
-            self.handicap(position).map(|handicap| handicap.depth).into_iter().chain(limits.depth).min();
-        Limits { depth, ..limits }
+        let Some((depth, _)) = self.depth_and_noise(position) else { return limits };
+        Limits { depth: Some(depth.min(limits.depth.unwrap_or(depth))), ..limits }
     }
 }
 
 impl FromStr for Level {
-    type Err = &'static str;
+    type Err = BadLevel;
 
-    fn from_str(text: &str) -> Result<Level, Self::Err> {
-        let level = text.parse().ok().map(Level).filter(|level| (1..=Level::FULL.0).contains(&level.0));
-        level.ok_or("expected a level from 1 to 10")
+    fn from_str(text: &str) -> Result<Level, BadLevel> {
+        match text.parse() {
+            Ok(number) if (1..=Level::FULL.0).contains(&number) => Ok(Level(number)),
+            _ => Err("expected a level from 1 to 10"),
+        }
     }
 }
 
@@ -83,44 +73,70 @@ impl fmt::Display for Level {
     }
 }
 
-impl Engine {
-    /// Like [`Engine::analyze`], at the manner's level if one move is asked for.
-    pub fn choose(
-        &mut self,
-        position: &Position,
-        query: &Query,
-        manner: Manner,
-        stop: &StopSignal,
-        progress: Progress,
-    ) -> Result<Report, ResourceError> {
-        let level = manner.level;
-        let Some(handicap) = level.handicap(position).filter(|_| query.lines == 1) else {
-            return self.analyze(position, query, stop, progress);
+/// How well an engine plays, beyond the limits of its search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Skill {
+    pub level: Level,
+    /// Fixes every random choice.
+    pub seed: u64,
+    /// Whether an opening rule's decisions are left to chance.
+    pub at_random: bool,
+}
+
+impl Skill {
+    /// The same seed and the same text of a position always give the same choices.
+    pub(super) fn random_at(self, position: &str) -> Random {
+        let mut path: Vec<u64> = position.bytes().map(u64::from).collect();
+        path.push(self.seed);
+        Random::at(&path)
+    }
+}
+
+/// What a level below full strength does to one move.
+pub(super) struct Handicap<'a> {
+    skill: Skill,
+    position: &'a Position,
+    noise: f64,
+}
+
+impl Handicap<'_> {
+    /// None at full strength.
+    pub fn new(skill: Skill, position: &Position) -> Option<Handicap<'_>> {
+        let (_, noise) = skill.level.depth_and_noise(position)?;
+        Some(Handicap { skill, position, noise })
+    }
+
+    /// A shallower search that scores several moves.
+    pub fn weakened(&self, query: RootQuery) -> RootQuery {
+        let level = self.skill.level;
+        // The first stone belongs in the centre, which is the search's only line on an empty board.
+        let is_first_stone =
+            matches!(self.position, Position::FiveInARow(board) if board.stones().next().is_none());
+        let lines = if is_first_stone { 1 } else { CHOICES - usize::from(level.0) };
+        RootQuery { lines, limits: level.cap(self.position, query.limits), ..query }
+    }
+
+    /// The line that looks best through the noise. `lines` must not be empty.
+    pub fn pick(&self, mut lines: Vec<Line>) -> Line {
+        let mut random = self.skill.random_at(&self.position.to_string());
+        let (mut chosen, mut best_score) = (0, f64::NEG_INFINITY);
+        for (index, line) in lines.iter().enumerate() {
+            let score = self.misjudged(line.score, &mut random);
+            if score >= best_score {
+                (chosen, best_score) = (index, score);
+            }
+        }
+        lines.swap_remove(chosen)
+    }
+
+    fn misjudged(&self, score: Evaluation, random: &mut Random) -> f64 {
+        let sight = 2 * u32::from(self.skill.level.0);
+        let seen = match score {
+            // Noise must not put off a win that is in sight.
+            Evaluation::WinIn(plies) | Evaluation::LossIn(plies) if plies <= sight => return score.number(),
+            Evaluation::Discs(discs) => discs,
+            _ => score.number().clamp(-DISTANT_FIVE, DISTANT_FIVE),
         };
-        // What deeper searches have left in a table would raise the level, so each move gets a new one.
-        self.forget();
-        let settings = Settings { hash_bytes: self.settings.hash_bytes.min(TABLE_BYTES), ..self.settings };
-        let mut engine = Engine::new(settings, self.evaluators.clone());
-        let lines = 12 - usize::from(level.0);
-        let query = Query { lines, limits: level.cap(position, query.limits), ..query.clone() };
-        let mut report = engine.analyze(position, &query, stop, &mut |_| {})?;
-        let key = position.to_string().into_bytes().into_iter().map(u64::from);
-        let mut random = Random::at(&key.chain([manner.seed]).collect::<Vec<_>>());
-        let mut appeal = |line: &Line| {
-            let score = match line.score {
-                Evaluation::WinIn(plies) | Evaluation::LossIn(plies) if plies > 2 * u32::from(level.0) => {
-                    DISTANT_FIVE.copysign(line.score.number())
-                }
-                Evaluation::Points(points) => f64::from(points).clamp(-DISTANT_FIVE, DISTANT_FIVE),
-                // Noise must not put off a win that is in sight.
-                Evaluation::WinIn(_) | Evaluation::LossIn(_) => return line.score.number(),
-                Evaluation::Discs(discs) => discs,
-            };
-            score + handicap.noise * f64::from(random.within(0.5) + random.within(0.5))
-        };
-        let appeals: Vec<f64> = report.lines.iter().map(&mut appeal).collect();
-        let chosen = (0..appeals.len()).max_by(|&one, &other| appeals[one].total_cmp(&appeals[other]));
-        report.lines = vec![report.lines.swap_remove(chosen.unwrap_or(0))];
-        Ok(report)
+        seen + self.noise * f64::from(random.within(0.5) + random.within(0.5))
     }
 }

@@ -31,7 +31,7 @@ impl Proof {
 pub struct Line {
     pub score: Evaluation,
     pub proof: Proof,
-    /// The expected play of both sides. Empty only in a finished game.
+    /// The expected play of both sides. Empty if there is no move to name, as in a finished game.
     pub pv: Vec<Move>,
 }
 

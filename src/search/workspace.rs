@@ -4,7 +4,9 @@ use std::io;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Control, Limits, StopSignal, Storage};
+use super::control::{Control, Limits, StopSignal};
+use super::storage::Storage;
+use crate::cpu::spare_address_space;
 
 /// Each thread's private table: small enough to stay in the second-level cache.
 const SCRATCH_BYTES: usize = 256 << 10;
@@ -12,11 +14,18 @@ const SCRATCH_BYTES: usize = 256 << 10;
 const STAND_IN_BYTES: usize = 1 << 20;
 /// Reserved, not committed. A thread that waits for another may nest further jobs on its own stack.
 const STACK_BYTES: usize = 32 << 20;
+/// All that a thread reserves: its stack, its private table, and some heap.
+const THREAD_BYTES: usize = STACK_BYTES + (1 << 20);
 /// Where memory is short, threads and tables leave this much for the weights and the search's own needs.
-const HEADROOM_BYTES: usize = 8 << 20;
+const HEADROOM_BYTES: usize = 16 << 20;
 
+/// A thread pool, which lasts, and tables, which come and go.
 pub struct Workspace {
     pool: ThreadPool,
+    tables: Option<Tables>,
+}
+
+struct Tables {
     storage: Storage,
     stand_in: Storage,
     scratch: Vec<Storage>,
@@ -74,22 +83,67 @@ fn start_pool(threads: usize) -> io::Result<ThreadPool> {
     }
 }
 
+/// The threads and the table's size, with the costlier halved until `copies` of both fit the address space.
+pub fn fit_address_space(mut threads: usize, mut table_bytes: usize, copies: usize) -> (usize, usize) {
+    let Some(spare) = spare_address_space() else { return (threads, table_bytes) };
+    let room = (spare / copies).saturating_sub(HEADROOM_BYTES);
+    let wanted_threads = threads;
+    while table_bytes > 0 && table_bytes.saturating_add(threads * THREAD_BYTES) > room {
+        if threads > 1 && threads * THREAD_BYTES >= table_bytes {
+            threads /= 2;
+        } else {
+            table_bytes /= 2;
+        }
+    }
+    if threads < wanted_threads {
+        log::warn!("no memory for {wanted_threads} threads; using {threads}");
+    }
+    (threads, table_bytes)
+}
+
 impl Workspace {
     /// With empty tables.
+    #[cfg(test)]
     pub fn new(threads: usize, table_bytes: usize) -> io::Result<Workspace> {
-        let _headroom = Storage::new(HEADROOM_BYTES)?;
-        let pool = start_pool(threads)?;
-        let scratch =
-            (0..pool.current_num_threads()).map(|_| Storage::new(SCRATCH_BYTES)).collect::<Result<_, _>>()?;
-        let stand_in = Storage::new(STAND_IN_BYTES)?;
-        Ok(Workspace { pool, scratch, stand_in, storage: Storage::new(table_bytes)? })
+        let mut workspace = Workspace::without_tables(threads, table_bytes)?;
+        workspace.make_tables(table_bytes)?;
+        Ok(workspace)
     }
 
+    /// Starts the threads: fewer if they would leave no room for a table of `table_bytes`.
+    pub fn without_tables(threads: usize, table_bytes: usize) -> io::Result<Workspace> {
+        let (threads, _) = fit_address_space(threads, table_bytes, 1);
+        Ok(Workspace { pool: start_pool(threads)?, tables: None })
+    }
+
+    pub fn clear_tables(&mut self) {
+        self.tables = None;
+    }
+
+    /// Replaces any tables with empty ones: smaller, if the system will not give `table_bytes`.
+    pub fn make_tables(&mut self, table_bytes: usize) -> io::Result<()> {
+        self.clear_tables();
+        let mut scratch = Vec::new();
+        for _ in 0..self.pool.current_num_threads() {
+            scratch.push(Storage::new(SCRATCH_BYTES)?);
+        }
+        let stand_in = Storage::new(STAND_IN_BYTES)?;
+        let room = spare_address_space().unwrap_or(usize::MAX).saturating_sub(HEADROOM_BYTES);
+        if room < table_bytes {
+            log::warn!("no memory for a table of {table_bytes} bytes; using {room}");
+        }
+        let storage = Storage::new(table_bytes.min(room))?;
+        self.tables = Some(Tables { storage, stand_in, scratch });
+        Ok(())
+    }
+
+    /// The tables must have been made.
     pub fn run<R: Send>(&mut self, control: &Control, search: impl FnOnce(Shared) -> R + Send) -> R {
-        let is_ready = !control.is_timed() || self.storage.warm_up(|| control.is_early());
-        let storage = if is_ready { &self.storage } else { &self.stand_in };
+        let tables = self.tables.as_mut().expect("the tables are made before a search");
+        let is_ready = !control.is_timed() || tables.storage.warm_up(|| control.is_early());
+        let storage = if is_ready { &tables.storage } else { &tables.stand_in };
         storage.begin_search();
-        let shared = Shared { storage, control, scratch: &self.scratch };
+        let shared = Shared { storage, control, scratch: &tables.scratch };
         self.pool.install(|| search(shared))
     }
 }

@@ -10,11 +10,13 @@ mod ranking;
 #[cfg(test)]
 mod tests;
 
-use super::{Engine, Manner, ResourceError};
+use super::core::{Engine, ResourceError};
+use super::level::Skill;
+use super::query::{Goal, Query};
 use crate::base::{Color, Move, Point, Random};
 use crate::game::Position;
 use crate::renju::{Decision, Notation, Opening, Symmetries, Task};
-use crate::search::{Limits, Query, StopSignal};
+use crate::search::{Limits, StopSignal};
 use effort::Effort;
 use random::MOST_DECLARED;
 use ranking::{Ranker, Scored, by_nearness};
@@ -41,17 +43,16 @@ impl Engine {
     pub fn advise(
         &mut self,
         opening: &Opening,
-        manner: Manner,
+        skill: Skill,
         limits: Limits,
         stop: &StopSignal,
     ) -> Result<Option<Advice>, ResourceError> {
         let Some((_, task)) = opening.next() else { return Ok(None) };
-        let so_far = opening.text(Notation::USUAL).into_bytes().into_iter().map(u64::from);
-        let mut random = Random::at(&so_far.chain([manner.seed]).collect::<Vec<_>>());
-        if manner.at_random || task == Task::Place(Some(1)) {
+        let mut random = skill.random_at(&opening.text(Notation::USUAL));
+        if skill.at_random || task == Task::Place(Some(1)) {
             return Ok(Some(Advice { decision: random::decision(opening, task, &mut random), points: 0.0 }));
         }
-        let limits = manner.level.cap(&Position::FiveInARow(opening.position().clone()), limits);
+        let limits = skill.level.cap(&Position::FiveInARow(opening.position().clone()), limits);
         let mut advisor = Advisor { ranker: Ranker { engine: self, stop }, random, rankings: Vec::new() };
         advisor.decide(opening, task, Effort::new(limits)).map(Some)
     }
@@ -121,9 +122,10 @@ impl Advisor<'_> {
         let (next_color, points) = match next.next() {
             Some((next_color, task)) => (next_color, self.decide(&next, task, effort)?.points),
             None => {
-                let (position, query) =
-                    (Position::FiveInARow(next.position().clone()), Query::analysis(effort.limits()));
-                let report = self.ranker.engine.analyze(&position, &query, self.ranker.stop, &mut |_| {})?;
+                let position = Position::FiveInARow(next.position().clone());
+                let query = Query::new(Goal::Lines(1), effort.limits());
+                let report =
+                    self.ranker.engine.search(&position, &query, self.ranker.stop, &mut |_| {})?.report;
                 (position.turn(), report.best().score.number())
             }
         };

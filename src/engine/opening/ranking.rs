@@ -2,10 +2,10 @@
 
 use super::effort::Effort;
 use crate::base::{Evaluation, Move, Point};
-use crate::engine::{Engine, ResourceError};
+use crate::engine::{Engine, Goal, Query, ResourceError};
 use crate::game::Position;
 use crate::renju::{self, Symmetries};
-use crate::search::{Limits, Query, StopSignal};
+use crate::search::{Limits, StopSignal};
 
 /// The least that gives a move's score any meaning.
 const NODES_PER_CANDIDATE: u64 = 100;
@@ -56,13 +56,16 @@ impl Ranker<'_> {
         effort: Effort,
     ) -> Result<Vec<Scored>, ResourceError> {
         let only = points.iter().copied().map(Move::Place).collect();
-        let query = Query { lines: count, only, ..Query::analysis(effort.limits()) };
-        let report =
-            self.engine.analyze(&Position::FiveInARow(position.clone()), &query, self.stop, &mut |_| {})?;
-        let scored =
-            |line: &crate::search::Line| Some(Scored { point: line.pv.first()?.point()?, score: line.score });
+        let query = Query { goal: Goal::Lines(count), limits: effort.limits(), only };
+        let position = Position::FiveInARow(position.clone());
+        let report = self.engine.search(&position, &query, self.stop, &mut |_| {})?.report;
+        let mut best = Vec::new();
+        for line in &report.lines {
+            if let Some(&Move::Place(point)) = line.pv.first() {
+                best.push(Scored { point, score: line.score });
+            }
+        }
         // A search that was cut short may have left its later lines out of order.
-        let mut best: Vec<Scored> = report.lines.iter().filter_map(scored).collect();
         best.sort_by(|one, other| other.points().total_cmp(&one.points()));
         Ok(best)
     }

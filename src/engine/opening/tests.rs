@@ -16,14 +16,14 @@ fn read(rule: &str, text: &str) -> Opening {
     Opening::new(rule, rule.usual_game(), 15).unwrap().parse(text, Notation::USUAL).unwrap()
 }
 
-fn advise(engine: &mut Engine, opening: &Opening, manner: Manner, nodes: u64) -> Option<Decision> {
+fn advise(engine: &mut Engine, opening: &Opening, skill: Skill, nodes: u64) -> Option<Decision> {
     let limits = Limits { nodes: Some(nodes), ..Limits::default() };
-    engine.advise(opening, manner, limits, &StopSignal::default()).unwrap().map(|advice| advice.decision)
+    engine.advise(opening, skill, limits, &StopSignal::default()).unwrap().map(|advice| advice.decision)
 }
 
-fn negotiate(rule: &str, manner: Manner, nodes: u64) -> String {
+fn negotiate(rule: &str, skill: Skill, nodes: u64) -> String {
     let (mut engine, mut opening) = (engine(), read(rule, ""));
-    while let Some(decision) = advise(&mut engine, &opening, manner, nodes) {
+    while let Some(decision) = advise(&mut engine, &opening, skill, nodes) {
         opening = opening.after(&decision, Notation::USUAL).unwrap();
     }
     opening.text(Notation::USUAL)
@@ -33,7 +33,7 @@ fn negotiate(rule: &str, manner: Manner, nodes: u64) -> String {
 fn every_decision_is_legal_however_small_the_effort_and_the_seed_varies_them() {
     for (rule, at_random) in RULES.into_iter().flat_map(|rule| [(rule, false), (rule, true)]) {
         let openings = |nodes| {
-            (0..6).map(move |seed| negotiate(rule, Manner { seed, at_random, level: Level::FULL }, nodes))
+            (0..6).map(move |seed| negotiate(rule, Skill { seed, at_random, level: Level::FULL }, nodes))
         };
         assert_eq!(openings(1).count(), 6);
         assert!(openings(3000).collect::<HashSet<_>>().len() > 3, "{rule}");
@@ -47,7 +47,7 @@ fn plainly_good_and_bad_openings_are_judged_so() {
         let decision = advise(
             &mut engine(),
             &read(rule, text),
-            Manner { seed: 1, at_random: false, level: Level::FULL },
+            Skill { seed: 1, at_random: false, level: Level::FULL },
             60_000,
         );
         decision.unwrap().text(Notation::USUAL)

@@ -1,0 +1,40 @@
+//! Errors, warnings, notes and the log. Whatever they quote, it cannot steer a terminal.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+
+use crate::base::printable;
+
+fn say(kind: &str, message: impl Display) {
+    // With stderr closed there is nowhere left to say so.
+    let _ = writeln!(io::stderr(), "{kind}: {}", printable(&message.to_string()));
+}
+
+pub fn complain(message: impl Display) {
+    say("error", message);
+}
+
+// TRANSITIONAL (a note for cli/convert.rs and cli/play): print what a format cannot hold with `stderr::warn`.
+/// For something that was lost or changed, though the command succeeds.
+pub fn warn(message: impl Display) {
+    say("warning", message);
+}
+
+/// Only for a person at a terminal, and for the log.
+pub fn note(message: impl Display) {
+    log::info!("{message}");
+    if io::stderr().is_terminal() {
+        say("note", message);
+    }
+}
+
+/// The log is silent unless `RUST_LOG` asks for it.
+pub fn start_log() {
+    let environment = env_logger::Env::default().default_filter_or("off");
+    let mut logger = env_logger::Builder::from_env(environment);
+    logger.format(|out, record| {
+        let message = record.args().to_string();
+        writeln!(out, "[{:<5} {}] {}", record.level(), record.target(), printable(&message))
+    });
+    logger.init();
+}

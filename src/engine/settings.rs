@@ -1,0 +1,49 @@
+//! How much of the machine an engine may use.
+
+use crate::cpu::Backend;
+
+pub const MOST_THREADS: usize = 256;
+pub const MOST_HASH_MEGABYTES: usize = 1 << 16;
+
+// TRANSITIONAL (a note for cli/serve.rs and Gomocup): `EngineOptions::hash` is `Some` only if the user gave --hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub threads: usize,
+    pub hash_bytes: usize,
+    pub backend: Backend,
+}
+
+impl Settings {
+    /// The program, its pattern tables and the main threads' stacks, with room to spare.
+    const FIXED_BYTES: usize = 10 << 20;
+    /// A thread's private table, board and used stack.
+    const THREAD_BYTES: usize = 2 << 20;
+
+    /// These settings, cut down until the whole process fits in `bytes`.
+    pub fn within_memory(self, bytes: usize) -> Settings {
+        let spare = bytes.saturating_sub(Settings::FIXED_BYTES);
+        let threads = self.threads.min(spare / 2 / Settings::THREAD_BYTES).max(1);
+        let hash_bytes = self.hash_bytes.min(spare.saturating_sub(threads * Settings::THREAD_BYTES));
+        Settings { threads, hash_bytes, ..self }
+    }
+
+    /// For each of `engines` that run side by side.
+    pub fn divided(self, engines: usize) -> Settings {
+        Settings { threads: self.threads / engines, hash_bytes: self.hash_bytes / engines, ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_memory_limit_shrinks_the_table_and_then_the_threads() {
+        let wanted = Settings { threads: 8, hash_bytes: 256 << 20, backend: Backend::PORTABLE };
+        let fitted = |megabytes: usize| {
+            let settings = wanted.within_memory(megabytes << 20);
+            (settings.threads, settings.hash_bytes >> 20)
+        };
+        assert_eq!([350, 70, 20, 1].map(fitted), [(8, 256), (8, 44), (2, 6), (1, 0)]);
+    }
+}
