@@ -1,6 +1,6 @@
-//! The discs as two sets of squares, and arithmetic on the lines of the 8x8 board.
+//! The discs as two bitboards, and arithmetic on the lines of the 8x8 board.
 
-use super::set::{Set, Square};
+use super::bitboard::{Bitboard, Square};
 
 pub const COLUMN_A: u64 = u64::FIRST_COLUMN;
 pub const COLUMN_H: u64 = COLUMN_A << 7;
@@ -46,14 +46,14 @@ pub const fn line_flips(x: usize, player: u8, opponent: u8) -> u8 {
 
 /// The discs as the side to move sees them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Board<S = u64> {
-    pub player: S,
-    pub opponent: S,
+pub struct Board<B = u64> {
+    pub player: B,
+    pub opponent: B,
 }
 
-impl<S: Set> Board<S> {
+impl<B: Bitboard> Board<B> {
     /// Its size in words of 64 bits.
-    pub const WORDS: usize = 2 * S::WORDS;
+    pub const WORDS: usize = 2 * B::WORDS;
 
     #[inline(always)]
     pub fn passed(self) -> Self {
@@ -61,8 +61,8 @@ impl<S: Set> Board<S> {
     }
 
     #[inline(always)]
-    pub fn after(self, square: Square, flips: S) -> Self {
-        Board { player: self.opponent ^ flips, opponent: self.player ^ flips ^ S::of(square) }
+    pub fn after(self, square: Square, flips: B) -> Self {
+        Board { player: self.opponent ^ flips, opponent: self.player ^ flips ^ B::of(square) }
     }
 
     /// The mover's margin if the game ends here; empty squares go to the winner.
@@ -80,7 +80,7 @@ impl<S: Set> Board<S> {
     #[inline(always)]
     pub fn hash(self) -> u64 {
         let mut hash = 0u64;
-        for index in 0..S::WORDS {
+        for index in 0..B::WORDS {
             let (player, opponent) = (self.player.word(index) ^ hash, self.opponent.word(index));
             let player = (player ^ player >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             hash = player.wrapping_add((opponent ^ opponent >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9));
@@ -88,7 +88,7 @@ impl<S: Set> Board<S> {
         hash
     }
 
-    pub fn converted<T: Set>(self) -> Board<T> {
+    pub fn converted<T: Bitboard>(self) -> Board<T> {
         Board { player: self.player.converted(), opponent: self.opponent.converted() }
     }
 }

@@ -1,6 +1,6 @@
 //! The boards that Othello is played on: their sizes and blocked squares.
 
-use super::set::Set;
+use super::bitboard::Bitboard;
 use crate::base::{Point, Random, Symmetry};
 
 pub const SIZES: [u8; 4] = [4, 6, 8, 10];

@@ -1,77 +1,112 @@
 //! The depth-limited search: principal variation search with Multi-ProbCut.
 //!
-//! Scores are in hundredths of a disc, fail soft, and are estimates. A pass costs no depth.
+//! Scores are in hundredths of a disc, fail soft, and prove nothing. Depths are whole plies, and a pass costs none.
 
-use super::board::MAX_MARGIN;
-use super::eval::{DISC, Node};
-use super::field::Field;
-use super::ordering::{self, Candidate, MoveList, TABLE_MOVE_PRIORITY};
-use super::set::{Set, Square};
-use super::table::{Entry, TO_THE_END};
-use super::worker::{Best, Worker};
-use crate::search::Stopped;
+use super::bitboard::{Bitboard, Square};
+use super::kind::BoardKind;
+use super::node::Node;
+use super::ordering::{self, Candidate, MoveList, ScoredMove, TABLE_MOVE_PRIORITY};
+use super::score::{DISC, INFINITE, UNREACHABLE_MARGIN};
+use super::selectivity::Selectivity;
+use super::table::Entry;
+use super::worker::Worker;
+use crate::base::Score;
+use crate::search::{Depth, Stopped, Window};
 
-pub const INFINITE: i32 = MAX_MARGIN * DISC + 1;
-
-/// Below this depth the evaluation alone is the probe.
-const PROBCUT_DEPTH: i32 = 3;
-const STATIC_MARGIN_PERCENT: i32 = 100;
-const SPLIT_DEPTH: i32 = 7;
+/// Below this depth the static evaluation is the only probe.
+const PROBCUT_DEPTH: Depth = Depth::from_plies(3);
+/// From this depth, a move's search is long enough to be worth a prefetch and a null-window try.
+const SCOUT_DEPTH: Depth = Depth::from_plies(3);
+const SPLIT_DEPTH: Depth = Depth::from_plies(7);
 
 /// Move order: what each of the opponent's replies takes from a move's evaluation.
 const REPLY_COST: i32 = 20;
 /// From this depth a shallow search ranks the moves too, as `rank_by_lookahead` describes.
-const LOOKAHEAD_DEPTH: i32 = 7;
+const LOOKAHEAD_DEPTH: Depth = Depth::from_plies(7);
 const LOOKAHEAD_WEIGHT: i32 = 32;
-const HOPELESS_DISCS: i32 = 8;
+const HOPELESS_MARGIN: i32 = 8 * DISC;
 
-impl<F: Field> Worker<'_, F> {
-    /// The score of `node` within the window `(alpha, beta)`.
+/// The side of the window on which ProbCut expects a score.
+pub enum Cut {
+    FailHigh,
+    FailLow,
+}
+
+impl<K: BoardKind> Worker<'_, K> {
+    /// The score of `node` within `window`.
     #[inline(always)]
-    pub fn midgame(
+    pub fn search(
         &mut self,
-        node: &Node<F::Set>,
-        depth: i32,
-        alpha: i32,
-        beta: i32,
-    ) -> Result<i32, Stopped> {
-        if depth <= 0 {
-            return Ok(node.estimate);
+        node: &Node<K::Bitboard>,
+        depth: Depth,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        if depth <= Depth::ZERO {
+            return Ok(node.static_eval);
         }
         if depth < PROBCUT_DEPTH {
-            let margin = self.static_margin(self.field.empties(node.board), depth);
-            if node.estimate - margin >= beta {
-                return Ok(node.estimate - margin);
+            let margin = self.static_margin(self.kind.empties(node.board), depth);
+            if node.static_eval - margin >= window.beta {
+                return Ok(node.static_eval - margin);
             }
-            if node.estimate + margin <= alpha {
-                return Ok(node.estimate + margin);
+            if node.static_eval + margin <= window.alpha {
+                return Ok(node.static_eval + margin);
             }
         }
-        if depth == 1 && node.moves.any() {
-            return Ok(self.field.enter(
+        if depth == Depth::PLY && node.moves.any() {
+            return Ok(self.kind.enter(
                 #[inline(always)]
-                || self.last_ply(node, beta),
+                || self.last_ply(node, window.beta),
             ));
         }
-        self.field.enter(
+        self.kind.enter(
             #[inline(always)]
-            || self.midgame_node(node, depth, alpha, beta),
+            || self.search_node(node, depth, window),
         )
     }
 
+    /// The mover's score for the move to `child`, in a search to `depth`.
     #[inline(always)]
-    fn static_margin(&self, empties: i32, depth: i32) -> i32 {
-        self.selectivity.margin(self.probes.get(empties, depth).static_deviation) * STATIC_MARGIN_PERCENT
-            / 100
+    fn search_move(
+        &mut self,
+        child: &Node<K::Bitboard>,
+        depth: Depth,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        Ok(-self.search(child, depth - Depth::PLY, window.reversed())?)
+    }
+
+    /// The same by principal variation search: unless the move is `expected_best`, a null window goes first.
+    #[inline(always)]
+    pub fn scout_move(
+        &mut self,
+        child: &Node<K::Bitboard>,
+        depth: Depth,
+        window: Window,
+        expected_best: bool,
+    ) -> Result<Score, Stopped> {
+        if !expected_best && depth >= SCOUT_DEPTH {
+            let score = self.search_move(child, depth, Window::above(window.alpha))?;
+            if score <= window.alpha || score >= window.beta {
+                return Ok(score);
+            }
+        }
+        self.search_move(child, depth, window)
+    }
+
+    /// How many points a search to `depth` may differ from the static evaluation.
+    #[inline(always)]
+    fn static_margin(&self, empties: i32, depth: Depth) -> i32 {
+        self.selectivity.margin(self.probes.get(empties, depth).static_deviation)
     }
 
     #[inline(always)]
-    fn last_ply(&mut self, node: &Node<F::Set>, beta: i32) -> i32 {
+    fn last_ply(&mut self, node: &Node<K::Bitboard>, beta: Score) -> Score {
         let mut best = -INFINITE;
-        let (corners, x_squares) = (self.field.terrain().corners, self.field.terrain().x_squares);
+        let (corners, x_squares) = (self.kind.masks().corners, self.kind.masks().x_squares);
         for group in [corners, !(corners | x_squares), x_squares] {
             for square in (node.moves & group).squares() {
-                best = best.max(-self.child(node, square).estimate);
+                best = best.max(-self.child(node, square).static_eval);
                 if best >= beta {
                     return best;
                 }
@@ -81,111 +116,134 @@ impl<F: Field> Worker<'_, F> {
     }
 
     #[inline(always)]
-    fn midgame_node(
+    fn search_node(
         &mut self,
-        node: &Node<F::Set>,
-        depth: i32,
-        alpha: i32,
-        beta: i32,
-    ) -> Result<i32, Stopped> {
+        node: &Node<K::Bitboard>,
+        depth: Depth,
+        window: Window,
+    ) -> Result<Score, Stopped> {
         self.check()?;
         if node.moves.is_empty() {
-            return match self.network.passed(self.field, node) {
-                Some(passed) => Ok(-self.midgame(&passed, depth, -beta, -alpha)?),
-                None => Ok(node.estimate),
+            return match node.passed(self.kind, self.network) {
+                Some(passed) => Ok(-self.search(&passed, depth, window.reversed())?),
+                None => Ok(node.static_eval),
             };
         }
         let entry = self.table.probe(node.board);
-        if let Some(score) = entry.and_then(|entry| table_cutoff(entry, depth, alpha, beta)) {
+        if let Some(score) = entry.and_then(|entry| entry.midgame_cutoff(depth, window)) {
             return Ok(score);
         }
-        if alpha + 1 == beta
-            && depth >= PROBCUT_DEPTH
-            && let Some(high) = self.probcut(node, depth, (alpha, beta), self.selectivity)?
-        {
-            return Ok(if high { beta } else { alpha });
+        if window.is_null() && depth >= PROBCUT_DEPTH {
+            match self.probcut(node, depth, window, self.selectivity)? {
+                Some(Cut::FailHigh) => return Ok(window.beta),
+                Some(Cut::FailLow) => return Ok(window.alpha),
+                None => {}
+            }
         }
 
         // The table's move usually cuts, and then the others need no evaluation.
-        let [first, second] = entry.map_or([F::Set::NONE; 2], Entry::moves);
-        let mut best = Best::NONE;
-        if first.any() {
-            let child = self.child(node, first.first());
-            best = Best::new(-self.midgame(&child, depth - 1, -beta, -alpha)?, first.first());
+        let [table_move, second_move] = entry.map_or([K::Bitboard::EMPTY; 2], Entry::moves);
+        let mut best = ScoredMove::NONE;
+        if table_move.any() {
+            let square = table_move.first();
+            let child = self.child(node, square);
+            best = ScoredMove::new(self.search_move(&child, depth, window)?, square);
         }
-        if best.score() < beta {
-            best = self.other_moves(node, node.moves ^ first, second, depth, (alpha, beta), best)?;
+        if best.score() < window.beta {
+            best = self.search_moves(node, node.moves ^ table_move, second_move, depth, window, best)?;
         }
-        self.table.store(node.board, Entry::new(depth, alpha, beta, best.score(), best.square()));
+        self.table.store(node.board, Entry::of_midgame(depth, window, best));
         Ok(best.score())
     }
 
+    /// Where the score of a search to `depth` is likely to lie; none if the probe cannot tell.
     #[inline(always)]
-    fn other_moves(
+    pub fn probcut(
         &mut self,
-        node: &Node<F::Set>,
-        moves: F::Set,
-        favourite: F::Set,
-        depth: i32,
-        (alpha, beta): (i32, i32),
-        mut best: Best,
-    ) -> Result<Best, Stopped> {
-        let null_window = alpha + 1 == beta;
-        let sure_margin = match depth <= PROBCUT_DEPTH {
-            true => self.static_margin(self.field.empties(node.board) - 1, depth - 1),
-            false => 2 * INFINITE,
+        node: &Node<K::Bitboard>,
+        depth: Depth,
+        window: Window,
+        selectivity: Selectivity,
+    ) -> Result<Option<Cut>, Stopped> {
+        let probe = self.probes.get(self.kind.empties(node.board), depth);
+        let margin = selectivity.margin(probe.deviation);
+        let (high, low) = (window.beta + margin, window.alpha - margin);
+        // A probe seldom succeeds against the static evaluation's own opinion.
+        let slack = selectivity.margin(probe.static_deviation);
+
+        let may_fail_high = node.static_eval >= high - slack && high < INFINITE;
+        if may_fail_high && self.search(node, probe.depth(), Window::above(high - 1))? >= high {
+            return Ok(Some(Cut::FailHigh));
+        }
+        let may_fail_low = node.static_eval <= low + slack && low > -INFINITE;
+        if may_fail_low && self.search(node, probe.depth(), Window::above(low))? <= low {
+            return Ok(Some(Cut::FailLow));
+        }
+        Ok(None)
+    }
+
+    /// Sorts and searches `moves`, `favourite` first. `best` is the result of the table's move, if any.
+    #[inline(always)]
+    fn search_moves(
+        &mut self,
+        node: &Node<K::Bitboard>,
+        moves: K::Bitboard,
+        favourite: K::Bitboard,
+        depth: Depth,
+        window: Window,
+        mut best: ScoredMove<Score>,
+    ) -> Result<ScoredMove<Score>, Stopped> {
+        // Near the leaves, a child's static evaluation may cut before any move is searched.
+        let sure_margin = if depth <= PROBCUT_DEPTH {
+            self.static_margin(self.kind.empties(node.board) - 1, depth - Depth::PLY)
+        } else {
+            UNREACHABLE_MARGIN
         };
         let mut list = MoveList::new();
         for square in moves.squares() {
             let child = self.child(node, square);
-            if -child.estimate - sure_margin >= beta {
-                return Ok(Best::new(-child.estimate - sure_margin, square));
+            let sure_score = -child.static_eval - sure_margin;
+            if sure_score >= window.beta {
+                return Ok(ScoredMove::new(sure_score, square));
             }
-            if depth > 2 {
+            if depth >= SCOUT_DEPTH {
                 self.table.prefetch(child.board);
             }
-            let priority = -child.estimate - REPLY_COST * child.moves.count()
-                + if favourite.has(square) { TABLE_MOVE_PRIORITY } else { 0 };
-            list.push(Candidate {
-                child: child.board,
-                replies: child.moves,
-                estimate: child.estimate as i16,
-                priority,
-                square,
-            });
+            let bonus = if favourite.has(square) { TABLE_MOVE_PRIORITY } else { 0 };
+            let mut candidate = Candidate::new(square, child.board, child.moves);
+            candidate.set_static_eval(child.static_eval);
+            candidate.priority = -child.static_eval.points() - REPLY_COST * child.moves.count() + bonus;
+            list.push(candidate);
         }
         if depth >= LOOKAHEAD_DEPTH && list.len() > 1 {
-            let lookahead = 1 + (depth - LOOKAHEAD_DEPTH) / 3;
+            let lookahead = Depth::from_plies(1 + (depth - LOOKAHEAD_DEPTH).plies() / 3);
             self.rank_by_lookahead(
                 node,
                 &mut list,
                 lookahead,
-                alpha - HOPELESS_DISCS * DISC,
+                window.alpha - HOPELESS_MARGIN,
                 LOOKAHEAD_WEIGHT,
             )?;
         }
         ordering::sort(&mut list);
 
-        if null_window {
+        if window.is_null() {
             return self.try_moves(
                 &list,
-                alpha,
+                window.alpha,
                 best,
                 depth >= SPLIT_DEPTH,
                 #[inline(always)]
-                |worker, candidate| {
-                    Ok(-worker.midgame(&worker.node_of(candidate, node), depth - 1, -beta, -alpha)?)
-                },
+                |worker, candidate| worker.search_move(&candidate.node(worker.kind, node), depth, window),
             );
         }
         for candidate in &list {
-            let floor = alpha.max(best.score());
-            let score =
-                self.score_move(&self.node_of(candidate, node), depth, floor, beta, best == Best::NONE)?;
+            let child = candidate.node(self.kind, node);
+            let score = self.scout_move(&child, depth, window.raised_to(best.score()), best.is_none())?;
             if score > best.score() {
-                best = Best::new(score, candidate.square);
+                best = ScoredMove::new(score, candidate.square);
             }
-            if score >= beta {
+            if score >= window.beta {
                 break;
             }
         }
@@ -197,55 +255,23 @@ impl<F: Field> Worker<'_, F> {
     #[inline(always)]
     pub fn rank_by_lookahead(
         &mut self,
-        node: &Node<F::Set>,
-        list: &mut [Candidate<F::Set>],
-        depth: i32,
-        hopeless: i32,
+        node: &Node<K::Bitboard>,
+        list: &mut [Candidate<K::Bitboard>],
+        depth: Depth,
+        hopeless: Score,
         weight: i32,
     ) -> Result<(), Stopped> {
-        let hopeless = hopeless.clamp(-INFINITE, INFINITE - 1);
-        for candidate in list.iter_mut().filter(|candidate| candidate.priority > -TABLE_MOVE_PRIORITY / 2) {
-            let score = -self.midgame(&self.node_of(candidate, node), depth, -INFINITE, -hopeless)?;
-            candidate.priority += score * weight / 16;
+        let window = Window { alpha: hopeless.clamp(-INFINITE, INFINITE - 1), beta: INFINITE };
+        for candidate in list {
+            let score = -self.search(&candidate.node(self.kind, node), depth, window.reversed())?;
+            candidate.priority += score.points() * weight / 16;
         }
         Ok(())
     }
 
-    /// The mover's score for the move to `child`. Unless it is `expected_best`, a null window goes first.
     #[inline(always)]
-    pub fn score_move(
-        &mut self,
-        child: &Node<F::Set>,
-        depth: i32,
-        alpha: i32,
-        beta: i32,
-        expected_best: bool,
-    ) -> Result<i32, Stopped> {
-        if !expected_best && depth > 2 {
-            let score = -self.midgame(child, depth - 1, -alpha - 1, -alpha)?;
-            if score <= alpha || score >= beta {
-                return Ok(score);
-            }
-        }
-        Ok(-self.midgame(child, depth - 1, -beta, -alpha)?)
-    }
-
-    #[inline(always)]
-    pub fn child(&mut self, parent: &Node<F::Set>, square: Square) -> Node<F::Set> {
+    fn child(&mut self, parent: &Node<K::Bitboard>, square: Square) -> Node<K::Bitboard> {
         self.counter.count(1);
-        self.network.child(self.field, parent, square)
+        parent.child(self.kind, self.network, square)
     }
-
-    #[inline(always)]
-    pub fn node_of(&self, candidate: &Candidate<F::Set>, parent: &Node<F::Set>) -> Node<F::Set> {
-        candidate.node(&self.field.terrain().reader, parent)
-    }
-}
-
-#[inline(always)]
-fn table_cutoff(entry: Entry, depth: i32, alpha: i32, beta: i32) -> Option<i32> {
-    let unit = if entry.depth() >= TO_THE_END { DISC } else { 1 };
-    let (lower, upper) = (entry.lower() * unit, entry.upper() * unit);
-    let score = if lower >= beta || lower == upper { Some(lower) } else { (upper <= alpha).then_some(upper) };
-    score.filter(|_| entry.depth() >= depth)
 }

@@ -1,31 +1,46 @@
 //! Othello on every board: rules, evaluation, midgame search and the exact endgame solver.
+//!
+//! | Files, each row using only those above | Job |
+//! |---|---|
+//! | `bitboard`, `board`, `geometry`, `movegen`, `position`, `text` | The rules |
+//! | `score`, `selectivity`, `eval`, `kernel`, `masks`, `stability`, `kind` | What the search is compiled over |
+//! | `node`, `probcut`, `evaluator`, `ordering`, `table`, `worker` | The search's data and threads |
+//! | `midgame`, `endgame`, `root`, `perft` | The searches |
 
+mod bitboard;
 mod board;
 mod endgame;
 pub mod eval;
-mod field;
+mod evaluator;
 mod geometry;
 mod kernel;
+mod kind;
+mod masks;
 mod midgame;
 #[cfg(test)]
 mod model;
+mod movegen;
+mod node;
 mod ordering;
 mod perft;
 mod position;
 mod probcut;
 mod root;
-mod set;
+mod score;
+mod selectivity;
 mod stability;
 mod table;
 mod text;
 mod worker;
 
+pub use bitboard::Bitboard;
 pub use board::Board;
+pub use evaluator::Evaluator;
 pub use geometry::{BadBlock, Family, Geometry};
 pub use kernel::Kernel;
 pub use perft::{PerftMethod, perft};
 pub use position::{BLOCKED, Position};
-pub use probcut::{Evaluator, Selectivity};
-pub use root::{Goal, Player, appraise, search};
-pub use set::Set;
+pub use root::{Goal, Player, search, search_to_depth};
+pub use score::DISC;
+pub use selectivity::Selectivity;
 pub use text::{is_only_cells, parse_board, parse_position, starts_with_cells};

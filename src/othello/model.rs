@@ -1,35 +1,35 @@
 //! The rules written the slow, obvious way, for tests to compare against.
 
+use super::bitboard::{Bitboard, Square};
 use super::board::Board;
 use super::geometry::{Geometry, SIZES};
 use super::position::Position;
-use super::set::{Set, Square};
 use crate::base::{Color, Point};
 
-pub fn flips<S: Set>(board: Board<S>, square: Square) -> S {
-    let mut flips = S::NONE;
+pub fn flips<B: Bitboard>(board: Board<B>, square: Square) -> B {
+    let mut flips = B::EMPTY;
     for (dx, dy) in [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)] {
         let step = |point: &Point| {
             let next = Point::new(point.x.checked_add_signed(dx)?, point.y.checked_add_signed(dy)?);
-            next.fits(S::WIDTH).then_some(next)
+            next.fits(B::WIDTH).then_some(next)
         };
-        let mut run = S::NONE;
-        for next in std::iter::successors(step(&S::point(square)), step).map(S::square) {
+        let mut run = B::EMPTY;
+        for next in std::iter::successors(step(&B::point(square)), step).map(B::square) {
             if board.player.has(next) {
                 flips = flips | run;
             }
             if !board.opponent.has(next) {
                 break;
             }
-            run = run | S::of(next);
+            run = run | B::of(next);
         }
     }
     flips
 }
 
-pub fn moves<S: Set>(playable: S, board: Board<S>) -> S {
+pub fn moves<B: Bitboard>(playable: B, board: Board<B>) -> B {
     let empty = playable & !board.player & !board.opponent;
-    S::of_points(empty.squares().filter(|&square| flips(board, square).any()).map(S::point))
+    B::of_points(empty.squares().filter(|&square| flips(board, square).any()).map(B::point))
 }
 
 /// The positions one ply on: one for a forced pass, none when the game is over.

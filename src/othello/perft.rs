@@ -3,11 +3,11 @@
 use dashmap::DashMap;
 use rayon::prelude::*;
 
+use super::bitboard::Bitboard;
 use super::board::Board;
-use super::field::{Field, Plain, with_field};
 use super::geometry::Geometry;
+use super::kind::{BoardKind, Plain, with_kind};
 use super::position::Position;
-use super::set::Set;
 use crate::cpu::{Backend, with_token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,23 +33,23 @@ pub fn perft(backend: Backend, position: &Position, depth: u32, method: PerftMet
             Board::canonical
         ));
     }
-    with_field!(backend, geometry, |field| count(field, position.board(), depth, method, |board| board))
+    with_kind!(backend, geometry, |kind| count(kind, position.board(), depth, method, |board| board))
 }
 
 /// Boards with the same `representative` are merged.
-fn count<F: Field>(
-    field: F,
-    board: Board<F::Set>,
+fn count<K: BoardKind>(
+    kind: K,
+    board: Board<K::Bitboard>,
     mut depth: u32,
     method: PerftMethod,
-    representative: fn(Board<F::Set>) -> Board<F::Set>,
+    representative: fn(Board<K::Bitboard>) -> Board<K::Bitboard>,
 ) -> u128 {
     // The frontier grows about sevenfold in its last step; this keeps it near 100 MB.
     let widest = if method == PerftMethod::Merged { 200_000 } else { 1000 };
     let mut frontier = vec![(board, 1u128)];
     while depth > WALKED_PLIES && frontier.len() < widest {
         let next = frontier.into_par_iter().flat_map_iter(|(board, paths)| {
-            successors(field, board).into_iter().map(move |child| (child, paths))
+            successors(kind, board).into_iter().map(move |child| (child, paths))
         });
         frontier = match method {
             PerftMethod::Plain => next.collect(),
@@ -61,30 +61,30 @@ fn count<F: Field>(
         };
         depth -= 1;
     }
-    frontier.into_par_iter().map(|(board, paths)| paths * u128::from(walk(field, board, depth))).sum()
+    frontier.into_par_iter().map(|(board, paths)| paths * u128::from(walk(kind, board, depth))).sum()
 }
 
 /// A finished game passes for ever, which keeps it one leaf at any depth.
-fn successors<F: Field>(field: F, board: Board<F::Set>) -> Vec<Board<F::Set>> {
-    match field.moves(board) {
+fn successors<K: BoardKind>(kind: K, board: Board<K::Bitboard>) -> Vec<Board<K::Bitboard>> {
+    match kind.moves(board) {
         moves if moves.is_empty() => vec![board.passed()],
-        moves => moves.squares().map(|square| field.play(board, square)).collect(),
+        moves => moves.squares().map(|square| kind.play(board, square)).collect(),
     }
 }
 
-fn walk<F: Field>(field: F, board: Board<F::Set>, depth: u32) -> u64 {
-    field.enter(
+fn walk<K: BoardKind>(kind: K, board: Board<K::Bitboard>, depth: u32) -> u64 {
+    kind.enter(
         #[inline(always)]
-        || match (depth, field.moves(board)) {
+        || match (depth, kind.moves(board)) {
             (0, _) => 1,
-            (_, moves) if moves.is_empty() => walk(field, board.passed(), depth - 1),
+            (_, moves) if moves.is_empty() => walk(kind, board.passed(), depth - 1),
             (_, moves) => {
                 let mut leaves = 0;
                 for square in moves.squares() {
-                    let child = field.play(board, square);
+                    let child = kind.play(board, square);
                     leaves += match depth {
-                        2 => field.moves(child).count().max(1) as u64,
-                        _ => walk(field, child, depth - 1),
+                        2 => kind.moves(child).count().max(1) as u64,
+                        _ => walk(kind, child, depth - 1),
                     };
                 }
                 leaves

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use super::bitboard::Bitboard;
 use super::board::Board;
-use super::field::wide;
 use super::geometry::Geometry;
-use super::set::Set;
+use super::movegen;
 use crate::base::{Color, IllegalMove, Move, Outcome, Point, Symmetry};
 
 pub const BLOCKED: char = '#';
@@ -32,20 +32,21 @@ impl Position {
         discs: impl IntoIterator<Item = (Point, Color)>,
         turn: Color,
     ) -> Position {
-        let mut sets = [0; 2];
+        let (mut player, mut opponent) = (0, 0);
         for (point, color) in discs {
-            sets[usize::from(color != turn)] |= u128::of_points([point]) & geometry.playable();
+            let owner = if color == turn { &mut player } else { &mut opponent };
+            *owner |= u128::of_points([point]) & geometry.playable();
         }
-        Position { board: Board { player: sets[0], opponent: sets[1] }, geometry, turn }
+        Position { board: Board { player, opponent }, geometry, turn }
     }
 
     /// With Black as the side to move.
-    pub fn from_board<S: Set>(geometry: Geometry, board: Board<S>) -> Position {
+    pub fn from_board<B: Bitboard>(geometry: Geometry, board: Board<B>) -> Position {
         Position { board: board.converted(), geometry, turn: Color::Black }
     }
 
-    /// `S` must be wide enough for the board.
-    pub fn board<S: Set>(&self) -> Board<S> {
+    /// `B` must be wide enough for the board.
+    pub fn board<B: Bitboard>(&self) -> Board<B> {
         self.board.converted()
     }
 
@@ -80,7 +81,7 @@ impl Position {
     }
 
     fn moves_on(&self, board: Board<u128>) -> u128 {
-        wide::moves(board) & self.geometry.playable()
+        movegen::moves(board) & self.geometry.playable()
     }
 
     /// How many moves the side to move has, and how many the opponent would have.
@@ -128,7 +129,7 @@ impl Position {
             Move::Place(point) if !point.fits(self.geometry.size()) => Err(IllegalMove::OffBoard),
             Move::Place(point) if !self.geometry.is_playable(point) => Err(IllegalMove::Blocked),
             Move::Place(point) if self.disc(point).is_some() => Err(IllegalMove::Occupied),
-            Move::Place(point) => match wide::flips(self.board, u128::square(point)) {
+            Move::Place(point) => match movegen::flips(self.board, u128::square(point)) {
                 0 => Err(IllegalMove::NoFlips),
                 flips => Ok(self.board.after(u128::square(point), flips)),
             },

@@ -2,10 +2,9 @@
 
 use std::sync::LazyLock;
 
+use super::bitboard::Bitboard;
 use super::board::{Board, COLUMN_A, COLUMN_H, EDGES, column_byte, line_flips};
-use super::field::terrain::shifts;
-use super::field::{Field, Terrain};
-use super::set::Set;
+use super::masks::Masks;
 
 const INTERIOR: u64 = !EDGES;
 
@@ -59,9 +58,9 @@ fn stable_edges(board: Board) -> u64 {
 /// The squares with no empty one on their line, on which `shift` is one step. `linked` holds the squares that
 /// a step up can reach, and those that a step down can.
 #[inline(always)]
-fn full_lines<S: Set>(empty: S, shift: u32, linked: [S; 2]) -> S {
+fn full_lines<B: Bitboard>(empty: B, shift: u32, linked: [B; 2]) -> B {
     let (mut up, mut down, [mut up_mask, mut down_mask]) = (empty, empty, linked);
-    for doubling in 0..=(S::WIDTH - 1).ilog2() {
+    for doubling in 0..=(B::WIDTH - 1).ilog2() {
         let distance = shift << doubling;
         (up, down) = (up | up_mask & up << distance, down | down_mask & down >> distance);
         (up_mask, down_mask) = (up_mask & up_mask << distance, down_mask & down_mask >> distance);
@@ -71,10 +70,10 @@ fn full_lines<S: Set>(empty: S, shift: u32, linked: [S; 2]) -> S {
 
 /// Adds to `stable` those of `discs` that along each line are `safe`, or have a stable neighbour.
 #[inline(always)]
-fn grow<S: Set>(mut stable: S, discs: S, safe: [S; 4]) -> S {
+fn grow<B: Bitboard>(mut stable: B, discs: B, safe: [B; 4]) -> B {
     loop {
         let mut held = discs;
-        for (safe, shift) in safe.into_iter().zip(shifts::<S>()) {
+        for (safe, shift) in safe.into_iter().zip(B::SHIFTS) {
             held = held & (safe | stable << shift | stable >> shift);
         }
         if stable | held == stable {
@@ -98,31 +97,19 @@ pub fn stable_on_plain_board(board: Board) -> u64 {
 
 /// A wall ends a line, and shields the disc beside it.
 #[inline(always)]
-pub fn stable_among_walls<S: Set>(terrain: &Terrain<S>, board: Board<S>) -> S {
-    let (empty, mut safe) = (terrain.playable & !(board.player | board.opponent), [S::NONE; 4]);
-    for (line, linked @ [before, after]) in terrain.linked.into_iter().enumerate() {
-        safe[line] = full_lines(empty, shifts::<S>()[line], linked) | !(before & after);
+pub fn stable_among_walls<B: Bitboard>(masks: &Masks<B>, board: Board<B>) -> B {
+    let (empty, mut safe) = (masks.playable & !(board.player | board.opponent), [B::EMPTY; 4]);
+    for (line, linked @ [before, after]) in masks.linked.into_iter().enumerate() {
+        safe[line] = full_lines(empty, B::SHIFTS[line], linked) | !(before & after);
     }
-    grow(S::NONE, board.opponent, safe)
-}
-
-/// A margin that the mover cannot beat, if the opponent's stable discs hold it to `alpha` or less.
-#[inline(always)]
-pub fn stability_cut<F: Field>(field: F, board: Board<F::Set>, alpha: i32) -> Option<i32> {
-    // The count is worth making only if it could cut with a few of the opponent's discs still loose.
-    let spare_discs = board.opponent.count() - (field.squares() - alpha) / 2;
-    if spare_discs < 4 || alpha < 2 * field.empties(board) - 8 {
-        return None;
-    }
-    let ceiling = field.squares() - 2 * field.stable_opponent_discs(board).count();
-    (ceiling <= alpha).then_some(ceiling)
+    grow(B::EMPTY, board.opponent, safe)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::cpu::Backend;
-    use crate::othello::field::with_field;
+    use crate::othello::kind::{BoardKind, with_kind};
     use crate::othello::{Family, model};
 
     #[test]
@@ -131,9 +118,9 @@ mod tests {
         let mut found = [0; Family::ALL.len()];
         for _ in 0..2500 {
             let mut position = model::scattered_position(&mut rng);
-            let [mut mover, mut other] = with_field!(Backend::PORTABLE, position.geometry(), |field| {
+            let [mut mover, mut other] = with_kind!(Backend::PORTABLE, position.geometry(), |kind| {
                 [position.board().passed(), position.board()]
-                    .map(|board| field.stable_opponent_discs(board).converted::<u128>())
+                    .map(|board| kind.stable_opponent_discs(board).converted::<u128>())
             });
             found[position.geometry().family() as usize] += other.count();
             while let Some(next) = rng.choice(model::successors(position)) {

@@ -6,127 +6,124 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize};
 
-use super::Evaluator;
 use super::eval::network::Network;
-use super::field::Field;
-use super::ordering::Candidate;
-use super::probcut::{Probes, Selectivity};
-use super::set::Square;
-use super::table::Table;
+use super::evaluator::Evaluator;
+use super::kind::BoardKind;
+use super::ordering::{Candidate, ScoredMove};
+use super::probcut::Probes;
+use super::score::Unit;
+use super::selectivity::Selectivity;
+use super::table::TranspositionTable;
 use crate::search::{NodeCounter, Shared, Stopped, Storage};
 
 const NODES_PER_POLL: u64 = 2048;
 
-/// A move and its score, ordered by score.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Best(i32);
-
-impl Best {
-    pub const NONE: Best = Best(i32::MIN);
-
-    #[inline(always)]
-    pub fn new(score: i32, square: Square) -> Best {
-        Best(score << 7 | square.index() as i32)
-    }
-
-    #[inline(always)]
-    pub fn score(self) -> i32 {
-        self.0 >> 7
-    }
-
-    #[inline(always)]
-    pub fn square(self) -> Square {
-        Square::from_index(self.0 as u32 & 127)
-    }
-}
-
 /// A node being searched by several threads.
-struct Split<'a, S> {
-    moves: &'a [Candidate<S>],
-    alpha: i32,
+struct SplitPoint<'a, B> {
+    moves: &'a [Candidate<B>],
     cursor: AtomicUsize,
+    /// The word of a [`ScoredMove`].
     best: AtomicI32,
-    /// A move has beaten `alpha`, so all work below this node is moot.
+    /// A move has failed high, so all work below this node is moot.
     cut: AtomicBool,
     /// Some move got no score.
     incomplete: AtomicBool,
-    parent: Option<&'a Split<'a, S>>,
+    parent: Option<&'a SplitPoint<'a, B>>,
 }
 
-pub struct Worker<'a, F: Field> {
-    pub field: F,
+pub struct Worker<'a, K: BoardKind> {
+    pub kind: K,
     pub network: &'a Network,
     pub probes: &'a Probes,
     /// That of the midgame search, also where it serves the solver.
     pub selectivity: Selectivity,
-    pub table: Table<'a>,
+    pub table: TranspositionTable<'a>,
     pub counter: NodeCounter<'a>,
     pub scratch: &'a Storage,
-    team: Team<'a, F>,
-    split: Option<&'a Split<'a, F::Set>>,
+    context: SearchContext<'a, K>,
+    split: Option<&'a SplitPoint<'a, K::Bitboard>>,
 }
 
 /// What any pool thread needs to join a search.
 #[derive(Clone, Copy)]
-pub struct Team<'a, F> {
-    pub field: F,
+pub struct SearchContext<'a, K> {
+    pub kind: K,
     pub shared: Shared<'a>,
     pub evaluator: &'a Evaluator,
     pub selectivity: Selectivity,
 }
 
-impl<'a, F: Field> Team<'a, F> {
+impl<'a, K: BoardKind> SearchContext<'a, K> {
     /// A worker for the calling thread, which it must not leave.
-    pub fn worker(self) -> Worker<'a, F> {
+    pub fn worker(self) -> Worker<'a, K> {
         Worker {
-            field: self.field,
+            kind: self.kind,
             network: &self.evaluator.network,
             probes: &self.evaluator.probes,
             selectivity: self.selectivity,
-            table: Table(self.shared.storage),
+            table: TranspositionTable(self.shared.storage),
             counter: NodeCounter::new(self.shared.control, NODES_PER_POLL),
             scratch: self.shared.scratch(),
-            team: self,
+            context: self,
             split: None,
         }
     }
 
     /// Works on `split`, and offers it to as many as `helpers` other threads.
-    fn share(self, split: &Split<F::Set>, helpers: usize, search: &impl SearchMove<F>) {
-        if helpers > 0 && split.cursor.load(Relaxed) + 1 < split.moves.len() {
-            rayon::join(|| self.drain(split, search), || self.share(split, helpers - 1, search));
+    fn share<U: Unit>(
+        self,
+        split: &SplitPoint<K::Bitboard>,
+        alpha: U,
+        helpers: usize,
+        search: &impl SearchMove<K, U>,
+    ) {
+        let has_spare_moves = split.cursor.load(Relaxed) + 1 < split.moves.len();
+        if helpers > 0 && has_spare_moves {
+            rayon::join(
+                || self.drain(split, alpha, search),
+                || self.share(split, alpha, helpers - 1, search),
+            );
         } else {
-            self.drain(split, search);
+            self.drain(split, alpha, search);
         }
     }
 
-    fn drain(self, split: &Split<F::Set>, search: &impl SearchMove<F>) {
+    /// Searches the moves of `split` until none is left, or one beats `alpha`.
+    fn drain<U: Unit>(self, split: &SplitPoint<K::Bitboard>, alpha: U, search: &impl SearchMove<K, U>) {
         let mut worker = Worker { split: Some(split), ..self.worker() };
         while let Some(candidate) = split.moves.get(split.cursor.fetch_add(1, Relaxed)) {
-            let Ok(score) = worker.check().and_then(|()| {
-                self.field.enter(
-                    #[inline(always)]
-                    || search(&mut worker, candidate),
-                )
-            }) else {
-                return split.incomplete.store(true, Relaxed);
+            let result = self.kind.enter(
+                #[inline(always)]
+                || {
+                    worker.check()?;
+                    search(&mut worker, candidate)
+                },
+            );
+            let Ok(score) = result else {
+                split.incomplete.store(true, Relaxed);
+                return;
             };
-            split.best.fetch_max(Best::new(score, candidate.square).0, Relaxed);
-            if score > split.alpha {
-                return split.cut.store(true, Relaxed);
+            split.best.fetch_max(ScoredMove::new(score, candidate.square).word(), Relaxed);
+            if score > alpha {
+                split.cut.store(true, Relaxed);
+                return;
             }
         }
     }
 }
 
 /// Gives a move's score for the side that plays it.
-pub trait SearchMove<F: Field>:
-    Fn(&mut Worker<F>, &Candidate<F::Set>) -> Result<i32, Stopped> + Sync
+trait SearchMove<K: BoardKind, U>:
+    Fn(&mut Worker<K>, &Candidate<K::Bitboard>) -> Result<U, Stopped> + Sync
 {
 }
-impl<F: Field, T: Fn(&mut Worker<F>, &Candidate<F::Set>) -> Result<i32, Stopped> + Sync> SearchMove<F> for T {}
 
-impl<F: Field> Worker<'_, F> {
+impl<K: BoardKind, U, T> SearchMove<K, U> for T where
+    T: Fn(&mut Worker<K>, &Candidate<K::Bitboard>) -> Result<U, Stopped> + Sync
+{
+}
+
+impl<K: BoardKind> Worker<'_, K> {
     /// Fails once the search is over, or a node above has been cut by another thread.
     #[inline(always)]
     pub fn check(&mut self) -> Result<(), Stopped> {
@@ -138,20 +135,20 @@ impl<F: Field> Worker<'_, F> {
 
     /// Tries `moves` until one beats `alpha`. `best` is the result of any move tried already.
     #[inline(always)]
-    pub fn try_moves(
+    pub fn try_moves<U: Unit>(
         &mut self,
-        moves: &[Candidate<F::Set>],
-        alpha: i32,
-        mut best: Best,
+        moves: &[Candidate<K::Bitboard>],
+        alpha: U,
+        mut best: ScoredMove<U>,
         worth_splitting: bool,
-        search: impl Fn(&mut Worker<F>, &Candidate<F::Set>) -> Result<i32, Stopped> + Sync,
-    ) -> Result<Best, Stopped> {
-        let may_split = worth_splitting && self.team.shared.threads() > 1;
+        search: impl Fn(&mut Worker<K>, &Candidate<K::Bitboard>) -> Result<U, Stopped> + Sync,
+    ) -> Result<ScoredMove<U>, Stopped> {
+        let may_split = worth_splitting && self.context.shared.threads() > 1;
         for (tried, candidate) in moves.iter().enumerate() {
-            if may_split && best != Best::NONE && tried + 1 < moves.len() {
+            if may_split && !best.is_none() && tried + 1 < moves.len() {
                 return self.split(&moves[tried..], alpha, best, &search);
             }
-            best = best.max(Best::new(search(self, candidate)?, candidate.square));
+            best = best.max(ScoredMove::new(search(self, candidate)?, candidate.square));
             if best.score() > alpha {
                 break;
             }
@@ -160,28 +157,27 @@ impl<F: Field> Worker<'_, F> {
     }
 
     #[inline(never)]
-    fn split(
+    fn split<U: Unit>(
         &mut self,
-        moves: &[Candidate<F::Set>],
-        alpha: i32,
-        best: Best,
-        search: &impl SearchMove<F>,
-    ) -> Result<Best, Stopped> {
-        // The meters below start from zero, and small subtrees would never fill one.
-        self.team.shared.control.poll()?;
-        let split = Split {
+        moves: &[Candidate<K::Bitboard>],
+        alpha: U,
+        best: ScoredMove<U>,
+        search: &impl SearchMove<K, U>,
+    ) -> Result<ScoredMove<U>, Stopped> {
+        // The counters below start from zero, and small subtrees would never reach a poll.
+        self.context.shared.control.poll()?;
+        let split = SplitPoint {
             moves,
-            alpha,
             cursor: AtomicUsize::new(0),
-            best: AtomicI32::new(best.0),
+            best: AtomicI32::new(best.word()),
             cut: AtomicBool::new(false),
             incomplete: AtomicBool::new(false),
             parent: self.split,
         };
-        self.team.share(&split, self.team.shared.threads() - 1, search);
+        self.context.share(&split, alpha, self.context.shared.threads() - 1, search);
         if split.incomplete.into_inner() && !split.cut.into_inner() {
             return Err(Stopped);
         }
-        Ok(Best(split.best.into_inner()))
+        Ok(ScoredMove::from_word(split.best.into_inner()))
     }
 }

@@ -6,12 +6,10 @@
 //!
 //! A second hidden layer doubled the cost and did not lower the held-out error.
 
-use super::patterns::{COUNTS, Inputs, Patterns, SIDES};
-use crate::othello::Kernel;
+use super::patterns::{COUNTS, HEADS, Patterns, SIDES};
 
 /// The numbers in a row.
 pub const WIDTH: usize = 32;
-pub const HEADS: usize = 65;
 
 /// Rows and activations are in units of 2^-6, and the heads' weights in units of 2^-11.
 pub const ACTIVATION_BITS: i32 = 6;
@@ -45,11 +43,6 @@ impl Network {
     pub fn zeroed() -> Network {
         let rows = vec![Row([0; WIDTH]); 1 << 16].try_into().ok().expect("the length is that of the array");
         Network { rows, heads: Box::new([Head { weights: [[0; WIDTH]; 2], bias: 0 }; HEADS]) }
-    }
-
-    #[inline(always)]
-    pub fn output<K: Kernel>(&self, kernel: K, inputs: &Inputs) -> i32 {
-        kernel.infer(&self.rows, &inputs.patterns, inputs.counts, &self.heads[inputs.head])
     }
 }
 

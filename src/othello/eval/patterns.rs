@@ -4,17 +4,19 @@
 //! number with a digit for each square: 0 for the opponent's disc, 1 for none, 2 for the mover's, and 3
 //! for a block on the boards that may have them. So changing sides reflects it about the empty board's.
 
-use super::network::HEADS;
 use super::shapes::{self, SHAPES};
 use crate::base::{Point, Symmetry};
+use crate::othello::bitboard::{Bitboard, Square};
 use crate::othello::board::Board;
-use crate::othello::set::{Set, Square};
-use crate::othello::{Family, Geometry, Position};
+use crate::othello::geometry::{Family, Geometry};
+use crate::othello::position::Position;
 
 pub const SIDES: usize = 4;
 const LANES: usize = SIDES * SHAPES;
 /// The rows that all sides share: the number of empty squares, and of each player's moves.
 pub const COUNTS: usize = 3;
+/// The network has a head for each number of empty squares up to 64.
+pub const HEADS: usize = 65;
 
 /// A row number for each shape and side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,34 +111,34 @@ impl Layout {
 
 /// Reads the patterns of one geometry.
 #[derive(Clone, Copy)]
-pub struct Reader {
+pub struct PatternReader {
     layout: &'static Layout,
     /// With its blocks and no disc.
     empty: Patterns,
 }
 
-impl Reader {
-    pub const PLAIN: Reader =
-        Reader { layout: Layout::of(Family::Plain), empty: Layout::of(Family::Plain).empty };
+impl PatternReader {
+    pub const PLAIN: PatternReader =
+        PatternReader { layout: Layout::of(Family::Plain), empty: Layout::of(Family::Plain).empty };
 
-    pub fn new(geometry: Geometry) -> Reader {
+    pub fn new(geometry: Geometry) -> PatternReader {
         let layout = Layout::of(geometry.family());
-        let open = Reader { layout, empty: layout.empty };
+        let open = PatternReader { layout, empty: layout.empty };
         let empty = match geometry.family() {
             Family::Ten => open.add(open.empty, u128::of_points(geometry.blocked()), 2),
             _ => open.add(open.empty, u64::of_points(geometry.blocked()), 2),
         };
-        Reader { layout, empty }
+        PatternReader { layout, empty }
     }
 
     #[inline(always)]
-    pub fn read<S: Set>(&self, board: Board<S>) -> Patterns {
+    pub fn read<B: Bitboard>(&self, board: Board<B>) -> Patterns {
         self.add(self.add(self.empty, board.player, 1), board.opponent, -1)
     }
 
     /// As the opponent sees them after the mover has played `square` and turned `flips`.
     #[inline(always)]
-    pub fn after<S: Set>(&self, patterns: Patterns, square: Square, flips: S) -> Patterns {
+    pub fn after<B: Bitboard>(&self, patterns: Patterns, square: Square, flips: B) -> Patterns {
         self.passed(self.add(patterns.add(&self.layout.steps[square.index()], 1), flips, 2))
     }
 
@@ -155,7 +157,7 @@ impl Reader {
     }
 
     #[inline(always)]
-    fn add<S: Set>(&self, mut patterns: Patterns, set: S, times: i16) -> Patterns {
+    fn add<B: Bitboard>(&self, mut patterns: Patterns, set: B, times: i16) -> Patterns {
         for square in set.squares() {
             patterns = patterns.add(&self.layout.steps[square.index()], times);
         }
@@ -165,7 +167,7 @@ impl Reader {
 
 impl Inputs {
     pub fn of(position: &Position) -> Inputs {
-        let reader = Reader::new(position.geometry());
+        let reader = PatternReader::new(position.geometry());
         let patterns = match position.geometry().family() {
             Family::Ten => reader.read::<u128>(position.board()),
             _ => reader.read::<u64>(position.board()),
@@ -196,7 +198,7 @@ mod tests {
     use super::*;
     use crate::base::{Color, Scanner};
     use crate::cpu::Backend;
-    use crate::othello::field::{Field, with_field};
+    use crate::othello::kind::{BoardKind, with_kind};
     use crate::othello::model;
 
     #[test]
@@ -218,13 +220,13 @@ mod tests {
         }
     }
 
-    fn check_updates<F: Field>(field: F, board: Board<F::Set>) {
-        let reader = field.terrain().reader;
+    fn check_updates<K: BoardKind>(kind: K, board: Board<K::Bitboard>) {
+        let reader = kind.masks().reader;
         let patterns = reader.read(board);
         assert_eq!(reader.passed(patterns), reader.read(board.passed()));
-        for square in field.moves(board).squares() {
-            let updated = reader.after(patterns, square, field.flips(board, square));
-            assert_eq!(updated, reader.read(field.play(board, square)));
+        for square in kind.moves(board).squares() {
+            let updated = reader.after(patterns, square, kind.flips(board, square));
+            assert_eq!(updated, reader.read(kind.play(board, square)));
         }
     }
 
@@ -233,10 +235,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(21);
         for _ in 0..2000 {
             let position = model::scattered_position(&mut rng);
-            with_field!(Backend::PORTABLE, position.geometry(), |field| check_updates(
-                field,
-                position.board()
-            ));
+            with_kind!(Backend::PORTABLE, position.geometry(), |kind| check_updates(kind, position.board()));
         }
     }
 }

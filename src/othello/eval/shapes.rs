@@ -1,6 +1,6 @@
 //! The groups of squares that the network reads, as seen from the side of row 1.
 
-use crate::othello::Family;
+use crate::othello::geometry::Family;
 
 /// A family that lists only half as many reads each in its mirror image too.
 pub const SHAPES: usize = 12;

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use flate2::Compression;
 
-use super::network::{HEADS, Head, Network, Row};
-use super::patterns::Layout;
-use super::spread::{Spread, TERMS};
+use super::error_model::{ErrorModel, TERMS};
+use super::network::{Head, Network, Row};
+use super::patterns::{HEADS, Layout};
 use crate::base::{Archive, ArchiveError, Fields};
-use crate::othello::Family;
+use crate::othello::geometry::Family;
 
 fn format(family: Family) -> Archive {
     let kinds = [
@@ -32,15 +32,15 @@ pub struct Weights {
     pub family: Family,
     pub network: Network,
     /// Against a deeper midgame search.
-    pub midgame_spread: Spread,
+    pub midgame_error: ErrorModel,
     /// Against the exact score.
-    pub endgame_spread: Spread,
+    pub endgame_error: ErrorModel,
 }
 
 impl Weights {
     pub fn untrained(family: Family) -> Weights {
         let network = Network::zeroed();
-        Weights { family, network, midgame_spread: Spread::WIDE, endgame_spread: Spread::WIDE }
+        Weights { family, network, midgame_error: ErrorModel::WIDE, endgame_error: ErrorModel::WIDE }
     }
 
     pub fn built_in(family: Family) -> Weights {
@@ -71,7 +71,7 @@ impl Weights {
             body.extend(head.weights.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()));
             body.extend(head.bias.to_le_bytes());
         }
-        body.extend(self.midgame_spread.0.iter().chain(&self.endgame_spread.0).flat_map(|n| n.to_le_bytes()));
+        body.extend(self.midgame_error.0.iter().chain(&self.endgame_error.0).flat_map(|n| n.to_le_bytes()));
         format(self.family).pack(&body)
     }
 
@@ -84,7 +84,7 @@ impl Weights {
             fields.fill(head.weights.as_flattened_mut(), i16::from_le_bytes)?;
             head.bias = i32::from_le_bytes(fields.take()?);
         }
-        for Spread(terms) in [&mut weights.midgame_spread, &mut weights.endgame_spread] {
+        for ErrorModel(terms) in [&mut weights.midgame_error, &mut weights.endgame_error] {
             fields.fill(terms, f32::from_le_bytes)?;
             if !terms.iter().all(|term| term.abs() < 1e6) {
                 return Err(ArchiveError::Damaged("its error model is out of range".into()));

@@ -6,10 +6,10 @@
 mod avx2;
 mod portable;
 
+use super::bitboard::Square;
 use super::board::{Board, COLUMN_A, COLUMN_H, column_byte, line_flips, ray};
-use super::eval::network::{Head, Rows};
-use super::eval::patterns::{COUNTS, Patterns};
-use super::set::Square;
+use super::eval::network::{Head, Network, Rows};
+use super::eval::patterns::{COUNTS, Inputs, Patterns};
 use crate::cpu::Cpu;
 
 pub trait Kernel: Cpu {
@@ -21,10 +21,15 @@ pub trait Kernel: Cpu {
 
     /// The network's raw output. Its sums wrap, so any weights give one answer on every processor.
     fn infer(self, rows: &Rows, patterns: &Patterns, counts: [u16; COUNTS], head: &Head) -> i32;
+
+    #[inline(always)]
+    fn output(self, network: &Network, inputs: &Inputs) -> i32 {
+        self.infer(&network.rows, &inputs.patterns, inputs.counts, &network.heads[inputs.head])
+    }
 }
 
 /// The four directions towards higher bits, and the shift that takes one step along each.
-pub const STEPS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
+const STEPS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 const SHIFTS: [u64; 4] = [1, 8, 9, 7];
 /// Where a disc can be flipped in each direction. Masking the sides stops shifts from wrapping.
 const FLIPPABLE: [u64; 4] = [INNER_COLUMNS, u64::MAX, INNER_COLUMNS, INNER_COLUMNS];

@@ -2,10 +2,10 @@
 
 use super::{FLIPPABLE, Kernel, RAYS, SHIFTS};
 use crate::cpu::Portable;
+use crate::othello::bitboard::Square;
 use crate::othello::board::Board;
 use crate::othello::eval::network::{Head, Rows, pool, side_sums};
 use crate::othello::eval::patterns::{COUNTS, Patterns};
-use crate::othello::set::Square;
 
 impl Kernel for Portable {
     #[inline(always)]

@@ -1,89 +1,102 @@
 //! Reporting the root's moves: how far each score is proven, and the play that is expected after it.
 
-use super::{Goal, Root, play};
+use super::state::{Goal, Root, play};
 use crate::base::{Evaluation, Move};
+use crate::othello::bitboard::Bitboard;
 use crate::othello::board::Board;
-use crate::othello::endgame::Test;
-use crate::othello::eval::DISC;
-use crate::othello::field::Field;
-use crate::othello::probcut::Selectivity;
-use crate::othello::set::Set;
+use crate::othello::endgame::NullWindow;
+use crate::othello::kind::BoardKind;
+use crate::othello::score::{DISC, Discs};
+use crate::othello::selectivity::Selectivity;
 use crate::search::{Line, Proof, Report, Stopped};
 
-impl<F: Field> Root<'_, F> {
-    pub(super) fn report(&mut self) -> Report {
+impl<K: BoardKind> Root<'_, K> {
+    pub fn report(&mut self) -> Report {
         let lines: Vec<Line> = (0..self.lines).map(|index| self.line(index)).collect();
-        let depth = if lines[0].proof == Proof::Estimate { self.depth } else { self.empties };
+        let plies = if lines[0].proof == Proof::Estimate { self.depth.plies() } else { self.empties };
         self.worker.counter.flush();
-        Report::new(lines, depth as u32, self.control)
+        Report::new(lines, plies as u32, self.control)
     }
 
     fn line(&mut self, index: usize) -> Line {
-        let root = &self.moves[index];
-        // A line's score is proven only if no later move could still turn out better.
-        let lower = root.proven.lower;
-        let upper = self.moves[index..].iter().fold(lower, |upper, later| upper.max(later.proven.upper));
-        let estimate = root.estimate.clamp(lower * DISC, upper * DISC);
-        let (proof, discs) = if lower == upper && self.goal != Goal::Outcome {
-            (Proof::Exact, f64::from(upper))
-        } else if lower.signum() == upper.signum() {
-            (Proof::Outcome, f64::from(upper.signum()))
-        } else {
-            let confidence = root.confidence.filter(|_| estimate == root.estimate);
-            let proof =
-                confidence.map_or(Proof::Estimate, |selectivity| Proof::Selective(selectivity.percent()));
-            (proof, f64::from(estimate) / f64::from(DISC))
-        };
-        let replies = if proof == Proof::Exact {
+        let (proof, discs) = self.proof_and_discs(index);
+        let mut pv = vec![self.moves[index].mv];
+        if proof == Proof::Exact {
             // A stop leaves the line short, and no less true.
             let _ = self.complete_continuation(index);
-            self.moves[index].continuation.clone()
+            pv.extend(&self.moves[index].continuation);
         } else {
-            self.expected_replies(root.child.board)
+            pv.extend(self.expected_replies(self.moves[index].child.board));
+        }
+        Line { score: Evaluation::Discs(discs), proof, pv }
+    }
+
+    fn proof_and_discs(&self, index: usize) -> (Proof, f64) {
+        // A line's score is proven only if no later move could still turn out better.
+        let proven = self.line_bounds(index, |root_move| root_move.proven);
+        let (lower, upper) = (proven.lower.count(), proven.upper.count());
+        if lower == upper && self.goal != Goal::Outcome {
+            return (Proof::Exact, upper.into());
+        }
+        if lower.signum() == upper.signum() {
+            return (Proof::Outcome, upper.signum().into());
+        }
+        let root_move = &self.moves[index];
+        let score = proven.clamp(root_move.score);
+        let proof = match root_move.selectivity {
+            Some(selectivity) if score == root_move.score => Proof::Selective(selectivity.confidence()),
+            _ => Proof::Estimate,
         };
-        Line { score: Evaluation::Discs(discs), proof, pv: [vec![self.moves[index].mv], replies].concat() }
+        (proof, f64::from(score.points()) / f64::from(DISC))
     }
 
     /// Plays an exactly solved move out to the end. The table has most of the answers already.
     fn complete_continuation(&mut self, index: usize) -> Result<(), Stopped> {
-        let (mut board, mut score) = (self.moves[index].child.board, -self.moves[index].proven.lower);
+        let mut board = self.moves[index].child.board;
+        let mut margin = -self.moves[index].proven.lower;
         for ply in 0.. {
             if ply == self.moves[index].continuation.len() {
-                let Some(mv) = self.move_that_scores(board, score)? else { break };
+                let Some(mv) = self.move_that_keeps(board, margin)? else { break };
                 self.moves[index].continuation.push(mv);
             }
-            (board, score) = (play(self.worker.field, board, self.moves[index].continuation[ply]), -score);
+            board = play(self.worker.kind, board, self.moves[index].continuation[ply]);
+            margin = -margin;
         }
         Ok(())
     }
 
-    /// A move that keeps `score`, the exact margin of `board`; none if the game is over.
-    fn move_that_scores(&mut self, board: Board<F::Set>, score: i32) -> Result<Option<Move>, Stopped> {
-        let field = self.worker.field;
-        let moves = field.moves(board);
-        let likely = self.worker.table.probe(board).map_or(F::Set::NONE, |entry| entry.moves()[0]);
-        let test = Test { alpha: -score, selectivity: Selectivity::EXACT };
-        for square in likely.squares().chain((moves & !likely).squares()) {
-            if -self.worker.solve(field.play(board, square), test)? >= score {
-                return Ok(Some(Move::Place(F::Set::point(square))));
+    /// A move that keeps `margin`, which is exact for `board`; none if the game is over.
+    fn move_that_keeps(&mut self, board: Board<K::Bitboard>, margin: Discs) -> Result<Option<Move>, Stopped> {
+        let kind = self.worker.kind;
+        let table_move = self.table_move(board);
+        let other_moves = kind.moves(board) & !table_move;
+        let window = NullWindow { alpha: -margin, selectivity: Selectivity::Exact };
+        for square in table_move.squares().chain(other_moves.squares()) {
+            if -self.worker.solve(kind.play(board, square), window)? >= margin {
+                return Ok(Some(Move::Place(K::Bitboard::point(square))));
             }
         }
-        Ok(field.moves(board.passed()).any().then_some(Move::Pass))
+        Ok(kind.moves(board.passed()).any().then_some(Move::Pass))
     }
 
     /// The replies that the table expects after a move.
-    fn expected_replies(&self, mut board: Board<F::Set>) -> Vec<Move> {
-        let field = self.worker.field;
+    fn expected_replies(&self, mut board: Board<K::Bitboard>) -> Vec<Move> {
+        let kind = self.worker.kind;
         let mut replies = Vec::new();
         loop {
-            let must_pass = field.moves(board).is_empty() && field.moves(board.passed()).any();
-            let mv = match self.worker.table.probe(board).map_or(F::Set::NONE, |entry| entry.moves()[0]) {
+            let must_pass = kind.moves(board).is_empty() && kind.moves(board.passed()).any();
+            let mv = match self.table_move(board).points().next() {
                 _ if must_pass => Move::Pass,
-                bit if bit.is_empty() => return replies,
-                bit => Move::Place(F::Set::point(bit.first())),
+                Some(point) => Move::Place(point),
+                None => return replies,
             };
             replies.push(mv);
-            board = play(field, board, mv);
+            board = play(kind, board, mv);
         }
+    }
+
+    /// At most one square.
+    fn table_move(&self, board: Board<K::Bitboard>) -> K::Bitboard {
+        self.worker.table.probe(board).map_or(K::Bitboard::EMPTY, |entry| entry.moves()[0])
     }
 }

@@ -1,70 +1,36 @@
-//! The top of the search: iterative deepening, then a ladder of ever safer solves once the end is in reach.
+//! The top of the search: iterative deepening, then solves of rising confidence once the end is in reach.
 
+mod deepening;
 mod lines;
 mod solving;
+mod state;
+#[cfg(test)]
+mod tests;
 
-use super::board::{Board, MAX_MARGIN};
-use super::eval::{FEWEST_EMPTIES, Node};
-use super::field::{Field, with_field};
-use super::midgame::INFINITE;
+pub use state::Goal;
+
+use std::collections::HashSet;
+
+use super::board::MAX_MARGIN;
+use super::eval::FEWEST_EMPTIES;
+use super::evaluator::Evaluator;
+use super::kind::{BoardKind, with_kind};
 use super::position::Position;
-use super::probcut::{Evaluator, Selectivity};
-use super::set::Set;
-use super::worker::{Team, Worker};
-use crate::base::{Evaluation, Move};
+use super::selectivity::Selectivity;
+use super::worker::SearchContext;
+use crate::base::{Evaluation, Move, Score};
 use crate::cpu::Backend;
-use crate::search::{Control, Progress, Query, Report, Shared, Stopped};
+use crate::search::{Depth, Progress, Query, Report, Shared, Stopped};
+use state::Root;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
-    /// The best move that the limits allow: the outcome is proven first, then the margin.
-    Play,
-    /// The exact margin by the quickest way.
-    Exact,
-    /// Win, draw or loss.
-    Outcome,
-}
-
-const ASPIRATION: i32 = 200;
-const SHALLOW_DEPTH: i32 = 12;
+/// Up to this many plies, iterations are two apart: one of the other parity would teach them little.
+const SHALLOW_PLIES: i32 = 12;
 /// The midgame search, which orders the first solve's moves, stops so many plies short of the end.
 const SOLVE_LEAD: i32 = 10;
-/// No iteration starts once this percentage of a move's time has gone.
-const LAST_START_PERCENT: u32 = 55;
+/// Reaches the end of any game.
+const DEEPEST: Depth = Depth::from_plies(MAX_MARGIN);
 
-/// Bounds on a margin, in discs.
-#[derive(Clone, Copy)]
-struct Bounds {
-    lower: i32,
-    upper: i32,
-}
-
-struct RootMove<S> {
-    mv: Move,
-    child: Node<S>,
-    /// The best guess at its score; reliable only for the moves that are reported.
-    estimate: i32,
-    /// Set while `estimate` is the result of a selective solve.
-    confidence: Option<Selectivity>,
-    proven: Bounds,
-    /// What the current rung of the ladder has found.
-    likely: Bounds,
-    /// Perfect replies, once the margin is exact.
-    continuation: Vec<Move>,
-}
-
-struct Root<'a, F: Field> {
-    worker: Worker<'a, F>,
-    control: &'a Control,
-    /// Best first at all times, so that a stop anywhere leaves an answer.
-    moves: Vec<RootMove<F::Set>>,
-    lines: usize,
-    goal: Goal,
-    empties: i32,
-    depth: i32,
-}
-
-/// What a search judges positions with. The weights must be for the position's family.
+/// What a search evaluates positions with. The weights must be for the position's family.
 #[derive(Clone, Copy)]
 pub struct Player<'a> {
     pub evaluator: &'a Evaluator,
@@ -73,8 +39,8 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    fn team<F>(self, field: F, shared: Shared<'a>) -> Team<'a, F> {
-        Team { field, shared, evaluator: self.evaluator, selectivity: self.selectivity }
+    fn context<K>(self, kind: K, shared: Shared<'a>) -> SearchContext<'a, K> {
+        SearchContext { kind, shared, evaluator: self.evaluator, selectivity: self.selectivity }
     }
 }
 
@@ -89,131 +55,66 @@ pub fn search(
 ) -> Report {
     let mut moves = position.legal_moves();
     moves.retain(|&mv| query.allows(mv));
-    let forced = query.in_game && moves.len() == 1;
+    let is_forced = query.in_game && moves.len() == 1;
     if query.lines <= 1 {
-        // Of moves that mirror each other, as the first four of a game do, one stands for all.
-        let mut seen = std::collections::HashSet::new();
-        moves.retain(|&mv| seen.insert(position.after(mv).map(|next| next.canonical().0).ok()));
+        drop_mirror_images(position, &mut moves);
     }
-    let depth_limit = query.limits.depth.map_or(i32::MAX, |depth| depth.clamp(1, MAX_MARGIN as u32) as i32);
-    with_field!(player.backend, position.geometry(), |field| {
-        let Some(mut root) =
-            Root::new(player.team(field, shared), position.board(), moves, query.lines, goal)
-        else {
+    let depth_limit = match query.limits.depth {
+        Some(plies) => Depth::from_plies(plies.clamp(1, DEEPEST.plies() as u32) as i32),
+        None => DEEPEST,
+    };
+    with_kind!(player.backend, position.geometry(), |kind| {
+        let context = player.context(kind, shared);
+        let Some(mut root) = Root::new(context, position.board(), moves, query.lines, goal) else {
             return Report::finished_game(Evaluation::Discs(position.margin().into()), shared.control);
         };
-        // Being stopped is no failure here: the moves hold whatever was finished.
-        let _ = root.run(depth_limit, forced, &mut |root| progress(&root.report()));
+        progress(&root.report());
+        if !is_forced {
+            // Being stopped is no failure here: the moves hold whatever was finished.
+            let _ = iterate(&mut root, depth_limit, &mut |root| progress(&root.report()));
+        }
         root.report()
     })
 }
 
 /// For training: the best move at `depth`, and its score. A depth of all the empty squares solves. None if
 /// the game is over.
-pub fn appraise(shared: Shared, player: Player, position: &Position, depth: i32) -> Option<(Move, i32)> {
-    with_field!(player.backend, position.geometry(), |field| {
-        let team = player.team(field, shared);
-        let mut root = Root::new(team, position.board(), position.legal_moves(), 1, Goal::Exact)?;
-        root.run(depth, false, &mut |_| {}).ok()?;
-        Some((root.moves[0].mv, root.moves[0].estimate))
+pub fn search_to_depth(
+    shared: Shared,
+    player: Player,
+    position: &Position,
+    depth: Depth,
+) -> Option<(Move, Score)> {
+    with_kind!(player.backend, position.geometry(), |kind| {
+        let context = player.context(kind, shared);
+        let mut root = Root::new(context, position.board(), position.legal_moves(), 1, Goal::Exact)?;
+        iterate(&mut root, depth, &mut |_| {}).ok()?;
+        Some((root.moves[0].mv, root.moves[0].score))
     })
 }
 
-fn play<F: Field>(field: F, board: Board<F::Set>, mv: Move) -> Board<F::Set> {
-    mv.point().map_or(board.passed(), |point| field.play(board, F::Set::square(point)))
+/// Of moves that mirror each other, as the first four of a game do, one stands for all.
+fn drop_mirror_images(position: &Position, moves: &mut Vec<Move>) {
+    let mut seen = HashSet::new();
+    moves.retain(|&mv| position.after(mv).is_ok_and(|next| seen.insert(next.canonical().0)));
 }
 
-impl<'a, F: Field> Root<'a, F> {
-    fn new(
-        team: Team<'a, F>,
-        board: Board<F::Set>,
-        moves: Vec<Move>,
-        lines: usize,
-        goal: Goal,
-    ) -> Option<Self> {
-        let unknown = Bounds { lower: -team.field.squares(), upper: team.field.squares() };
-        let root_move = |mv| {
-            let child = team.field.enter(
-                #[inline(always)]
-                || team.evaluator.network.node(team.field, play(team.field, board, mv)),
-            );
-            let (estimate, continuation) = (-child.estimate, Vec::new());
-            RootMove { mv, child, estimate, confidence: None, proven: unknown, likely: unknown, continuation }
-        };
-        let mut moves: Vec<RootMove<F::Set>> = moves.into_iter().map(root_move).collect();
-        moves.sort_by_key(|root| -root.estimate);
-        let mut worker = team.worker();
-        worker.counter.count(moves.len() as u64);
-        (!moves.is_empty()).then(|| Root {
-            worker,
-            control: team.shared.control,
-            lines: lines.clamp(1, moves.len()),
-            moves,
-            goal,
-            empties: team.field.empties(board),
-            depth: 1,
-        })
-    }
-
-    fn run(
-        &mut self,
-        depth_limit: i32,
-        forced: bool,
-        progress: &mut dyn FnMut(&mut Self),
-    ) -> Result<(), Stopped> {
-        let solving = depth_limit > self.empties - FEWEST_EMPTIES;
-        let last_depth = if solving { self.empties - SOLVE_LEAD } else { depth_limit };
-        progress(self);
-        if forced {
+fn iterate<'a, K: BoardKind>(
+    root: &mut Root<'a, K>,
+    depth_limit: Depth,
+    progress: &mut dyn FnMut(&mut Root<'a, K>),
+) -> Result<(), Stopped> {
+    let solves = depth_limit.plies() > root.empties - FEWEST_EMPTIES;
+    let last_plies = if solves { root.empties - SOLVE_LEAD } else { depth_limit.plies() };
+    for plies in 2..=last_plies {
+        if plies <= SHALLOW_PLIES && plies % 2 != last_plies % 2 {
+            continue;
+        }
+        root.deepen(Depth::from_plies(plies))?;
+        progress(root);
+        if !root.has_time_to_go_on() {
             return Ok(());
         }
-        // Shallow iterations are two plies apart: one of the other parity would teach them little.
-        for depth in (2..=last_depth).filter(|depth| *depth > SHALLOW_DEPTH || (last_depth - depth) % 2 == 0)
-        {
-            self.deepen(depth)?;
-            progress(self);
-            if !self.control.has_time(LAST_START_PERCENT) {
-                return Ok(());
-            }
-        }
-        if solving { self.climb(progress) } else { Ok(()) }
     }
-
-    fn deepen(&mut self, depth: i32) -> Result<(), Stopped> {
-        for line in 0..self.lines {
-            let mut reach = if depth > 3 { ASPIRATION } else { 2 * INFINITE };
-            loop {
-                let centre = self.moves[line].estimate;
-                let (alpha, beta) = ((centre - reach).max(-INFINITE), (centre + reach).min(INFINITE));
-                let score = self.find_best(line, depth, alpha, beta)?;
-                if alpha < score && score < beta {
-                    break;
-                }
-                reach *= 3;
-            }
-            self.moves[..=line].sort_by_key(|root| -root.estimate);
-        }
-        self.depth = depth;
-        Ok(())
-    }
-
-    /// Brings the best of the moves from `line` on to that place, if it beats `alpha`.
-    fn find_best(&mut self, line: usize, depth: i32, alpha: i32, beta: i32) -> Result<i32, Stopped> {
-        let mut best = alpha;
-        for index in line..self.moves.len() {
-            let score = self.worker.score_move(&self.moves[index].child, depth, best, beta, index == line)?;
-            if score > best {
-                best = score;
-                self.moves[index].estimate = score;
-                self.moves[line..=index].rotate_right(1);
-                if score >= beta {
-                    break;
-                }
-            }
-        }
-        Ok(best)
-    }
+    if solves { root.solve(progress) } else { Ok(()) }
 }
-
-#[cfg(test)]
-mod tests;

@@ -1,87 +1,120 @@
-//! Solving the root by null-window tests that close in on its score (MTD(f), Plaat 1994).
+//! Solving the root by null-window searches that close in on its score (MTD(f), Plaat 1994).
 //!
 //! Selective solves come first. Each leaves its moves in the table for the next, and its score as the guess.
 
-use super::{Goal, LAST_START_PERCENT, Root};
-use crate::othello::endgame::Test;
-use crate::othello::eval::DISC;
-use crate::othello::field::Field;
-use crate::othello::probcut::Selectivity;
+use super::state::{Bounds, Goal, Root, RootMove};
+use crate::base::Score;
+use crate::othello::endgame::NullWindow;
+use crate::othello::kind::BoardKind;
+use crate::othello::score::Discs;
+use crate::othello::selectivity::Selectivity;
 use crate::search::Stopped;
 
-/// For each rung, the fewest empty squares at which it saves the exact solve more than it costs.
-const WORTHWHILE_FROM: [i32; 5] = [18, 27, 23, 29, 26];
+/// Each level, with the fewest empty squares at which it saves the exact solve more than it costs.
+const LEVELS: [(Selectivity, i32); 6] = [
+    (Selectivity::Percent73, 18),
+    (Selectivity::Percent87, 27),
+    (Selectivity::Percent95, 23),
+    (Selectivity::Percent98, 29),
+    (Selectivity::Percent99, 26),
+    (Selectivity::Exact, 0),
+];
 
-impl<F: Field> Root<'_, F> {
-    pub(super) fn climb(&mut self, progress: &mut dyn FnMut(&mut Self)) -> Result<(), Stopped> {
-        let empties = self.empties;
-        let rungs = Selectivity::ladder().zip(WORTHWHILE_FROM).filter(|&(_, from)| empties >= from);
-        for selectivity in rungs.map(|(rung, _)| rung).chain([Selectivity::EXACT]) {
-            self.moves.iter_mut().for_each(|root| root.likely = root.proven);
+impl<K: BoardKind> Root<'_, K> {
+    /// Solves with rising confidence, until the score is exact or the time is short.
+    pub fn solve(&mut self, progress: &mut dyn FnMut(&mut Self)) -> Result<(), Stopped> {
+        for (selectivity, fewest_empties) in LEVELS {
+            if self.empties < fewest_empties {
+                continue;
+            }
+            for root_move in &mut self.moves {
+                root_move.likely = root_move.proven;
+            }
             for line in 0..self.lines {
-                self.settle(line, selectivity)?;
+                self.solve_line(line, selectivity)?;
                 progress(self);
             }
-            if !self.control.has_time(LAST_START_PERCENT) {
+            if !self.has_time_to_go_on() {
                 break;
             }
         }
         Ok(())
     }
 
-    /// Brings the best of the moves from `line` on to that place, and finds its score.
-    fn settle(&mut self, line: usize, selectivity: Selectivity) -> Result<(), Stopped> {
-        let test = |alpha| Test { alpha, selectivity };
-        let outcome_first =
-            self.goal == Goal::Outcome || (self.goal == Goal::Play && selectivity == Selectivity::EXACT);
-        if outcome_first {
-            // The likelier of the two tests goes first, since its answer may make the other needless.
-            let alphas = if self.moves[line].estimate > 0 { [0, -1] } else { [-1, 0] };
-            for alpha in alphas {
-                self.any_beats(line, test(alpha))?;
+    /// Brings the best of the moves from `line` on to that place, and finds what the goal asks of its score.
+    fn solve_line(&mut self, line: usize, selectivity: Selectivity) -> Result<(), Stopped> {
+        match self.goal {
+            Goal::Outcome => self.find_outcome(line, selectivity),
+            Goal::Play if selectivity == Selectivity::Exact => {
+                self.find_outcome(line, selectivity)?;
+                self.find_margin(line, selectivity)
             }
-        }
-        if self.goal == Goal::Outcome {
-            return Ok(());
-        }
-        // With an odd number of squares the margins are odd, except for a draw that leaves some empty.
-        let step = 2 - self.worker.field.squares() % 2;
-        let mut guess = (self.moves[line].estimate + step * DISC / 2).div_euclid(step * DISC) * step;
-        loop {
-            let lower = self.moves[line].likely.lower;
-            let upper = self.moves[line..].iter().fold(lower, |upper, root| upper.max(root.likely.upper));
-            if lower == upper {
-                self.moves[line].estimate = lower * DISC;
-                self.moves[line].confidence = Some(selectivity);
-                return Ok(());
-            }
-            guess = guess.clamp(lower + step, upper);
-            self.any_beats(line, test(guess - 1))?;
+            Goal::Play | Goal::Exact => self.find_margin(line, selectivity),
         }
     }
 
-    /// Whether a move from `line` on passes `test`. The first that does goes to `line`.
-    fn any_beats(&mut self, line: usize, test: Test) -> Result<bool, Stopped> {
-        for index in line..self.moves.len() {
-            let root = &mut self.moves[index];
-            if (root.likely.lower..root.likely.upper).contains(&test.alpha) {
-                let bound = -self.worker.solve(root.child.board, test.reversed())?;
-                // Selective searches may contradict each other; the earlier answer stands.
-                let bound = bound.clamp(root.likely.lower, root.likely.upper);
-                *(if bound > test.alpha { &mut root.likely.lower } else { &mut root.likely.upper }) = bound;
-                if test.selectivity == Selectivity::EXACT {
-                    root.proven = root.likely;
-                }
-                let estimate = root.estimate.clamp(root.likely.lower * DISC, root.likely.upper * DISC);
-                if estimate != root.estimate {
-                    (root.estimate, root.confidence) = (estimate, None);
-                }
+    fn find_outcome(&mut self, line: usize, selectivity: Selectivity) -> Result<(), Stopped> {
+        let wins = NullWindow { alpha: Discs::DRAW, selectivity };
+        let draws = NullWindow { alpha: Discs::DRAW - 1, selectivity };
+        // The likelier question goes first, since its answer may make the other needless.
+        let windows = if self.moves[line].score > Score::DRAW { [wins, draws] } else { [draws, wins] };
+        for window in windows {
+            self.promote_first_above(line, window)?;
+        }
+        Ok(())
+    }
+
+    fn find_margin(&mut self, line: usize, selectivity: Selectivity) -> Result<(), Stopped> {
+        // With an odd number of squares the margins are odd, except for a draw that leaves some empty.
+        let step = 2 - self.worker.kind.squares() % 2;
+        let mut guess = Discs::nearest(self.moves[line].score, step);
+        loop {
+            let Bounds { lower, upper } = self.line_bounds(line, |root_move| root_move.likely);
+            if lower == upper {
+                self.moves[line].score = lower.to_score();
+                self.moves[line].selectivity = Some(selectivity);
+                return Ok(());
             }
-            if root.likely.lower > test.alpha {
-                self.moves[line..=index].rotate_right(1);
-                return Ok(true);
+            guess = guess.clamp(lower + step, upper);
+            self.promote_first_above(line, NullWindow { alpha: guess - 1, selectivity })?;
+        }
+    }
+
+    /// Solves the moves from `line` on until one beats the window, and brings that one to `line`.
+    fn promote_first_above(&mut self, line: usize, window: NullWindow) -> Result<(), Stopped> {
+        for index in line..self.moves.len() {
+            let root_move = &mut self.moves[index];
+            let is_open = (root_move.likely.lower..root_move.likely.upper).contains(&window.alpha);
+            if is_open {
+                let bound = -self.worker.solve(root_move.child.board, window.reversed())?;
+                root_move.narrow(window, bound);
+            }
+            if root_move.likely.lower > window.alpha {
+                self.promote(index, line);
+                break;
             }
         }
-        Ok(false)
+        Ok(())
+    }
+}
+
+impl<B> RootMove<B> {
+    /// Takes in the `bound` that a solve of `window` returned.
+    fn narrow(&mut self, window: NullWindow, bound: Discs) {
+        // Selective searches may contradict each other; the earlier answer stands.
+        let bound = bound.clamp(self.likely.lower, self.likely.upper);
+        if bound > window.alpha {
+            self.likely.lower = bound;
+        } else {
+            self.likely.upper = bound;
+        }
+        if window.selectivity == Selectivity::Exact {
+            self.proven = self.likely;
+        }
+        let score = self.likely.clamp(self.score);
+        if score != self.score {
+            self.score = score;
+            self.selectivity = None;
+        }
     }
 }

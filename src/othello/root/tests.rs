@@ -1,7 +1,8 @@
 use super::*;
 use crate::othello::eval::Weights;
-use crate::othello::eval::spread::Spread;
+use crate::othello::eval::error_model::ErrorModel;
 use crate::othello::{Family, Geometry, model, parse_position};
+use crate::search::Control;
 use crate::search::{Limits, Proof, StopSignal, Workspace};
 
 struct Rig<'a> {
@@ -25,7 +26,7 @@ impl Rig<'_> {
     fn search(&mut self, position: Position, goal: Goal, lines: usize, limits: Limits) -> Report {
         let query = Query { lines, ..Query::analysis(limits) };
         let evaluator = self.evaluator.unwrap_or(Evaluator::built_in(position.geometry().family()));
-        let player = Player { evaluator, backend: self.backend, selectivity: Selectivity::BOLDEST };
+        let player = Player { evaluator, backend: self.backend, selectivity: Selectivity::MIDGAME };
         self.workspace.run(&Control::new(limits, StopSignal::default()), |shared| {
             search(shared, player, &position, &query, goal, &mut |report| {
                 self.heard.push(report.best().proof)
@@ -120,10 +121,10 @@ fn an_interrupted_solve_claims_only_what_is_true() {
 #[test]
 fn a_table_full_of_wrong_selective_scores_changes_no_exact_one() {
     // It calls every position even and is sure of it, so most of its cuts are wrong.
-    let sure = Spread([0.0; 8]);
+    let sure = ErrorModel([0.0; 8]);
     let reckless = Evaluator::new(Weights {
-        midgame_spread: sure,
-        endgame_spread: sure,
+        midgame_error: sure,
+        endgame_error: sure,
         ..Weights::untrained(Family::Plain)
     });
     let mut misled = Rig { evaluator: Some(&reckless), ..Rig::new(2, 4 << 20, Backend::detect()) };
@@ -146,7 +147,7 @@ fn a_table_full_of_wrong_selective_scores_changes_no_exact_one() {
 }
 
 #[test]
-fn a_solve_climbs_from_estimates_through_rising_confidence_to_a_proof() {
+fn a_solve_goes_from_estimates_through_rising_confidence_to_a_proof() {
     let position = plain_game(&mut fastrand::Rng::with_seed(12), 23);
     let mut rig = Rig::new(2, 16 << 20, Backend::detect());
     rig.search(position, Goal::Exact, 1, Limits::default());

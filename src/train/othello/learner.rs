@@ -9,15 +9,16 @@ use std::ops::Range;
 use flate2::Compression;
 use rayon::prelude::*;
 
-use super::model::{FloatHead, Lesson, learn, round_head, round_row, unround_head, unround_row};
+use super::model::{
+    FloatHead, SampleGradient, round_head, round_row, sample_gradient, unround_head, unround_row,
+};
+use super::sample_board::SampleBoard;
 use super::samples::Sample;
-use super::specimen::Specimen;
 use crate::base::{Archive, Random};
-use crate::othello::Kernel;
-use crate::othello::eval::DISC;
-use crate::othello::eval::network::{HEADS, Network, Row};
-use crate::othello::eval::patterns::Layout;
+use crate::othello::eval::network::{Network, Row};
+use crate::othello::eval::patterns::{HEADS, Layout};
 use crate::othello::eval::shapes::SHAPES;
+use crate::othello::{DISC, Kernel};
 use crate::train::adam::{Step, Tensor, Vector};
 use crate::train::fit;
 
@@ -27,7 +28,7 @@ const SLICE: usize = 1024;
 ///
 /// A row is its own parameters plus a part for its first squares and one for the rest. The parts are shared
 /// with similar patterns, so a rare pattern starts out like them.
-struct Table {
+struct PatternTable {
     first_row: usize,
     own: Tensor,
     parts: Tensor,
@@ -37,7 +38,7 @@ struct Table {
 
 /// What the first pass leaves of a slice for the second.
 struct Slice {
-    lessons: Vec<Lesson>,
+    sample_gradients: Vec<SampleGradient>,
     head_gradients: Vec<FloatHead>,
     squared_error: f64,
 }
@@ -46,7 +47,7 @@ pub struct Learner {
     /// The parameters below, rounded.
     pub network: Network,
     layout: &'static Layout,
-    tables: Vec<Table>,
+    tables: Vec<PatternTable>,
     /// One that all stages of the game share, then what each adds to it.
     heads: Tensor,
     slices: Vec<Slice>,
@@ -56,11 +57,13 @@ fn noise(random: &mut Random, reach: f32) -> Vector {
     Vector(array::from_fn(|_| random.within(reach)))
 }
 
-impl Table {
-    fn new(layout: &Layout, rows: Range<usize>, random: &mut Random) -> Table {
-        let (first_row, rows, low_parts) = (rows.start, rows.len(), if layout.radix == 3 { 81 } else { 64 });
+impl PatternTable {
+    fn new(layout: &Layout, rows: Range<usize>, random: &mut Random) -> PatternTable {
+        let (first_row, rows) = (rows.start, rows.len());
+        // The patterns of four squares, or of three where a square may be blocked.
+        let low_parts = if layout.radix == 3 { 81 } else { 64 };
         let parts = (0..low_parts + rows.div_ceil(low_parts)).map(|_| noise(random, 0.05)).collect();
-        Table {
+        PatternTable {
             first_row,
             low_parts,
             own: Tensor::new(vec![Vector::ZERO; rows]),
@@ -80,22 +83,22 @@ impl Table {
     }
 
     #[inline(always)]
-    fn gather(&mut self, shapes: Range<usize>, lessons: &[Lesson]) {
+    fn gather(&mut self, shapes: Range<usize>, sample_gradients: &[SampleGradient]) {
         let place = |row: u16| usize::from(row) - self.first_row;
-        for lesson in lessons {
-            if let Some(shapes) = lesson.inputs.patterns.rows().get(shapes.clone()) {
+        for sample in sample_gradients {
+            if let Some(shapes) = sample.inputs.patterns.rows().get(shapes.clone()) {
                 for rows in shapes {
-                    for (&row, gradient) in rows.iter().zip(&lesson.sides) {
+                    for (&row, gradient) in rows.iter().zip(&sample.sides) {
                         self.gradients[place(row)].add(gradient);
                     }
                 }
                 continue;
             }
             let mut total = Vector::ZERO;
-            for side in &lesson.sides {
+            for side in &sample.sides {
                 total.add(side);
             }
-            for row in lesson.inputs.counts {
+            for row in sample.inputs.counts {
                 self.gradients[place(row)].add(&total);
             }
         }
@@ -139,9 +142,10 @@ impl fit::Learner for Learner {
 impl Learner {
     pub fn new(layout: &'static Layout, random: &mut Random) -> Learner {
         let ends = layout.first_rows()[1..].iter().copied().chain([layout.rows()]);
-        let tables =
-            layout.first_rows().iter().zip(ends).map(|(&first, end)| Table::new(layout, first..end, random));
-        let tables = tables.collect();
+        let mut tables = Vec::new();
+        for (&first, end) in layout.first_rows().iter().zip(ends) {
+            tables.push(PatternTable::new(layout, first..end, random));
+        }
         let mut heads = vec![[Vector::ZERO; 3]; 1 + HEADS].into_flattened();
         heads[..2].fill_with(|| noise(random, 0.2));
         Learner { network: Network::zeroed(), layout, tables, heads: Tensor::new(heads), slices: Vec::new() }
@@ -170,21 +174,21 @@ impl Learner {
     }
 
     /// One step on `batch`. Returns its sum of squared errors in discs.
-    pub fn step<B: Specimen>(
+    pub fn step<B: SampleBoard>(
         &mut self,
         kernel: impl Kernel,
         batch: &[Sample<B>],
         rate: f32,
         epoch: u32,
     ) -> f64 {
-        self.study(kernel, batch, epoch);
+        self.backpropagate(kernel, batch, epoch);
 
         let mut head_gradients = vec![Vector::ZERO; self.heads.values.len()];
-        for (index, gradient) in
-            self.slices.iter().flat_map(|slice| slice.head_gradients.as_flattened().iter().enumerate())
-        {
-            head_gradients[index % 3].add(gradient);
-            head_gradients[3 + index].add(gradient);
+        for slice in &self.slices {
+            for (index, gradient) in slice.head_gradients.as_flattened().iter().enumerate() {
+                head_gradients[index % 3].add(gradient);
+                head_gradients[3 + index].add(gradient);
+            }
         }
         self.heads.descend(&head_gradients, Step { rate: rate / 10.0, decay: 0.1, floor: 1e-3, limit: 4.0 });
         *self.network.heads = array::from_fn(|stage| round_head(&self.head(stage)));
@@ -196,7 +200,7 @@ impl Learner {
                 #[inline(always)]
                 || {
                     for slice in &self.slices {
-                        table.gather(index * sharing..(index + 1) * sharing, &slice.lessons);
+                        table.gather(index * sharing..(index + 1) * sharing, &slice.sample_gradients);
                     }
                     table.descend(rate);
                     table.compose(rows);
@@ -206,10 +210,10 @@ impl Learner {
         self.slices.iter().map(|slice| slice.squared_error).sum()
     }
 
-    fn study<B: Specimen>(&mut self, kernel: impl Kernel, batch: &[Sample<B>], epoch: u32) {
+    fn backpropagate<B: SampleBoard>(&mut self, kernel: impl Kernel, batch: &[Sample<B>], epoch: u32) {
         let heads: Vec<FloatHead> = (0..HEADS).map(|stage| self.head(stage)).collect();
         self.slices.resize_with(batch.len().div_ceil(SLICE), || Slice {
-            lessons: Vec::new(),
+            sample_gradients: Vec::new(),
             head_gradients: vec![[Vector::ZERO; 3]; HEADS],
             squared_error: 0.0,
         });
@@ -217,15 +221,16 @@ impl Learner {
             kernel.enter(
                 #[inline(always)]
                 || {
-                    slice.lessons.clear();
+                    slice.sample_gradients.clear();
                     slice.head_gradients.fill([Vector::ZERO; 3]);
                     slice.squared_error = 0.0;
                     for &Sample { board, score } in samples {
                         let inputs = board.inputs(kernel, epoch);
                         let head = (&heads[inputs.head], &mut slice.head_gradients[inputs.head]);
-                        let lesson = learn(&self.network.rows, head, inputs, f32::from(score) / DISC as f32);
-                        slice.squared_error += f64::from(lesson.error * lesson.error);
-                        slice.lessons.push(lesson);
+                        let sample =
+                            sample_gradient(&self.network.rows, head, inputs, f32::from(score) / DISC as f32);
+                        slice.squared_error += f64::from(sample.error * sample.error);
+                        slice.sample_gradients.push(sample);
                     }
                 },
             );

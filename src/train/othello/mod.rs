@@ -3,9 +3,9 @@
 mod calibrate;
 mod learner;
 mod model;
+mod sample_board;
 mod samples;
 mod selfplay;
-mod specimen;
 
 use std::fmt;
 use std::path::Path;
@@ -16,16 +16,15 @@ use super::{Error, Round, Run, Trainer};
 use crate::base::{ArchiveError, Random};
 use crate::cpu::{Backend, with_token};
 use crate::game::Game;
+use crate::othello::eval::Weights;
 use crate::othello::eval::patterns::Layout;
-use crate::othello::eval::{DISC, Weights};
-use crate::othello::{Board, Evaluator, Family, Player, Position, Selectivity};
+use crate::othello::{Board, DISC, Evaluator, Family, Player, Position, Selectivity};
 use crate::search::with_own_tables;
 use learner::Learner;
+use sample_board::SampleBoard;
 use samples::Sample;
-use specimen::Specimen;
+use selfplay::TABLE_BYTES;
 
-/// Small enough to stay in the cache.
-const TABLE_BYTES: usize = 1 << 20;
 const PEAK_RATE: f32 = 0.012;
 
 /// How well a round's weights fit. Errors are root mean squares in discs.
@@ -120,14 +119,14 @@ impl Trainer for Othello {
 }
 
 impl Othello {
-    fn play_as<B: Specimen>(
+    fn play_as<B: SampleBoard>(
         &self,
         weights: &Weights,
         round: Round,
         games: impl Iterator<Item = Random>,
     ) -> Result<Vec<u8>, Error> {
         let evaluator = &Evaluator::new(weights.clone());
-        let player = Player { evaluator, backend: self.backend, selectivity: Selectivity::BOLDEST };
+        let player = Player { evaluator, backend: self.backend, selectivity: Selectivity::MIDGAME };
         let with_geometry = |mut random| (selfplay::choose_geometry(self.family, &mut random), random);
         let (mut games, mut samples) = (games.map(with_geometry).peekable(), Vec::<Sample<B>>::new());
         // The tables know nothing of blocks, so each geometry needs fresh ones.
@@ -135,14 +134,14 @@ impl Othello {
             let table_bytes = if self.family == Family::Plain { TABLE_BYTES } else { 0 };
             with_own_tables(table_bytes, |shared| {
                 while let Some((_, mut random)) = games.next_if(|game| game.0 == geometry) {
-                    selfplay::play_game((shared, player), geometry, round, &mut random, &mut samples);
+                    selfplay::play_game(shared, player, geometry, round, &mut random, &mut samples);
                 }
             })?;
         }
         Ok(samples::to_bytes(&samples))
     }
 
-    fn learn_as<B: Specimen>(
+    fn learn_as<B: SampleBoard>(
         &self,
         run: &Run,
         number: usize,
@@ -165,7 +164,7 @@ impl Othello {
         };
         weights.network = run.fit(number, new, &mut samples, step)?.network;
         calibrate::calibrate(self.backend, &mut weights, round, &held_out, run.observer)?;
-        log::debug!("midgame {:?}, endgame {:?}", weights.midgame_spread, weights.endgame_spread);
+        log::debug!("midgame {:?}, endgame {:?}", weights.midgame_error, weights.endgame_error);
 
         let exact =
             held_out.iter().filter(|sample| sample.board.position().empties() as usize <= round.exact);
@@ -177,10 +176,11 @@ impl Othello {
     }
 }
 
-fn error<'s, B: Specimen + 's>(weights: &Weights, samples: impl Iterator<Item = &'s Sample<B>>) -> f64 {
+fn error<'s, B: SampleBoard + 's>(weights: &Weights, samples: impl Iterator<Item = &'s Sample<B>>) -> f64 {
     let (evaluator, mut sum, mut count) = (Evaluator::new(weights.clone()), 0.0, 0);
     for sample in samples {
-        sum += f64::from(evaluator.estimate(&sample.board.position()) - i32::from(sample.score)).powi(2);
+        sum += f64::from(evaluator.evaluate(&sample.board.position()).points() - i32::from(sample.score))
+            .powi(2);
         count += 1;
     }
     (sum / f64::from(count.max(1))).sqrt().round() / f64::from(DISC)
@@ -188,7 +188,7 @@ fn error<'s, B: Specimen + 's>(weights: &Weights, samples: impl Iterator<Item = 
 
 #[cfg(any(fuzzing, test))]
 pub fn count_samples(path: &Path) -> usize {
-    fn count<B: Specimen>(path: &Path, family: Family) -> usize {
+    fn count<B: SampleBoard>(path: &Path, family: Family) -> usize {
         let samples = samples::read::<B>(path, family).unwrap_or_default();
         samples
             .iter()

@@ -16,9 +16,9 @@ const ACTIVATION_ONE: f32 = (1 << ACTIVATION_BITS) as f32;
 /// Errors beyond this many discs count only linearly (Huber's loss).
 const OUTLIER_DISCS: f32 = 10.0;
 
-/// What one sample teaches the rows.
+/// One sample's share of the rows' gradient.
 #[derive(Clone, Copy)]
-pub struct Lesson {
+pub struct SampleGradient {
     /// The gradient of each side's sum.
     pub sides: [Vector; SIDES],
     pub inputs: Inputs,
@@ -28,12 +28,12 @@ pub struct Lesson {
 
 /// Adds the head's share of the gradient to `head_gradient`, and returns the rest.
 #[inline(always)]
-pub fn learn(
+pub fn sample_gradient(
     rows: &Rows,
     (head, head_gradient): (&FloatHead, &mut FloatHead),
     inputs: Inputs,
     discs: f32,
-) -> Lesson {
+) -> SampleGradient {
     let sums = side_sums(rows, &inputs.patterns, inputs.counts);
     let pooled = pool(&sums);
     let (mut activations, mut terms) = ([Vector::ZERO; 2], Vector::ZERO);
@@ -57,7 +57,7 @@ pub fn learn(
                 * (if sum[unit] > 0 { each } else { 0.0 } + if pooled[1][unit] > 0 { all } else { 0.0 });
         }
     }
-    Lesson { sides, inputs, error }
+    SampleGradient { sides, inputs, error }
 }
 
 #[inline(always)]
@@ -95,9 +95,9 @@ pub fn unround_head(head: &Head) -> FloatHead {
 mod tests {
     use super::*;
     use crate::base::Random;
+    use crate::othello::eval::Weights;
     use crate::othello::eval::network::Network;
-    use crate::othello::eval::{DISC, Weights};
-    use crate::othello::{Board, Evaluator, Family, Geometry, Position};
+    use crate::othello::{Board, DISC, Evaluator, Family, Geometry, Position};
 
     fn position() -> Position {
         Position::from_board::<u64>(
@@ -116,27 +116,28 @@ mod tests {
     }
 
     fn error(network: &Network, head: &FloatHead, discs: f32) -> f32 {
-        learn(&network.rows, (head, &mut [Vector::ZERO; 3]), Inputs::of(&position()), discs).error
+        sample_gradient(&network.rows, (head, &mut [Vector::ZERO; 3]), Inputs::of(&position()), discs).error
     }
 
     #[test]
     fn the_engine_agrees_with_the_trainer() {
         let (network, head) = parameters();
-        let estimate =
+        let static_eval =
             Evaluator::new(Weights { network: network.clone(), ..Weights::untrained(Family::Plain) })
-                .estimate(&position());
-        assert!(estimate.abs() > DISC);
-        assert!(error(&network, &head, estimate as f32 / DISC as f32).abs() < 0.05);
+                .evaluate(&position())
+                .points();
+        assert!(static_eval.abs() > DISC);
+        assert!(error(&network, &head, static_eval as f32 / DISC as f32).abs() < 0.05);
     }
 
     #[test]
     fn gradients_match_finite_differences() {
         let (mut network, mut head) = parameters();
         let (discs, mut gradient) = (error(&network, &head, 0.0) - 4.0, [Vector::ZERO; 3]);
-        let lesson = learn(&network.rows, (&head, &mut gradient), Inputs::of(&position()), discs);
+        let sample = sample_gradient(&network.rows, (&head, &mut gradient), Inputs::of(&position()), discs);
         let slope =
-            |after: f32, step: f32| (after - lesson.error) / step * lesson.error / OUTPUT_DISCS.pow(2) as f32;
-        let row = usize::from(lesson.inputs.patterns.rows()[2][1]);
+            |after: f32, step: f32| (after - sample.error) / step * sample.error / OUTPUT_DISCS.pow(2) as f32;
+        let row = usize::from(sample.inputs.patterns.rows()[2][1]);
         for unit in 0..WIDTH {
             for part in 0..3 {
                 head[part].0[unit] += 0.01;
@@ -146,7 +147,7 @@ mod tests {
             // Downwards, since a sum of exactly zero counts as switched off.
             network.rows[row].0[unit] -= 1;
             assert!(
-                (slope(error(&network, &head, discs), -1.0 / ACTIVATION_ONE) - lesson.sides[1].0[unit]).abs()
+                (slope(error(&network, &head, discs), -1.0 / ACTIVATION_ONE) - sample.sides[1].0[unit]).abs()
                     < 1e-3
             );
             network.rows[row].0[unit] += 1;

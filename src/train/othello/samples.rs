@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use dashmap::DashMap;
 use rayon::prelude::*;
 
-use super::specimen::Specimen;
+use super::sample_board::SampleBoard;
 use crate::base::{ArchiveError, Fields, scramble};
-use crate::othello::Family;
-use crate::othello::eval::DISC;
+use crate::othello::{DISC, Family};
 use crate::train::{Error, Observer, fault};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +18,7 @@ pub struct Sample<B> {
     pub score: i16,
 }
 
-pub fn to_bytes<B: Specimen>(samples: &[Sample<B>]) -> Vec<u8> {
+pub fn to_bytes<B: SampleBoard>(samples: &[Sample<B>]) -> Vec<u8> {
     let mut body = Vec::new();
     for Sample { board, score } in samples {
         board.write(&mut body);
@@ -28,11 +27,11 @@ pub fn to_bytes<B: Specimen>(samples: &[Sample<B>]) -> Vec<u8> {
     B::FORMAT.pack(&body)
 }
 
-pub fn read<B: Specimen>(path: &Path, family: Family) -> Result<Vec<Sample<B>>, Error> {
+pub fn read<B: SampleBoard>(path: &Path, family: Family) -> Result<Vec<Sample<B>>, Error> {
     B::FORMAT.read(path).and_then(|body| decode(&body, family)).map_err(|error| fault(path, error))
 }
 
-fn decode<B: Specimen>(body: &[u8], family: Family) -> Result<Vec<Sample<B>>, ArchiveError> {
+fn decode<B: SampleBoard>(body: &[u8], family: Family) -> Result<Vec<Sample<B>>, ArchiveError> {
     let (mut fields, mut samples) = (Fields(body), Vec::new());
     while !fields.0.is_empty() {
         let (board, score) = (B::read(&mut fields, family)?, i16::from_le_bytes(fields.take()?));
@@ -62,7 +61,7 @@ impl Hasher for BoardHasher {
 
 /// One sample for each position in `paths` that is not in `held_out`, whatever its orientation, with the
 /// mean of its scores. The order depends on the positions alone.
-pub fn merge<B: Specimen>(
+pub fn merge<B: SampleBoard>(
     paths: &[PathBuf],
     family: Family,
     held_out: &[Sample<B>],

@@ -1,19 +1,21 @@
 //! One game of self-play, and the labels of its positions.
 
+use super::sample_board::SampleBoard;
 use super::samples::Sample;
-use super::specimen::Specimen;
-use crate::base::Random;
-use crate::othello::eval::{DISC, FEWEST_EMPTIES};
-use crate::othello::{Family, Geometry, Player, Position, appraise};
-use crate::search::Shared;
+use crate::base::{Random, Score};
+use crate::othello::eval::FEWEST_EMPTIES;
+use crate::othello::{DISC, Family, Geometry, Player, Position, search_to_depth};
+use crate::search::{Depth, Shared};
 use crate::train::Round;
 
+/// Small enough to stay in the cache.
+pub const TABLE_BYTES: usize = 1 << 20;
 /// One move in so many is random, since most positions that a search evaluates follow some mistake.
 const BLUNDER_ODDS: usize = 10;
 
 struct Ply {
     position: Position,
-    score: i32,
+    score: Score,
     /// The score is a guess, and the rest of the game has a bearing on it.
     revisable: bool,
 }
@@ -40,8 +42,9 @@ fn after_a_random_move(position: Position, random: &mut Random) -> Position {
 }
 
 /// Appends the game's samples to `samples`.
-pub fn play_game<B: Specimen>(
-    (shared, player): (Shared, Player),
+pub fn play_game<B: SampleBoard>(
+    shared: Shared,
+    player: Player,
     geometry: Geometry,
     round: Round,
     random: &mut Random,
@@ -50,16 +53,18 @@ pub fn play_game<B: Specimen>(
     shared.storage.begin_search();
     // Short openings would give the same few positions again and again, so most are longer.
     let opening = (random.below(8) + random.below(8)) * geometry.squares().min(64) as usize / 64;
-    let mut position =
-        (0..opening).fold(Position::start(geometry), |now, _| after_a_random_move(now, random));
+    let mut position = Position::start(geometry);
+    for _ in 0..opening {
+        position = after_a_random_move(position, random);
+    }
     let mut plies = Vec::new();
     while position.empties() as i32 >= FEWEST_EMPTIES {
         let solves = position.empties() as usize <= round.exact;
         let depth = if solves { position.empties() as i32 } else { round.depth as i32 };
-        let found = appraise(shared, player, &position, depth);
+        let found = search_to_depth(shared, player, &position, Depth::from_plies(depth));
         let Some((best, score)) = found.and_then(|(mv, score)| Some((position.after(mv).ok()?, score)))
         else {
-            plies.push(Ply { position, score: position.margin() * DISC, revisable: false });
+            plies.push(Ply { position, score: Score::new(position.margin() * DISC), revisable: false });
             break;
         };
         // A mistake costs nothing once the labels are exact.
@@ -69,10 +74,17 @@ pub fn play_game<B: Specimen>(
         position = next;
     }
 
-    let mut later: Option<f32> = None;
+    // From the end back, each label moves towards the next one by the round's share of hindsight.
+    let share = round.hindsight as f32 / 100.0;
+    let mut next_label: Option<f32> = None;
     for Ply { position, score, revisable } in plies.into_iter().rev() {
-        let hindsight = later.filter(|_| revisable).map_or(0.0, |later| -later - score as f32);
-        let label = *later.insert(score as f32 + round.hindsight as f32 / 100.0 * hindsight);
+        let searched = score.points() as f32;
+        let surprise = match next_label {
+            Some(next_label) if revisable => -next_label - searched,
+            _ => 0.0,
+        };
+        let label = searched + share * surprise;
         samples.push(Sample { board: B::of(&position), score: label.round() as i16 });
+        next_label = Some(label);
     }
 }

@@ -7,10 +7,10 @@ use std::arch::x86_64::*;
 
 use super::{FLIPPABLE, Kernel, RAYS, SHIFTS};
 use crate::cpu::Avx2;
+use crate::othello::bitboard::Square;
 use crate::othello::board::Board;
 use crate::othello::eval::network::{Head, Rows};
 use crate::othello::eval::patterns::{COUNTS, Patterns};
-use crate::othello::set::Square;
 
 impl Kernel for Avx2 {
     #[inline(always)]

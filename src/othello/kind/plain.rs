@@ -1,45 +1,46 @@
 //! The usual 8x8 board, whose shape is all constants.
 
-use super::{Field, Terrain};
+use super::interface::BoardKind;
 use crate::cpu::Cpu;
+use crate::othello::bitboard::Square;
 use crate::othello::board::{Board, EDGES};
 use crate::othello::eval::network::Network;
-use crate::othello::eval::patterns::{Inputs, Reader};
+use crate::othello::eval::patterns::{Inputs, PatternReader};
 use crate::othello::kernel::{Kernel, last_flip_count};
-use crate::othello::set::Square;
+use crate::othello::masks::Masks;
 use crate::othello::stability;
 
 const QUADRANT: u64 = 0x0f0f_0f0f;
 
-const TERRAIN: Terrain<u64> = Terrain {
+const MASKS: Masks<u64> = Masks {
     playable: u64::MAX,
     squares: 64,
     corners: 0x8100_0000_0000_0081,
     x_squares: 0x0042_0000_0000_4200,
     edges: EDGES,
     quadrants: [QUADRANT, QUADRANT << 4, QUADRANT << 32, QUADRANT << 36],
-    reader: Reader::PLAIN,
+    reader: PatternReader::PLAIN,
     // The methods that read these are replaced below.
     linked: [[0; 2]; 4],
     quadrant_numbers: [0; Square::COUNT],
 };
 
 #[derive(Clone, Copy)]
-pub struct Plain<K>(pub K);
+pub struct Plain<C>(pub C);
 
-impl<K: Kernel> Cpu for Plain<K> {
+impl<C: Kernel> Cpu for Plain<C> {
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         self.0.enter(work)
     }
 }
 
-impl<K: Kernel> Field for Plain<K> {
-    type Set = u64;
+impl<C: Kernel> BoardKind for Plain<C> {
+    type Bitboard = u64;
 
     #[inline(always)]
-    fn terrain(&self) -> &Terrain<u64> {
-        &TERRAIN
+    fn masks(&self) -> &Masks<u64> {
+        &MASKS
     }
 
     #[inline(always)]
@@ -54,7 +55,7 @@ impl<K: Kernel> Field for Plain<K> {
 
     #[inline(always)]
     fn infer(self, network: &Network, inputs: &Inputs) -> i32 {
-        network.output(self.0, inputs)
+        self.0.output(network, inputs)
     }
 
     #[inline(always)]
@@ -70,5 +71,19 @@ impl<K: Kernel> Field for Plain<K> {
     #[inline(always)]
     fn quadrant(self, square: Square) -> u64 {
         QUADRANT << (square.index() & 0b100_100)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::othello::geometry::Geometry;
+
+    #[test]
+    fn the_constants_are_those_worked_out() {
+        let bitboards = |masks: Masks<u64>| {
+            (masks.playable, masks.corners, masks.x_squares, masks.edges, masks.quadrants)
+        };
+        assert_eq!(bitboards(Masks::new(Geometry::PLAIN)), bitboards(MASKS));
     }
 }

@@ -5,11 +5,11 @@ use std::hash::Hash;
 use flate2::Compression;
 
 use crate::base::{Archive, ArchiveError, Fields};
-use crate::othello::eval::patterns::{Inputs, Reader};
-use crate::othello::{Board, Family, Geometry, Kernel, Position, Set};
+use crate::othello::eval::patterns::{Inputs, PatternReader};
+use crate::othello::{Bitboard, Board, Family, Geometry, Kernel, Position};
 
 /// Black is always to move.
-pub trait Specimen: Copy + Ord + Hash + Send + Sync {
+pub trait SampleBoard: Copy + Ord + Hash + Send + Sync {
     const FORMAT: Archive;
 
     fn of(position: &Position) -> Self;
@@ -23,7 +23,7 @@ pub trait Specimen: Copy + Ord + Hash + Send + Sync {
     fn read(fields: &mut Fields, family: Family) -> Result<Option<Self>, ArchiveError>;
 }
 
-impl Specimen for Board {
+impl SampleBoard for Board {
     const FORMAT: Archive =
         Archive { kind: "othello-samples", version: 1, longest: 18 << 18, compression: Compression::fast() };
 
@@ -48,7 +48,11 @@ impl Specimen for Board {
         // This network is blind to rotation but not to reflection, so epochs alternate that.
         let board = if ((self.key() >> 20) as u32 ^ epoch) % 2 == 1 { self.mirrored() } else { self };
         let mobility = [kernel.moves(board).count(), kernel.moves(board.passed()).count()];
-        Reader::PLAIN.inputs(Reader::PLAIN.read(board), (!(board.player | board.opponent)).count(), mobility)
+        PatternReader::PLAIN.inputs(
+            PatternReader::PLAIN.read(board),
+            (!(board.player | board.opponent)).count(),
+            mobility,
+        )
     }
 
     fn write(self, body: &mut Vec<u8>) {
@@ -61,7 +65,7 @@ impl Specimen for Board {
     }
 }
 
-impl Specimen for Position {
+impl SampleBoard for Position {
     const FORMAT: Archive = Archive { kind: "othello-board-samples", longest: 51 << 18, ..Board::FORMAT };
 
     fn of(position: &Position) -> Position {

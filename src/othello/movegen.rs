@@ -1,12 +1,7 @@
-//! 10x10, in 128-bit words. Its moves and flips are right for any board, so `Position` uses them too.
+//! Moves and flips in 128-bit bitboards. They are right for any board; only 10x10 has nothing quicker.
 
-use super::terrain::shifts;
-use super::{Field, Terrain};
-use crate::cpu::{Backend, Cpu, with_token};
-use crate::othello::board::Board;
-use crate::othello::eval::network::Network;
-use crate::othello::eval::patterns::Inputs;
-use crate::othello::set::{Set, Square};
+use super::bitboard::{Bitboard, Square};
+use super::board::Board;
 
 /// Where a disc can be flipped along each line. Masking the sides stops shifts from wrapping.
 const FLIPPABLE: [u128; 4] = [INNER_COLUMNS, u128::MAX, INNER_COLUMNS, INNER_COLUMNS];
@@ -16,7 +11,7 @@ const INNER_COLUMNS: u128 = !(u128::FIRST_COLUMN | u128::FIRST_COLUMN << (u128::
 #[inline(always)]
 pub fn moves(board: Board<u128>) -> u128 {
     let mut moves = 0;
-    for (shift, flippable) in shifts::<u128>().into_iter().zip(FLIPPABLE) {
+    for (shift, flippable) in u128::SHIFTS.into_iter().zip(FLIPPABLE) {
         let inner = board.opponent & flippable;
         let pairs = inner & inner << shift;
         let (mut up, mut down) = (inner & board.player << shift, inner & board.player >> shift);
@@ -42,49 +37,10 @@ pub fn flips(board: Board<u128>, square: Square) -> u128 {
         if next & player == 0 { 0 } else { run }
     }
     let mut flips = 0;
-    for (shift, flippable) in shifts::<u128>().into_iter().zip(FLIPPABLE) {
+    for (shift, flippable) in u128::SHIFTS.into_iter().zip(FLIPPABLE) {
         let (inner, start) = (board.opponent & flippable, u128::of(square));
         flips |= run(board.player, inner, start, |bit| bit << shift);
         flips |= run(board.player, inner, start, |bit| bit >> shift);
     }
     flips
-}
-
-/// Only its network is compiled for each instruction set, which keeps the program small.
-#[derive(Clone, Copy)]
-pub struct Wide<'a> {
-    pub backend: Backend,
-    pub terrain: &'a Terrain<u128>,
-}
-
-impl Cpu for Wide<'_> {
-    /// A call, so that the search's functions are not all inlined into each other.
-    #[inline(never)]
-    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-}
-
-impl Field for Wide<'_> {
-    type Set = u128;
-
-    #[inline(always)]
-    fn terrain(&self) -> &Terrain<u128> {
-        self.terrain
-    }
-
-    fn moves(self, board: Board<u128>) -> u128 {
-        moves(board) & self.terrain.playable
-    }
-
-    fn flips(self, board: Board<u128>, square: Square) -> u128 {
-        flips(board, square)
-    }
-
-    fn infer(self, network: &Network, inputs: &Inputs) -> i32 {
-        with_token!(self.backend, |kernel| kernel.enter(
-            #[inline(always)]
-            || network.output(kernel, inputs)
-        ))
-    }
 }

@@ -1,4 +1,4 @@
-//! Sets of squares as bits, row by row from a1: a `u64` for boards up to 8x8, and a `u128` for any.
+//! Bitboards: sets of squares as bits, row by row from a1: a `u64` for boards up to 8x8, and a `u128` for any.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -6,7 +6,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use crate::base::Point;
 
-/// The number of a bit in a [`Set`].
+/// The number of a bit in a [`Bitboard`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Square(u8);
 
@@ -25,7 +25,7 @@ impl Square {
     }
 }
 
-pub trait Set:
+pub trait Bitboard:
     Copy
     + Ord
     + Hash
@@ -39,12 +39,18 @@ pub trait Set:
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {
-    const NONE: Self;
+    const EMPTY: Self;
     /// The bits from one row to the next.
     const WIDTH: u8;
     const FIRST_COLUMN: Self;
     /// Its size in words of 64 bits.
     const WORDS: usize;
+
+    /// The bits from a square to the next along a row, a column and the two diagonals.
+    const SHIFTS: [u32; 4] = {
+        let width = Self::WIDTH as u32;
+        [1, width, width + 1, width - 1]
+    };
 
     fn of(square: Square) -> Self;
     fn count(self) -> i32;
@@ -61,12 +67,12 @@ pub trait Set:
 
     #[inline(always)]
     fn any(self) -> bool {
-        self != Self::NONE
+        self != Self::EMPTY
     }
 
     #[inline(always)]
     fn is_empty(self) -> bool {
-        self == Self::NONE
+        self == Self::EMPTY
     }
 
     #[inline(always)]
@@ -82,7 +88,8 @@ pub trait Set:
     /// The set together with every square that touches it.
     #[inline(always)]
     fn dilated(self) -> Self {
-        let (width, last_column) = (u32::from(Self::WIDTH), Self::FIRST_COLUMN << u32::from(Self::WIDTH - 1));
+        let width = u32::from(Self::WIDTH);
+        let last_column = Self::FIRST_COLUMN << (width - 1);
         let row = self | (self & !last_column) << 1 | (self & !Self::FIRST_COLUMN) >> 1;
         row | row << width | row >> width
     }
@@ -102,22 +109,25 @@ pub trait Set:
     }
 
     fn of_points(points: impl IntoIterator<Item = Point>) -> Self {
-        points.into_iter().fold(Self::NONE, |set, point| set | Self::of(Self::square(point)))
+        points.into_iter().fold(Self::EMPTY, |bits, point| bits | Self::of(Self::square(point)))
     }
 
-    /// The same points in a set of another width.
-    fn converted<T: Set>(self) -> T {
-        let (mut set, width) = (0, Self::WIDTH.min(T::WIDTH));
-        for row in 0..width {
-            set |= (self.widened() >> (row * Self::WIDTH) & ((1 << width) - 1)) << (row * T::WIDTH);
+    /// The same points in a bitboard of another width.
+    fn converted<T: Bitboard>(self) -> T {
+        let width = Self::WIDTH.min(T::WIDTH);
+        let row_mask = (1 << width) - 1;
+        let mut bits = 0;
+        for y in 0..width {
+            let row = self.widened() >> (y * Self::WIDTH) & row_mask;
+            bits |= row << (y * T::WIDTH);
         }
-        T::truncated(set)
+        T::truncated(bits)
     }
 }
 
-pub struct Squares<S>(S);
+pub struct Squares<B>(B);
 
-impl<S: Set> Iterator for Squares<S> {
+impl<B: Bitboard> Iterator for Squares<B> {
     type Item = Square;
 
     #[inline(always)]
@@ -131,10 +141,10 @@ impl<S: Set> Iterator for Squares<S> {
     }
 }
 
-macro_rules! implement_set {
+macro_rules! implement_bitboard {
     ($word:ty, $width:literal) => {
-        impl Set for $word {
-            const NONE: $word = 0;
+        impl Bitboard for $word {
+            const EMPTY: $word = 0;
             const WIDTH: u8 = $width;
             const FIRST_COLUMN: $word =
                 (<$word>::MAX >> (<$word>::BITS - $width * $width)) / ((1 << $width) - 1);
@@ -173,5 +183,5 @@ macro_rules! implement_set {
     };
 }
 
-implement_set!(u64, 8);
-implement_set!(u128, 10);
+implement_bitboard!(u64, 8);
+implement_bitboard!(u128, 10);

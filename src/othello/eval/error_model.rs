@@ -1,6 +1,6 @@
 //! The error model behind ProbCut: how far a shallow search's score strays from a deeper one's.
 
-use super::DISC;
+use crate::othello::score::DISC;
 
 pub const TERMS: usize = 8;
 /// However well the model thinks of a search, it is not trusted more than this many discs.
@@ -8,7 +8,7 @@ const LEAST_DEVIATION: f32 = 0.8;
 
 /// The standard deviation in discs, as a weighted sum of [`terms`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spread(pub [f32; TERMS]);
+pub struct ErrorModel(pub [f32; TERMS]);
 
 /// `deep` equals `empties` for a solve. Only operations that round alike on every platform are used.
 pub fn terms(empties: i32, shallow: i32, deep: i32) -> [f32; TERMS] {
@@ -24,11 +24,11 @@ pub fn terms(empties: i32, shallow: i32, deep: i32) -> [f32; TERMS] {
     [1.0, stage, stage * stage, start, start * stage, gap, gap * stage, parity]
 }
 
-impl Spread {
+impl ErrorModel {
     /// For a network that knows nothing.
-    pub const WIDE: Spread = Spread([10.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    pub const WIDE: ErrorModel = ErrorModel([10.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
 
-    /// In the units of a midgame score.
+    /// In hundredths of a disc.
     pub fn deviation(&self, empties: i32, shallow: i32, deep: i32) -> i32 {
         let discs: f32 =
             self.0.iter().zip(terms(empties, shallow, deep)).map(|(weight, term)| weight * term).sum();
