@@ -37,19 +37,19 @@ pub fn certain_foul(shapes: [Shape; 4]) -> Option<Foul> {
 
 /// The foul that a black stone on the empty `cell` would be under Renju rules.
 pub fn foul_at(lines: &Lines, cell: Cell) -> Option<Foul> {
-    match judge(lines, Trial { cell, earlier: None }, &mut |_| {}) {
-        Judgement::Foul(foul) => Some(foul),
-        Judgement::Five | Judgement::Allowed => None,
+    match classify(lines, Trial { cell, earlier: None }, &mut |_| {}) {
+        Legality::Foul(foul) => Some(foul),
+        Legality::Five | Legality::Allowed => None,
     }
 }
 
-/// Visits each point whose lines are read in judging `cell`. No stone off those lines can change the answer.
+/// Visits each point whose lines are read in classifying `cell`. No stone off those lines can change the answer.
 pub fn visit_grounds(lines: &Lines, cell: Cell, visit: &mut impl FnMut(Cell)) {
-    judge(lines, Trial { cell, earlier: None }, visit);
+    classify(lines, Trial { cell, earlier: None }, visit);
 }
 
 #[derive(PartialEq, Eq)]
-enum Judgement {
+enum Legality {
     Five,
     Foul(Foul),
     Allowed,
@@ -74,15 +74,15 @@ impl Trial<'_> {
     }
 }
 
-fn judge(lines: &Lines, trial: Trial, visit: &mut impl FnMut(Cell)) -> Judgement {
+fn classify(lines: &Lines, trial: Trial, visit: &mut impl FnMut(Cell)) -> Legality {
     visit(trial.cell);
     let windows = trial.windows(lines);
     let shapes = windows.map(|window| lines.patterns.shape(window, Black));
     if shapes.contains(&Shape::Five) {
-        return Judgement::Five;
+        return Legality::Five;
     }
     if let Some(foul) = certain_foul(shapes) {
-        return Judgement::Foul(foul);
+        return Legality::Foul(foul);
     }
     let apparent_threes =
         Direction::ALL.into_iter().filter(|&direction| shapes[direction as usize].is_open_three());
@@ -92,13 +92,13 @@ fn judge(lines: &Lines, trial: Trial, visit: &mut impl FnMut(Cell)) -> Judgement
             let next = Trial { cell: trial.cell.step(direction, offset), earlier: Some(&trial) };
             window.at(offset) == Window::EMPTY
                 && lines.patterns.shape(window.with(offset, Black), Black) == Shape::OpenFour
-                && judge(lines, next, visit) == Judgement::Allowed
+                && classify(lines, next, visit) == Legality::Allowed
         })
     };
     if apparent_threes.clone().count() > 1 && apparent_threes.filter(is_real).nth(1).is_some() {
-        return Judgement::Foul(Foul::DoubleThree);
+        return Legality::Foul(Foul::DoubleThree);
     }
-    Judgement::Allowed
+    Legality::Allowed
 }
 
 #[cfg(test)]

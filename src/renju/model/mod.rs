@@ -6,7 +6,8 @@ mod testing;
 use arrayvec::ArrayVec;
 
 use super::foul::Foul;
-use super::{Position, Rule};
+use super::position::Position;
+use super::rule::Rule;
 use crate::base::Color::{self, Black};
 use crate::base::Point;
 

@@ -1,9 +1,10 @@
 //! The moves of a proof-number node, and first guesses at their numbers.
 
-use super::Verdict;
-use super::dfpn::{Prover, Threats};
-use super::table::State;
+use super::claim::Threats;
+use super::prover::Prover;
+use super::table::NodeState;
 use super::vcf::{MOST_FOURS, Start};
+use super::verdict::Verdict;
 use super::zone::Zone;
 use crate::renju::board::Board;
 use crate::renju::cell::{Cell, CellSet, Direction};
@@ -35,7 +36,7 @@ const DEPTH_PERCENT: i32 = 15;
 
 impl Prover<'_> {
     /// Adds the node's children. Returns its state should none of them matter, or all go the mover's wrong way.
-    pub(super) fn expand(&mut self, attacking: bool) -> State {
+    pub(super) fn expand(&mut self, attacking: bool) -> NodeState {
         if attacking { self.expand_attack() } else { self.expand_defence() }
     }
 
@@ -54,7 +55,8 @@ impl Prover<'_> {
 
     /// The plies of a VCF that starts so many plies `ahead`. One as short as a threat's is never missed.
     fn closing_vcf(&mut self, start: Start, ahead: u32) -> Option<u32> {
-        let (longest, threats) = (self.fours_allowed(ahead, MOST_FOURS), self.claim.threats);
+        let longest = self.fours_allowed(ahead, MOST_FOURS);
+        let threats = self.claim.threats;
         if threats.fours() == 0 {
             return self.deepen(start, longest, u64::MAX).plies();
         }
@@ -67,31 +69,32 @@ impl Prover<'_> {
         }
     }
 
-    fn expand_attack(&mut self) -> State {
+    fn expand_attack(&mut self) -> NodeState {
         let attacker = self.claim.attacker;
         if let Some(plies) = self.closing_vcf(Start::Mover, 0).filter(|&plies| plies <= self.plies_left()) {
-            return State::Won { plies, best: self.vcf_move() };
+            return NodeState::Won { plies, best: self.vcf_move() };
         }
         let threat_fours = self.fours_allowed(2, self.claim.threats.fours());
         if threat_fours == 0 {
-            return State::FAILED;
+            return NodeState::FAILED;
         }
         if self.board.has(!attacker, Threat::Five) {
             five_blocks(&self.board).into_iter().for_each(|block| self.add_attack(block));
-            return State::FAILED;
+            return NodeState::FAILED;
         }
         let candidates = match self.claim.threats {
             Threats::Likely(_) => likely_attacks(&self.board),
             Threats::All(_) => *self.board.empty_cells(),
         };
         for cell in candidates.iter() {
-            if !self.board.is_foul(cell, attacker)
-                && (self.board.threat(cell, attacker) >= Threat::Three || self.threatens(cell, threat_fours))
-            {
+            if self.board.is_foul(cell, attacker) {
+                continue;
+            }
+            if self.board.threat(cell, attacker) >= Threat::Three || self.threatens(cell, threat_fours) {
                 self.add_attack(cell);
             }
         }
-        State::FAILED
+        NodeState::FAILED
     }
 
     fn threatens(&mut self, cell: Cell, fours: u32) -> bool {
@@ -125,19 +128,20 @@ impl Prover<'_> {
         proof * (100 + DEPTH_PERCENT * self.board.ply() as i32) / 100
     }
 
-    fn expand_defence(&mut self) -> State {
+    fn expand_defence(&mut self) -> NodeState {
         let defender = self.board.turn();
         if let Some(five) = self.board.first_with(defender, Threat::Five) {
-            return State::Failed { best: five };
+            return NodeState::Failed { best: five };
         }
         if self.plies_left() < 2 {
-            return State::FAILED;
+            return NodeState::FAILED;
         }
         if self.board.has(!defender, Threat::Five) {
             five_blocks(&self.board).into_iter().for_each(|block| self.add_defence(block));
-            return State::Won { plies: 2, best: Cell::PASS };
+            return NodeState::Won { plies: 2, best: Cell::PASS };
         }
-        let (mut zone, fours) = (Zone::new(&self.board), self.fours_allowed(1, self.claim.threats.fours()));
+        let mut zone = Zone::new(&self.board);
+        let fours = self.fours_allowed(1, self.claim.threats.fours());
         let threat = self.vcf.deepen(
             &mut self.board,
             &mut self.counter,
@@ -145,12 +149,12 @@ impl Prover<'_> {
             (fours, u64::MAX),
             Some(&mut zone),
         );
-        let Some(mut longest) = threat.plies() else { return State::FAILED };
+        let Some(mut longest) = threat.plies() else { return NodeState::FAILED };
         let mut best = Cell::PASS;
         let counter =
             self.vcf.search(&mut self.board, &mut self.counter, Start::Mover, COUNTER_FOURS, COUNTER_NODES);
         if counter.plies().is_some() {
-            return State::Failed { best: self.vcf_move() };
+            return NodeState::Failed { best: self.vcf_move() };
         }
 
         for cell in zone.0.iter() {
@@ -158,15 +162,17 @@ impl Prover<'_> {
                 continue;
             }
             let is_four = self.board.fours(defender).contains(cell);
-            match if is_four { None } else { self.closing_vcf(Start::AfterDefence(cell), 1) } {
+            let refutation = if is_four { None } else { self.closing_vcf(Start::AfterDefence(cell), 1) };
+            match refutation {
                 None => self.add_defence(cell),
                 Some(plies) if plies > longest || best == Cell::PASS => {
-                    (longest, best) = (longest.max(plies), cell)
+                    longest = longest.max(plies);
+                    best = cell;
                 }
                 Some(_) => {}
             }
         }
-        State::Won { plies: longest + 1, best }
+        NodeState::Won { plies: longest + 1, best }
     }
 
     fn add_defence(&mut self, cell: Cell) {

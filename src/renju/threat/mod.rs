@@ -4,50 +4,33 @@
 //! |---|---|
 //! | `vcf` | Wins by fours alone, depth first |
 //! | `zone` | The points from which one more stone could spoil such a win |
-//! | `expand`, `dfpn`, `table` | Wins by any threats, with proof numbers |
-//! | `solve` | The users' questions, on all threads |
+//! | `claim`, `table`, `prover`, `expand`, `dfpn` | Wins by any threats, with proof numbers |
+//! | `question`, `solve` | The users' questions, answered on all threads |
 //! | `tree`, `verify` | Writing a proof out, and checking one by the plain rules |
 
+mod claim;
 mod dfpn;
 mod expand;
+mod prover;
+mod question;
 mod solve;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod vcf;
+mod verdict;
 mod verify;
 mod zone;
 
-pub use dfpn::{Claim, Memory, Prover, Threats};
-pub use solve::{Ask, Finding, Question, Solution, solve};
+pub use claim::{Claim, Threats};
+pub use prover::{Prover, ProverTables};
+pub use question::{Ask, Finding, Question, Solution};
+pub use solve::solve;
 pub use vcf::{Scope, Start, Vcf};
+pub use verdict::Verdict;
 pub use verify::{ProofTree, Step, verify};
 pub use zone::Zone;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// Proven against every defence: the five comes within this many plies.
-    Win(u32),
-    /// No win of the kind searched for exists.
-    None,
-    /// A limit was reached first.
-    Unknown,
-}
-
-impl Verdict {
-    pub fn name(self) -> &'static str {
-        match self {
-            Verdict::Win(_) => "win",
-            Verdict::None => "none",
-            Verdict::Unknown => "unknown",
-        }
-    }
-
-    pub fn plies(self) -> Option<u32> {
-        match self {
-            Verdict::Win(plies) => Some(plies),
-            Verdict::None | Verdict::Unknown => None,
-        }
-    }
-}
+// TRANSITIONAL: use `ProverTables`.
+pub type Memory<'a> = ProverTables<'a>;

@@ -1,14 +1,15 @@
-//! The questions that users ask of the prover, each decided as one or more claims on all threads.
+//! Answering a question: it is decided as one or more claims on all threads.
 
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::time::Duration;
 
-use super::Verdict;
-use super::dfpn::{Claim, Memory, Prover, Threats};
-use super::verify::{ProofTree, Step};
-use crate::base::{Move, Outcome};
+use super::claim::{Claim, Threats};
+use super::prover::{Prover, ProverTables};
+use super::question::{Ask, Finding, Question, Solution};
+use super::verdict::Verdict;
+use super::verify::ProofTree;
+use crate::base::{Color, Move, Outcome};
 use crate::renju::Position;
 use crate::renju::board::Board;
 use crate::renju::cell::Cell;
@@ -20,69 +21,41 @@ const SLICE_GROWTH: u64 = 1000;
 /// From this slice on, one in eight looks for every threat, in case the likely ones are not enough.
 const FIRST_THOROUGH_SLICE: u64 = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ask {
-    /// Whether the side to move wins.
-    Win,
-    /// Whether this legal move wins.
-    Move(Move),
-    /// Which moves win.
-    AllMoves,
-    /// Whether the opponent would win after a pass, and which moves stop that.
-    Defences,
-}
-
-impl Ask {
-    /// What the attacker's verdict means for a listed move.
-    pub fn label(self, verdict: Verdict) -> &'static str {
-        if (self, verdict) == (Ask::Defences, Verdict::None) { "holds" } else { verdict.name() }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Question {
-    pub ask: Ask,
-    /// A move counts as a threat if a VCF of at most so many fours could follow it. With 0, only fours do.
-    pub threat_fours: u32,
-    pub shortest: bool,
-    pub wants_proof: bool,
-}
-
-impl Question {
-    pub const VCF: Question =
-        Question { ask: Ask::Win, threat_fours: 0, shortest: false, wants_proof: false };
-    pub const VCT: Question = Question { threat_fours: u32::MAX, ..Question::VCF };
-}
-
-#[derive(Clone, Debug)]
-pub struct Finding {
-    pub verdict: Verdict,
-    /// Both sides' moves, up to a five or a four that cannot be answered.
-    pub pv: Vec<Move>,
-    /// No win of this kind is shorter. Known only if it was asked for.
-    pub is_shortest: bool,
-}
-
-pub struct Solution {
-    pub main: Finding,
-    /// The winning moves or the defences, and then those that are undecided. Each line starts with its move.
-    pub moves: Vec<Finding>,
-    pub proof: Option<ProofTree>,
-    pub nodes: u64,
-    pub elapsed: Duration,
-}
-
 /// A claim, in the form in which it was decided.
 #[derive(Clone, Copy)]
-struct Decision {
+struct Ruling {
     claim: Claim,
     verdict: Verdict,
     is_shortest: bool,
 }
 
+impl Ruling {
+    fn new(claim: Claim, verdict: Verdict) -> Ruling {
+        Ruling { claim, verdict, is_shortest: false }
+    }
+
+    fn is_win(&self) -> bool {
+        matches!(self.verdict, Verdict::Win(_))
+    }
+
+    /// The claim's first move, if it has one.
+    fn first_move(&self) -> Vec<Move> {
+        Vec::from_iter(self.claim.first.map(Cell::to_move))
+    }
+}
+
+/// A claim that threads work on in slices.
+struct Task {
+    claim: Claim,
+    /// The likely threats are known not to be enough.
+    likely_failed: AtomicBool,
+    result: OnceLock<Ruling>,
+}
+
+#[derive(Clone, Copy)]
 struct Solver<'a> {
     shared: Shared<'a>,
-    memory: &'a Memory<'a>,
+    tables: &'a ProverTables<'a>,
     position: &'a Position,
     question: Question,
     horizon: Option<u32>,
@@ -91,48 +64,55 @@ struct Solver<'a> {
 /// Searches on the current thread pool, for wins of at most `horizon` plies if that is given.
 pub fn solve(shared: Shared, position: &Position, question: Question, horizon: Option<u32>) -> Solution {
     // A VCF has few proof-number nodes, and each page that they touch must first be cleared.
-    let proofs =
-        shared.storage.eighths(0..7).at_most(if question.threat_fours == 0 { 1 << 18 } else { usize::MAX });
-    let memory = &Memory::new(proofs, shared.storage.eighths(7..8), shared.threads());
-    let solver = Solver { shared, memory, position, question, horizon };
+    let most_proof_bytes = if question.threat_fours == 0 { 1 << 18 } else { usize::MAX };
+    let proofs = shared.storage.eighths(0..7).at_most(most_proof_bytes);
+    let tables = &ProverTables::new(proofs, shared.storage.eighths(7..8), shared.threads());
+    let mover = Solver { shared, tables, position, question, horizon };
     let passed = position.with_turn(!position.turn());
-    let attacking =
-        Solver { position: if question.ask == Ask::Defences { &passed } else { position }, ..solver };
+    let attacker = if question.ask == Ask::Defences { Solver { position: &passed, ..mover } } else { mover };
+
     let firsts = match question.ask {
         Ask::Win | Ask::Defences => vec![None],
         Ask::Move(mv) => vec![Some(mv)],
-        Ask::AllMoves => solver.placements(),
+        Ask::AllMoves => mover.placements(),
     };
-    let mut decisions = attacking.decide_moves(firsts, true);
-    attacking.shorten(&mut decisions);
-    let mut moves = attacking.findings(&decisions, question.ask == Ask::AllMoves);
-    let best = moves.first().filter(|best| question.ask != Ask::AllMoves || best.verdict != Verdict::Unknown);
-    let verdict = if moves.is_empty() && horizon.is_none() { Verdict::None } else { Verdict::Unknown };
-    let main = best.cloned().unwrap_or(Finding { verdict, pv: Vec::new(), is_shortest: false });
-    if question.ask != Ask::AllMoves {
-        let asks_defences = question.ask == Ask::Defences && main.verdict.plies().is_some();
-        moves = if asks_defences { solver.defences() } else { Vec::new() };
+    let mut rulings = attacker.decide_moves(firsts, attacker.position.turn());
+    if question.shortest {
+        attacker.shorten(&mut rulings);
     }
+    if question.ask == Ask::AllMoves {
+        rulings.retain(|ruling| ruling.verdict != Verdict::None);
+    }
+
+    let mut findings = attacker.findings(&rulings);
+    let (main, moves) = if question.ask == Ask::AllMoves {
+        (attacker.best_of(&findings), findings)
+    } else {
+        let only = findings.remove(0);
+        let needs_defences = question.ask == Ask::Defences && only.verdict.plies().is_some();
+        (only, if needs_defences { mover.defences() } else { Vec::new() })
+    };
     let (nodes, elapsed) = (shared.control.nodes(), shared.control.elapsed());
-    let proof = question.wants_proof.then(|| attacking.proof(&decisions)).flatten();
+    let proof = if question.wants_proof { attacker.proof(&rulings) } else { None };
     Solution { main, moves, proof, nodes, elapsed }
 }
 
 impl Solver<'_> {
     fn prover<'c>(&'c self, control: &'c Control) -> Prover<'c> {
-        Prover::new(Board::new(self.position), self.memory, control)
+        Prover::new(Board::new(self.position), self.tables, control)
     }
 
     fn placements(&self) -> Vec<Option<Move>> {
         self.position.legal_moves().into_iter().filter(|&mv| mv != Move::Pass).map(Some).collect()
     }
 
-    /// Whether the mover, or else the opponent, wins after each of the mover's `firsts`.
-    fn decide_moves(&self, firsts: Vec<Option<Move>>, mover_attacks: bool) -> Vec<Decision> {
-        let attacker = if mover_attacks { self.position.turn() } else { !self.position.turn() };
-        let (threats, horizon) = (Threats::All(self.question.threat_fours), self.horizon);
-        let horizon = horizon.map(|plies| plies.saturating_add((!mover_attacks).into()));
-        let undecided = |first: Option<Move>| {
+    /// Whether `attacker` wins after each of the mover's `firsts`.
+    fn decide_moves(&self, firsts: Vec<Option<Move>>, attacker: Color) -> Vec<Ruling> {
+        let threats = Threats::All(self.question.threat_fours);
+        let defence_plies = u32::from(attacker != self.position.turn());
+        let horizon = self.horizon.map(|plies| plies.saturating_add(defence_plies));
+        let mut rulings = Vec::new();
+        for first in firsts {
             let outcome = first.and_then(|mv| self.position.after(mv).ok()?.outcome());
             let verdict = match outcome {
                 Some(Outcome::Win(winner)) if winner == attacker => Verdict::Win(1),
@@ -140,95 +120,99 @@ impl Solver<'_> {
                 _ => Verdict::None,
             };
             let claim = Claim { first: first.map(Cell::from_move), attacker, threats, horizon };
-            Decision { claim, verdict, is_shortest: false }
-        };
-        let mut decisions: Vec<Decision> = firsts.into_iter().map(undecided).collect();
-        self.decide(&mut decisions);
-        decisions
+            rulings.push(Ruling::new(claim, verdict));
+        }
+        self.decide(&mut rulings);
+        rulings
     }
 
-    /// Works on the unknown `decisions` in turn, so that a hard one holds up no other.
-    fn decide(&self, decisions: &mut [Decision]) {
-        let open: Vec<&mut Decision> =
-            decisions.iter_mut().filter(|one| one.verdict == Verdict::Unknown).collect();
-        let tasks: Vec<_> =
-            open.iter().map(|one| (one.claim, AtomicBool::new(false), OnceLock::new())).collect();
-        let fours_only = self.question.threat_fours == 0;
+    /// Decides as many of the unknown `rulings` as the limits allow.
+    fn decide(&self, rulings: &mut [Ruling]) {
+        let open: Vec<&mut Ruling> =
+            rulings.iter_mut().filter(|ruling| ruling.verdict == Verdict::Unknown).collect();
+        let tasks: Vec<Task> = open
+            .iter()
+            .map(|ruling| Task {
+                claim: ruling.claim,
+                likely_failed: AtomicBool::new(false),
+                result: OnceLock::new(),
+            })
+            .collect();
         let cursor = AtomicUsize::new(0);
-        let work = || -> Result<(), Stopped> {
-            let mut prover = self.prover(self.shared.control);
-            while tasks.iter().any(|(.., result)| result.get().is_none()) {
-                let turn = cursor.fetch_add(1, Relaxed);
-                let ((claim, likely_failed, result), slice) =
-                    (&tasks[turn % tasks.len()], (turn / tasks.len()) as u64);
-                // A VCF is one depth-first search, which a second thread would only repeat.
-                if fours_only && slice > 0 {
-                    break;
-                }
-                if result.get().is_some() {
-                    continue;
-                }
-                let thorough = fours_only
-                    || likely_failed.load(Relaxed)
-                    || (slice >= FIRST_THOROUGH_SLICE && slice % 8 == 0);
-                let fours = self.question.threat_fours;
-                let threats = if thorough {
-                    Threats::All(fours)
-                } else {
-                    Threats::Likely(fours.min(Threats::QUICK.fours()))
-                };
-                let claim = Claim { threats, ..*claim };
-                match prover.advance(claim, FIRST_SLICE + SLICE_GROWTH * slice)? {
-                    Verdict::Unknown => {}
-                    Verdict::None if !thorough => likely_failed.store(true, Relaxed),
-                    verdict => _ = result.set(Decision { claim, verdict, is_shortest: false }),
-                }
-            }
-            Ok(())
-        };
+        let is_one_vcf = self.question.threat_fours == 0 && tasks.len() == 1;
         // Being stopped is no failure here: the claims that are left stay unknown.
-        if self.shared.threads() == 1 || (fours_only && tasks.len() == 1) {
-            let _ = work();
+        if self.shared.threads() == 1 || is_one_vcf {
+            let _ = self.work(&tasks, &cursor);
         } else {
-            rayon::broadcast(|_| work());
+            rayon::broadcast(|_| self.work(&tasks, &cursor));
         }
-        for (decision, (.., result)) in open.into_iter().zip(tasks) {
-            *decision = result.into_inner().unwrap_or(*decision);
+        for (ruling, task) in open.into_iter().zip(tasks) {
+            if let Some(result) = task.result.into_inner() {
+                *ruling = result;
+            }
         }
+    }
+
+    /// One thread's share: a slice of each task in turn, so that a hard one holds up no other.
+    fn work(&self, tasks: &[Task], cursor: &AtomicUsize) -> Result<(), Stopped> {
+        let fours = self.question.threat_fours;
+        let mut prover = self.prover(self.shared.control);
+        while tasks.iter().any(|task| task.result.get().is_none()) {
+            let turn = cursor.fetch_add(1, Relaxed);
+            let task = &tasks[turn % tasks.len()];
+            let slice = (turn / tasks.len()) as u64;
+            // A VCF is one depth-first search, which a second thread would only repeat.
+            if fours == 0 && slice > 0 {
+                break;
+            }
+            if task.result.get().is_some() {
+                continue;
+            }
+            let is_thorough_slice = slice >= FIRST_THOROUGH_SLICE && slice.is_multiple_of(8);
+            let thorough = fours == 0 || is_thorough_slice || task.likely_failed.load(Relaxed);
+            let threats = if thorough {
+                Threats::All(fours)
+            } else {
+                Threats::Likely(fours.min(Threats::QUICK.fours()))
+            };
+            let claim = Claim { threats, ..task.claim };
+            match prover.advance(claim, FIRST_SLICE + SLICE_GROWTH * slice)? {
+                Verdict::Unknown => {}
+                Verdict::None if !thorough => task.likely_failed.store(true, Relaxed),
+                verdict => _ = task.result.set(Ruling::new(claim, verdict)),
+            }
+        }
+        Ok(())
     }
 
     /// Asks for ever shorter wins, until there is none.
-    fn shorten(&self, decisions: &mut [Decision]) {
-        let is_due =
-            |one: &&mut Decision| self.question.shortest && !one.is_shortest && one.verdict.plies().is_some();
+    fn shorten(&self, rulings: &mut [Ruling]) {
         while self.shared.control.poll().is_ok() {
-            let due: Vec<&mut Decision> = decisions.iter_mut().filter(is_due).collect();
-            if due.is_empty() {
+            let wins: Vec<&mut Ruling> =
+                rulings.iter_mut().filter(|ruling| ruling.is_win() && !ruling.is_shortest).collect();
+            if wins.is_empty() {
                 return;
             }
-            let shorter = |one: &&mut Decision| {
-                let horizon = one.verdict.plies().and_then(|plies| plies.checked_sub(2));
+            let mut attempts = Vec::new();
+            for win in &wins {
+                let horizon = win.verdict.plies().and_then(|plies| plies.checked_sub(2));
                 let verdict = if horizon.is_some() { Verdict::Unknown } else { Verdict::None };
-                Decision { claim: Claim { horizon, ..one.claim }, verdict, is_shortest: false }
-            };
-            let mut attempts: Vec<Decision> = due.iter().map(shorter).collect();
+                attempts.push(Ruling::new(Claim { horizon, ..win.claim }, verdict));
+            }
             self.decide(&mut attempts);
-            for (decision, attempt) in due.into_iter().zip(attempts) {
+            for (win, attempt) in wins.into_iter().zip(attempts) {
                 match attempt.verdict {
-                    Verdict::Win(_) => *decision = attempt,
-                    verdict => decision.is_shortest = verdict == Verdict::None,
+                    Verdict::Win(_) => *win = attempt,
+                    Verdict::None => win.is_shortest = true,
+                    Verdict::Unknown => {}
                 }
             }
         }
     }
 
     /// A search with a horizon cannot rule out a longer win.
-    fn verdict(&self, decision: &Decision) -> Verdict {
-        if decision.verdict == Verdict::None && self.horizon.is_some() {
-            Verdict::Unknown
-        } else {
-            decision.verdict
-        }
+    fn reported(&self, verdict: Verdict) -> Verdict {
+        if verdict == Verdict::None && self.horizon.is_some() { Verdict::Unknown } else { verdict }
     }
 
     fn ends_the_game(&self, claim: Claim) -> bool {
@@ -236,44 +220,51 @@ impl Solver<'_> {
         after.as_ref().unwrap_or(self.position).outcome().is_some()
     }
 
-    /// Shortest wins first.
-    fn findings(&self, decisions: &[Decision], skips_failures: bool) -> Vec<Finding> {
+    /// One for each ruling, shortest wins first.
+    fn findings(&self, rulings: &[Ruling]) -> Vec<Finding> {
         let mut prover = self.prover(self.shared.control);
-        let finding = |decision: &Decision| {
-            let Decision { claim, is_shortest, .. } = *decision;
-            let verdict = self.verdict(decision);
-            let pv = match verdict != Verdict::Unknown && !self.ends_the_game(claim) {
-                true => prover.line(claim),
-                false => claim.first.iter().map(|first| first.to_move()).collect(),
-            };
-            Finding { verdict, pv, is_shortest }
-        };
-        let kept = decisions.iter().filter(|decision| !skips_failures || decision.verdict != Verdict::None);
-        let mut findings: Vec<Finding> = kept.map(finding).collect();
+        let mut findings = Vec::new();
+        for ruling in rulings {
+            let verdict = self.reported(ruling.verdict);
+            let has_line = verdict != Verdict::Unknown && !self.ends_the_game(ruling.claim);
+            let pv = if has_line { prover.line(ruling.claim) } else { ruling.first_move() };
+            findings.push(Finding { verdict, pv, is_shortest: ruling.is_shortest });
+        }
         findings.sort_by_key(|finding| finding.verdict.plies().unwrap_or(u32::MAX));
         findings
     }
 
-    fn defences(&self) -> Vec<Finding> {
-        let finding = |decision: &Decision| Finding {
-            verdict: self.verdict(decision),
-            pv: decision.claim.first.iter().map(|first| first.to_move()).collect(),
-            is_shortest: false,
+    /// The position's finding, from the sorted ones of all the moves that are not refuted.
+    fn best_of(&self, findings: &[Finding]) -> Finding {
+        let verdict = match findings.first() {
+            Some(win) if win.verdict.plies().is_some() => return win.clone(),
+            Some(_) => Verdict::Unknown,
+            None => self.reported(Verdict::None),
         };
-        let mut findings: Vec<Finding> =
-            self.decide_moves(self.placements(), false).iter().map(finding).collect();
-        findings.retain(|finding| finding.verdict.plies().is_none());
+        Finding { verdict, pv: Vec::new(), is_shortest: false }
+    }
+
+    /// The moves that hold, and then those that are undecided.
+    fn defences(&self) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for ruling in self.decide_moves(self.placements(), !self.position.turn()) {
+            if !ruling.is_win() {
+                let verdict = self.reported(ruling.verdict);
+                findings.push(Finding { verdict, pv: ruling.first_move(), is_shortest: false });
+            }
+        }
         findings.sort_by_key(|finding| finding.verdict == Verdict::Unknown);
         findings
     }
 
-    /// Of all the wins among `decisions`. Writing it down is outside the search's limits.
-    fn proof(&self, decisions: &[Decision]) -> Option<ProofTree> {
+    /// Of all the wins among `rulings`. Writing it down is outside the search's limits.
+    fn proof(&self, rulings: &[Ruling]) -> Option<ProofTree> {
         let control = Control::new(Limits::default(), StopSignal::default());
         let mut prover = self.prover(&control);
-        let wins = decisions.iter().filter(|decision| decision.verdict.plies().is_some());
-        let attacks: Vec<Step> =
-            wins.map(|win| prover.write_out(self.position, win.claim)).collect::<Option<_>>()?;
+        let mut attacks = Vec::new();
+        for win in rulings.iter().filter(|ruling| ruling.is_win()) {
+            attacks.push(prover.write_out(self.position, win.claim)?);
+        }
         (!attacks.is_empty()).then(|| ProofTree { position: self.position.clone(), attacks })
     }
 }

@@ -16,7 +16,7 @@ const GENERATIONS: u8 = 32;
 
 /// What is known of a node, for the attacker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
+pub enum NodeState {
     /// A five within `plies`. `best` wins, or resists longest.
     Won { plies: u32, best: Cell },
     /// `best` is the defence that holds, if the defender is to move.
@@ -25,28 +25,28 @@ pub enum State {
     Open { proof: u32, disproof: u32 },
 }
 
-impl State {
-    pub const FAILED: State = State::Failed { best: Cell::PASS };
+impl NodeState {
+    pub const FAILED: NodeState = NodeState::Failed { best: Cell::PASS };
 
     pub fn is_open(self) -> bool {
-        matches!(self, State::Open { .. })
+        matches!(self, NodeState::Open { .. })
     }
 
     fn pack(self) -> u64 {
         let (first, second, best) = match self {
-            State::Won { plies, best } => (0, plies, best),
-            State::Failed { best } => (HUGE, 0, best),
-            State::Open { proof, disproof } => (proof, disproof, Cell::PASS),
+            NodeState::Won { plies, best } => (0, plies, best),
+            NodeState::Failed { best } => (HUGE, 0, best),
+            NodeState::Open { proof, disproof } => (proof, disproof, Cell::PASS),
         };
         u64::from(first) | u64::from(second) << NUMBER_BITS | (best.index() as u64) << (2 * NUMBER_BITS)
     }
 
-    fn unpack(word: u64) -> State {
+    fn unpack(word: u64) -> NodeState {
         let best = Cell::from_index((word >> (2 * NUMBER_BITS)) as usize % 1024);
         match (word as u32 & HUGE, (word >> NUMBER_BITS) as u32 & HUGE) {
-            (0, plies) => State::Won { plies, best },
-            (_, 0) => State::Failed { best },
-            (proof, disproof) => State::Open { proof, disproof },
+            (0, plies) => NodeState::Won { plies, best },
+            (_, 0) => NodeState::Failed { best },
+            (proof, disproof) => NodeState::Open { proof, disproof },
         }
     }
 }
@@ -55,10 +55,27 @@ impl State {
 const WORK_SHIFT: u32 = 54;
 const GENERATION_SHIFT: u32 = 59;
 
-#[derive(Clone, Copy)]
-pub struct Table<'a>(pub Region<'a>);
+#[inline(always)]
+fn work_in(data: u64) -> u64 {
+    data >> WORK_SHIFT & 31
+}
 
-impl Table<'_> {
+/// Of a line's entries, the one for which this is lowest is replaced.
+#[inline(always)]
+fn keep_priority(data: u64, generation: u8) -> i64 {
+    if data == 0 {
+        return i64::MIN;
+    }
+    let age = generation.wrapping_sub((data >> GENERATION_SHIFT) as u8) % GENERATIONS;
+    // A win is needed again to play it out or write it down.
+    let is_won = matches!(NodeState::unpack(data), NodeState::Won { .. });
+    work_in(data) as i64 + 8 * i64::from(is_won) - 2 * i64::from(age)
+}
+
+#[derive(Clone, Copy)]
+pub struct ProofTable<'a>(pub Region<'a>);
+
+impl ProofTable<'_> {
     /// Each slot with its key and data. The data of an empty one is 0.
     #[inline(always)]
     fn slots(&self, key: u64) -> impl Iterator<Item = (&[AtomicU64; 2], u64, u64)> {
@@ -74,36 +91,31 @@ impl Table<'_> {
     }
 
     #[inline(always)]
-    pub fn probe(self, key: u64) -> Option<State> {
+    pub fn probe(self, key: u64) -> Option<NodeState> {
         self.slots(key)
             .find(|&(_, found, data)| found == key && data != 0)
-            .map(|(.., data)| State::unpack(data))
+            .map(|(.., data)| NodeState::unpack(data))
     }
 
     /// `work` is the number of nodes that were expanded to learn `state`.
-    pub fn store(self, key: u64, state: State, work: u64) {
+    pub fn store(self, key: u64, state: NodeState, work: u64) {
         let generation = self.0.generation();
-        let work_in = |data: u64| data >> WORK_SHIFT & 31;
         let mut work = u64::from(work.max(1).ilog2().min(31));
-        let (mut victim, mut least_worth) = (None, i64::MAX);
+        let mut victim = None;
+        let mut lowest_priority = i64::MAX;
         for (slot, found, data) in self.slots(key) {
             if found == key && data != 0 {
-                if state.is_open() && !State::unpack(data).is_open() {
+                if state.is_open() && !NodeState::unpack(data).is_open() {
                     return;
                 }
-                (victim, work) = (Some(slot), work.max(work_in(data)));
+                victim = Some(slot);
+                work = work.max(work_in(data));
                 break;
             }
-            let age = generation.wrapping_sub((data >> GENERATION_SHIFT) as u8) % GENERATIONS;
-            // A win is needed again to play it out or write it down.
-            let won = matches!(State::unpack(data), State::Won { .. });
-            let worth = if data == 0 {
-                i64::MIN
-            } else {
-                work_in(data) as i64 + 8 * i64::from(won) - 2 * i64::from(age)
-            };
-            if worth < least_worth {
-                (victim, least_worth) = (Some(slot), worth);
+            let priority = keep_priority(data, generation);
+            if priority < lowest_priority {
+                victim = Some(slot);
+                lowest_priority = priority;
             }
         }
         let data =
@@ -123,9 +135,9 @@ mod tests {
     #[test]
     fn states_come_back_whole_and_a_result_is_never_reopened() {
         let storage = Storage::new(0).unwrap();
-        let (table, best) = (Table(storage.eighths(0..8)), Cell::from_index(858));
-        let open = State::Open { proof: HUGE, disproof: 1 };
-        let states = [open, State::Won { plies: 481, best }, State::Failed { best }];
+        let (table, best) = (ProofTable(storage.eighths(0..8)), Cell::from_index(858));
+        let open = NodeState::Open { proof: HUGE, disproof: 1 };
+        let states = [open, NodeState::Won { plies: 481, best }, NodeState::Failed { best }];
         assert_eq!(table.probe(0), None);
         for (key, state) in (0..).zip(states) {
             table.store(key, state, u64::MAX);

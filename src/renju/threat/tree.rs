@@ -1,9 +1,11 @@
 //! Writing a win out as a tree that lists just the defences which need an answer of their own.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::dfpn::{Claim, Prover};
-use super::table::State;
+use super::claim::Claim;
+use super::prover::Prover;
+use super::table::NodeState;
 use super::vcf::Start;
 use super::verify::{Step, defences_to};
 use crate::base::Move;
@@ -29,8 +31,8 @@ impl Prover<'_> {
 
     fn plies_and_move(&mut self) -> Option<(u32, Cell)> {
         match self.settle().ok()? {
-            State::Won { plies, best } => Some((plies, best)),
-            State::Failed { .. } | State::Open { .. } => None,
+            NodeState::Won { plies, best } => Some((plies, best)),
+            NodeState::Failed { .. } | NodeState::Open { .. } => None,
         }
     }
 
@@ -65,14 +67,20 @@ impl Prover<'_> {
             (cells, Some(Step { mv: Move::Pass, next: threat }))
         };
         // The longest resistance is the main line.
-        let with_length = |cell| Some((self.after(cell, Prover::plies_and_move)?.0, cell));
-        let mut ranked: Vec<(u32, Cell)> = cells.into_iter().map(with_length).collect::<Option<_>>()?;
-        ranked.sort_by_key(|&(plies, _)| std::cmp::Reverse(plies));
-        let answer = |(_, cell): (u32, Cell)| {
+        let mut ranked = Vec::new();
+        for cell in cells {
+            let (plies, _) = self.after(cell, Prover::plies_and_move)?;
+            ranked.push((plies, cell));
+        }
+        ranked.sort_by_key(|&(plies, _)| Reverse(plies));
+
+        let mut defences = Vec::new();
+        for (_, cell) in ranked {
             let position = position.after(cell.to_move()).ok()?;
             let next = self.after(cell, |prover| prover.win(&position, written.as_deref_mut()))?;
-            Some(Step { mv: cell.to_move(), next })
-        };
-        ranked.into_iter().map(answer).chain(otherwise.map(Some)).collect()
+            defences.push(Step { mv: cell.to_move(), next });
+        }
+        defences.extend(otherwise);
+        Some(defences)
     }
 }

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Verdict;
+use super::verdict::Verdict;
 use super::zone::Zone;
 use crate::base::Color;
 use crate::renju::board::{Board, stone_key};
@@ -64,7 +64,7 @@ pub struct Vcf<'a> {
 }
 
 /// One run of the search.
-struct Search<'s, 'a, 'm> {
+struct VcfSearch<'s, 'a, 'm> {
     vcf: &'s mut Vcf<'a>,
     lines: &'s mut Lines,
     counter: &'s mut NodeCounter<'m>,
@@ -76,7 +76,7 @@ struct Search<'s, 'a, 'm> {
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct VcfNode {
     hash: u64,
     /// Where the points that may be fours start in [`Vcf::fours`]; they run to its end.
     inherited: usize,
@@ -165,7 +165,7 @@ impl<'a> Vcf<'a> {
         let hash = board.hash_with_turn(attacker) ^ extra.map_or(0, |cell| stone_key(cell, mover));
         let values = PointValues::of(rule.has_fouls(attacker));
         let mut search =
-            Search { vcf: self, lines: board.lines_mut(), counter, zone, attacker, values, traps };
+            VcfSearch { vcf: self, lines: board.lines_mut(), counter, zone, attacker, values, traps };
         if let Some(cell) = extra {
             search.lines.toggle(cell, mover);
             if attacker == mover {
@@ -173,10 +173,18 @@ impl<'a> Vcf<'a> {
             }
         }
         let verdict = search.attack(
-            Node { hash, inherited: 0, fours_left, previous: Cell::PASS, block: extra.unwrap_or(Cell::PASS) },
+            VcfNode {
+                hash,
+                inherited: 0,
+                fours_left,
+                previous: Cell::PASS,
+                block: extra.unwrap_or(Cell::PASS),
+            },
             forced,
         );
-        extra.into_iter().for_each(|cell| search.lines.toggle(cell, mover));
+        if let Some(cell) = extra {
+            search.lines.toggle(cell, mover);
+        }
         verdict
     }
 
@@ -192,9 +200,9 @@ impl<'a> Vcf<'a> {
     }
 }
 
-impl Search<'_, '_, '_> {
+impl VcfSearch<'_, '_, '_> {
     /// `forced` holds the blocks of the defender's four, if there is one.
-    fn attack(&mut self, node: Node, forced: Option<Blocks>) -> Verdict {
+    fn attack(&mut self, node: VcfNode, forced: Option<Blocks>) -> Verdict {
         let first = self.vcf.fours.len();
         for index in node.inherited..first {
             let (cell, mut threat) = self.vcf.fours[index];
@@ -221,7 +229,7 @@ impl Search<'_, '_, '_> {
     }
 
     #[inline(always)]
-    fn try_fours(&mut self, node: Node, first: usize, forced: Option<Blocks>) -> Verdict {
+    fn try_fours(&mut self, node: VcfNode, first: usize, forced: Option<Blocks>) -> Verdict {
         let end = self.vcf.fours.len();
         if first == end {
             return Verdict::None;
@@ -234,19 +242,22 @@ impl Search<'_, '_, '_> {
         }
         let uses_table =
             node.fours_left >= TABLE_FOURS && forced.is_none() && self.vcf.scope == Scope::Exhaustive;
-        match if uses_table { self.vcf.fours_refuted(node.hash) } else { 0 } {
-            HOPELESS => return Verdict::None,
-            refuted if refuted >= u64::from(node.fours_left) => return Verdict::Unknown,
-            _ => {}
+        if uses_table {
+            match self.vcf.fours_refuted(node.hash) {
+                HOPELESS => return Verdict::None,
+                refuted if refuted >= u64::from(node.fours_left) => return Verdict::Unknown,
+                _ => {}
+            }
         }
 
         self.vcf.fours[first..].sort_by_key(|&(_, threat)| Reverse(threat));
         let mut verdict = Verdict::None;
         for index in first..end {
             let (four, threat) = self.vcf.fours[index];
-            let wanted = forced
-                .as_ref()
-                .map_or_else(|| self.in_scope(four, threat, node.previous), |blocks| blocks.contains(&four));
+            let wanted = match &forced {
+                Some(blocks) => blocks.contains(&four),
+                None => self.in_scope(four, threat, node.previous),
+            };
             if !wanted || !self.is_legal(four, threat) {
                 continue;
             }
@@ -258,7 +269,7 @@ impl Search<'_, '_, '_> {
             self.counter.count(1);
             self.lines.toggle(four, self.attacker);
             let hash = node.hash ^ stone_key(four, self.attacker);
-            let answer = self.defend(Node {
+            let answer = self.defend(VcfNode {
                 hash,
                 inherited: first,
                 fours_left: node.fours_left - 1,
@@ -284,13 +295,15 @@ impl Search<'_, '_, '_> {
 
     /// The attacker's verdict, with the defender to answer a four. Only caro has more than one answer.
     #[inline(always)]
-    fn defend(&mut self, node: Node) -> Verdict {
+    fn defend(&mut self, node: VcfNode) -> Verdict {
         let defender = !self.attacker;
         let mut longest = 1;
         for block in blocks_of_four(self.lines, node.previous, self.attacker).unwrap_or_default() {
             self.vcf.reversed_line.clear();
             if self.lines.rule.has_fouls(defender) && self.is_foul(block) {
-                self.zone.iter_mut().for_each(|zone| zone.add_foul(self.lines, block));
+                if let Some(zone) = &mut self.zone {
+                    zone.add_foul(self.lines, block);
+                }
                 continue;
             }
             if node.fours_left == 0 {
@@ -301,8 +314,10 @@ impl Search<'_, '_, '_> {
             let known = self.vcf.fours.len();
             self.add_fours_around(node.previous, node.inherited);
             let counter_four = blocks_of_four(self.lines, block, defender);
-            let verdict = self
-                .attack(Node { hash: node.hash ^ stone_key(block, defender), block, ..node }, counter_four);
+            let verdict = self.attack(
+                VcfNode { hash: node.hash ^ stone_key(block, defender), block, ..node },
+                counter_four,
+            );
             self.vcf.fours.truncate(known);
             if let (Verdict::Win(_), Some(zone)) = (verdict, &mut self.zone) {
                 zone.add_block(self.lines, block, defender);
@@ -342,7 +357,9 @@ impl Search<'_, '_, '_> {
 
     fn won_by(&mut self, four: Cell) {
         self.vcf.reversed_line.push(four);
-        self.zone.iter_mut().for_each(|zone| zone.add_four(self.lines, four, self.attacker));
+        if let Some(zone) = &mut self.zone {
+            zone.add_four(self.lines, four, self.attacker);
+        }
     }
 
     #[inline(always)]

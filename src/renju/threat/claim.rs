@@ -1,0 +1,33 @@
+//! What the prover is asked to prove.
+
+use crate::base::Color;
+use crate::renju::cell::Cell;
+
+/// The attacker's moves besides fours: those that threaten a VCF of at most so many fours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Threats {
+    /// Only moves whose shapes suggest a threat are tried, so a failure proves nothing.
+    Likely(u32),
+    All(u32),
+}
+
+impl Threats {
+    /// What finds most wins soonest.
+    pub const QUICK: Threats = Threats::Likely(3);
+
+    pub fn fours(self) -> u32 {
+        match self {
+            Threats::Likely(fours) | Threats::All(fours) => fours,
+        }
+    }
+}
+
+/// That `attacker` wins from the prover's board, after the mover's `first` move if there is one.
+#[derive(Clone, Copy, Debug)]
+pub struct Claim {
+    pub first: Option<Cell>,
+    pub attacker: Color,
+    pub threats: Threats,
+    /// The most plies to the five, `first` included.
+    pub horizon: Option<u32>,
+}

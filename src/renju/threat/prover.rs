@@ -1,0 +1,101 @@
+//! One thread's state in a proof-number search, and the tables that all threads share.
+
+use super::claim::{Claim, Threats};
+use super::table::{NodeState, ProofTable};
+use super::vcf::{Scope, Vcf};
+use crate::base::scramble;
+use crate::renju::board::Board;
+use crate::renju::cell::{CELLS, Cell};
+use crate::search::{Control, NodeCounter, Region, Visitors};
+
+const NODES_PER_POLL: u64 = 512;
+
+/// What the provers of one search share.
+pub struct ProverTables<'a> {
+    pub(super) proofs: ProofTable<'a>,
+    dead_ends: Region<'a>,
+    pub(super) visitors: Visitors,
+}
+
+impl<'a> ProverTables<'a> {
+    pub fn new(proofs: Region<'a>, dead_ends: Region<'a>, threads: usize) -> ProverTables<'a> {
+        ProverTables { proofs: ProofTable(proofs), dead_ends, visitors: Visitors::new(threads) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Child {
+    pub cell: Cell,
+    pub key: u64,
+    pub state: NodeState,
+}
+
+pub struct Prover<'a> {
+    pub(super) board: Board,
+    pub(super) counter: NodeCounter<'a>,
+    pub(super) vcf: Vcf<'a>,
+    pub(super) claim: Claim,
+    /// Those of every node on the path.
+    pub(super) children: Vec<Child>,
+    /// For each point, when an attack there last won, by the count of `expansions`.
+    pub(super) last_wins: Box<[u64; CELLS]>,
+    pub(super) expansions: u64,
+    /// The count of nodes at which the current slice ends.
+    pub(super) slice_end: u64,
+    pub(super) tables: &'a ProverTables<'a>,
+}
+
+impl<'a> Prover<'a> {
+    /// `board` must be fresh, since horizons count from its first ply.
+    pub fn new(board: Board, tables: &'a ProverTables<'a>, control: &'a Control) -> Prover<'a> {
+        Prover {
+            claim: Claim { first: None, attacker: board.turn(), threats: Threats::QUICK, horizon: None },
+            board,
+            counter: NodeCounter::new(control, NODES_PER_POLL),
+            vcf: Vcf::new(tables.dead_ends, Scope::Exhaustive),
+            children: Vec::new(),
+            last_wins: Box::new([0; CELLS]),
+            expansions: 0,
+            slice_end: 0,
+            tables,
+        }
+    }
+
+    /// Does `work` on the board from which `claim` is to be proven.
+    pub(super) fn within<T>(&mut self, claim: Claim, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.claim = claim;
+        let result = match claim.first {
+            Some(first) => self.after(first, work),
+            None => work(self),
+        };
+        self.counter.flush();
+        result
+    }
+
+    pub(super) fn after<T>(&mut self, cell: Cell, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.board.play(cell);
+        let result = work(self);
+        self.board.undo();
+        result
+    }
+
+    pub(super) fn plies_left(&self) -> u32 {
+        self.claim.horizon.map_or(u32::MAX, |plies| plies.saturating_sub(self.board.ply() as u32))
+    }
+
+    /// Keeps apart the entries of different claims, for a node so many plies ahead.
+    pub(super) fn salt(&self, ahead: u32) -> u64 {
+        let Claim { attacker, threats, horizon, .. } = self.claim;
+        let plies = horizon.map_or(u32::MAX, |_| self.plies_left().saturating_sub(ahead));
+        let is_thorough = matches!(threats, Threats::All(_));
+        let kind = 4 * threats.fours().min(1 << 20) + 2 * u32::from(is_thorough) + attacker as u32;
+        scramble(u64::from(kind + 1) << 32 | u64::from(plies))
+    }
+
+    pub(super) fn add_child(&mut self, cell: Cell, proof: i32, disproof: i32) {
+        let key = self.board.hash_after(cell) ^ self.salt(1);
+        self.tables.proofs.prefetch(key);
+        let state = NodeState::Open { proof: proof.max(1) as u32, disproof: disproof.max(1) as u32 };
+        self.children.push(Child { cell, key, state });
+    }
+}

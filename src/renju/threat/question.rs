@@ -1,0 +1,59 @@
+//! The questions that users ask of the prover, and their answers.
+
+use std::time::Duration;
+
+use super::verdict::Verdict;
+use super::verify::ProofTree;
+use crate::base::Move;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ask {
+    /// Whether the side to move wins.
+    Win,
+    /// Whether this legal move wins.
+    Move(Move),
+    /// Which moves win.
+    AllMoves,
+    /// Whether the opponent would win after a pass, and which moves stop that.
+    Defences,
+}
+
+impl Ask {
+    /// What the attacker's verdict means for a listed move.
+    pub fn label(self, verdict: Verdict) -> &'static str {
+        if (self, verdict) == (Ask::Defences, Verdict::None) { "holds" } else { verdict.name() }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Question {
+    pub ask: Ask,
+    /// A move counts as a threat if a VCF of at most so many fours could follow it. With 0, only fours do.
+    pub threat_fours: u32,
+    pub shortest: bool,
+    pub wants_proof: bool,
+}
+
+impl Question {
+    pub const VCF: Question =
+        Question { ask: Ask::Win, threat_fours: 0, shortest: false, wants_proof: false };
+    pub const VCT: Question = Question { threat_fours: u32::MAX, ..Question::VCF };
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub verdict: Verdict,
+    /// Both sides' moves, up to a five or a four that cannot be answered.
+    pub pv: Vec<Move>,
+    /// No win of this kind is shorter. Known only if it was asked for.
+    pub is_shortest: bool,
+}
+
+pub struct Solution {
+    pub main: Finding,
+    /// The winning moves or the defences, and then those that are undecided. Each line starts with its move.
+    pub moves: Vec<Finding>,
+    pub proof: Option<ProofTree>,
+    pub nodes: u64,
+    pub elapsed: Duration,
+}
