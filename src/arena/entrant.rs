@@ -3,13 +3,16 @@
 use std::path::Path;
 use std::time::Duration;
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use super::error::Unsuitable;
 use crate::base::excerpt;
 use crate::game::Game;
-use crate::protocol::Dialect;
+use crate::protocol::{Dialect, UnknownDialect};
 use crate::search::Clock;
+
+/// Gomocup clocks are 32-bit milliseconds.
+const MOST_MILLIS: f64 = 1e9;
 
 /// Milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,9 +36,29 @@ pub struct Entrant {
     pub nodes: Option<u64>,
 }
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct EntrantError(String);
+#[derive(Debug, thiserror::Error)]
+pub enum EntrantError {
+    #[error("it holds a control character")]
+    ControlCharacter,
+    #[error("a quote is not closed")]
+    OpenQuote,
+    #[error("{}: {cause}", excerpt(.word))]
+    InWord { word: String, cause: Box<EntrantError> },
+    #[error("expected key=value (quote a value that has spaces)")]
+    NoValue,
+    #[error("the keys are cmd, arg, name, dir, protocol, tc, time, depth, nodes and option.NAME")]
+    UnknownKey,
+    #[error(transparent)]
+    Protocol(#[from] UnknownDialect),
+    #[error("expected seconds from {least} to {}", MOST_MILLIS / 1e3)]
+    Seconds { least: f64 },
+    #[error("expected a whole number from 1 up, or none")]
+    NotPositive,
+    #[error("cmd= is missing")]
+    NoCommand,
+    #[error(transparent)]
+    Unsuitable(#[from] Unsuitable),
+}
 
 impl Entrant {
     /// An entrant with nothing set but the game's usual protocol.
@@ -57,13 +80,14 @@ impl Entrant {
     /// This entrant with the settings in `text` on top.
     pub fn with(mut self, text: &str) -> Result<Entrant, EntrantError> {
         if text.contains(|symbol: char| symbol.is_control() && !symbol.is_whitespace()) {
-            return Err(EntrantError("it holds a control character".into()));
+            return Err(EntrantError::ControlCharacter);
         }
         for word in split_words(text)? {
-            let hint = "expected key=value (quote a value that has spaces)";
-            let (key, value) =
-                word.split_once('=').ok_or_else(|| EntrantError(format!("{}: {hint}", excerpt(&word))))?;
-            self.set(key, value).map_err(|cause| EntrantError(format!("{}: {cause}", excerpt(&word))))?;
+            let result = match word.split_once('=') {
+                Some((key, value)) => self.set(key, value),
+                None => Err(EntrantError::NoValue),
+            };
+            result.map_err(|cause| EntrantError::InWord { word, cause: Box::new(cause) })?;
         }
         Ok(self)
     }
@@ -81,42 +105,38 @@ impl Entrant {
             "arg" => self.args.push(value.into()),
             "name" => self.name = value.into(),
             "dir" => self.dir = Some(value.into()),
-            "protocol" => {
-                let unknown = |_| EntrantError("the protocols are gomocup, gtp and nboard".into());
-                self.protocol = Dialect::from_str(value, true).map_err(unknown)?;
-            }
+            "protocol" => self.protocol = value.parse()?,
             "tc" => self.time_control = limit.map(parse_time_control).transpose()?,
             "time" => self.move_millis = limit.map(|seconds| millis(seconds, 1)).transpose()?,
             "depth" => self.depth = limit.map(positive).transpose()?,
             "nodes" => self.nodes = limit.map(positive).transpose()?,
-            _ => {
-                let known =
-                    "the keys are cmd, arg, name, dir, protocol, tc, time, depth, nodes and option.NAME";
-                let name = key.strip_prefix("option.").filter(|name| !name.is_empty());
-                self.options.push((name.ok_or_else(|| EntrantError(known.into()))?.into(), value.into()));
-            }
+            _ => match key.strip_prefix("option.") {
+                Some(name) if !name.is_empty() => self.options.push((name.into(), value.into())),
+                _ => return Err(EntrantError::UnknownKey),
+            },
         }
         Ok(())
     }
 
     /// Checks that the entrant can play `game`, and names it after its program if it has no name.
     pub fn complete(mut self, game: Game) -> Result<Entrant, EntrantError> {
-        let fault = match (self.protocol, game) {
-            _ if self.program.is_empty() => "cmd= is missing",
-            (Dialect::Gomocup, Game::Othello) => "the Gomocup protocol cannot play Othello",
-            (Dialect::NBoard, Game::FiveInARow(_)) => "the NBoard protocol plays only Othello",
-            (Dialect::NBoard, _) if self.nodes.is_some() => {
-                "the NBoard protocol has no node limit; add nodes=none"
-            }
-            _ => {
-                if self.name.is_empty() {
-                    self.name =
-                        Path::new(&self.program).file_stem().unwrap_or_default().to_string_lossy().into();
-                }
-                return Ok(self);
-            }
-        };
-        Err(EntrantError(fault.into()))
+        if self.program.is_empty() {
+            return Err(EntrantError::NoCommand);
+        }
+        self.check_protocol(game)?;
+        if self.name.is_empty() {
+            self.name = Path::new(&self.program).file_stem().unwrap_or_default().to_string_lossy().into();
+        }
+        Ok(self)
+    }
+
+    fn check_protocol(&self, game: Game) -> Result<(), Unsuitable> {
+        match (self.protocol, game) {
+            (Dialect::Gomocup, Game::Othello) => Err(Unsuitable::GomocupForOthello),
+            (Dialect::NBoard, Game::FiveInARow(_)) => Err(Unsuitable::NBoardForFiveInARow),
+            (Dialect::NBoard, _) if self.nodes.is_some() => Err(Unsuitable::NBoardNodeLimit),
+            _ => Ok(()),
+        }
     }
 
     /// The clock at the start of a game.
@@ -137,20 +157,16 @@ fn parse_time_control(text: &str) -> Result<TimeControl, EntrantError> {
 }
 
 fn millis(seconds: &str, least: u32) -> Result<u64, EntrantError> {
-    // Gomocup clocks are 32-bit milliseconds.
-    const MOST: f64 = 1e9;
-    let millis = seconds.parse::<f64>().ok().map(|seconds| (seconds * 1e3).round());
-    let fault =
-        || EntrantError(format!("expected seconds from {} to {}", f64::from(least) / 1e3, MOST / 1e3));
-    millis
-        .filter(|millis| (f64::from(least)..=MOST).contains(millis))
-        .map(|millis| millis as u64)
-        .ok_or_else(fault)
+    let least = f64::from(least);
+    match seconds.parse::<f64>().map(|seconds| (seconds * 1e3).round()) {
+        Ok(millis) if (least..=MOST_MILLIS).contains(&millis) => Ok(millis as u64),
+        _ => Err(EntrantError::Seconds { least: least / 1e3 }),
+    }
 }
 
 fn positive<T: std::str::FromStr + Default + PartialEq>(text: &str) -> Result<T, EntrantError> {
     let number = text.parse().ok().filter(|number| *number != T::default());
-    number.ok_or_else(|| EntrantError("expected a whole number from 1 up, or none".into()))
+    number.ok_or(EntrantError::NotPositive)
 }
 
 /// Splits at spaces outside quotes. Unlike a shell it has no escapes, so Windows paths stay as typed.
@@ -169,7 +185,7 @@ fn split_words(text: &str) -> Result<Vec<String>, EntrantError> {
         }
     }
     words.extend(word);
-    if quote.is_some() { Err(EntrantError("a quote is not closed".into())) } else { Ok(words) }
+    if quote.is_some() { Err(EntrantError::OpenQuote) } else { Ok(words) }
 }
 
 #[cfg(test)]
@@ -204,7 +220,7 @@ mod tests {
             ("cmd=x protocol=gomocup", "cannot play Othello"),
             ("cmd=x protocol=nboard nodes=5", "no node limit"),
         ] {
-            assert!(entrant(text).unwrap_err().0.contains(cause), "{text}");
+            assert!(entrant(text).unwrap_err().to_string().contains(cause), "{text}");
         }
     }
 }

@@ -5,19 +5,18 @@
 //! the records from the state, so the two always agree.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Error;
+use super::error::{Error, FileError};
 use super::plan::{Plan, Setup};
 use super::result::GameResult;
 use crate::base::{Shard, replace_file, with_suffix};
 use crate::game::Game;
-use crate::record::{ggf, sgf};
+use crate::record::{PlayedMove, ggf, sgf};
 
 const FORMAT: &str = "monoku-match";
 const VERSION: u32 = 1;
@@ -30,10 +29,6 @@ struct Header<P> {
     format: String,
     version: u32,
     plan: P,
-}
-
-fn fault(path: &Path, cause: impl Display) -> Error {
-    Error::File { path: path.into(), cause: cause.to_string() }
 }
 
 /// `games.sgf`, `games.ggf` and `games.match` are one match's files, and any of them names the rest.
@@ -70,68 +65,69 @@ impl Match {
     }
 
     /// The same game may be added twice, but not two results under one number.
-    fn add(&mut self, result: GameResult) -> Result<(), String> {
-        match self.results.get(&result.game) {
-            Some(known) if *known != result => {
-                Err(format!("game {} has two different results", result.game + 1))
-            }
-            _ => {
-                self.results.insert(result.game, result);
-                Ok(())
-            }
+    fn add(&mut self, result: GameResult) -> Result<(), FileError> {
+        if self.results.get(&result.game).is_some_and(|known| *known != result) {
+            return Err(FileError::TwoResults(result.game + 1));
         }
+        self.results.insert(result.game, result);
+        Ok(())
+    }
+
+    fn add_all(&mut self, other: Match) -> Result<(), FileError> {
+        other.results.into_values().try_for_each(|result| self.add(result))
     }
 
     fn load(path: &Path) -> Result<Match, Error> {
-        let mut reader = BufReader::new(File::open(path).map_err(|error| fault(path, error))?);
+        let file = File::open(path).map_err(|error| Error::in_file(path, error))?;
+        Match::read(BufReader::new(file)).map_err(|cause| Error::in_file(path, cause))
+    }
+
+    fn read(mut reader: impl BufRead) -> Result<Match, FileError> {
+        let at_line = |number, cause| FileError::AtLine { number, cause: Box::new(cause) };
         let mut games: Option<Match> = None;
         for number in 1.. {
-            let at_line = |cause: String| fault(path, format_args!("line {number}: {cause}"));
             let mut line = Vec::new();
-            let length = reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);
-            if length.map_err(|error| fault(path, error))? as u64 == LONGEST_LINE {
-                return Err(at_line("too long".into()));
+            let length = reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)?;
+            if length as u64 == LONGEST_LINE {
+                return Err(at_line(number, FileError::LineTooLong));
             }
-            match &mut games {
-                _ if !line.ends_with(b"\n") => break,
-                None => {
-                    games =
-                        Some(Match { plan: parse_header(&line).map_err(at_line)?, results: BTreeMap::new() })
-                }
-                Some(games) => {
-                    parse_game(&line, &games.plan.setup).and_then(|game| games.add(game)).map_err(at_line)?
-                }
+            if !line.ends_with(b"\n") {
+                break;
+            }
+            if let Some(games) = &mut games {
+                let result = parse_game(&line, &games.plan.setup).map_err(|cause| at_line(number, cause))?;
+                games.add(result).map_err(|cause| at_line(number, cause))?;
+            } else {
+                let plan = parse_header(&line).map_err(|cause| at_line(number, cause))?;
+                games = Some(Match { plan, results: BTreeMap::new() });
             }
         }
-        games.ok_or_else(|| fault(path, "not a match state file"))
+        games.ok_or(FileError::NotAState)
     }
 }
 
-fn parse_header(line: &[u8]) -> Result<Plan, String> {
-    let header = serde_json::from_slice::<Header<serde_json::Value>>(line)
-        .ok()
-        .filter(|header| header.format == FORMAT);
-    let header = header.ok_or("not a match state file")?;
+fn parse_header(line: &[u8]) -> Result<Plan, FileError> {
+    let header: Header<serde_json::Value> = serde_json::from_slice(line).map_err(|_| FileError::NotAState)?;
+    if header.format != FORMAT {
+        return Err(FileError::NotAState);
+    }
     if header.version != VERSION {
-        return Err(format!(
-            "format version {} needs a newer monoku; this one reads {VERSION}",
-            header.version
-        ));
+        return Err(FileError::Version { found: header.version, known: VERSION });
     }
-    let plan: Plan = serde_json::from_value(header.plan).map_err(|error| error.to_string())?;
-    plan.is_within_limits().then_some(plan).ok_or_else(|| "the plan is out of range".into())
+    let plan: Plan = serde_json::from_value(header.plan).map_err(FileError::Plan)?;
+    if plan.is_within_limits() { Ok(plan) } else { Err(FileError::PlanOutOfRange) }
 }
 
-fn parse_game(line: &[u8], setup: &Setup) -> Result<GameResult, String> {
-    let result: GameResult = serde_json::from_slice(line).map_err(|error| format!("not a game ({error})"))?;
-    if result.game >= 2 * Plan::MOST_GAMES
-        || result.margin.is_some_and(|margin| !(0..=1000).contains(&margin))
-    {
-        return Err("the game's number or margin is out of range".into());
+fn parse_game(line: &[u8], setup: &Setup) -> Result<GameResult, FileError> {
+    let result: GameResult = serde_json::from_slice(line).map_err(FileError::NotAGame)?;
+    let margin_is_possible = result.margin.is_none_or(|margin| (0..=1000).contains(&margin));
+    if result.game >= 2 * Plan::MOST_GAMES || !margin_is_possible {
+        return Err(FileError::GameOutOfRange);
     }
-    result.moves.iter().try_fold(setup.variant_of(result.game).start(), |position, played| {
-        position.after_even_a_foul(played.mv).map_err(|cause| format!("{} {cause}", played.mv))
-    })?;
+    let mut position = setup.variant_of(result.game).start();
+    for &PlayedMove { mv, .. } in &result.moves {
+        position = position.after_even_a_foul(mv).map_err(|cause| FileError::IllegalMove { mv, cause })?;
+    }
     Ok(result)
 }
 
@@ -142,31 +138,28 @@ pub fn merge(first: &Path, others: &[PathBuf]) -> Result<Match, Error> {
     for path in others.iter().map(|out| state_path(out)) {
         let part = Match::load(&path)?;
         if let Some(aspect) = part.plan.setup.difference(&whole.plan.setup) {
-            return Err(fault(&path, format_args!("differs from {} in {aspect}", first.display())));
+            return Err(Error::in_file(&path, FileError::OtherMatchInMerge { first: first.into(), aspect }));
         }
         whole.plan.games = whole.plan.games.max(part.plan.games);
-        part.results
-            .into_values()
-            .try_for_each(|result| whole.add(result))
-            .map_err(|cause| fault(&path, cause))?;
+        whole.add_all(part).map_err(|cause| Error::in_file(&path, cause))?;
     }
     Ok(whole)
 }
 
 /// How a game is written in one of a match's files.
-type Format = fn(&GameResult, &Setup) -> String;
+type GameWriter = fn(&GameResult, &Setup) -> String;
 
-struct Ledger {
+struct MatchFile {
     path: PathBuf,
     file: File,
-    write: Format,
+    write: GameWriter,
 }
 
 /// A match whose files are open for more games.
 pub struct Journal {
     games: Match,
     /// The state file comes first, so a record never holds a game that the state lacks.
-    ledgers: Vec<Ledger>,
+    files: Vec<MatchFile>,
     _lock: File,
 }
 
@@ -174,19 +167,19 @@ impl Journal {
     /// Saves `games` at `out`, together with any games of the same match that are there already.
     pub fn open(out: &Path, mut games: Match) -> Result<Journal, Error> {
         let state = state_path(out);
-        let files = files_of(out, games.plan.setup.variant.game())?;
+        let writers = files_of(out, games.plan.setup.variant.game())?;
         let lock = lock(&sibling(out, "lock"))?;
         if state.exists() {
-            absorb(&mut games, Match::load(&state)?).map_err(|cause| fault(&state, cause))?;
+            absorb(&mut games, Match::load(&state)?).map_err(|cause| Error::in_file(&state, cause))?;
         }
         let mut header = json_line(&Header { format: FORMAT.into(), version: VERSION, plan: &games.plan });
-        let mut ledgers = Vec::new();
-        for (path, write) in files {
+        let mut files = Vec::new();
+        for (path, write) in writers {
             let entries = games.results.values().map(|result| write(result, &games.plan.setup));
             let file = replace_file(&path, [std::mem::take(&mut header)].into_iter().chain(entries));
-            ledgers.push(Ledger { file: file.map_err(|error| fault(&path, error))?, path, write });
+            files.push(MatchFile { file: file.map_err(|error| Error::in_file(&path, error))?, path, write });
         }
-        Ok(Journal { games, ledgers, _lock: lock })
+        Ok(Journal { games, files, _lock: lock })
     }
 
     pub fn games(&self) -> &Match {
@@ -194,9 +187,9 @@ impl Journal {
     }
 
     pub fn append(&mut self, result: GameResult) -> Result<(), Error> {
-        for Ledger { path, file, write } in &mut self.ledgers {
+        for MatchFile { path, file, write } in &mut self.files {
             file.write_all(write(&result, &self.games.plan.setup).as_bytes())
-                .map_err(|error| fault(path, error))?;
+                .map_err(|error| Error::in_file(path, error))?;
         }
         self.games.results.insert(result.game, result);
         Ok(())
@@ -204,8 +197,8 @@ impl Journal {
 }
 
 /// The files to write, once it is sure that none of them is something else of the user's.
-fn files_of(out: &Path, game: Game) -> Result<Vec<(PathBuf, Format)>, Error> {
-    let mut files: Vec<(PathBuf, Format)> = vec![
+fn files_of(out: &Path, game: Game) -> Result<Vec<(PathBuf, GameWriter)>, Error> {
+    let mut files: Vec<(PathBuf, GameWriter)> = vec![
         (state_path(out), |result, _| json_line(result)),
         (sibling(out, "sgf"), |result, setup| sgf::write(&result.record(setup))),
     ];
@@ -214,25 +207,23 @@ fn files_of(out: &Path, game: Game) -> Result<Vec<(PathBuf, Format)>, Error> {
             ggf::write(&result.record(setup)).unwrap_or_default()
         }));
     } else if out == sibling(out, "ggf") {
-        return Err(fault(out, "GGF holds only Othello games"));
+        return Err(Error::in_file(out, FileError::GgfForFiveInARow));
     }
     let is_new = !state_path(out).exists();
     let is_foreign =
         |path: &Path| path.metadata().is_ok_and(|file| !file.is_file() || (is_new && file.len() > 0));
     match files.iter().find(|(path, _)| is_foreign(path)) {
-        Some((path, _)) => Err(fault(path, "exists and is not part of a match; choose another --out")),
+        Some((path, _)) => Err(Error::in_file(path, FileError::Foreign)),
         None => Ok(files),
     }
 }
 
 /// Adds the games that were saved earlier, if they belong to the same match.
-fn absorb(games: &mut Match, saved: Match) -> Result<(), String> {
+fn absorb(games: &mut Match, saved: Match) -> Result<(), FileError> {
     let other_shard = (saved.plan.shard != games.plan.shard).then_some("the shard");
     match saved.plan.setup.difference(&games.plan.setup).or(other_shard) {
-        Some(aspect) if !saved.results.is_empty() => Err(format!(
-            "holds a match that differs in {aspect}; repeat its options to resume it, or choose another --out"
-        )),
-        _ => saved.results.into_values().try_for_each(|result| games.add(result)),
+        Some(aspect) if !saved.results.is_empty() => Err(FileError::OtherMatch(aspect)),
+        _ => games.add_all(saved),
     }
 }
 
@@ -242,9 +233,13 @@ fn json_line(value: &impl Serialize) -> String {
 
 /// The lock has a file of its own because the others are replaced. The system frees it on any exit.
 fn lock(path: &Path) -> Result<File, Error> {
-    let file = OpenOptions::new().create(true).append(true).open(path).map_err(|error| fault(path, error))?;
+    let file = OpenOptions::new()
+        .create(true)
+        .append(true)
+        .open(path)
+        .map_err(|error| Error::in_file(path, error))?;
     match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(fault(path, "this match is running already")),
+        Err(TryLockError::WouldBlock) => Err(Error::in_file(path, FileError::Locked)),
         // Some network file systems have no locks; a match must still be able to run there.
         Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
     }

@@ -7,8 +7,10 @@
 
 mod driver;
 mod entrant;
+mod error;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
+mod group;
 mod journal;
 mod openings;
 mod plan;
@@ -29,25 +31,3 @@ pub use runner::{Tally, play_match};
 pub use standings::{Performance, Standing, Standings};
 pub use stats::{Sprt, SprtState};
 pub use warden::{WARDEN_COMMAND, stand_guard};
-
-use std::io;
-use std::path::PathBuf;
-
-/// What ends a whole match. An engine's misbehaviour only ends its game.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("{}: {cause}", path.display())]
-    File { path: PathBuf, cause: String },
-    #[error("engine {name}: {cause}")]
-    Engine { name: String, cause: String },
-    #[error("cannot start a helper thread or process: {0}")]
-    System(io::Error),
-    #[error(transparent)]
-    Openings(#[from] crate::engine::ResourceError),
-}
-
-impl From<io::Error> for Error {
-    fn from(cause: io::Error) -> Error {
-        Error::System(cause)
-    }
-}

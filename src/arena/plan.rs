@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::entrant::Entrant;
 use super::stats::Sprt;
 use crate::base::{Random, Shard};
-use crate::game::{Blocks, Variant};
-use crate::renju::{Opening, OpeningRule};
+use crate::game::{Blocks, GameState, Variant};
+use crate::renju::{OpeningRule, OpeningRuleError};
 
 /// Everything that decides how a numbered game is played. Games with different set-ups must not be mixed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,9 +48,9 @@ impl Setup {
         seed.and_then(|seed| self.variant.with_blocks(&Blocks::Random(seed)).ok()).unwrap_or(self.variant)
     }
 
-    /// The opening rule before its first decision.
-    pub fn negotiation(&self) -> Option<Opening> {
-        Opening::new(self.opening_rule?, self.variant.rule()?, self.variant.size()).ok()
+    /// Game number `game` before its first move or decision.
+    pub fn new_game(&self, game: usize) -> Result<GameState, OpeningRuleError> {
+        GameState::at_start(self.variant_of(game), self.opening_rule)
     }
 
     pub fn margin(&self) -> Duration {
@@ -106,7 +106,7 @@ impl Plan {
     pub fn is_within_limits(&self) -> bool {
         (2..=Plan::MOST_ENGINES).contains(&self.setup.engines.len())
             && self.games.saturating_mul(self.setup.pairings().len()) <= Plan::MOST_GAMES
-            && self.setup.opening_rule.is_some() == self.setup.negotiation().is_some()
+            && self.setup.new_game(0).is_ok()
             && self.shard.is_valid()
             && self.sprt.is_none_or(|sprt| sprt.is_valid() && self.setup.engines.len() == 2)
     }

@@ -2,18 +2,18 @@
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use wait4::Wait4;
-
 use super::entrant::Entrant;
+use super::error::Unsuitable;
+use super::group::Group;
 use super::result::Reason;
-use super::warden::{Warden, has_exited};
+use super::warden::Warden;
 use crate::base::{LineReader, LineTooLong};
 
 /// More lines than this for one request are a flood.
@@ -30,7 +30,7 @@ pub enum Failure {
     /// The engine loses, for this reason and with this detail.
     Loses(Reason, String),
     /// The match is set up wrongly, and no game of this engine could be played.
-    Unsuitable(String),
+    Unsuitable(Unsuitable),
     Interrupted,
 }
 
@@ -42,7 +42,7 @@ pub struct Exit {
 
 pub struct Process<'a> {
     /// `None` once it has been waited for.
-    child: Option<Child>,
+    group: Option<Group>,
     name: &'a str,
     warden: &'a Warden,
     interrupted: &'a AtomicBool,
@@ -69,7 +69,8 @@ impl<'a> Process<'a> {
         if let Some(dir) = &entrant.dir {
             command.current_dir(dir);
         }
-        let mut child = warden.spawn(&mut command)?;
+        let mut group = warden.spawn(command)?;
+        let child = group.leader();
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
             unreachable!("all three are piped")
@@ -79,7 +80,7 @@ impl<'a> Process<'a> {
         let (reply_sender, replies) = sync_channel(QUEUED_LINES);
         let (complaint_sender, last_complaint) = channel();
         let process = Process {
-            child: Some(child),
+            group: Some(group),
             name: &entrant.name,
             warden,
             interrupted,
@@ -108,7 +109,7 @@ impl<'a> Process<'a> {
         let (now, (sender, replies)) = (Instant::now(), channel());
         lines_of(output).for_each(|line| drop(sender.send((line, now))));
         Process {
-            child: None,
+            group: None,
             name: "",
             warden,
             interrupted,
@@ -163,10 +164,10 @@ impl<'a> Process<'a> {
 
     /// A dead engine's own children may hold its pipe open, which would make a crash look like a hang.
     fn close_if_exited(&mut self) {
-        if let Some(child) = &mut self.child
-            && has_exited(child)
+        if let Some(group) = &mut self.group
+            && group.has_exited()
         {
-            self.warden.kill(child);
+            self.warden.kill(group);
         }
     }
 
@@ -200,11 +201,9 @@ impl<'a> Process<'a> {
     }
 
     fn reap(&mut self) -> Option<wait4::ResUse> {
-        let mut child = self.child.take()?;
-        self.warden.kill(&mut child);
-        std::iter::repeat_with(|| child.wait4())
-            .find(|result| !matches!(result, Err(error) if error.kind() == io::ErrorKind::Interrupted))?
-            .ok()
+        let mut group = self.group.take()?;
+        self.warden.kill(&mut group);
+        group.wait().ok()
     }
 }
 
@@ -215,41 +214,6 @@ impl Drop for Process<'_> {
 }
 
 fn lines_of(pipe: impl Read) -> impl Iterator<Item = Result<String, LineTooLong>> {
-    let mut reader = LineReader::new(CarriageReturns { pipe, after_return: false });
+    let mut reader = LineReader::new(pipe);
     std::iter::from_fn(move || reader.read_line().ok()?)
-}
-
-/// Turns CR and CR LF into LF, since a Gomocup engine may end its lines with any of the three.
-struct CarriageReturns<R> {
-    pipe: R,
-    after_return: bool,
-}
-
-impl<R: Read> Read for CarriageReturns<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let (length, mut kept) = (self.pipe.read(buffer)?, 0);
-            for index in 0..length {
-                let byte = buffer[index];
-                if !(std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n') {
-                    buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
-                    kept += 1;
-                }
-            }
-            if kept > 0 || length == 0 {
-                return Ok(kept);
-            }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_line_ending_ends_one_line_even_across_reads() {
-        let pipe = (&b"a\rb\r"[..]).chain(&b"\n"[..]).chain(&b"c\n\r\nd"[..]);
-        assert_eq!(lines_of(pipe).flatten().collect::<Vec<_>>(), ["a", "b", "c", "", "d"]);
-    }
 }

@@ -1,20 +1,20 @@
-//! One game: it keeps the board and the clocks, and names the reason for every ending.
+//! One game: it asks the players, keeps their clocks, and names the reason for every ending.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::Error;
 use super::driver::{self, Driver, Turn};
 use super::entrant::Entrant;
+use super::error::Error;
 use super::plan::Setup;
 use super::process::{Failure, Process};
 use super::result::{GameResult, Reason};
 use super::warden::Warden;
 use crate::base::{Color, IllegalMove, Move, Outcome};
-use crate::game::Position;
+use crate::game::{GameState, Position, Seat};
 use crate::record::PlayedMove;
-use crate::renju::{Decision, Notation, Opening};
+use crate::renju::{Decision, Notation};
 use crate::search::Clock;
 
 /// How long after its time a move is still waited for, to tell a late engine from a hung one.
@@ -31,88 +31,103 @@ pub struct Referee<'a> {
     pub interrupted: &'a AtomicBool,
 }
 
-struct Player<'a> {
+struct Contestant<'a> {
     entrant: &'a Entrant,
     process: Process<'a>,
     driver: Box<dyn Driver>,
     clock: Clock,
 }
 
-struct Table<'a> {
-    /// By the colour that each holds at present.
-    players: [Player<'a>; 2],
-    /// Under an opening rule.
-    opening: Option<Opening>,
-    position: Position,
-    moves: Vec<PlayedMove>,
+struct RefereedGame<'a> {
+    /// By seat.
+    contestants: [Contestant<'a>; 2],
+    state: GameState,
+    /// The state's moves, with their times and scores.
+    log: Vec<PlayedMove>,
+}
+
+struct Verdict {
+    winner: Option<Color>,
+    reason: Reason,
+    detail: String,
 }
 
 impl<'a> Referee<'a> {
-    /// Plays game number `game` from a legal `opening`. An interrupted game has no result.
-    pub fn play(&self, game: usize, opening: &[Move]) -> Result<Option<GameResult>, Error> {
-        let [black, white] = self.setup.seating(game).engines.map(|engine| &self.setup.engines[engine]);
-        let players = [self.seat(black)?, self.seat(white)?];
-        let (position, moves) = (self.setup.variant_of(game).start(), Vec::new());
-        let mut table = Table { players, opening: self.setup.negotiation(), position, moves };
+    /// Plays game number `number` from a legal `opening`. An interrupted game has no result.
+    pub fn play(&self, number: usize, opening: &[Move]) -> Result<Option<GameResult>, Error> {
+        let [first, second] = self.setup.seating(number).engines.map(|engine| &self.setup.engines[engine]);
+        let contestants = [self.launch(first)?, self.launch(second)?];
+        let state = self.setup.new_game(number).expect("the plan is checked when it is made or read");
+        let mut game = RefereedGame { contestants, state, log: Vec::new() };
         for &mv in opening {
-            table.play(PlayedMove::unchosen(mv)).expect("openings are checked when they are read");
+            game.play(PlayedMove::unchosen(mv)).expect("openings are checked when they are read");
         }
 
-        let (winner, reason, mut detail) = match self.conduct(&mut table, self.setup.seed_of(game)) {
-            Ok((Outcome::Win(color), reason)) => (Some(color), reason, String::new()),
-            Ok((Outcome::Draw, reason)) => (None, reason, String::new()),
-            Err((color, Failure::Loses(reason, detail))) => (Some(!color), reason, detail),
-            Err((color, Failure::Unsuitable(cause))) => {
-                return Err(Error::Engine { name: table.players[color.index()].entrant.name.clone(), cause });
+        let mut unresponsive = None;
+        let mut verdict = match self.conduct(&mut game, self.setup.seed_of(number)) {
+            Ok(verdict) => verdict,
+            Err((seat, Failure::Loses(reason, detail))) => {
+                if matches!(reason, Reason::Hang | Reason::Crash) {
+                    unresponsive = Some(seat);
+                }
+                Verdict { winner: Some(!game.state.color_of(seat)), reason, detail }
+            }
+            Err((seat, Failure::Unsuitable(cause))) => {
+                let name = game.contestants[seat.index()].entrant.name.clone();
+                return Err(Error::Engine { name, cause });
             }
             Err((_, Failure::Interrupted)) => return Ok(None),
         };
 
-        let unresponsive =
-            winner.filter(|_| matches!(reason, Reason::Hang | Reason::Crash)).map(|winner| !winner);
+        let RefereedGame { mut contestants, state, log } = game;
+        for contestant in &mut contestants {
+            contestant.process.send(contestant.driver.farewell());
+        }
         let mut cpu_micros = [0; 2];
-        table.players.iter_mut().for_each(|player| player.process.send(player.driver.farewell()));
-        for (color, player) in Color::BOTH.into_iter().zip(table.players) {
-            let exit = player.process.finish(unresponsive != Some(color));
-            cpu_micros[color.index()] = exit.cpu.as_micros() as u64;
-            if reason == Reason::Crash && unresponsive == Some(color) {
-                detail = exit.epitaph;
-                std::thread::sleep(SIGNAL_DELAY);
-                if self.interrupted.load(Relaxed) {
-                    return Ok(None);
-                }
+        for (seat, contestant) in Seat::BOTH.into_iter().zip(contestants) {
+            let is_responsive = unresponsive != Some(seat);
+            let exit = contestant.process.finish(is_responsive);
+            cpu_micros[state.color_of(seat).index()] = exit.cpu.as_micros() as u64;
+            if verdict.reason == Reason::Crash && !is_responsive {
+                verdict.detail = exit.epitaph;
             }
         }
-        let margin = match table.position {
-            Position::Othello(position) if reason == Reason::DiscCount => Some(position.black_margin().abs()),
+        if verdict.reason == Reason::Crash {
+            std::thread::sleep(SIGNAL_DELAY);
+            if self.interrupted.load(Relaxed) {
+                return Ok(None);
+            }
+        }
+
+        let margin = match state.position() {
+            Position::Othello(position) if verdict.reason == Reason::DiscCount => {
+                Some(position.black_margin().abs())
+            }
             _ => None,
         };
-        let (opening_plies, moves) = (opening.len(), table.moves);
-        let decisions = table.opening.as_ref().map_or(String::new(), |opening| opening.text(Notation::USUAL));
-        let swapped = table.opening.is_some_and(|opening| opening.is_swapped());
         Ok(Some(GameResult {
-            game,
-            winner,
+            game: number,
+            winner: verdict.winner,
             margin,
-            reason,
-            detail,
+            reason: verdict.reason,
+            detail: verdict.detail,
             cpu_micros,
-            opening_plies,
-            moves,
-            decisions,
-            swapped,
+            opening_plies: opening.len(),
+            moves: log,
+            decisions: state.opening().map_or(String::new(), |opening| opening.text(Notation::USUAL)),
+            swapped: state.color_of(Seat::First) == Color::White,
         }))
     }
 
-    fn seat(&self, entrant: &'a Entrant) -> Result<Player<'a>, Error> {
-        let process = Process::spawn(entrant, self.warden, self.interrupted).map_err(|error| {
-            let place = entrant.dir.as_ref().map_or(String::new(), |dir| format!(" in {dir}"));
-            Error::Engine {
-                name: entrant.name.clone(),
-                cause: format!("cannot run {}{place}: {error}", entrant.program),
-            }
+    fn launch(&self, entrant: &'a Entrant) -> Result<Contestant<'a>, Error> {
+        let process = Process::spawn(entrant, self.warden, self.interrupted).map_err(|cause| {
+            let command = match &entrant.dir {
+                Some(dir) => format!("{} in {dir}", entrant.program),
+                None => entrant.program.clone(),
+            };
+            Error::CannotRun { name: entrant.name.clone(), command, cause }
         })?;
-        Ok(Player {
+        Ok(Contestant {
             entrant,
             process,
             driver: driver::for_protocol(entrant.protocol),
@@ -120,54 +135,89 @@ impl<'a> Referee<'a> {
         })
     }
 
-    /// Plays to an ending on the board, or to one side's failure.
-    fn conduct(&self, table: &mut Table, seed: Option<u64>) -> Result<(Outcome, Reason), (Color, Failure)> {
-        for (color, player) in Color::BOTH.into_iter().zip(&mut table.players) {
-            player.process.allow(self.patience);
-            let started =
-                player.driver.start(&mut player.process, player.entrant, table.position.variant(), seed);
-            started.map_err(|failure| (color, failure))?;
+    /// Plays to an ending on the board, or to one player's failure.
+    fn conduct(&self, game: &mut RefereedGame, seed: Option<u64>) -> Result<Verdict, (Seat, Failure)> {
+        for seat in Seat::BOTH {
+            let Contestant { entrant, process, driver, .. } = &mut game.contestants[seat.index()];
+            process.allow(self.patience);
+            driver.start(process, entrant, game.state.variant(), seed).map_err(|failure| (seat, failure))?;
         }
-        while let Some((color, _)) = table.opening.as_ref().and_then(Opening::next) {
-            let asked = self.ask(table, color, |driver, process, turn| driver.decide(process, turn));
-            table.follow(color, asked.map_err(|failure| (color, failure))?)?;
+        while game.state.pending_opening().is_some() {
+            let seat = game.state.seat_to_act();
+            self.take_decisions(game).map_err(|failure| (seat, failure))?;
         }
         loop {
-            if let Some(outcome) = table.position.outcome() {
-                return Ok((outcome, table.reason_for(outcome)));
+            if let Some(verdict) = self.verdict_on_the_board(&game.state) {
+                return Ok(verdict);
             }
-            if self.setup.draw_after.is_some_and(|plies| table.moves.len() >= plies) {
-                return Ok((Outcome::Draw, Reason::MoveLimit));
-            }
-            let color = table.position.turn();
-            self.take_turn(table).map_err(|failure| (color, failure))?;
+            let seat = game.state.seat_to_act();
+            self.take_move(game).map_err(|failure| (seat, failure))?;
         }
     }
 
-    fn take_turn(&self, table: &mut Table) -> Result<(), Failure> {
-        // Engines disagree on how to be asked for a forced pass, so none is asked.
-        if table.position.must_pass() {
-            return table.play(PlayedMove::unchosen(Move::Pass));
+    fn verdict_on_the_board(&self, state: &GameState) -> Option<Verdict> {
+        let outcome = state.position().outcome();
+        let is_at_move_limit = self.setup.draw_after.is_some_and(|plies| state.moves().len() >= plies);
+        let reason = match (outcome, state.position()) {
+            (None, _) if is_at_move_limit => Reason::MoveLimit,
+            (None, _) => return None,
+            (Some(_), Position::Othello(_)) => Reason::DiscCount,
+            (Some(Outcome::Win(_)), _) => Reason::Five,
+            (Some(Outcome::Draw), Position::FiveInARow(position)) if position.empty_points() == 0 => {
+                Reason::FullBoard
+            }
+            (Some(Outcome::Draw), _) => Reason::TwoPasses,
+        };
+        Some(Verdict { winner: outcome.and_then(Outcome::winner), reason, detail: String::new() })
+    }
+
+    /// One answer in the opening. It may hold several decisions, and end with the first move after the opening.
+    fn take_decisions(&self, game: &mut RefereedGame) -> Result<(), Failure> {
+        let seat = game.state.seat_to_act();
+        let (decisions, spent) = self.ask(game, |driver, process, turn| driver.decide(process, turn))?;
+        // The first move among them is charged with the whole time.
+        let mut micros = Some(spent.as_micros() as u64);
+        for decision in decisions {
+            if game.state.seat_to_act() != seat {
+                let detail = format!("{} {}", decision.text(Notation::USUAL), IllegalMove::OutOfTurn);
+                return Err(Failure::Loses(Reason::IllegalMove, detail));
+            }
+            if let (None, Decision::Place(mv)) = (game.state.pending_opening(), &decision) {
+                game.play(PlayedMove { mv: *mv, micros: micros.take(), score: None })?;
+                continue;
+            }
+            if let Err(cause) = game.state.decide(&decision, Notation::USUAL) {
+                return Err(Failure::Loses(Reason::IllegalMove, cause.to_string()));
+            }
+            if let Some(&mv) = game.state.moves().get(game.log.len()) {
+                game.log.push(PlayedMove { mv, micros: micros.take(), score: None });
+            }
         }
-        let color = table.position.turn();
-        let (mv, spent) = self.ask(table, color, |driver, process, turn| driver.choose(process, turn))?;
-        let Player { process, driver, .. } = &mut table.players[color.index()];
+        Ok(())
+    }
+
+    fn take_move(&self, game: &mut RefereedGame) -> Result<(), Failure> {
+        // Engines disagree on how to be asked for a forced pass, so none is asked.
+        if game.state.pass_if_forced() {
+            game.log.push(PlayedMove::unchosen(Move::Pass));
+            return Ok(());
+        }
+        let (mv, spent) = self.ask(game, |driver, process, turn| driver.choose(process, turn))?;
+        let Contestant { process, driver, .. } = &mut game.contestants[game.state.seat_to_act().index()];
         process.allow(self.patience);
         let score = driver.score(process)?;
-        table.play(PlayedMove { mv, micros: Some(spent.as_micros() as u64), score })
+        game.play(PlayedMove { mv, micros: Some(spent.as_micros() as u64), score })
     }
 
-    /// Puts a `question` to the holder of `color`, on its clock. Returns the answer and the time taken.
+    /// Puts a `question` to the player who is to act, on its clock. Returns the answer and the time taken.
     fn ask<T>(
         &self,
-        table: &mut Table,
-        color: Color,
+        game: &mut RefereedGame,
         question: impl FnOnce(&mut dyn Driver, &mut Process, &Turn) -> Result<T, Failure>,
     ) -> Result<(T, Duration), Failure> {
-        let Player { process, driver, clock, .. } = &mut table.players[color.index()];
-        let opening =
-            self.setup.opening_rule.zip(table.opening.as_ref().filter(|opening| opening.next().is_some()));
-        let turn = Turn { color, opening, position: &table.position, moves: &table.moves, clock: *clock };
+        let Contestant { process, driver, clock, .. } =
+            &mut game.contestants[game.state.seat_to_act().index()];
+        let turn = Turn::of(&game.state, *clock);
         process.allow(self.patience);
         driver.prepare(process, &turn)?;
 
@@ -185,64 +235,21 @@ impl<'a> Referee<'a> {
     }
 }
 
-impl Table<'_> {
-    /// Carries out one answer by the holder of `color`. It may end with the first move after the opening.
-    fn follow(
-        &mut self,
-        mut color: Color,
-        (decisions, spent): (Vec<Decision>, Duration),
-    ) -> Result<(), (Color, Failure)> {
-        let mut micros = Some(spent.as_micros() as u64);
-        for decision in decisions {
-            let lose = move |cause: String| (color, Failure::Loses(Reason::IllegalMove, cause));
-            let Some(opening) = &self.opening else { break };
-            if opening.next().map_or(self.position.turn(), |(decider, _)| decider) != color {
-                return Err(lose(format!("{} {}", decision.text(Notation::USUAL), IllegalMove::OutOfTurn)));
-            }
-            let moves = match (opening.next(), &decision) {
-                (None, &Decision::Place(mv)) => vec![mv],
-                _ => {
-                    let next = opening.after(&decision, Notation::USUAL).map_err(lose)?;
-                    self.opening.insert(next).moves()[self.moves.len()..].to_vec()
-                }
-            };
-            if decision == Decision::Swap {
-                self.players.swap(0, 1);
-                color = !color;
-            }
-            for mv in moves {
-                self.play(PlayedMove { mv, micros: micros.take(), score: None })
-                    .map_err(|failure| (color, failure))?;
-            }
-        }
-        Ok(())
-    }
-
+impl RefereedGame<'_> {
     fn play(&mut self, played: PlayedMove) -> Result<(), Failure> {
-        let lose = |reason, cause: IllegalMove| Failure::Loses(reason, format!("{} {cause}", played.mv));
-        match self.position.after(played.mv) {
-            Ok(next) => {
-                self.position = next;
-                self.moves.push(played);
-                Ok(())
+        let mv = played.mv;
+        let (reason, cause) = match self.state.play(mv) {
+            Ok(()) => {
+                self.log.push(played);
+                return Ok(());
             }
             // A foul is a move of the game, and the record shows it.
             Err(IllegalMove::Foul) => {
-                self.moves.push(played);
-                Err(lose(Reason::Foul, IllegalMove::Foul))
+                self.log.push(played);
+                (Reason::Foul, IllegalMove::Foul)
             }
-            Err(cause) => Err(lose(Reason::IllegalMove, cause)),
-        }
-    }
-
-    fn reason_for(&self, outcome: Outcome) -> Reason {
-        match (&self.position, outcome) {
-            (Position::Othello(_), _) => Reason::DiscCount,
-            (Position::FiveInARow(_), Outcome::Win(_)) => Reason::Five,
-            (Position::FiveInARow(position), Outcome::Draw) if position.empty_points() == 0 => {
-                Reason::FullBoard
-            }
-            (Position::FiveInARow(_), Outcome::Draw) => Reason::TwoPasses,
-        }
+            Err(cause) => (Reason::IllegalMove, cause),
+        };
+        Err(Failure::Loses(reason, format!("{mv} {cause}")))
     }
 }

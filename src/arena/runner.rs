@@ -7,7 +7,7 @@ use std::sync::mpsc::channel;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::Error;
+use super::error::Error;
 use super::journal::Journal;
 use super::openings::Openings;
 use super::referee::Referee;
@@ -46,7 +46,7 @@ pub fn play_match(
     // A round that has begun keeps its opening, even if a later version would generate another.
     let begun = games.results.values().map(|result| (setup.seating(result.game).round, result.opening()));
     let chosen: Mutex<HashMap<usize, Vec<Move>>> = Mutex::new(begun.collect());
-    let warden = Warden::start()?;
+    let warden = Warden::start().map_err(Error::System)?;
     let referee = Referee { setup: &setup, patience, warden: &warden, interrupted };
     let play = |game: usize| {
         let round = setup.seating(game).round;
@@ -68,7 +68,7 @@ pub fn play_match(
                 let sender = sender.clone();
                 let work =
                     move || std::iter::from_fn(next_game).try_for_each(|game| sender.send(play(game)).ok());
-                std::thread::Builder::new().spawn_scoped(scope, work)?;
+                std::thread::Builder::new().spawn_scoped(scope, work).map_err(Error::System)?;
             }
             drop(sender);
             for result in finished {

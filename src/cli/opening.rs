@@ -11,8 +11,8 @@ use super::batch::{Answer, Batch};
 use super::options::{EngineOptions, LimitOptions, up_to};
 use crate::base::{Color, Evaluation, Move, ParseError, Point, Scanner, Score};
 use crate::engine::{Engine, Level, Manner};
-use crate::game::{Game, Variant};
-use crate::renju::{self, Decision, MOST_OFFERS, NamedOpening, Notation, Opening, OpeningRule, Rule, Task};
+use crate::game::{Game, GameState, Position, Seat, Variant};
+use crate::renju::{self, Decision, MOST_OFFERS, NamedOpening, Notation, OpeningRule, Rule, Task};
 use crate::search::{Limits, StopSignal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
@@ -33,11 +33,10 @@ pub struct Args {
     engine: EngineOptions,
 }
 
-/// A position with what is known of how it came about.
+/// A game, and the moves by which its opening is named.
 struct Start {
-    position: renju::Position,
+    game: GameState,
     moves: Vec<Move>,
-    opening: Option<Opening>,
 }
 
 /// The text with an opening's name, if it begins with one, spelt out as moves.
@@ -55,83 +54,104 @@ fn with_name_as_moves(text: &str, size: u8) -> String {
 fn order_of(position: &renju::Position) -> Vec<Move> {
     let centre = Point::new(position.size() / 2, position.size() / 2);
     let mut stones: Vec<(Point, Color)> = position.stones().collect();
+    // The centre comes first, and then White.
     stones.sort_by_key(|&(point, color)| (point != centre, color == Color::Black));
-    let is_opening = stones.iter().map(|stone| stone.1).eq([Color::Black, Color::White, Color::Black]);
-    stones.into_iter().filter(|_| is_opening).map(|(point, _)| Move::Place(point)).collect()
+    match stones[..] {
+        [(first, Color::Black), (second, Color::White), (third, Color::Black)] => {
+            [first, second, third].map(Move::Place).to_vec()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn stones_of(game: &GameState) -> &renju::Position {
+    let Position::FiveInARow(position) = game.position() else {
+        unreachable!("Othello is refused at the start")
+    };
+    position
 }
 
 impl Args {
-    fn read(&self, text: &str, game: Rule, size: u8) -> Result<Start, ParseError> {
-        let text = &with_name_as_moves(text, size);
-        let Some(rule) = self.opening_rule else {
-            let position = renju::parse_position(text, game, size)?;
-            let moves = Scanner::new(text).all_moves().unwrap_or_else(|_| order_of(&position));
-            return Ok(Start { position, moves, opening: None });
-        };
+    /// `new_game` is the game before its first move.
+    fn read(&self, text: &str, new_game: &GameState) -> Result<Start, ParseError> {
+        let variant = new_game.variant();
+        let text = &with_name_as_moves(text, variant.size());
+        if new_game.opening().is_none() {
+            let game = GameState::new(variant.parse(text)?);
+            let moves = Scanner::new(text).all_moves().unwrap_or_else(|_| order_of(stones_of(&game)));
+            return Ok(Start { game, moves });
+        }
         let mut scanner = Scanner::new(text);
-        let start = Opening::new(rule, game, size).map_err(|cause| ParseError::new(1, cause))?;
-        let mut opening = start.read(&mut scanner, Notation::USUAL)?;
-        if let (Some((_, Task::Declare(_))), Some(count)) = (opening.next(), self.offers) {
-            let declared = opening.after(&Decision::Declare(count), Notation::USUAL);
-            opening = declared.map_err(|cause| ParseError::new(1, format!("--offers: {cause}")))?;
+        let mut game = new_game.clone();
+        game.read_opening(&mut scanner, Notation::USUAL)?;
+        if let (Some(Task::Declare(_)), Some(count)) = (game.pending_task(), self.offers) {
+            let declared = game.decide(&Decision::Declare(count), Notation::USUAL);
+            declared.map_err(|cause| ParseError::new(1, format!("--offers: {cause}")))?;
         }
-        let (mut position, mut moves) = (opening.position().clone(), opening.moves().to_vec());
         while let Some((column, mv)) = scanner.next_move()? {
-            position =
-                position.after_even_a_foul(mv).map_err(|cause| ParseError::illegal(column, mv, cause))?;
-            moves.push(mv);
+            game.play_even_a_foul(mv).map_err(|cause| ParseError::illegal(column, mv, cause))?;
         }
-        scanner.finish().map(|()| Start { position, moves, opening: Some(opening) })
+        scanner.finish()?;
+        Ok(Start { moves: game.moves().to_vec(), game })
     }
 
     fn answer(&self, engine: &mut Engine, start: &Start, limits: Limits) -> Result<Answer> {
-        let named = NamedOpening::of(&start.moves, start.position.size());
+        let Start { game, moves } = start;
+        let position = stones_of(game);
+        let has_four_stones = position.stones().count() == 4;
+        if self.offers.is_some() && !has_four_stones && game.opening().is_none() {
+            return Err(ParseError::new(1, "--offers needs a position of four stones").into());
+        }
+        let stop = StopSignal::default();
+
+        let named = NamedOpening::of(moves, position.size());
         let mut json =
             json!({"id": named.map(NamedOpening::id), "name": named.map(NamedOpening::name), "offers": []});
         let mut lines =
             vec![named.map_or("unnamed".into(), |named| format!("{} {}", named.id(), named.name()))];
-        let (never, has_four) = (StopSignal::default(), start.position.stones().count() == 4);
-        if self.offers.is_some() && !has_four && start.opening.is_none() {
-            return Err(ParseError::new(1, "--offers needs a position of four stones").into());
-        }
-        let mut offers = self.offers.filter(|_| has_four);
-        if let Some(opening) = &start.opening {
+
+        let mut offer_count = self.offers.filter(|_| has_four_stones);
+        if let Some(opening) = game.opening() {
             let manner =
                 Manner { seed: self.batch.game.seed.unwrap_or(1), at_random: false, level: Level::FULL };
             json["advice"] = Value::Null;
-            if let (Some((color, _)), Some(advice)) =
-                (opening.next(), engine.advise(opening, manner, limits, &never)?)
-            {
-                let (text, score) = (
-                    advice.decision.text(Notation::USUAL),
-                    Evaluation::of_points(Score::new(advice.points as i32)),
-                );
-                let player = ["first", "second"][opening.holder_of(color)];
-                lines.push(format!("the {player} player, as {color}: {text}  {score}"));
-                json["advice"] = json!({"player": player, "color": color, "decision": text, "score": score.number() as i32});
+            if let Some(advice) = engine.advise(opening, manner, limits, &stop)? {
+                let decision = advice.decision.text(Notation::USUAL);
+                let score = Evaluation::of_points(Score::new(advice.points as i32));
+                let color = game.turn();
+                let player = if game.seat_to_act() == Seat::First { "first" } else { "second" };
+                lines.push(format!("the {player} player, as {color}: {decision}  {score}"));
+                json["advice"] = json!({"player": player, "color": color, "decision": decision, "score": score.number() as i32});
                 if let Decision::Offer(points) = advice.decision {
-                    offers = offers.or(Some(points.len()));
+                    offer_count = offer_count.or(Some(points.len()));
                 }
             }
         }
-        if let Some(count) = offers {
-            let best = engine.best_offers(&start.position, count, limits, &never)?;
-            lines.extend(best.iter().map(|offer| format!("{:<4} {:>6}", offer.point, offer.score)));
-            json["offers"] = best
-                .iter()
-                .map(|offer| json!({"move": offer.point.to_string(), "score": offer.points() as i32}))
-                .collect();
+
+        if let Some(count) = offer_count {
+            let mut offers = Vec::new();
+            for offer in engine.best_offers(position, count, limits, &stop)? {
+                lines.push(format!("{:<4} {:>6}", offer.point, offer.score));
+                offers.push(json!({"move": offer.point.to_string(), "score": offer.points() as i32}));
+            }
+            json["offers"] = offers.into();
         }
         Ok(Answer { text: lines.join("\n"), json })
+    }
+
+    fn new_game(&self) -> Result<GameState, UsageError> {
+        let usual = Game::FiveInARow(self.opening_rule.map_or(Rule::Renju, OpeningRule::usual_game));
+        let variant = self.batch.game.variant(Some(usual))?.unwrap_or(Variant::usual(usual));
+        if variant.game() == Game::Othello {
+            return Err(UsageError("Othello has no opening rules".into()));
+        }
+        GameState::at_start(variant, self.opening_rule).map_err(|error| UsageError(error.to_string()))
     }
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let usual = Game::FiveInARow(args.opening_rule.map_or(Rule::Renju, OpeningRule::usual_game));
-    let variant = args.batch.game.variant(Some(usual))?.unwrap_or(Variant::usual(usual));
-    let game = variant.rule().ok_or_else(|| UsageError("Othello has no opening rules".into()))?;
-    args.opening_rule.map_or(Ok(()), |rule| rule.check_size(variant.size())).map_err(UsageError)?;
-    let (mut engine, limits) =
-        (args.engine.engine_on_all_cores()?, args.limits.limits().or_time(DEFAULT_TIME));
-    args.batch.run_on_texts(|text| args.answer(&mut engine, &args.read(text, game, variant.size())?, limits))
+    let new_game = args.new_game()?;
+    let mut engine = args.engine.engine_on_all_cores()?;
+    let limits = args.limits.limits().or_time(DEFAULT_TIME);
+    args.batch.run_on_texts(|text| args.answer(&mut engine, &args.read(text, &new_game)?, limits))
 }

@@ -3,6 +3,8 @@
 use std::io;
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use super::UsageError;
 use super::options::{EngineOptions, GameOptions, LimitOptions};
 use crate::base::Random;
@@ -13,7 +15,7 @@ use crate::protocol::{self, Dialect, Options};
 #[derive(clap::Args)]
 pub struct Args {
     /// Speak this protocol, whatever the first line is
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = dialects())]
     protocol: Option<Dialect>,
     #[command(flatten)]
     game: GameOptions,
@@ -33,6 +35,10 @@ pub struct Args {
     /// Passed by Yixin-Board. The output is always UTF-8
     #[arg(long, hide = true)]
     force_utf8: bool,
+}
+
+fn dialects() -> impl TypedValueParser<Value = Dialect> {
+    PossibleValuesParser::new(Dialect::ALL.map(Dialect::name)).try_map(|name| name.parse::<Dialect>())
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {

@@ -21,7 +21,6 @@ use crate::search::{Limits, Query, StopSignal};
 use crate::{arena, record};
 
 const LIMITS: Limits = Limits { time: None, depth: None, nodes: Some(200) };
-const DIALECTS: [Dialect; 3] = [Dialect::Gomocup, Dialect::Gtp, Dialect::NBoard];
 
 fn settings() -> Settings {
     Settings { threads: 1, hash_bytes: 1 << 16, backend: Backend::detect() }
@@ -53,7 +52,7 @@ pub fn protocols(data: &[u8]) -> usize {
     let is_endless = letters.contains("monokusolve") || letters.contains("monokuanalyze");
     let input = [lines, if is_endless { b"\nmonoku-stop\n" } else { b"" }].concat();
     let options = Options {
-        dialect: DIALECTS.get(choice % 4).copied(),
+        dialect: Dialect::ALL.get(choice % 4).copied(),
         variant: None,
         settings: settings(),
         limits: LIMITS,
@@ -69,7 +68,7 @@ pub fn protocols(data: &[u8]) -> usize {
 /// An engine's lines, as a match hears them.
 pub fn replies(data: &[u8]) -> usize {
     let (choice, output) = choice(data);
-    let dialect = DIALECTS[choice % 3];
+    let dialect = Dialect::ALL[choice % 3];
     let game = if dialect == Dialect::NBoard { Game::Othello } else { Game::RENJU };
     let rule = ["", "swap2", "taraguchi", "soosorv"][choice / 3 % 4].parse().ok();
     arena::fuzz::hear(output, dialect, Variant::usual(game), rule)

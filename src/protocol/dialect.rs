@@ -1,72 +1,40 @@
-//! Telling the protocols apart, and spotting the lines that cannot wait their turn.
+//! The protocols' names.
 
-use super::{gomocup, gtp, nboard};
-use crate::base::split_word;
+use std::str::FromStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Dialect {
     Gomocup,
     Gtp,
-    #[value(name = "nboard")]
     NBoard,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Interrupt {
-    /// Earlier searches answer now.
-    Stop,
-    /// The same, and the client has stopped listening.
-    End,
-}
-
 impl Dialect {
-    /// The dialect that knows this line's command.
-    pub(super) fn of(line: &str) -> Option<Dialect> {
-        let (word, rest) = split_word(line);
-        let word = word.to_ascii_lowercase();
-        // Both have `play`; only Gomocup's takes a pair of numbers.
-        if gtp::recognises(line) && !(word == "play" && rest.contains(',')) {
-            Some(Dialect::Gtp)
-        } else if gomocup::recognises(&word) {
-            Some(Dialect::Gomocup)
-        } else {
-            nboard::recognises(&word).then_some(Dialect::NBoard)
-        }
-    }
+    pub const ALL: [Dialect; 3] = [Dialect::Gomocup, Dialect::Gtp, Dialect::NBoard];
 
-    /// Whose error an unknown first line gets. Only Gomocup is written in capitals.
-    pub(super) fn likeliest(line: &str) -> Dialect {
-        if line.trim_start().starts_with(|first: char| first.is_ascii_uppercase()) {
-            Dialect::Gomocup
-        } else {
-            Dialect::Gtp
-        }
-    }
-
-    pub(super) fn interrupt(self, line: &str) -> Option<Interrupt> {
-        match (self, split_word(line).0.to_ascii_lowercase().as_str()) {
-            (Dialect::Gomocup, "end") => Some(Interrupt::End),
-            (Dialect::Gomocup, "yxstop" | "stop") | (Dialect::NBoard, "ping") => Some(Interrupt::Stop),
-            (Dialect::Gtp, _) if gtp::is_stop(line) => Some(Interrupt::Stop),
-            _ => None,
+    pub fn name(self) -> &'static str {
+        match self {
+            Dialect::Gomocup => "gomocup",
+            Dialect::Gtp => "gtp",
+            Dialect::NBoard => "nboard",
         }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+#[derive(Debug, thiserror::Error)]
+#[error("the protocols are gomocup, gtp and nboard")]
+pub struct UnknownDialect;
 
-    #[test]
-    fn the_first_command_tells_the_dialect() {
-        for (dialect, lines) in [
-            (Some(Dialect::Gomocup), &["START 15", "about", "info rule 4", "yxshowinfo", "PLAY 7,7"][..]),
-            (Some(Dialect::Gtp), &["protocol_version", "7 name", "play b f5", "\tquit # now"]),
-            (Some(Dialect::NBoard), &["nboard 2", "set depth 4", "ping 1"]),
-            (None, &["", "# a comment", "hello"]),
-        ] {
-            lines.iter().for_each(|line| assert_eq!(Dialect::of(line), dialect, "{line}"));
-        }
+impl FromStr for Dialect {
+    type Err = UnknownDialect;
+
+    fn from_str(name: &str) -> Result<Dialect, UnknownDialect> {
+        Dialect::ALL
+            .into_iter()
+            .find(|dialect| dialect.name().eq_ignore_ascii_case(name))
+            .ok_or(UnknownDialect)
     }
 }

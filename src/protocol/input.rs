@@ -3,24 +3,14 @@
 use std::io::{self, Read};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
-use super::dialect::{Dialect, Interrupt};
-use crate::base::{LineReader, LineTooLong};
-use crate::search::{StopSignal, StopSwitch};
+use super::dialect::Dialect;
+use super::recognition::Interrupt;
+use super::session::Request;
+use crate::base::LineReader;
+use crate::search::StopSwitch;
 
 /// How many lines may wait behind a search before reading pauses.
 const QUEUED_LINES: usize = 4096;
-
-pub struct Request {
-    pub line: Result<String, LineTooLong>,
-    /// `None` until some line has settled it.
-    pub dialect: Option<Dialect>,
-    /// Raised by any later interrupt.
-    pub stop: StopSignal,
-    /// Raised by a later [`Interrupt::End`].
-    pub ended: StopSignal,
-    /// Raised by any later line, and by the end of the input.
-    pub followed: StopSignal,
-}
 
 /// The requests in order; the channel closes at the end of the input.
 pub fn spawn_reader(

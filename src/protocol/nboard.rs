@@ -3,8 +3,9 @@
 use std::io;
 use std::ops::ControlFlow;
 
-use super::{NAME, Options, Output, Request, Session};
-use crate::base::{Move, excerpt, split_word};
+use super::options::Options;
+use super::session::{NAME, Output, Request, Session};
+use crate::base::{LineTooLong, Move, ParseError, excerpt, split_word};
 use crate::engine::{Engine, ResourceError};
 use crate::game::Position;
 use crate::othello;
@@ -14,21 +15,29 @@ use crate::search::{Clock, Limits, Proof, Query, Report, StopSignal};
 /// A solve costs about as much as a midgame search this many plies shorter.
 const SOLVE_BONUS: u32 = 6;
 
-pub fn recognises(word: &str) -> bool {
+pub(super) fn recognises(word: &str) -> bool {
     ["nboard", "set", "move", "go", "hint", "ping", "learn", "analyze"].contains(&word)
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error("{0}")]
-    BadLine(String),
+enum CommandError {
+    #[error(transparent)]
+    TooLong(#[from] LineTooLong),
+    #[error("expected a number from 1 up, found {}", excerpt(.0))]
+    NotPositive(String),
+    #[error("expected a level from 1 to 10")]
+    Level,
+    #[error("game, {0}")]
+    Game(ParseError),
+    #[error(transparent)]
+    Move(Box<dyn std::error::Error>),
     #[error(transparent)]
     Resources(#[from] ResourceError),
     #[error(transparent)]
     Output(#[from] io::Error),
 }
 
-pub struct NBoard {
+pub(super) struct NBoard {
     options: Options,
     engine: Engine,
     game: ggf::Game,
@@ -42,11 +51,11 @@ impl Session for NBoard {
         let result = match &request.line {
             Ok(line) if line.trim().eq_ignore_ascii_case("quit") => return Ok(ControlFlow::Break(())),
             Ok(line) => self.execute(line, &request.stop, output),
-            Err(error) => Err(Failure::BadLine(error.to_string())),
+            &Err(error) => Err(error.into()),
         };
         match result {
-            Err(Failure::Output(error)) => return Err(error),
-            Err(failure) => output.line(format_args!("status error: {failure}"))?,
+            Err(CommandError::Output(error)) => return Err(error),
+            Err(error) => output.line(format_args!("status error: {error}"))?,
             Ok(()) => {}
         }
         Ok(ControlFlow::Continue(()))
@@ -64,12 +73,12 @@ impl NBoard {
         NBoard { options, engine, game: ggf::Game::new(), depth: None, answered: None }
     }
 
-    fn execute(&mut self, line: &str, stop: &StopSignal, output: &mut Output) -> Result<(), Failure> {
+    fn execute(&mut self, line: &str, stop: &StopSignal, output: &mut Output) -> Result<(), CommandError> {
         let (command, argument) = split_word(line);
         match command.to_ascii_lowercase().as_str() {
             "nboard" => output.line(format_args!("set myname {NAME}"))?,
             "set" => self.set(argument)?,
-            "move" => self.game.play(None, argument).map_err(Failure::BadLine)?,
+            "move" => self.game.play(None, argument).map_err(|cause| CommandError::Move(cause.into()))?,
             "go" => self.go(stop, output)?,
             "hint" => self.hint(positive(argument)?, stop, output)?,
             "analyze" => self.analyze(stop, output)?,
@@ -83,18 +92,12 @@ impl NBoard {
         Ok(())
     }
 
-    fn set(&mut self, setting: &str) -> Result<(), Failure> {
+    fn set(&mut self, setting: &str) -> Result<(), CommandError> {
         let (key, value) = split_word(setting);
         match key.to_ascii_lowercase().as_str() {
             "depth" => self.depth = Some(positive(value)?),
-            "level" => {
-                self.options.manner.level =
-                    value.parse().map_err(|cause: &str| Failure::BadLine(cause.into()))?
-            }
-            "game" => {
-                self.game =
-                    ggf::Game::parse(value).map_err(|error| Failure::BadLine(format!("game, {error}")))?;
-            }
+            "level" => self.options.manner.level = value.parse().map_err(|_| CommandError::Level)?,
+            "game" => self.game = ggf::Game::parse(value).map_err(CommandError::Game)?,
             _ => {}
         }
         Ok(())
@@ -107,7 +110,7 @@ impl NBoard {
         self.options.move_limits(clock, Position::Othello(position).moves_ahead(), depth, None)
     }
 
-    fn go(&mut self, stop: &StopSignal, output: &mut Output) -> Result<(), Failure> {
+    fn go(&mut self, stop: &StopSignal, output: &mut Output) -> Result<(), CommandError> {
         let position = self.game.position();
         let query = Query::game_move(self.limits(position, self.game.clock()));
         let report = self.engine.choose(
@@ -123,7 +126,7 @@ impl NBoard {
         Ok(output.line(format_args!("=== {mv}/{score:.2}/{:.3}", report.elapsed.as_secs_f64()))?)
     }
 
-    fn hint(&mut self, lines: u32, stop: &StopSignal, output: &mut Output) -> Result<(), Failure> {
+    fn hint(&mut self, lines: u32, stop: &StopSignal, output: &mut Output) -> Result<(), CommandError> {
         let position = self.game.position();
         let query =
             Query { lines: lines as usize, ..Query::analysis(self.limits(position, Clock::default())) };
@@ -144,7 +147,7 @@ impl NBoard {
     }
 
     /// Scores the game's positions from the last to the first, so that each search helps the next.
-    fn analyze(&mut self, stop: &StopSignal, output: &mut Output) -> Result<(), Failure> {
+    fn analyze(&mut self, stop: &StopSignal, output: &mut Output) -> Result<(), CommandError> {
         for (moves_made, &position) in self.game.positions().iter().enumerate().rev() {
             let query = Query::analysis(self.limits(position, Clock::default()));
             let report = self.engine.analyze(&Position::Othello(position), &query, stop, &mut |_| {})?;
@@ -157,9 +160,9 @@ impl NBoard {
     }
 }
 
-fn positive(text: &str) -> Result<u32, Failure> {
+fn positive(text: &str) -> Result<u32, CommandError> {
     let number = text.parse().ok().filter(|&number| number > 0);
-    number.ok_or_else(|| Failure::BadLine(format!("expected a number from 1 up, found {}", excerpt(text))))
+    number.ok_or_else(|| CommandError::NotPositive(text.into()))
 }
 
 fn node_stats(report: &Report) -> String {

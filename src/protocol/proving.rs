@@ -1,43 +1,56 @@
 //! The prover's options and answers, which Gomocup and GTP share apart from how they spell a move.
 
-use crate::base::{Move, excerpt};
+use crate::base::{IllegalMove, Move, excerpt};
 use crate::renju::{Ask, Finding, Position, Question, Solution};
 
+#[derive(Debug, thiserror::Error)]
+pub enum QuestionError {
+    #[error("syntax error: expected the mode vcf or vct")]
+    Mode,
+    #[error("syntax error: all, defend and move exclude each other")]
+    TwoQuestions,
+    #[error("syntax error: {} is not a threat depth", excerpt(.0))]
+    ThreatDepth(String),
+    #[error("illegal move: {name} {cause}")]
+    IllegalMove { name: String, cause: IllegalMove },
+}
+
 /// Reads `vcf|vct [all|defend|move MOVE] [shortest] [threat-depth N]`, and returns the other words too.
-pub fn parse_question(
+pub fn parse_question<E: From<QuestionError>>(
     arguments: &str,
     position: &Position,
-    read_move: impl Fn(&str) -> Result<Move, String>,
-) -> Result<(Question, String), String> {
+    read_move: impl Fn(&str) -> Result<Move, E>,
+) -> Result<(Question, String), E> {
     let arguments = arguments.to_ascii_lowercase();
     let mut words = arguments.split_whitespace();
     let mut question = match words.next() {
         Some("vcf") => Question::VCF,
         Some("vct") => Question::VCT,
-        _ => return Err("syntax error: expected the mode vcf or vct".into()),
+        _ => return Err(QuestionError::Mode.into()),
     };
     let mut others = Vec::new();
     while let Some(word) = words.next() {
         match word {
             "all" | "defend" | "move" if question.ask != Ask::Win => {
-                return Err("syntax error: all, defend and move exclude each other".into());
+                return Err(QuestionError::TwoQuestions.into());
             }
             "all" => question.ask = Ask::AllMoves,
             "defend" => question.ask = Ask::Defences,
             "move" => {
                 let name = words.next().unwrap_or("");
                 let mv = read_move(name)?;
-                position
-                    .after(mv)
-                    .map_err(|cause| format!("illegal move: {} {cause}", name.to_ascii_uppercase()))?;
+                if let Err(cause) = position.after(mv) {
+                    return Err(QuestionError::IllegalMove { name: name.to_ascii_uppercase(), cause }.into());
+                }
                 question.ask = Ask::Move(mv);
             }
             "shortest" => question.shortest = true,
             "threat-depth" if question.threat_fours > 0 => {
                 let depth = words.next().unwrap_or("");
-                let fours = depth.parse().ok().filter(|&fours| fours > 0);
-                question.threat_fours =
-                    fours.ok_or_else(|| format!("syntax error: {} is not a threat depth", excerpt(depth)))?;
+                match depth.parse() {
+                    Ok(fours) if fours > 0 => question.threat_fours = fours,
+                    _ => return Err(QuestionError::ThreatDepth(depth.into()).into()),
+                }
             }
             _ => others.push(word),
         }
@@ -46,10 +59,15 @@ pub fn parse_question(
 }
 
 /// The main result, and then one line for each listed move.
-pub fn describe(solution: &Solution, question: Question, name: impl Fn(Move) -> String) -> Vec<String> {
+pub fn describe(solution: &Solution, question: Question, name: fn(Move) -> String) -> Vec<String> {
     let line = |label: &str, finding: &Finding| {
-        finding.pv.iter().fold(label.to_string(), |line, &mv| format!("{line} {}", name(mv)))
+        let mut words = vec![label.to_string()];
+        words.extend(finding.pv.iter().copied().map(name));
+        words.join(" ")
     };
-    let moves = solution.moves.iter().map(|finding| line(question.ask.label(finding.verdict), finding));
-    [line(solution.main.verdict.name(), &solution.main)].into_iter().chain(moves).collect()
+    let mut lines = vec![line(solution.main.verdict.name(), &solution.main)];
+    for finding in &solution.moves {
+        lines.push(line(question.ask.label(finding.verdict), finding));
+    }
+    lines
 }

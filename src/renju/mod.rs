@@ -22,7 +22,10 @@ pub use board::Board;
 pub use cell::{Cell, Direction};
 pub use foul::Foul;
 pub use movegen::{candidates, is_quiet};
-pub use opening::{Decision, MOST_OFFERS, NamedOpening, Notation, Opening, OpeningRule, Symmetries, Task};
+pub use opening::{
+    Decision, IllegalDecision, MOST_OFFERS, NamedOpening, Notation, Opening, OpeningRule, OpeningRuleError,
+    Symmetries, Task,
+};
 pub use position::Position;
 pub use rule::{Rule, SIZES};
 pub use text::{parse_position, parse_setup, starts_with_setup};

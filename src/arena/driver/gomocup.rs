@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Driver, Turn, babble, opening_words, parse_decisions, parse_score, refusal};
+use super::interface::{Driver, Turn};
+use super::replies::{babble, parse_decisions, parse_score, refusal};
 use crate::arena::entrant::Entrant;
 use crate::arena::process::{Failure, Process};
 use crate::arena::result::Reason;
@@ -68,6 +69,17 @@ impl Gomocup {
 fn ask(process: &mut Process, turn: &Turn, request: &str) {
     let left = turn.clock.remaining.unwrap_or(UNLIMITED).min(UNLIMITED);
     process.send(format_args!("INFO time_left {}\n{request}", left.as_millis()));
+}
+
+/// The whole game, for the engine that is to move.
+fn board_block(moves: &[Move]) -> String {
+    let mut block = String::from("BOARD\n");
+    for (ply, mv) in moves.iter().enumerate() {
+        let Some(point) = mv.point() else { continue };
+        let is_own = (moves.len() - ply).is_multiple_of(2);
+        block += &format!("{},{}\n", coordinates(point), if is_own { 1 } else { 2 });
+    }
+    block + "DONE"
 }
 
 /// `SWAP2BOARD` answers for a whole turn, in which `SWAP` takes Black and a single point takes White.
@@ -137,18 +149,13 @@ impl Driver for Gomocup {
 
     fn choose(&mut self, process: &mut Process, turn: &Turn) -> Result<Move, Failure> {
         let played = turn.moves.len();
-        let request = match turn.moves.last().map(|last| last.mv) {
+        let request = match turn.moves.last().copied() {
             None => "BEGIN".into(),
             Some(Move::Place(point)) if self.known_moves == Some(played - 1) => {
                 format!("TURN {}", coordinates(point))
             }
             // The opening, or a pass, for which there is no command.
-            Some(_) => {
-                let stones = turn.moves.iter().enumerate().filter_map(|(ply, stone)| {
-                    Some(format!("{},{}\n", coordinates(stone.mv.point()?), 1 + (played - ply) % 2))
-                });
-                format!("BOARD\n{}DONE", stones.collect::<String>())
-            }
+            Some(_) => board_block(turn.moves),
         };
         ask(process, turn, &request);
         self.known_moves = Some(played + 1);
@@ -175,10 +182,10 @@ impl Driver for Gomocup {
     fn decide(&mut self, process: &mut Process, turn: &Turn) -> Result<Vec<Decision>, Failure> {
         // Swap2 has a command that other engines know too.
         let is_swap2 = matches!(turn.opening, Some((OpeningRule::Swap2, _)));
-        let stones: String = turn.moves.iter().map(|stone| (NOTATION.write)(stone.mv) + "\n").collect();
+        let stones: String = turn.moves.iter().map(|&mv| (NOTATION.write)(mv) + "\n").collect();
         let (command, rest) = match is_swap2 {
             true => ("SWAP2BOARD", format!("\n{stones}DONE")),
-            false => ("OPENING", format!(" {}", opening_words(turn, NOTATION))),
+            false => ("OPENING", format!(" {}", turn.opening_words(NOTATION))),
         };
         ask(process, turn, &format!("{command}{rest}"));
         // The first move after the opening is asked for with the whole board.

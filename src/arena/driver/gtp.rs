@@ -2,14 +2,30 @@
 
 use std::time::Duration;
 
-use super::{Driver, Turn, babble, opening_words, parse_decisions, parse_score, refusal};
+use super::interface::{Driver, Turn};
+use super::replies::{babble, parse_decisions, parse_score, refusal};
 use crate::arena::entrant::Entrant;
+use crate::arena::error::Unsuitable;
 use crate::arena::process::{Failure, Process};
 use crate::arena::result::Reason;
 use crate::base::{Color, Move, split_word};
 use crate::game::{Game, Variant};
 use crate::protocol::gtp::{NOTATION, game_id, vertex, vertex_name};
 use crate::renju::Decision;
+
+enum Response {
+    Success(String),
+    Error(String),
+}
+
+impl Response {
+    fn success(self) -> Option<String> {
+        match self {
+            Response::Success(text) => Some(text),
+            Response::Error(_) => None,
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Gtp {
@@ -23,10 +39,12 @@ impl Gtp {
         self.commands.iter().any(|known| known == command)
     }
 
-    fn require(&self, command: &str, purpose: &str) -> Result<(), Failure> {
-        let lack =
-            || Failure::Unsuitable(format!("{purpose} need the GTP command {command}, which it lacks"));
-        self.knows(command).then_some(()).ok_or_else(lack)
+    fn require(&self, command: &'static str, purpose: &'static str) -> Result<(), Failure> {
+        if self.knows(command) {
+            Ok(())
+        } else {
+            Err(Failure::Unsuitable(Unsuitable::GtpCommand { command, purpose }))
+        }
     }
 
     /// monoku's own command for the limits that GTP lacks. With it, times need not be whole seconds.
@@ -42,8 +60,7 @@ impl Gtp {
         }
     }
 
-    /// The text of the success, or of the failure.
-    fn try_ask(&self, process: &mut Process, command: &str) -> Result<Result<String, String>, Failure> {
+    fn try_ask(&self, process: &mut Process, command: &str) -> Result<Response, Failure> {
         process.send(command);
         let mut text = loop {
             match process.line()? {
@@ -61,20 +78,23 @@ impl Gtp {
             }
         }
         let body = text[1..].trim().to_string();
-        Ok(if text.starts_with('=') { Ok(body) } else { Err(body) })
+        Ok(if text.starts_with('=') { Response::Success(body) } else { Response::Error(body) })
     }
 
     fn ask(&self, process: &mut Process, command: &str) -> Result<String, Failure> {
-        self.try_ask(process, command)?.map_err(|reply| refusal(command, &reply))
+        match self.try_ask(process, command)? {
+            Response::Success(text) => Ok(text),
+            Response::Error(text) => Err(refusal(command, &text)),
+        }
     }
 
     /// Sends the moves that the engine has not seen.
     fn catch_up(&mut self, process: &mut Process, turn: &Turn) -> Result<(), Failure> {
-        for (ply, played) in turn.moves.iter().enumerate().skip(self.known_moves) {
-            let command = format!("play {} {}", Color::BOTH[ply % 2], vertex_name(played.mv));
+        for (ply, &mv) in turn.moves.iter().enumerate().skip(self.known_moves) {
+            let command = format!("play {} {}", Color::BOTH[ply % 2], vertex_name(mv));
             match self.try_ask(process, &command)? {
                 // Some engines need a pass, and others refuse it and infer it from the next move.
-                Err(reply) if played.mv != Move::Pass => return Err(refusal(&command, &reply)),
+                Response::Error(reply) if mv != Move::Pass => return Err(refusal(&command, &reply)),
                 _ => {}
             }
         }
@@ -100,8 +120,7 @@ impl Gtp {
             ];
             commands.push(limits.into_iter().flatten().collect::<Vec<_>>().join(" "));
         } else if entrant.depth.is_some() || entrant.nodes.is_some() {
-            let advice = "set it with the engine's own arg= or option., and add depth=none nodes=none";
-            return Err(Failure::Unsuitable(format!("GTP has no depth or node limit; {advice}")));
+            return Err(Failure::Unsuitable(Unsuitable::GtpSearchLimit));
         }
         Ok(commands)
     }
@@ -115,7 +134,7 @@ impl Driver for Gtp {
         variant: Variant,
         seed: Option<u64>,
     ) -> Result<(), Failure> {
-        let listed = self.try_ask(process, "list_commands")?.unwrap_or_default();
+        let listed = self.try_ask(process, "list_commands")?.success().unwrap_or_default();
         self.commands = listed.split_whitespace().chain(["list_commands"]).map(String::from).collect();
         let mut commands = Vec::new();
         if self.knows("set_game") {
@@ -160,17 +179,15 @@ impl Driver for Gtp {
 
     fn decide(&mut self, process: &mut Process, turn: &Turn) -> Result<Vec<Decision>, Failure> {
         self.require("monoku-opening", "opening rules")?;
-        parse_decisions(
-            &self.ask(process, &format!("monoku-opening {}", opening_words(turn, NOTATION)))?,
-            NOTATION,
-        )
+        let reply = self.ask(process, &format!("monoku-opening {}", turn.opening_words(NOTATION)))?;
+        parse_decisions(&reply, NOTATION)
     }
 
     fn score(&mut self, process: &mut Process) -> Result<Option<f64>, Failure> {
         if !self.knows("monoku-score") {
             return Ok(None);
         }
-        Ok(self.try_ask(process, "monoku-score")?.ok().as_deref().and_then(parse_score))
+        Ok(self.try_ask(process, "monoku-score")?.success().as_deref().and_then(parse_score))
     }
 
     fn farewell(&self) -> &'static str {

@@ -1,7 +1,9 @@
 //! Driving an NBoard engine. As the protocol requires, lines that are not understood are ignored.
 
-use super::{Driver, Turn, babble, parse_score};
+use super::interface::{Driver, Turn};
+use super::replies::{babble, parse_score};
 use crate::arena::entrant::Entrant;
+use crate::arena::error::Unsuitable;
 use crate::arena::process::{Failure, Process};
 use crate::base::{Move, Scanner};
 use crate::game::{Position, Variant};
@@ -30,7 +32,7 @@ impl NBoard {
 }
 
 fn only_othello() -> Failure {
-    Failure::Unsuitable("the NBoard protocol plays only Othello".into())
+    Failure::Unsuitable(Unsuitable::NBoardForFiveInARow)
 }
 
 impl Driver for NBoard {

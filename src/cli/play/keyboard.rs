@@ -35,10 +35,13 @@ impl Keyboard {
         Ok(Keyboard { lines, read: 0, stops })
     }
 
-    /// With `wait`, none only at the end of the input.
-    pub fn line(&mut self, wait: bool) -> Option<String> {
-        let line = if wait { self.lines.recv().ok() } else { self.lines.try_recv().ok() };
-        line.inspect(|_| self.read += 1)
+    /// None at the end of the input.
+    pub fn wait_for_line(&mut self) -> Option<String> {
+        self.lines.recv().ok().inspect(|_| self.read += 1)
+    }
+
+    pub fn line_if_typed(&mut self) -> Option<String> {
+        self.lines.try_recv().ok().inspect(|_| self.read += 1)
     }
 
     pub fn stop(&self) -> StopSignal {

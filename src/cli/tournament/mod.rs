@@ -172,7 +172,9 @@ impl Args {
 
     fn plan(&self) -> Result<(Plan, Openings)> {
         let mut variant = self.variant()?;
-        self.opening_rule.map_or(Ok(()), |rule| rule.check_size(variant.size())).map_err(UsageError)?;
+        if let Some(rule) = self.opening_rule {
+            rule.check_size(variant.size()).map_err(|error| UsageError(error.to_string()))?;
+        }
         let random_blocks = matches!(self.game.blocks(), Some(Blocks::Random(_)));
         if random_blocks && self.openings.is_some() {
             return Err(UsageError("--openings cannot be played among random blocks".into()).into());

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use super::error::CommandError;
 use crate::base::excerpt;
 use crate::engine::{Level, MOST_HASH_MEGABYTES, MOST_THREADS, Manner, Settings};
 use crate::game::Variant;
-use crate::protocol::Options;
+use crate::protocol::options::Options;
 use crate::renju::Rule;
 use crate::search::{Clock, Limits};
 
@@ -47,39 +48,7 @@ impl Info {
     }
 
     pub fn set(&mut self, key: &str, value: &str) {
-        let millis = |number: i64| Duration::from_millis(number.clamp(0, UNLIMITED_MILLIS) as u64);
-        let apply: &dyn Fn(&mut Info, i64) = match key {
-            "rule" => &|info, code| info.rule = rule_of(code),
-            "timeout_turn" => {
-                &|info, ms| info.clock.per_move = Some(if ms > 0 { millis(ms) } else { INSTANT_TURN })
-            }
-            "timeout_match" => &|info, ms| {
-                info.match_time = (1..UNLIMITED_MILLIS).contains(&ms).then(|| millis(ms));
-                info.start_game();
-            },
-            "time_left" => &|info, ms| {
-                info.clock.remaining = (ms < UNLIMITED_MILLIS).then(|| millis(ms));
-                info.clock_is_fresh = true;
-            },
-            "time_increment" => &|info, ms| info.clock.increment = millis(ms),
-            "max_memory" => {
-                &|info, bytes| info.memory = usize::try_from(bytes).ok().filter(|&bytes| bytes > 0)
-            }
-            "max_depth" => &|info, depth| info.depth = u32::try_from(depth).ok().filter(|&depth| depth > 0),
-            "max_node" => &|info, nodes| info.nodes = u64::try_from(nodes).ok().filter(|&nodes| nodes > 0),
-            "thread_num" => &|info, threads| {
-                info.options.settings.threads = threads.clamp(1, MOST_THREADS as i64) as usize;
-            },
-            "hash_size" => &|info, kilobytes| {
-                let kilobytes = kilobytes.clamp(0, (MOST_HASH_MEGABYTES << 10) as i64) as usize;
-                info.options.settings.hash_bytes = kilobytes.saturating_mul(1 << 10);
-            },
-            "pondering" => &|info, on| info.options.ponder = on > 0,
-            "level" => &|info, level| info.options.manner.level = Level::nearest(level),
-            "seed" => &|info, seed| info.options.manner.seed = seed as u64,
-            "show_detail" => &|info, level| info.show_detail = level > 0,
-            _ => return,
-        };
+        let Some(apply) = setter(key) else { return };
         match value.parse::<i128>() {
             Ok(number) => apply(self, number.clamp(i64::MIN.into(), i64::MAX.into()) as i64),
             Err(_) => {
@@ -88,8 +57,29 @@ impl Info {
         }
     }
 
-    pub fn rule(&self) -> Result<Rule, String> {
-        self.rule.map_err(|code| format!("rule {code} is not supported"))
+    fn set_turn_time(&mut self, millis: i64) {
+        self.clock.per_move = Some(if millis > 0 { duration(millis) } else { INSTANT_TURN });
+    }
+
+    fn set_match_time(&mut self, millis: i64) {
+        let is_limited = (1..UNLIMITED_MILLIS).contains(&millis);
+        self.match_time = is_limited.then_some(duration(millis));
+        self.start_game();
+    }
+
+    fn set_time_left(&mut self, millis: i64) {
+        let is_limited = millis < UNLIMITED_MILLIS;
+        self.clock.remaining = is_limited.then_some(duration(millis));
+        self.clock_is_fresh = true;
+    }
+
+    fn set_hash_size(&mut self, kilobytes: i64) {
+        let kilobytes = kilobytes.clamp(0, (MOST_HASH_MEGABYTES << 10) as i64) as usize;
+        self.options.settings.hash_bytes = kilobytes.saturating_mul(1 << 10);
+    }
+
+    pub fn rule(&self) -> Result<Rule, CommandError> {
+        self.rule.map_err(CommandError::Rule)
     }
 
     pub fn ponders(&self) -> bool {
@@ -120,6 +110,38 @@ impl Info {
             self.clock.remaining.map(|left| left.saturating_sub(time) + self.clock.increment);
         self.clock_is_fresh = false;
     }
+}
+
+/// What stores the value of a known key.
+fn setter(key: &str) -> Option<fn(&mut Info, i64)> {
+    Some(match key {
+        "rule" => |info, code| info.rule = rule_of(code),
+        "timeout_turn" => Info::set_turn_time,
+        "timeout_match" => Info::set_match_time,
+        "time_left" => Info::set_time_left,
+        "time_increment" => |info, millis| info.clock.increment = duration(millis),
+        "max_memory" => |info, bytes| info.memory = limit(bytes),
+        "max_depth" => |info, depth| info.depth = limit(depth),
+        "max_node" => |info, nodes| info.nodes = limit(nodes),
+        "thread_num" => {
+            |info, count| info.options.settings.threads = count.clamp(1, MOST_THREADS as i64) as usize
+        }
+        "hash_size" => Info::set_hash_size,
+        "pondering" => |info, on| info.options.ponder = on > 0,
+        "level" => |info, level| info.options.manner.level = Level::nearest(level),
+        "seed" => |info, seed| info.options.manner.seed = seed as u64,
+        "show_detail" => |info, level| info.show_detail = level > 0,
+        _ => return None,
+    })
+}
+
+fn duration(millis: i64) -> Duration {
+    Duration::from_millis(millis.clamp(0, UNLIMITED_MILLIS) as u64)
+}
+
+/// Zero or less is no limit, and so is more than can be reached.
+fn limit<T: TryFrom<i64>>(number: i64) -> Option<T> {
+    if number > 0 { number.try_into().ok() } else { None }
 }
 
 /// The bits are 1 exactly five, 2 continuous, 4 renju and 8 caro. A bare 2 is Yixin-Board's renju;

@@ -1,19 +1,24 @@
 //! The board as Gomocup sees it: stones that belong to the engine or its opponent, with no colours.
+//!
+//! It is no game in progress: stones come in any order and number, any may be lifted, and the engine is
+//! always the one to move.
 
-use super::command::Owner;
+use super::error::CommandError;
 use crate::base::{Color, Point};
 use crate::renju::{Position, Rule};
+
+/// Whose stone a `BOARD` line gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Engine,
+    Opponent,
+}
 
 #[derive(Clone)]
 pub struct Stones {
     size: u8,
     /// In the order given.
     placed: Vec<(Point, Owner)>,
-}
-
-/// A point as the protocol writes it.
-pub fn coordinates(point: Point) -> String {
-    format!("{},{}", point.x, point.y)
 }
 
 impl Stones {
@@ -37,23 +42,23 @@ impl Stones {
         Point::all(self.size).filter(|&point| self.find(point).is_none())
     }
 
-    pub fn with(mut self, point: Point, owner: Owner) -> Result<Stones, String> {
+    pub fn with(mut self, point: Point, owner: Owner) -> Result<Stones, CommandError> {
         if !point.fits(self.size) {
-            return Err(format!("{} is off the board", coordinates(point)));
+            return Err(CommandError::OffBoard(point.x.into(), point.y.into()));
         }
         if self.find(point).is_some() {
-            return Err(format!("{} is already occupied", coordinates(point)));
+            return Err(CommandError::Occupied(point.x, point.y));
         }
         self.placed.push((point, owner));
         Ok(self)
     }
 
-    pub fn with_all(self, stones: impl IntoIterator<Item = (Point, Owner)>) -> Result<Stones, String> {
+    pub fn with_all(self, stones: impl IntoIterator<Item = (Point, Owner)>) -> Result<Stones, CommandError> {
         stones.into_iter().try_fold(self, |board, (point, owner)| board.with(point, owner))
     }
 
-    pub fn without(mut self, point: Point) -> Result<Stones, String> {
-        let index = self.find(point).ok_or_else(|| format!("there is no stone at {}", coordinates(point)))?;
+    pub fn without(mut self, point: Point) -> Result<Stones, CommandError> {
+        let index = self.find(point).ok_or(CommandError::NoStone(point.x, point.y))?;
         self.placed.remove(index);
         Ok(self)
     }

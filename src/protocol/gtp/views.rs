@@ -1,5 +1,6 @@
 //! GTP's read-only questions about a position, including GoGui's `gogui-rules_*`.
 
+use super::error::{Answer, CommandError};
 use super::wire::{column_name, vertex_name};
 use crate::base::{Color, Move, Outcome, Point};
 use crate::game::{Game, Position};
@@ -32,7 +33,7 @@ pub fn diagram(position: &Position) -> String {
     format!("\n   {heading}\n{}\n{state}", rows.join("\n"))
 }
 
-pub fn final_score(position: &Position) -> Result<String, String> {
+pub fn final_score(position: &Position) -> Answer {
     let margin = match position {
         Position::Othello(position) => position.black_margin().abs(),
         Position::FiveInARow(_) => 1,
@@ -41,7 +42,7 @@ pub fn final_score(position: &Position) -> Result<String, String> {
         Some(Outcome::Win(Color::Black)) => Ok(format!("B+{margin}")),
         Some(Outcome::Win(Color::White)) => Ok(format!("W+{margin}")),
         Some(Outcome::Draw) => Ok("0".into()),
-        None => Err("cannot score: the game is not over".into()),
+        None => Err(CommandError::CannotScore),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The 26 openings of Renju: 13 direct and 13 indirect.
 
-use crate::base::{Move, Point};
+use crate::base::{Move, Point, Symmetry};
 
 /// Each name with its third move's offset from the centre, after the second at (0, 1) or (1, 1).
 const OPENINGS: [[(&str, [i8; 2]); 13]; 2] = [
@@ -51,9 +51,8 @@ impl NamedOpening {
     pub fn of(moves: &[Move], size: u8) -> Option<NamedOpening> {
         let first_three = moves.get(..3).filter(|_| size % 2 == 1)?;
         NamedOpening::all().find(|opening| {
-            let turned =
-                |symmetry| opening.points(size).map(|point| Move::Place(point.transformed(symmetry, size)));
-            (0..8).any(|symmetry| turned(symmetry) == first_three)
+            let moves = opening.points(size).map(Move::Place);
+            Symmetry::ALL.iter().any(|symmetry| moves.map(|mv| symmetry.map_move(mv, size)) == first_three)
         })
     }
 

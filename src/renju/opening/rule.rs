@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::Color::{self, Black, White};
 use crate::base::excerpt;
-use crate::renju::Rule;
+use crate::renju::rule::Rule;
 
 /// Even the most symmetric four stones on the smallest board leave this many distinct fifth moves.
 pub const MOST_OFFERS: usize = 32;
@@ -24,6 +24,21 @@ pub enum OpeningRule {
     /// With the number of offers.
     Taraguchi(usize),
     Swap2,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OpeningRuleError {
+    #[error(
+        "unknown opening rule {}; the rules are rif, yamaguchi, soosorv-N, tarannikov, taraguchi-N and swap2",
+        excerpt(.0)
+    )]
+    Unknown(String),
+    #[error("the number of offers must be from 1 to {MOST_OFFERS}")]
+    OfferCount,
+    #[error("{0} needs a board of odd size, from {SMALLEST_CENTRED_BOARD} up")]
+    BoardSize(OpeningRule),
+    #[error("othello has no opening rules")]
+    Othello,
 }
 
 /// What a player must decide.
@@ -56,38 +71,30 @@ impl OpeningRule {
         if self == OpeningRule::Swap2 { Rule::Standard } else { Rule::Renju }
     }
 
-    pub fn check_size(self, size: u8) -> Result<(), String> {
-        let fits = self == OpeningRule::Swap2 || (size % 2 == 1 && size >= SMALLEST_CENTRED_BOARD);
-        fits.then_some(())
-            .ok_or_else(|| format!("{self} needs a board of odd size, from {SMALLEST_CENTRED_BOARD} up"))
+    pub fn check_size(self, size: u8) -> Result<(), OpeningRuleError> {
+        let has_centre = size % 2 == 1 && size >= SMALLEST_CENTRED_BOARD;
+        if has_centre || self == OpeningRule::Swap2 { Ok(()) } else { Err(OpeningRuleError::BoardSize(self)) }
     }
 
     /// Up to any choice between branches. A declaration replaces the number of offers after it.
     pub(super) fn script(self) -> Script {
         const ANYWHERE: Task = Task::Place(None);
-        let three = [(Black, central(1)), (Black, central(3)), (Black, central(5))];
-        let (swap, fourth, offers) =
-            ((White, Task::Swap), (White, ANYWHERE), [(Black, Task::Offer(2)), (White, Task::Keep)]);
-        let in_turns = (0..5).flat_map(|ply| {
-            let mover = Color::BOTH[usize::from(ply % 2)];
-            [(mover, central(2 * ply + 1)), (!mover, Task::Swap)]
-        });
+        let first_three = [(Black, central(1)), (Black, central(3)), (Black, central(5))];
+        let swap = (White, Task::Swap);
+        let fourth = (White, ANYWHERE);
+        let fifth = [(Black, Task::Offer(2)), (White, Task::Keep)];
         match self {
-            OpeningRule::Rif => [&three[..], &[swap, fourth], &offers].concat(),
+            OpeningRule::Rif => [&first_three[..], &[swap, fourth], &fifth].concat(),
             OpeningRule::Yamaguchi => {
-                [&three[..], &[(Black, Task::Declare(MOST_OFFERS)), swap, fourth], &offers].concat()
+                let declare = (Black, Task::Declare(MOST_OFFERS));
+                [&first_three[..], &[declare, swap, fourth], &fifth].concat()
             }
             OpeningRule::Soosorv(most) => {
-                [&three[..], &[swap, fourth, (White, Task::Declare(most)), (Black, Task::Swap)], &offers]
-                    .concat()
+                let declare = (White, Task::Declare(most));
+                [&first_three[..], &[swap, fourth, declare, (Black, Task::Swap)], &fifth].concat()
             }
-            OpeningRule::Tarannikov => in_turns.collect(),
-            OpeningRule::Taraguchi(offers) => in_turns
-                .enumerate()
-                .map(|(index, (color, task))| {
-                    (color, if index == 7 { Task::SwapOrOffer(offers) } else { task })
-                })
-                .collect(),
+            OpeningRule::Tarannikov => swap_after_each_move(Task::Swap),
+            OpeningRule::Taraguchi(offers) => swap_after_each_move(Task::SwapOrOffer(offers)),
             OpeningRule::Swap2 => {
                 vec![(Black, ANYWHERE), (Black, ANYWHERE), (Black, ANYWHERE), (White, Task::SwapOrAdd)]
             }
@@ -95,27 +102,46 @@ impl OpeningRule {
     }
 }
 
-impl FromStr for OpeningRule {
-    type Err = String;
+fn swap_after_each_move(after_fourth: Task) -> Script {
+    vec![
+        (Black, central(1)),
+        (White, Task::Swap),
+        (White, central(3)),
+        (Black, Task::Swap),
+        (Black, central(5)),
+        (White, Task::Swap),
+        (White, central(7)),
+        (Black, after_fourth),
+        (Black, central(9)),
+        (White, Task::Swap),
+    ]
+}
 
-    fn from_str(text: &str) -> Result<OpeningRule, String> {
+fn offer_count(digits: &str, usual: usize) -> Result<usize, OpeningRuleError> {
+    if digits.is_empty() {
+        return Ok(usual);
+    }
+    match digits.parse() {
+        Ok(count @ 1..=MOST_OFFERS) => Ok(count),
+        _ => Err(OpeningRuleError::OfferCount),
+    }
+}
+
+impl FromStr for OpeningRule {
+    type Err = OpeningRuleError;
+
+    fn from_str(text: &str) -> Result<OpeningRule, OpeningRuleError> {
         let lower = text.to_ascii_lowercase();
-        let (name, digits) = lower.split_at(lower.trim_end_matches(|last: char| last.is_ascii_digit()).len());
-        let number = |usual: usize| match if digits.is_empty() { Ok(usual) } else { digits.parse() } {
-            Ok(number @ 1..=MOST_OFFERS) => Ok(number),
-            _ => Err(format!("the number of offers must be from 1 to {MOST_OFFERS}")),
-        };
+        let name = lower.trim_end_matches(|last: char| last.is_ascii_digit());
+        let digits = &lower[name.len()..];
         match (name.trim_end_matches('-'), digits) {
             ("rif", "") => Ok(OpeningRule::Rif),
             ("yamaguchi", "") => Ok(OpeningRule::Yamaguchi),
-            ("soosorv" | "soosyrv", _) => number(8).map(OpeningRule::Soosorv),
+            ("soosorv" | "soosyrv", _) => offer_count(digits, 8).map(OpeningRule::Soosorv),
             ("tarannikov", "") => Ok(OpeningRule::Tarannikov),
-            ("taraguchi", _) => number(10).map(OpeningRule::Taraguchi),
+            ("taraguchi", _) => offer_count(digits, 10).map(OpeningRule::Taraguchi),
             ("swap", "2") => Ok(OpeningRule::Swap2),
-            _ => Err(format!(
-                "unknown opening rule {}; the rules are rif, yamaguchi, soosorv-N, tarannikov, taraguchi-N and swap2",
-                excerpt(text)
-            )),
+            _ => Err(OpeningRuleError::Unknown(text.into())),
         }
     }
 }
@@ -140,9 +166,9 @@ impl From<OpeningRule> for String {
 }
 
 impl TryFrom<String> for OpeningRule {
-    type Error = String;
+    type Error = OpeningRuleError;
 
-    fn try_from(text: String) -> Result<OpeningRule, String> {
+    fn try_from(text: String) -> Result<OpeningRule, OpeningRuleError> {
         text.parse()
     }
 }

@@ -1,48 +1,68 @@
 //! The symmetries of a group of stones, wherever on the board it lies.
 
-use crate::base::Point;
-use crate::renju::Position;
+use crate::base::{Color, Point, Symmetry};
+use crate::renju::position::Position;
 
-type Vector = [i32; 2];
-
-/// Reflections and rotations, each with the shift that brings the stones back onto themselves.
-pub struct Symmetries(Vec<(u8, Vector)>);
-
-fn turned(point: Point, symmetry: u8) -> Vector {
-    let [x, y] = [(point.x, 1), (point.y, 2)]
-        .map(|(line, bit)| i32::from(line) * if symmetry & bit == 0 { 1 } else { -1 });
-    if symmetry & 4 == 0 { [x, y] } else { [y, x] }
+/// A reflection or rotation of the board, and then a shift.
+#[derive(Clone, Copy)]
+struct Motion {
+    symmetry: Symmetry,
+    shift: [i32; 2],
+    size: u8,
 }
 
-fn image(point: Point, (symmetry, shift): (u8, Vector)) -> Vector {
-    let [x, y] = turned(point, symmetry);
-    [x + shift[0], y + shift[1]]
+impl Motion {
+    /// Only one shift can bring the stones back onto themselves: that which brings their bounding box back.
+    fn for_stones(symmetry: Symmetry, stones: &[(Point, Color)], size: u8) -> Motion {
+        let before = lowest_corner(stones.iter().map(|&(point, _)| point));
+        let after = lowest_corner(stones.iter().map(|&(point, _)| symmetry.map_point(point, size)));
+        Motion { symmetry, shift: [before[0] - after[0], before[1] - after[1]], size }
+    }
+
+    /// None if it leaves the board.
+    fn image(self, point: Point) -> Option<Point> {
+        if !point.fits(self.size) {
+            return None;
+        }
+        let turned = self.symmetry.map_point(point, self.size);
+        let x = u8::try_from(i32::from(turned.x) + self.shift[0]).ok()?;
+        let y = u8::try_from(i32::from(turned.y) + self.shift[1]).ok()?;
+        Some(Point::new(x, y)).filter(|image| image.fits(self.size))
+    }
 }
+
+fn lowest_corner(points: impl Iterator<Item = Point>) -> [i32; 2] {
+    let mut corner = [i32::MAX; 2];
+    for point in points {
+        corner = [corner[0].min(point.x.into()), corner[1].min(point.y.into())];
+    }
+    corner
+}
+
+/// The motions that bring a position's stones back onto themselves.
+pub struct Symmetries(Vec<Motion>);
 
 impl Symmetries {
     /// With no stone, only the identity.
     pub fn of(position: &Position) -> Symmetries {
-        let stones: Vec<_> = position.stones().collect();
-        let corner = |symmetry| {
-            [0, 1]
-                .map(|axis| stones.iter().map(|&(point, _)| turned(point, symmetry)[axis]).min().unwrap_or(0))
-        };
-        // Only one shift can work: that which brings the stones' bounding box back.
-        let motions = (0..if stones.is_empty() { 1 } else { 8 })
-            .map(|symmetry| (symmetry, [0, 1].map(|axis| corner(0)[axis] - corner(symmetry)[axis])));
-        let keeps_stones = |&motion: &(u8, Vector)| {
-            stones.iter().all(|&(point, color)| {
-                stones
-                    .iter()
-                    .any(|&(other, its_color)| its_color == color && turned(other, 0) == image(point, motion))
-            })
-        };
-        Symmetries(motions.filter(keeps_stones).collect())
+        let stones: Vec<(Point, Color)> = position.stones().collect();
+        let candidates = if stones.is_empty() { &[Symmetry::IDENTITY][..] } else { &Symmetry::ALL };
+        let mut motions = Vec::new();
+        for &symmetry in candidates {
+            let motion = Motion::for_stones(symmetry, &stones, position.size());
+            let lands_on_its_color = |&(point, color): &(Point, Color)| {
+                motion.image(point).and_then(|image| position.stone(image)) == Some(color)
+            };
+            if stones.iter().all(lands_on_its_color) {
+                motions.push(motion);
+            }
+        }
+        Symmetries(motions)
     }
 
     /// Whether stones on the two points would make the same shape.
     pub fn relate(&self, one: Point, other: Point) -> bool {
-        self.0.iter().any(|&motion| image(one, motion) == turned(other, 0))
+        self.0.iter().any(|motion| motion.image(one) == Some(other))
     }
 
     /// The first of each class of points.

@@ -1,11 +1,12 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::base::Scanner;
+use crate::base::{Color, Move, ParseError, Point, Scanner, Symmetry};
+use crate::renju::{Position, Rule};
 
-fn read(rule: &str, text: &str) -> Result<Opening, String> {
-    let rule: OpeningRule = rule.parse()?;
-    Opening::new(rule, rule.usual_game(), 15)?.parse(text, Notation::USUAL).map_err(|error| error.cause)
+fn read(rule: &str, text: &str) -> Result<Opening, ParseError> {
+    let rule: OpeningRule = rule.parse().unwrap();
+    Opening::new(rule, rule.usual_game(), 15).unwrap().parse(text, Notation::USUAL)
 }
 
 /// Checks a whole opening: who makes each decision (1 is the opener), the stones, and who then holds Black.
@@ -24,7 +25,7 @@ fn assert_legal(rule: &str, text: &str, deciders: &str, stones: &str, black: usi
 fn assert_illegal(rule: &str, cases: &[(&str, &str)]) {
     for (text, cause) in cases {
         let error = read(rule, text).err().unwrap_or_else(|| panic!("{rule} allows {text}"));
-        assert!(error.contains(cause), "{rule}, {text}: {error}");
+        assert!(error.to_string().contains(cause), "{rule}, {text}: {error}");
     }
 }
 
@@ -176,9 +177,9 @@ fn two_points_are_symmetric_exactly_when_they_give_the_same_shape() {
     let shape = |position: &Position, fifth: Point| {
         let stones: Vec<_> =
             position.stones().map(|(point, color)| (point, color.index())).chain([(fifth, 2)]).collect();
-        let normalised = |symmetry| {
+        let normalised = |symmetry: Symmetry| {
             let turned: Vec<_> =
-                stones.iter().map(|&(point, kind)| (point.transformed(symmetry, 7), kind)).collect();
+                stones.iter().map(|&(point, kind)| (symmetry.map_point(point, 7), kind)).collect();
             let [left, bottom] =
                 [|p: Point| p.x, |p: Point| p.y].map(|line| turned.iter().map(|s| line(s.0)).min().unwrap());
             turned
@@ -186,7 +187,7 @@ fn two_points_are_symmetric_exactly_when_they_give_the_same_shape() {
                 .map(|&(point, kind)| (point.x - left, point.y - bottom, kind))
                 .collect::<BTreeSet<_>>()
         };
-        (0..8).map(normalised).min()
+        Symmetry::ALL.into_iter().map(normalised).min()
     };
     let (mut rng, mut twins) = (fastrand::Rng::with_seed(40), 0);
     for _ in 0..200 {

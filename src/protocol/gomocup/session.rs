@@ -1,0 +1,309 @@
+//! Carrying out Gomocup's commands.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use super::command::Command;
+use super::display::ReportStyle;
+use super::error::{CommandError, Reply};
+use super::info::Info;
+use super::notation::{coordinate_list, coordinates, move_name, parse_point};
+use super::opening::Negotiator;
+use super::parser::Parser;
+use super::stones::{Owner, Stones};
+use super::yixin_opening;
+use crate::base::{Move, Point, excerpt};
+use crate::engine::{Engine, MOST_HASH_MEGABYTES, MOST_THREADS};
+use crate::game::{Game, Position, Variant};
+use crate::protocol::options::Options;
+use crate::protocol::proving;
+use crate::protocol::session::{NAME, Output, Request, Session, VERSION};
+use crate::renju::{self, Board, candidates};
+use crate::search::{Query, Report, StopSignal};
+
+/// Which moves a request wants to see analysed before the engine plays the best.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Breadth {
+    Best(usize),
+    /// Every move that answers the threat, or with none every move near the stones.
+    EveryDefence,
+}
+
+const ONE_MOVE: Breadth = Breadth::Best(1);
+
+pub struct Gomocup {
+    engine: Engine,
+    parser: Parser,
+    info: Info,
+    /// `None` before `START`. Replaced only by a command that succeeds.
+    stones: Option<Stones>,
+    /// Points that the engine should not choose.
+    blocked: Vec<Point>,
+    /// The client has shown itself to be Yixin-Board.
+    yixin: bool,
+    /// The position after the engine's move, until the next command other than `INFO` or `ABOUT`.
+    answered: Option<Position>,
+}
+
+impl Session for Gomocup {
+    fn handle(&mut self, request: &Request, output: &mut Output) -> io::Result<ControlFlow<()>> {
+        let commands = match &request.line {
+            Ok(line) => self.parser.feed(line),
+            &Err(error) => self.parser.reject(error.into()),
+        };
+        for command in commands {
+            if matches!(command, Ok(Command::End)) {
+                return Ok(ControlFlow::Break(()));
+            }
+            // A script that ends in END still wants its answers; a manager that breaks in with it does not.
+            let scripted = request.ended.is_raised();
+            let reply = command.and_then(|command| self.execute(command, request, output));
+            if request.ended.is_raised() && !scripted {
+                return Ok(ControlFlow::Break(()));
+            }
+            for line in reply.unwrap_or_else(|cause| vec![format!("ERROR {cause}")]) {
+                output.line(line)?;
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn ponder(&mut self, stop: &StopSignal) {
+        if let Some(position) = self.answered.as_ref().filter(|_| self.info.ponders()) {
+            self.engine.ponder(position, stop);
+        }
+    }
+}
+
+impl Gomocup {
+    pub fn new(options: Options, engine: Engine) -> Gomocup {
+        Gomocup {
+            engine,
+            parser: Parser::default(),
+            info: Info::new(options),
+            stones: None,
+            blocked: Vec::new(),
+            yixin: false,
+            answered: None,
+        }
+    }
+
+    fn stones(&self) -> Result<Stones, CommandError> {
+        self.stones.clone().ok_or(CommandError::NotStarted)
+    }
+
+    fn position(&self) -> Result<renju::Position, CommandError> {
+        Ok(self.stones()?.position(self.info.rule()?))
+    }
+
+    fn execute(&mut self, command: Command, request: &Request, output: &mut Output) -> Reply {
+        if !matches!(command, Command::About | Command::Info { .. } | Command::Nothing) {
+            self.answered = None;
+        }
+        let no_reply = Vec::new();
+        match command {
+            Command::About => {
+                Ok(vec![format!(r#"name="{NAME}", version="{VERSION}", author="The monoku developers""#)])
+            }
+            Command::Start(size) => self.start(size),
+            Command::Restart => self.start(self.stones()?.size().into()),
+            Command::Info { key, value } => {
+                self.info.set(&key, &value);
+                Ok(no_reply)
+            }
+
+            Command::Begin | Command::Turn(None) => self.play(self.stones()?, ONE_MOVE, request, output),
+            Command::Turn(Some(point)) => {
+                let stones = self.stones()?.with(point, Owner::Opponent)?;
+                self.play(stones, ONE_MOVE, request, output)
+            }
+            Command::Board { stones, then_move } => {
+                let stones = Stones::new(self.stones()?.size()).with_all(stones)?;
+                if then_move {
+                    return self.play(stones, ONE_MOVE, request, output);
+                }
+                self.stones = Some(stones);
+                Ok(no_reply)
+            }
+            Command::NBest(lines) => self.play(self.stones()?, Breadth::Best(lines), request, output),
+            Command::SearchDefences => self.play(self.stones()?, Breadth::EveryDefence, request, output),
+            Command::Balance { target, two } => self.balance(target, two, &request.stop),
+            Command::Play(point) => {
+                self.stones = Some(self.stones()?.with(point, Owner::Engine)?);
+                Ok(vec![coordinates(point)])
+            }
+            Command::Takeback(point) => {
+                self.stones = Some(self.stones()?.without(point)?);
+                Ok(vec!["OK".into()])
+            }
+
+            Command::Opening(arguments) => {
+                self.negotiate(&request.stop, |negotiator| negotiator.next_decision(&arguments))
+            }
+            Command::Swap2Board(points) => {
+                let (reply, stones) =
+                    self.negotiate(&request.stop, |negotiator| negotiator.swap2_board(&points))?;
+                self.stones = Some(stones);
+                Ok(vec![reply])
+            }
+            Command::Swap2Step(step) => {
+                let board = self.stones()?.points();
+                self.negotiate(&request.stop, |negotiator| yixin_opening::swap2(negotiator, step, &board))
+            }
+            Command::SoosorvStep(step, points) => {
+                self.negotiate(&request.stop, |negotiator| yixin_opening::soosorv(negotiator, step, &points))
+            }
+
+            Command::Solve(arguments) => self.solve(&arguments, &request.stop),
+            Command::ShowForbid => self.show_forbid(),
+            Command::ShowInfo => {
+                self.yixin = true;
+                Ok(vec![
+                    format!("MESSAGE INFO MAX_THREAD_NUM {MOST_THREADS}"),
+                    format!("MESSAGE INFO MAX_HASH_SIZE {}", (MOST_HASH_MEGABYTES << 10).ilog2()),
+                ])
+            }
+            Command::Block(points) => {
+                self.blocked.retain(|point| !points.contains(point));
+                self.blocked.extend(points);
+                Ok(no_reply)
+            }
+            Command::Unblock(points) => {
+                self.blocked.retain(|point| !points.contains(point));
+                Ok(no_reply)
+            }
+            Command::UnblockAll => {
+                self.blocked.clear();
+                Ok(no_reply)
+            }
+            Command::ClearHash => {
+                self.engine.forget();
+                Ok(no_reply)
+            }
+            Command::Unknown(word) => Ok(vec![format!("UNKNOWN command {}", excerpt(&word))]),
+            Command::Nothing | Command::End => Ok(no_reply),
+        }
+    }
+
+    /// Cheap, and keeps the table: Yixin-Board sends it before every position.
+    fn start(&mut self, size: u32) -> Reply {
+        let variant = Variant::new(Game::RENJU, Some(size))?;
+        self.stones = Some(Stones::new(variant.size()));
+        self.info.start_game();
+        Ok(vec!["OK".into()])
+    }
+
+    fn show_forbid(&self) -> Reply {
+        let fouls = self.position()?.fouls();
+        let points: String = fouls.iter().map(|(point, _)| format!("{:02}{:02}", point.x, point.y)).collect();
+        Ok(vec![format!("FORBID {points}.")])
+    }
+
+    fn solve(&mut self, arguments: &str, stop: &StopSignal) -> Reply {
+        let position = self.position()?;
+        let read_move = |text: &str| parse_point(text).map(Move::Place);
+        let (question, others) = proving::parse_question(arguments, &position, read_move)?;
+        if !others.is_empty() {
+            return Err(CommandError::UnknownOption(others));
+        }
+        self.engine.configure(self.info.settings());
+        let solution = self.engine.prove(&position, question, self.info.limits(1), stop)?;
+        let lines = proving::describe(&solution, question, move_name);
+        let mut reply: Vec<String> = lines[1..].iter().map(|line| format!("MESSAGE MOVE {line}")).collect();
+        reply.push(format!("MESSAGE SOLVED {}", lines[0]));
+        Ok(reply)
+    }
+
+    /// Runs `answer` on the engine's clock.
+    fn negotiate<T>(
+        &mut self,
+        stop: &StopSignal,
+        answer: impl FnOnce(&mut Negotiator) -> Result<T, CommandError>,
+    ) -> Result<T, CommandError> {
+        let began = Instant::now();
+        let size = self.stones()?.size();
+        self.engine.configure(self.info.settings());
+        let reply = answer(&mut Negotiator { engine: &mut self.engine, info: &self.info, size, stop })?;
+        self.info.spend(began.elapsed());
+        Ok(reply)
+    }
+
+    fn move_query(&self, board: &renju::Position, breadth: Breadth) -> Query {
+        let position = Position::FiveInARow(board.clone());
+        let mut query = Query::game_move(self.info.limits(position.moves_ahead()));
+        match breadth {
+            Breadth::Best(lines) => query.lines = lines,
+            Breadth::EveryDefence => {
+                let defences = candidates(&Board::new(board));
+                query.only = self.unblocked(defences.iter().map(|cell| cell.to_move()).collect());
+                query.only.retain(|&mv| position.after(mv).is_ok());
+                query.lines = query.only.len().max(1);
+            }
+        }
+        if query.only.is_empty() && !self.blocked.is_empty() {
+            query.only = self.unblocked(position.legal_moves());
+        }
+        query
+    }
+
+    /// Makes the engine's move among `stones`, which then are the board.
+    fn play(&mut self, stones: Stones, breadth: Breadth, request: &Request, output: &mut Output) -> Reply {
+        let began = Instant::now();
+        let any_point = stones.empty_points().next().ok_or(CommandError::BoardFull)?;
+        let board = stones.position(self.info.rule()?);
+        let query = self.move_query(&board, breadth);
+        let position = Position::FiveInARow(board);
+
+        let style =
+            ReportStyle { size: stones.size(), yixin: self.yixin, show_detail: self.info.show_detail };
+        let shows_iterations = self.info.show_detail || breadth != ONE_MOVE;
+        let mut progress = |report: &Report| {
+            if shows_iterations && !request.ended.is_raised() {
+                // A failed write shows again when the move is sent.
+                let _ = style.lines(report).iter().try_for_each(|line| output.line(line));
+            }
+        };
+        self.engine.configure(self.info.settings());
+        let report =
+            self.engine.choose(&position, &query, self.info.manner(), &request.stop, &mut progress)?;
+
+        // Managers take no pass, so even a finished game or a board of fouls gets an empty point.
+        let point = report.best_move().and_then(Move::point).unwrap_or(any_point);
+        self.stones = Some(stones.with(point, Owner::Engine)?);
+        if !request.stop.is_raised() {
+            self.answered = position.after(Move::Place(point)).ok();
+        }
+        self.info.spend(began.elapsed());
+
+        let mut reply = Vec::new();
+        if let Some(complaint) = self.info.complaint.take() {
+            reply.push(format!("MESSAGE {complaint}"));
+        }
+        reply.extend(style.lines(&report));
+        reply.push(coordinates(point));
+        Ok(reply)
+    }
+
+    /// Yixin-Board plays the answer, so the board takes it too.
+    fn balance(&mut self, target: i32, two: bool, stop: &StopSignal) -> Reply {
+        let began = Instant::now();
+        let position = self.position()?;
+        let points = self.unblocked(position.legal_moves()).into_iter().filter_map(Move::point).collect();
+        let limits = self.info.limits(Position::FiveInARow(position.clone()).moves_ahead());
+        self.engine.configure(self.info.settings());
+        let found = self.engine.balance(&position, points, (target.into(), two), limits, stop)?;
+        if found.is_empty() {
+            return Err(CommandError::NoMove);
+        }
+        let played = found.iter().copied().zip([Owner::Engine, Owner::Opponent]);
+        self.stones = Some(self.stones()?.with_all(played)?);
+        self.info.spend(began.elapsed());
+        Ok(vec![coordinate_list(&found)])
+    }
+
+    fn unblocked(&self, mut moves: Vec<Move>) -> Vec<Move> {
+        moves.retain(|mv| mv.point().is_some_and(|point| !self.blocked.contains(&point)));
+        moves
+    }
+}
