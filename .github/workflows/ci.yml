@@ -16,9 +16,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest images, so that the programs run with an old C library too.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu, check: .ci/run }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu, check: cargo test }
+          # The oldest images that are not deprecated, so that the programs run with an old C library too.
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu, check: .ci/run }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, check: cargo test }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, check: cargo test }
           - { os: macos-latest, target: aarch64-apple-darwin, check: cargo test }
     runs-on: ${{ matrix.os }}
@@ -27,8 +27,8 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: rustup update --no-self-update stable && rustup default stable
@@ -39,7 +39,7 @@ jobs:
           nodes=$(target/${{ matrix.target }}/release/monoku bench --json | python -c \
             'import json, sys; print([json.loads(line) for line in sys.stdin][-1]["nodes"], end="")')
           grep -F "\`$nodes\`" docs/performance.md
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: target/dist/*
@@ -51,7 +51,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
