@@ -20,7 +20,7 @@ use super::selectivity::Selectivity;
 use super::worker::SearchContext;
 use crate::base::{Evaluation, Move, Score};
 use crate::cpu::Backend;
-use crate::search::{Depth, Progress, Query, Report, Shared, Stopped};
+use crate::search::{Depth, Progress, RootQuery, Report, Shared, Stopped};
 use state::Root;
 
 /// Up to this many plies, iterations are two apart: one of the other parity would teach them little.
@@ -49,7 +49,7 @@ pub fn search(
     shared: Shared,
     player: Player,
     position: &Position,
-    query: &Query,
+    query: &RootQuery,
     goal: Goal,
     progress: Progress,
 ) -> Report {

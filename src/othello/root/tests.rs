@@ -24,7 +24,7 @@ impl Rig<'_> {
     }
 
     fn search(&mut self, position: Position, goal: Goal, lines: usize, limits: Limits) -> Report {
-        let query = Query { lines, ..Query::analysis(limits) };
+        let query = RootQuery { lines, ..RootQuery::analysis(limits) };
         let evaluator = self.evaluator.unwrap_or(Evaluator::built_in(position.geometry().family()));
         let player = Player { evaluator, backend: self.backend, selectivity: Selectivity::MIDGAME };
         self.workspace.run(&Control::new(limits, StopSignal::default()), |shared| {
