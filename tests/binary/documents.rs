@@ -1,5 +1,7 @@
 //! The examples in the manual are true.
 
+use std::path::Path;
+
 use crate::child::{Engine, run};
 
 /// Whether `text` matches a pattern in which `*` stands for anything.
@@ -74,4 +76,22 @@ fn the_shell_examples_replay() {
             assert!(matches(&pattern.replace("...", "*"), line), "{command}:\n{printed}");
         }
     }
+}
+
+/// The text of each `code span`.
+fn code_spans(page: &str) -> impl Iterator<Item = &str> {
+    let prose = page.split("```").step_by(2);
+    prose.flat_map(|text| text.split('`').skip(1).step_by(2))
+}
+
+#[test]
+fn the_source_files_that_the_guides_name_exist() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = [include_str!("../../docs/architecture.md")];
+    let mut checked = 0;
+    for name in pages.into_iter().flat_map(code_spans).filter(|span| span.ends_with(".rs")) {
+        assert!(root.join("src").join(name).exists() || root.join(name).exists(), "{name}");
+        checked += 1;
+    }
+    assert!(checked > 0);
 }
