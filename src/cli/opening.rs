@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::UsageError;
 use super::batch::{Answer, Batch};
+use super::error::UsageError;
 use super::options::{EngineOptions, LimitOptions, up_to};
 use crate::base::{Color, Evaluation, Move, ParseError, Point, Scanner, Score};
-use crate::engine::{Engine, Level, Manner};
+use crate::engine::{Engine, Level, Skill};
 use crate::game::{Game, GameState, Position, Seat, Variant};
 use crate::renju::{self, Decision, MOST_OFFERS, NamedOpening, Notation, OpeningRule, Rule, Task};
 use crate::search::{Limits, StopSignal};
@@ -112,10 +112,10 @@ impl Args {
 
         let mut offer_count = self.offers.filter(|_| has_four_stones);
         if let Some(opening) = game.opening() {
-            let manner =
-                Manner { seed: self.batch.game.seed.unwrap_or(1), at_random: false, level: Level::FULL };
+            let skill =
+                Skill { seed: self.batch.game.seed.unwrap_or(1), at_random: false, level: Level::FULL };
             json["advice"] = Value::Null;
-            if let Some(advice) = engine.advise(opening, manner, limits, &stop)? {
+            if let Some(advice) = engine.advise(opening, skill, limits, &stop)? {
                 let decision = advice.decision.text(Notation::USUAL);
                 let score = Evaluation::of_points(Score::new(advice.points as i32));
                 let color = game.turn();

@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::UsageError;
+use super::error::UsageError;
 use super::options::{EngineOptions, GameOptions, LimitOptions};
 use crate::base::Random;
-use crate::engine::{Level, Manner};
+use crate::engine::{Level, Skill};
 use crate::game::{Game, Variant};
 use crate::protocol::{self, Dialect, Options};
 
@@ -56,9 +56,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         dialect: args.protocol,
         variant,
         settings: args.engine.settings(1),
+        hash_is_given: args.engine.hash.is_some(),
         limits: args.limits.limits(),
         ponder: args.ponder,
-        manner: Manner {
+        skill: Skill {
             seed: args.game.seed.unwrap_or_else(Random::fresh_seed),
             at_random: args.random_opening,
             level: args.level,

@@ -7,11 +7,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::options::{EngineOptions, LimitOptions};
-use super::records::{Output, Records, complain_on_stderr};
+use super::output::{self, Output};
+use super::records::{Records, complain_on_stderr};
+use crate::engine::{Engine, Goal, Query};
 use crate::game::Position;
-use crate::othello::Goal;
 use crate::record::Record;
-use crate::search::{Query, StopSignal};
+use crate::search::StopSignal;
 use crate::study::Diagram;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -45,55 +46,63 @@ pub struct Args {
     engine: EngineOptions,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
-    let is_svg_file = args
-        .out
-        .as_ref()
-        .and_then(|out| out.extension())
-        .is_some_and(|ending| ending.eq_ignore_ascii_case("svg"));
-    let form = args.to.unwrap_or(if is_svg_file { Form::Svg } else { Form::Text });
-    let (mut output, mut engine, mut shown) =
-        (Output::new(args.out.as_deref())?, args.engine.engine_on_all_cores()?, 0);
-    let mut show = |record: Record| {
-        shown += 1;
-        if form == Form::Svg && shown > 1 {
-            return Ok(if shown == 2 {
-                Err("an SVG file holds one diagram; choose the game with --pick")
-            } else {
-                Ok(())
-            });
+impl Args {
+    fn form(&self) -> Result<Form> {
+        match (self.to, &self.out) {
+            (Some(form), _) => Ok(form),
+            (None, None) => Ok(Form::Text),
+            (None, Some(out)) => {
+                output::check_extension(out, &["txt", "svg"])?;
+                let is_svg = output::extension(out).as_deref() == Some("svg");
+                Ok(if is_svg { Form::Svg } else { Form::Text })
+            }
         }
-        let mut diagram = Diagram::of(&record);
-        if args.numbers {
-            diagram.add_numbers(&record);
+    }
+
+    fn diagram(&self, record: &Record, engine: &mut Engine) -> Result<Diagram> {
+        let mut diagram = Diagram::of(record);
+        if self.numbers {
+            diagram.add_numbers(record);
         }
-        if args.scores {
-            let (query, never) =
-                (Query::analysis(args.limits.limits().or_time(DEFAULT_TIME)), StopSignal::default());
-            let report = match record.end() {
-                Position::Othello(board) => engine.search_othello(
-                    &board,
-                    &Query { lines: usize::MAX, ..query },
-                    Goal::Exact,
-                    &never,
-                    &mut |_| {},
-                ),
-                position => engine.analyze(
-                    &position,
-                    &Query { lines: FIVE_IN_A_ROW_SCORES, ..query },
-                    &never,
-                    &mut |_| {},
-                ),
+        if self.scores {
+            let position = record.end();
+            let goal = match position {
+                Position::Othello(_) => Goal::Solve(usize::MAX),
+                Position::FiveInARow(_) => Goal::Lines(FIVE_IN_A_ROW_SCORES),
             };
-            diagram.add_scores(&report?.lines);
+            let query = Query::new(goal, self.limits.limits().or_time(DEFAULT_TIME));
+            let result = engine.search(&position, &query, &StopSignal::default(), &mut |_| {})?;
+            diagram.add_scores(&result.report.lines);
         }
-        let gap = if shown > 1 { "\n" } else { "" };
-        output.write(format!("{gap}{}\n", if form == Form::Svg { diagram.svg() } else { diagram.text() }))?;
-        Ok(Ok(output.flush()?))
+        Ok(diagram)
+    }
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let form = args.form()?;
+    let mut output = Output::new(args.out.as_deref())?;
+    let mut engine = args.engine.engine_on_all_cores()?;
+    let mut games = 0;
+    let mut show = |record: Record| {
+        games += 1;
+        let text = match (form, games) {
+            (Form::Svg, 1) => args.diagram(&record, &mut engine)?.svg(),
+            (Form::Svg, 2) => return Ok(Err("an SVG file holds one diagram; choose the game with --pick")),
+            // Once is enough to say so.
+            (Form::Svg, _) => return Ok(Ok(())),
+            (Form::Text, 1) => args.diagram(&record, &mut engine)?.text(),
+            (Form::Text, _) => format!("\n{}", args.diagram(&record, &mut engine)?.text()),
+        };
+        output.write(text + "\n")?;
+        output.flush()?;
+        Ok(Ok(()))
     };
-    let exit_code = match args.records.game.variant(None)?.filter(|_| args.records.is_unspecified()) {
-        Some(variant) => show(Record::new(variant.start(), std::iter::empty())).map(|_| ExitCode::SUCCESS)?,
-        None => args.records.each(complain_on_stderr, show)?,
+    let exit_code = match args.records.game.variant(None)? {
+        Some(variant) if args.records.is_unspecified() => {
+            let start = Record::new(variant.start(), std::iter::empty());
+            show(start).map(|_| ExitCode::SUCCESS)?
+        }
+        _ => args.records.each(complain_on_stderr, show)?,
     };
     output.finish(&args.records, exit_code)
 }

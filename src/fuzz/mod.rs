@@ -13,7 +13,7 @@ use std::io::Cursor;
 
 use crate::base::{plain, split_word};
 use crate::cpu::Backend;
-use crate::engine::{Engine, Evaluators, Level, Manner, Settings};
+use crate::engine::{Engine, Evaluators, Level, Settings, Skill};
 use crate::game::{Game, Position, Variant};
 use crate::protocol::{self, Dialect, Options};
 use crate::renju::{self, Notation, Opening, OpeningRule, Question};
@@ -55,9 +55,10 @@ pub fn protocols(data: &[u8]) -> usize {
         dialect: Dialect::ALL.get(choice % 4).copied(),
         variant: None,
         settings: settings(),
+        hash_is_given: true,
         limits: LIMITS,
         ponder: false,
-        manner: Manner { seed: 1, at_random: false, level: Level::FULL },
+        skill: Skill { seed: 1, at_random: false, level: Level::FULL },
     };
     let mut output = Vec::new();
     protocol::serve(options, Evaluators::default(), Cursor::new(input), &mut output)

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::variant::Variant;
-use crate::base::{Color, IllegalMove, Move, Outcome, Point, Symmetry};
+use crate::base::{Color, IllegalMove, Move, Outcome, ParseError, Point, Symmetry, plain};
 use crate::{othello, renju};
 
 /// Two positions are equal if the same games can follow them, whatever moves led there.
@@ -11,6 +11,26 @@ use crate::{othello, renju};
 pub enum Position {
     Othello(othello::Position),
     FiveInARow(renju::Position),
+}
+
+impl Variant {
+    pub fn start(self) -> Position {
+        match self {
+            Variant::Othello(geometry) => Position::Othello(othello::Position::start(geometry)),
+            Variant::FiveInARow(rule, _) => Position::FiveInARow(renju::Position::new(rule, self.size())),
+        }
+    }
+
+    /// Othello's cells give a board of their own.
+    pub fn parse(self, text: &str) -> Result<Position, ParseError> {
+        let text = &plain(text);
+        match self {
+            Variant::Othello(geometry) => othello::parse_position(text, geometry).map(Position::Othello),
+            Variant::FiveInARow(rule, _) => {
+                renju::parse_position(text, rule, self.size()).map(Position::FiveInARow)
+            }
+        }
+    }
 }
 
 impl Position {
@@ -90,6 +110,26 @@ impl Position {
         match self {
             Position::Othello(position) => position.with_turn(color).map(Position::Othello),
             Position::FiveInARow(position) => Ok(Position::FiveInARow(position.with_turn(color))),
+        }
+    }
+
+    /// This board set up with `pieces` on it too, in place of any that stood there, and `turn` to move. Their
+    /// points must be distinct, on the board and not blocked.
+    pub fn with_setup(&self, pieces: &[(Point, Color)], turn: Color) -> Position {
+        let mut all = pieces.to_vec();
+        for point in Point::all(self.variant().size()) {
+            let is_replaced = pieces.iter().any(|&(given, _)| given == point);
+            if let (Some(color), false) = (self.piece(point), is_replaced) {
+                all.push((point, color));
+            }
+        }
+        match self {
+            Position::Othello(old) => {
+                Position::Othello(othello::Position::from_discs(old.geometry(), all, turn))
+            }
+            Position::FiveInARow(old) => {
+                Position::FiveInARow(renju::Position::from_stones(old.rule(), old.size(), all, turn))
+            }
         }
     }
 

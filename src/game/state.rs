@@ -44,13 +44,27 @@ pub struct GameState {
     /// Under an opening rule. It stays when it is over, since it tells who holds which colour.
     opening: Option<Opening>,
     moves: Vec<Move>,
+    /// The start is a set-up that names no side to move, so a client may have either colour move first.
+    either_may_begin: bool,
     /// The latest is last.
     undos: VecDeque<Undo>,
 }
 
 impl GameState {
     pub fn new(start: Position) -> GameState {
-        GameState { position: start.clone(), start, opening: None, moves: Vec::new(), undos: VecDeque::new() }
+        GameState {
+            position: start.clone(),
+            start,
+            opening: None,
+            moves: Vec::new(),
+            either_may_begin: false,
+            undos: VecDeque::new(),
+        }
+    }
+
+    /// From a set-up whose side to move is only a guess.
+    pub fn with_open_turn(start: Position) -> GameState {
+        GameState { either_may_begin: true, ..GameState::new(start) }
     }
 
     /// On the variant's first position, under an opening rule if one is given.
@@ -177,6 +191,14 @@ impl GameState {
         Ok(())
     }
 
+    /// The position in which `color` would move next.
+    pub fn position_for(&self, color: Color) -> Result<Position, IllegalMove> {
+        if self.either_may_begin && self.moves.is_empty() {
+            return Ok(self.position.with_setup(&[], color));
+        }
+        self.position.with_turn(color)
+    }
+
     /// Plays a move for the colour that a client names. In Othello that may imply a forced pass; in five in a
     /// row either colour may play, so that a position can be laid out.
     pub fn play_as(&mut self, color: Color, mv: Move) -> Result<(), IllegalMove> {
@@ -186,7 +208,7 @@ impl GameState {
             self.step(self.position.clone(), &[]);
             return Ok(());
         }
-        let next = self.position.with_turn(color)?.after(mv)?;
+        let next = self.position_for(color)?.after(mv)?;
         if self.position.must_pass() && color != self.position.turn() {
             self.step(next, &[Move::Pass, mv]);
         } else {

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Position};
-use crate::base::{Move, ParseError, Point, Random, plain};
-use crate::othello::{self, BadBlock, Geometry};
+use super::kind::Game;
+use crate::base::{Move, Point, Random};
+use crate::othello::{BadBlock, Geometry};
 use crate::renju::{self, Rule};
 
 #[derive(Debug, thiserror::Error)]
@@ -140,23 +140,5 @@ impl Variant {
     /// Whether players count this as a move. Othello's passes are forced, and have no number.
     pub fn is_numbered(self, mv: Move) -> bool {
         mv != Move::Pass || self.game() != Game::Othello
-    }
-
-    pub fn start(self) -> Position {
-        match self {
-            Variant::Othello(geometry) => Position::Othello(othello::Position::start(geometry)),
-            Variant::FiveInARow(rule, Size(size)) => Position::FiveInARow(renju::Position::new(rule, size)),
-        }
-    }
-
-    /// Othello's cells give a board of their own.
-    pub fn parse(self, text: &str) -> Result<Position, ParseError> {
-        let text = &plain(text);
-        match self {
-            Variant::Othello(geometry) => othello::parse_position(text, geometry).map(Position::Othello),
-            Variant::FiveInARow(rule, Size(size)) => {
-                renju::parse_position(text, rule, size).map(Position::FiveInARow)
-            }
-        }
     }
 }

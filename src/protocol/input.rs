@@ -4,6 +4,7 @@ use std::io::{self, Read};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use super::dialect::Dialect;
+use super::gomocup::FreeText;
 use super::recognition::Interrupt;
 use super::session::Request;
 use crate::base::LineReader;
@@ -36,24 +37,34 @@ fn read_all(
     sender: &SyncSender<io::Result<Request>>,
 ) -> io::Result<()> {
     let (stops, ends) = (StopSwitch::default(), StopSwitch::default());
+    let mut free_text = FreeText::default();
     let mut batch = Vec::new();
-    for number in 0.. {
-        let Some(line) = reader.read_line()? else { break };
-        let text = line.as_deref().unwrap_or("");
-        dialect = dialect.or_else(|| Dialect::of(text));
-        if let Some(interrupt) = dialect.and_then(|dialect| dialect.interrupt(text)) {
-            if interrupt == Interrupt::End {
-                ends.stop_requests_before(number);
+    let mut number = 0;
+    while let Some(line) = reader.read_line()? {
+        dialect = dialect.or_else(|| Dialect::of(line.as_deref().unwrap_or("")));
+        let lines = if dialect == Some(Dialect::Gomocup) { free_text.strip(line) } else { vec![line] };
+        for line in lines {
+            let text = line.as_deref().unwrap_or("");
+            if let Some(interrupt) = dialect.and_then(|dialect| dialect.interrupt(text)) {
+                if interrupt == Interrupt::End {
+                    ends.stop_requests_before(number);
+                }
+                stops.stop_requests_before(number);
             }
-            stops.stop_requests_before(number);
+            arrivals.stop_requests_before(number);
+            let [stop, ended, followed] = [&stops, &ends, arrivals].map(|switch| switch.signal_for(number));
+            batch.push(Request { line, dialect, stop, ended, followed });
+            number += 1;
         }
-        arrivals.stop_requests_before(number);
-        let [stop, ended, followed] = [&stops, &ends, arrivals].map(|switch| switch.signal_for(number));
-        batch.push(Request { line, dialect, stop, ended, followed });
         // Lines that came together are handed over together, so that their effect does not depend on
         // which thread runs first.
-        if !reader.has_line() && batch.drain(..).any(|request| sender.send(Ok(request)).is_err()) {
-            break;
+        if reader.has_line() {
+            continue;
+        }
+        for request in batch.drain(..) {
+            if sender.send(Ok(request)).is_err() {
+                return Ok(());
+            }
         }
     }
     Ok(())

@@ -2,15 +2,16 @@
 
 use std::io;
 use std::ops::ControlFlow;
+use std::str::FromStr;
 
 use super::options::Options;
 use super::session::{NAME, Output, Request, Session};
 use crate::base::{LineTooLong, Move, ParseError, excerpt, split_word};
-use crate::engine::{Engine, ResourceError};
+use crate::engine::{Engine, Goal, Level, Query, ResourceError};
 use crate::game::Position;
 use crate::othello;
 use crate::record::ggf::{self, move_name};
-use crate::search::{Clock, Limits, Proof, Query, Report, StopSignal};
+use crate::search::{Clock, Limits, Proof, Report, StopSignal};
 
 /// A solve costs about as much as a midgame search this many plies shorter.
 const SOLVE_BONUS: u32 = 6;
@@ -19,14 +20,24 @@ pub(super) fn recognises(word: &str) -> bool {
     ["nboard", "set", "move", "go", "hint", "ping", "learn", "analyze"].contains(&word)
 }
 
+/// The move, and any score and seconds, of `F5/-1.00/0.5` or of Edax's `F5 -1.00 0.5`.
+pub fn move_fields(text: &str) -> Vec<&str> {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let is_number = |word: &&str| word.parse::<f64>().is_ok();
+    if (2..=3).contains(&words.len()) && words[1..].iter().all(is_number) {
+        return words;
+    }
+    text.split('/').map(str::trim).collect()
+}
+
 #[derive(Debug, thiserror::Error)]
 enum CommandError {
     #[error(transparent)]
     TooLong(#[from] LineTooLong),
     #[error("expected a number from 1 up, found {}", excerpt(.0))]
     NotPositive(String),
-    #[error("expected a level from 1 to 10")]
-    Level,
+    #[error("{0}")]
+    Level(<Level as FromStr>::Err),
     #[error("game, {0}")]
     Game(ParseError),
     #[error(transparent)]
@@ -78,7 +89,7 @@ impl NBoard {
         match command.to_ascii_lowercase().as_str() {
             "nboard" => output.line(format_args!("set myname {NAME}"))?,
             "set" => self.set(argument)?,
-            "move" => self.game.play(None, argument).map_err(|cause| CommandError::Move(cause.into()))?,
+            "move" => self.play(argument)?,
             "go" => self.go(stop, output)?,
             "hint" => self.hint(positive(argument)?, stop, output)?,
             "analyze" => self.analyze(stop, output)?,
@@ -92,11 +103,16 @@ impl NBoard {
         Ok(())
     }
 
+    fn play(&mut self, text: &str) -> Result<(), CommandError> {
+        let with_slashes = move_fields(text).join("/");
+        self.game.play(None, &with_slashes).map_err(|cause| CommandError::Move(cause.into()))
+    }
+
     fn set(&mut self, setting: &str) -> Result<(), CommandError> {
         let (key, value) = split_word(setting);
         match key.to_ascii_lowercase().as_str() {
             "depth" => self.depth = Some(positive(value)?),
-            "level" => self.options.manner.level = value.parse().map_err(|_| CommandError::Level)?,
+            "level" => self.options.skill.level = value.parse().map_err(CommandError::Level)?,
             "game" => self.game = ggf::Game::parse(value).map_err(CommandError::Game)?,
             _ => {}
         }
@@ -111,36 +127,33 @@ impl NBoard {
     }
 
     fn go(&mut self, stop: &StopSignal, output: &mut Output) -> Result<(), CommandError> {
-        let position = self.game.position();
-        let query = Query::game_move(self.limits(position, self.game.clock()));
-        let report = self.engine.choose(
-            &Position::Othello(position),
-            &query,
-            self.options.manner,
-            stop,
-            &mut |_| {},
-        )?;
-        let (mv, score) = (move_name(report.best_move().unwrap_or(Move::Pass)), report.best().score.number());
-        self.answered = report.best_move().and_then(|mv| position.after(mv).ok());
+        let board = self.game.position();
+        let position = Position::Othello(board);
+        let query = self.options.scored_move(&position, self.limits(board, self.game.clock()));
+        let report = self.engine.search(&position, &query, stop, &mut |_| {})?.report;
+        self.answered = report.best_move().and_then(|mv| board.after(mv).ok());
+
+        let mv = move_name(report.best_move().unwrap_or(Move::Pass));
+        let score = report.best().score.number();
         output.line(node_stats(&report))?;
         Ok(output.line(format_args!("=== {mv}/{score:.2}/{:.3}", report.elapsed.as_secs_f64()))?)
     }
 
     fn hint(&mut self, lines: u32, stop: &StopSignal, output: &mut Output) -> Result<(), CommandError> {
         let position = self.game.position();
-        let query =
-            Query { lines: lines as usize, ..Query::analysis(self.limits(position, Clock::default())) };
+        let query = Query::new(Goal::Lines(lines as usize), self.limits(position, Clock::default()));
         let mut shown = Vec::new();
         let mut show = |report: &Report, output: &mut Output| {
-            if std::mem::replace(&mut shown, report.lines.clone()) == report.lines {
+            if shown == report.lines {
                 return Ok(());
             }
+            shown.clone_from(&report.lines);
             search_lines(report).try_for_each(|line| output.line(line))
         };
         output.line("status thinking")?;
         // A failed write shows again in the lines after the search.
         let mut progress = |report: &Report| drop(show(report, output));
-        let report = self.engine.analyze(&Position::Othello(position), &query, stop, &mut progress)?;
+        let report = self.engine.search(&Position::Othello(position), &query, stop, &mut progress)?.report;
         show(&report, output)?;
         output.line(node_stats(&report))?;
         Ok(output.line("status")?)
@@ -149,8 +162,8 @@ impl NBoard {
     /// Scores the game's positions from the last to the first, so that each search helps the next.
     fn analyze(&mut self, stop: &StopSignal, output: &mut Output) -> Result<(), CommandError> {
         for (moves_made, &position) in self.game.positions().iter().enumerate().rev() {
-            let query = Query::analysis(self.limits(position, Clock::default()));
-            let report = self.engine.analyze(&Position::Othello(position), &query, stop, &mut |_| {})?;
+            let query = Query::new(Goal::Lines(1), self.limits(position, Clock::default()));
+            let report = self.engine.search(&Position::Othello(position), &query, stop, &mut |_| {})?.report;
             if stop.is_raised() {
                 break;
             }

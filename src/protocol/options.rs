@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use super::dialect::Dialect;
-use crate::engine::{Manner, Settings};
-use crate::game::Variant;
+use crate::engine::{Goal, Query, Settings, Skill};
+use crate::game::{Position, Variant};
 use crate::search::{Budget, Clock, Limits};
 
 /// For a move with no limit of any kind.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(2);
+/// A forced Othello move is searched only for its score, in one part of so many of its time.
+const FORCED_MOVE_DIVISOR: u32 = 10;
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -17,11 +19,13 @@ pub struct Options {
     /// The game until the client names another.
     pub variant: Option<Variant>,
     pub settings: Settings,
+    /// The user has chosen the size of the table, so it does not grow with the clock.
+    pub hash_is_given: bool,
     /// Caps on every move, on top of what the client asks for.
     pub limits: Limits,
     /// Think on the opponent's time.
     pub ponder: bool,
-    pub manner: Manner,
+    pub skill: Skill,
 }
 
 impl Options {
@@ -42,5 +46,15 @@ impl Options {
         let depth = depth.into_iter().chain(self.limits.depth).min();
         let nodes = nodes.into_iter().chain(self.limits.nodes).min();
         Limits { time, depth, nodes }.or_time(DEFAULT_MOVE_TIME)
+    }
+
+    /// For a move whose score the client sees too, so that even a forced one needs a search.
+    pub(super) fn scored_move(&self, position: &Position, limits: Limits) -> Query {
+        let is_forced = matches!(position, Position::Othello(board) if board.legal_moves().len() == 1);
+        if !is_forced {
+            return Query::new(Goal::BestMove(self.skill), limits);
+        }
+        let time = limits.divided(FORCED_MOVE_DIVISOR).time;
+        Query::new(Goal::Lines(1), Limits { time, ..limits })
     }
 }

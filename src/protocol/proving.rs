@@ -1,7 +1,10 @@
 //! The prover's options and answers, which Gomocup and GTP share apart from how they spell a move.
 
 use crate::base::{IllegalMove, Move, excerpt};
-use crate::renju::{Ask, Finding, Position, Question, Solution};
+use crate::engine::{Engine, Goal, Query, ResourceError};
+use crate::game;
+use crate::renju::{Ask, Finding, Position, Question};
+use crate::search::{Limits, StopSignal};
 
 #[derive(Debug, thiserror::Error)]
 pub enum QuestionError {
@@ -58,8 +61,19 @@ pub fn parse_question<E: From<QuestionError>>(
     Ok((question, others.join(" ")))
 }
 
-/// The main result, and then one line for each listed move.
-pub fn describe(solution: &Solution, question: Question, name: fn(Move) -> String) -> Vec<String> {
+/// Asks the prover. The lines are its main result, and then one for each listed move.
+pub fn answer(
+    engine: &mut Engine,
+    position: &Position,
+    question: Question,
+    limits: Limits,
+    stop: &StopSignal,
+    name: fn(Move) -> String,
+) -> Result<Vec<String>, ResourceError> {
+    let position = game::Position::FiveInARow(position.clone());
+    let result = engine.search(&position, &Query::new(Goal::Prove(question), limits), stop, &mut |_| {})?;
+    let solution = result.solution.expect("the prover always has an answer");
+
     let line = |label: &str, finding: &Finding| {
         let mut words = vec![label.to_string()];
         words.extend(finding.pv.iter().copied().map(name));
@@ -69,5 +83,5 @@ pub fn describe(solution: &Solution, question: Question, name: fn(Move) -> Strin
     for finding in &solution.moves {
         lines.push(line(question.ask.label(finding.verdict), finding));
     }
-    lines
+    Ok(lines)
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use super::dialect::Dialect;
-use crate::base::LineTooLong;
+use crate::base::{LineTooLong, printable};
 use crate::search::StopSignal;
 
 pub const NAME: &str = "monoku";
@@ -22,12 +22,12 @@ pub struct Request {
     pub followed: StopSignal,
 }
 
-/// Where replies go. Each is written whole and flushed at once.
+/// Where replies go. Each is written whole and flushed at once, and none can steer a terminal.
 pub struct Output<'a>(pub &'a mut (dyn Write + Send));
 
 impl Output<'_> {
     pub fn line(&mut self, text: impl std::fmt::Display) -> io::Result<()> {
-        self.0.write_all(format!("{text}\n").as_bytes())?;
+        self.0.write_all(printable(&format!("{text}\n")).as_bytes())?;
         self.0.flush()
     }
 }

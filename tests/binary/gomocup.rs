@@ -190,3 +190,25 @@ fn junk_gets_only_the_protocols_replies() {
         );
     }
 }
+
+#[test]
+fn a_comment_or_a_file_name_from_yixin_board_is_no_command() {
+    let script = "START 15\nINFO max_depth 7\n{board}\nyxedittextdatabase \"Note\nEnd \\\"game\\\"\nstop\"7,7\n\
+                  done\nyxedittextdatabase \"\"done\nyxhashload\nend\nYXSHOWRULE\n";
+    let output = run(&[], script.replace("{board}", &board(QUIET_GAME))).stdout;
+    let lines: Vec<&str> = output.lines().collect();
+    assert!(lines[1].starts_with("MESSAGE depth 7-") && is_move(lines[2]), "{output}");
+    assert_eq!(lines[3..], ["UNKNOWN command \"yxhashload\"", "MESSAGE RULE 0 freestyle"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_table_that_grows_for_a_long_clock_stays_within_max_memory() {
+    let memory = 70 << 20;
+    let mut engine =
+        started(&format!("INFO max_memory {memory}\nINFO timeout_turn 300000\nINFO show_detail 1"));
+    engine.send(&board(QUIET_GAME));
+    engine.line_where(|line| line.starts_with("MESSAGE depth 8-"));
+    assert!(is_move(&reply(&mut engine, "YXSTOP")));
+    assert!(engine.peak_bytes() < memory, "{}", engine.peak_bytes());
+}

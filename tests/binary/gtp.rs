@@ -161,3 +161,66 @@ fn junk_gets_one_response_a_line() {
     assert_eq!(responses.len(), 8000);
     assert!(responses.iter().all(|response| response.starts_with(['=', '?'])));
 }
+
+#[test]
+fn gogui_gets_its_own_sign_for_a_blocked_square() {
+    let mut engine = Engine::start(&["--size", "4", "--blocked", "a1"]);
+    assert_eq!(ask(&mut engine, "gogui-rules_board").replace(' ', ""), "....\n.XO.\n.OX.\n?...");
+}
+
+#[test]
+fn loadsgf_takes_a_files_game_up_to_a_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str, text: &str| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        path.display().to_string()
+    };
+    let othello = file("my game.sgf", "(;GM[2]SZ[8];B[fe];W[df];B[cc])");
+    let five = file("five.sgf", "(;GM[4]SZ[9];B[ee];W[ef])");
+    let position = |moves: &str| {
+        let mut referee = Engine::start(&[]);
+        ask(&mut referee, &format!("monoku-position {moves}"));
+        ask(&mut referee, "monoku-position")
+    };
+    let mut engine = Engine::start(&["--game", "standard"]);
+
+    ask(&mut engine, &format!("loadsgf {five}"));
+    let state = ["monoku-rule", "gogui-rules_board_size", "monoku-position"];
+    assert_eq!(
+        state.map(|command| ask(&mut engine, command)),
+        ["standard", "9", "black: e5; white: e4; turn: black"]
+    );
+
+    for (arguments, moves) in [
+        (format!("\"{othello}\" 1"), ""),
+        (format!("{othello} 2"), "f5"),
+        (format!("{othello} 99"), "f5d6c3"),
+        (othello.clone(), "f5d6c3"),
+    ] {
+        ask(&mut engine, &format!("loadsgf {arguments}"));
+        assert_eq!(ask(&mut engine, "monoku-position"), position(moves), "{arguments}");
+    }
+    ask(&mut engine, "undo");
+    let illegal = file("illegal.sgf", "(;GM[2];B[aa])");
+    for bad in ["", "absent.sgf", ".", &illegal, &format!("{othello} 0"), &format!("{othello} -1")] {
+        assert!(response(&mut engine, &format!("loadsgf {bad}")).starts_with('?'), "{bad}");
+        assert_eq!(ask(&mut engine, "monoku-position"), position("f5d6"), "{bad}");
+    }
+}
+
+#[test]
+fn gogui_sets_up_a_cleared_board_and_may_leave_the_turn_open() {
+    let mut engine = Engine::start(&["--size", "4", "--blocked", "d4"]);
+    for bad in ["b", "b pass", "b e1", "b d4", "b a1 w a1", "red a1"] {
+        assert!(response(&mut engine, &format!("gogui-setup {bad}")).starts_with('?'), "{bad}");
+    }
+    ask(&mut engine, "gogui-setup B A1 w C2");
+    assert_eq!(ask(&mut engine, "monoku-position"), "X----OO--XO----# O");
+    assert_eq!(response(&mut engine, "gogui-setup b b1"), "? board not empty");
+    ask(&mut engine, "play b d3");
+    assert_eq!(response(&mut engine, "gogui-setup_player w"), "? a move has been played");
+    ask(&mut engine, "undo");
+    ask(&mut engine, "gogui-setup_player W");
+    assert_eq!(response(&mut engine, "play b d3"), "? illegal move: d3 is out of turn");
+}

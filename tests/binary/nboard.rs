@@ -71,3 +71,32 @@ fn junk_is_survived() {
     assert_eq!((finished.code, finished.stderr.as_str()), (Some(0), ""));
     assert!(finished.stdout.ends_with("\npong 9\n"));
 }
+
+#[test]
+fn a_forced_move_has_the_score_of_its_position() {
+    // Black's only move is H7, and the game then ends four discs down.
+    let moves = "F5F4F3D6C7G5E6F2H5D7C8F7E7F6G6G4H3F8D8E8G8E3C6H4C5C4D3B4B6E2C2B5C3D2A3C1G3A5A6A7A4A2B3G2H1B7\
+                 F1G1E1D1B1H2G7H6A8B8A1B2";
+    let sent: String =
+        (0..moves.len()).step_by(2).map(|at| format!("move {}\n", &moves[at..at + 2])).collect();
+    for level in [3, 10] {
+        let answers = lines_starting("=== ", &format!("set level {level}\nset depth 4\n{sent}go"));
+        assert!(answers[0].starts_with("H7/-4.00/"), "{answers:?}");
+    }
+    let gtp = run(&[], format!("monoku-position {moves}\ngenmove b\nmonoku-score\n"));
+    assert_eq!(gtp.stdout, "= \n\n= H7\n\n= -4\n\n");
+}
+
+#[test]
+fn a_move_may_come_in_the_form_that_edax_gives_it() {
+    let replies = |mv: &str| lines_starting("analysis ", &format!("set depth 1\nmove {mv}\nanalyze")).len();
+    for mv in ["f5 -1.00 0.0", "F5\t+2  1", "f5 0", "f5/-1.00/0.0", "f5//1"] {
+        assert_eq!(replies(mv), 2, "{mv}");
+    }
+    assert_eq!(["f5 d6", "f5 1 2 3"].map(replies), [1, 1]);
+}
+
+#[test]
+fn no_reply_can_steer_a_terminal() {
+    assert_eq!(lines_starting("pong ", "ping \u{1b}[2J"), [r"\u001b[2J"]);
+}

@@ -11,11 +11,11 @@ use super::keyboard::Keyboard;
 use super::saved;
 use super::side::Side;
 use crate::base::{Color, Move, ParseError, Scanner, plain, split_word};
-use crate::engine::{Engine, Level, Manner};
+use crate::engine::{Engine, Goal, Level, Query, Skill};
 use crate::game::GameState;
 use crate::record::Record;
 use crate::renju::{Decision, Notation, Task};
-use crate::search::{Limits, Query};
+use crate::search::Limits;
 use crate::study::Diagram;
 
 const HELP: &str = "\
@@ -159,15 +159,15 @@ impl Terminal {
     }
 
     fn think(&mut self, level: Level) -> Result<Decision> {
-        let manner = Manner { seed: self.seed, at_random: false, level };
+        let skill = Skill { seed: self.seed, at_random: false, level };
         let stop = self.keyboard.stop();
         if let Some(opening) = self.game.pending_opening()
-            && let Some(advice) = self.engine.advise(opening, manner, self.limits, &stop)?
+            && let Some(advice) = self.engine.advise(opening, skill, self.limits, &stop)?
         {
             return Ok(advice.decision);
         }
-        let query = Query::game_move(self.limits);
-        let report = self.engine.choose(self.game.position(), &query, manner, &stop, &mut |_| {})?;
+        let query = Query::new(Goal::BestMove(skill), self.limits);
+        let report = self.engine.search(self.game.position(), &query, &stop, &mut |_| {})?.report;
         Ok(Decision::Place(report.best_move().unwrap_or(Move::Pass)))
     }
 

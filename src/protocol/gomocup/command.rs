@@ -34,6 +34,7 @@ pub enum Command {
     },
     ShowForbid,
     ShowInfo,
+    ShowRule,
     NBest(usize),
     /// With its arguments.
     Solve(String),
@@ -103,6 +104,7 @@ pub fn parse_line(word: String, argument: &str) -> Result<Command, CommandError>
         "takeback" => Command::Takeback(parse_point(argument)?),
         "yxshowforbid" => Command::ShowForbid,
         "yxshowinfo" => Command::ShowInfo,
+        "yxshowrule" => Command::ShowRule,
         "yxnbest" => Command::NBest(parse_count(argument)?),
         "yxsearchdefend" => Command::SearchDefences,
         "yxbalanceone" => Command::Balance { target: parse_target(argument)?, two: false },

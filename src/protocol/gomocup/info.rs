@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::error::CommandError;
 use crate::base::excerpt;
-use crate::engine::{Level, MOST_HASH_MEGABYTES, MOST_THREADS, Manner, Settings};
+use crate::engine::{Level, MOST_HASH_MEGABYTES, MOST_THREADS, Settings, Skill};
 use crate::game::Variant;
 use crate::protocol::options::Options;
 use crate::renju::Rule;
@@ -14,12 +14,23 @@ use crate::search::{Clock, Limits};
 const INSTANT_TURN: Duration = Duration::from_millis(20);
 const UNLIMITED_MILLIS: i64 = i32::MAX as i64;
 
+/// About how much of the table one thread fills in a millisecond.
+const FILLED_BYTES_PER_MILLI: u128 = 16 << 10;
+/// A manager's `max_memory` may be more than the machine has, so the table grows no further than this.
+const LARGEST_GROWN_TABLE: u128 = 2 << 30;
+/// The moves that a clock is shared between, early in a game.
+const MOVES_AHEAD: u32 = 18;
+/// A search to less than this depth may end long before its time.
+const UNREACHED_DEPTH: u32 = 40;
+
 pub struct Info {
     options: Options,
     /// Or the code that was asked for and is not supported.
     rule: Result<Rule, i64>,
     clock: Clock,
     match_time: Option<Duration>,
+    /// The game's time for managers that send no `timeout_match`.
+    first_time_left: Option<Duration>,
     /// `time_left` has come since the last move, so it is right whatever else happens.
     clock_is_fresh: bool,
     depth: Option<u32>,
@@ -38,6 +49,7 @@ impl Info {
             rule: Ok(rule),
             clock: Clock::default(),
             match_time: None,
+            first_time_left: None,
             clock_is_fresh: false,
             depth: None,
             nodes: None,
@@ -70,12 +82,14 @@ impl Info {
     fn set_time_left(&mut self, millis: i64) {
         let is_limited = millis < UNLIMITED_MILLIS;
         self.clock.remaining = is_limited.then_some(duration(millis));
+        self.first_time_left = self.first_time_left.or(self.clock.remaining);
         self.clock_is_fresh = true;
     }
 
     fn set_hash_size(&mut self, kilobytes: i64) {
         let kilobytes = kilobytes.clamp(0, (MOST_HASH_MEGABYTES << 10) as i64) as usize;
         self.options.settings.hash_bytes = kilobytes.saturating_mul(1 << 10);
+        self.options.hash_is_given = true;
     }
 
     pub fn rule(&self) -> Result<Rule, CommandError> {
@@ -86,12 +100,29 @@ impl Info {
         self.options.ponder
     }
 
-    pub fn manner(&self) -> Manner {
-        self.options.manner
+    pub fn skill(&self) -> Skill {
+        self.options.skill
     }
 
     pub fn settings(&self) -> Settings {
-        self.memory.map_or(self.options.settings, |bytes| self.options.settings.within_memory(bytes))
+        let mut settings = self.options.settings;
+        let Some(memory) = self.memory else { return settings };
+        if !self.options.hash_is_given {
+            settings.hash_bytes = settings.hash_bytes.max(self.fillable_bytes());
+        }
+        settings.within_memory(memory)
+    }
+
+    /// The table that the game's longest move can fill. It goes by the clock at the start of the game, since
+    /// a table that changes its size loses its entries.
+    fn fillable_bytes(&self) -> usize {
+        let clock = Clock { remaining: self.match_time.or(self.first_time_left), ..self.clock };
+        let limits = self.options.move_limits(clock, MOVES_AHEAD, self.depth, self.nodes);
+        let may_end_early =
+            limits.nodes.is_some() || limits.depth.is_some_and(|depth| depth < UNREACHED_DEPTH);
+        let Some(budget) = limits.time.filter(|_| !may_end_early) else { return 0 };
+        let thread_millis = budget.deadline.as_millis() * self.options.settings.threads as u128;
+        (thread_millis * FILLED_BYTES_PER_MILLI).min(LARGEST_GROWN_TABLE) as usize
     }
 
     pub fn limits(&self, moves_ahead: u32) -> Limits {
@@ -128,8 +159,8 @@ fn setter(key: &str) -> Option<fn(&mut Info, i64)> {
         }
         "hash_size" => Info::set_hash_size,
         "pondering" => |info, on| info.options.ponder = on > 0,
-        "level" => |info, level| info.options.manner.level = Level::nearest(level),
-        "seed" => |info, seed| info.options.manner.seed = seed as u64,
+        "level" => |info, level| info.options.skill.level = Level::nearest(level),
+        "seed" => |info, seed| info.options.skill.seed = seed as u64,
         "show_detail" => |info, level| info.show_detail = level > 0,
         _ => return None,
     })
@@ -165,5 +196,63 @@ pub fn rule_code(rule: Rule) -> u8 {
         Rule::Renju => 4,
         Rule::Caro => 8,
         Rule::CaroExact => 9,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cpu::Backend;
+
+    fn info(hash_is_given: bool, settings: &str) -> Info {
+        let mut info = Info::new(Options {
+            dialect: None,
+            variant: None,
+            settings: Settings { threads: 1, hash_bytes: 64 << 20, backend: Backend::PORTABLE },
+            hash_is_given,
+            limits: Limits::default(),
+            ponder: false,
+            skill: Skill { level: Level::FULL, seed: 1, at_random: false },
+        });
+        for (key, value) in settings.split(' ').filter_map(|setting| setting.split_once('=')) {
+            info.set(key, value);
+        }
+        info
+    }
+
+    const TOURNAMENT: &str = "max_memory=367001600 timeout_turn=300000 timeout_match=1000000";
+
+    #[test]
+    fn the_table_grows_only_for_a_long_clock_and_within_the_memory() {
+        let default = info(false, "").settings();
+        let all_of = |bytes| Settings { hash_bytes: usize::MAX, ..default }.within_memory(bytes).hash_bytes;
+        for (changes, hash_bytes) in [
+            ("", all_of(350 << 20)),
+            ("max_depth=225 max_node=-1", all_of(350 << 20)),
+            ("timeout_match=0 time_left=1000000", all_of(350 << 20)),
+            ("max_memory=73400320", all_of(70 << 20)),
+            ("max_memory=99999999999999 timeout_match=0", 2 << 30),
+            ("max_memory=0", 64 << 20),
+            ("timeout_turn=1000", 64 << 20),
+            ("timeout_match=5000 time_increment=100", 64 << 20),
+            ("max_node=1000", 64 << 20),
+            ("max_depth=8", 64 << 20),
+            ("hash_size=1024", 1 << 20),
+        ] {
+            let settings = info(false, &format!("{TOURNAMENT} {changes}")).settings();
+            assert_eq!(settings.hash_bytes, hash_bytes, "{changes}");
+        }
+        assert_eq!(info(true, TOURNAMENT).settings(), default);
+    }
+
+    #[test]
+    fn the_table_keeps_its_size_as_the_clock_runs_down() {
+        for clock in ["timeout_match=60000", "time_left=60000"] {
+            let mut info = info(false, &format!("max_memory=367001600 {clock}"));
+            let at_start = info.settings();
+            info.spend(Duration::from_secs(9));
+            info.set("time_left", "900");
+            assert!(at_start.hash_bytes > 64 << 20 && info.settings() == at_start, "{clock}");
+        }
     }
 }

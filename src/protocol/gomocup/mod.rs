@@ -3,6 +3,7 @@
 mod command;
 mod display;
 mod error;
+mod free_text;
 mod info;
 mod notation;
 mod opening;
@@ -12,6 +13,7 @@ mod stones;
 mod yixin_opening;
 
 pub use command::recognises;
+pub(super) use free_text::FreeText;
 pub use info::rule_code;
 pub use notation::{NOTATION, coordinates, numbers};
 pub(super) use session::Gomocup;

@@ -5,10 +5,10 @@ use super::info::Info;
 use super::notation::{NOTATION, coordinate_list};
 use super::stones::{Owner, Stones};
 use crate::base::{Color, Move, Point, split_word};
-use crate::engine::Engine;
+use crate::engine::{Engine, Goal, Query};
 use crate::game::{Game, GameState, Seat, Variant};
 use crate::renju::{Decision, IllegalDecision, OpeningRule};
-use crate::search::{Limits, Query, StopSignal};
+use crate::search::{Limits, StopSignal};
 
 /// The engine's side of an opening, for one request.
 pub struct Negotiator<'a> {
@@ -43,7 +43,7 @@ impl Negotiator<'_> {
     /// Makes the engine's next decision, and returns it.
     pub fn decide(&mut self, game: &mut GameState, limits: Limits) -> Result<Decision, CommandError> {
         let opening = game.pending_opening().ok_or(IllegalDecision::OpeningOver)?;
-        let advice = self.engine.advise(opening, self.info.manner(), limits, self.stop)?;
+        let advice = self.engine.advise(opening, self.info.skill(), limits, self.stop)?;
         let decision = advice.ok_or(IllegalDecision::OpeningOver)?.decision;
         game.decide(&decision, NOTATION)?;
         Ok(decision)
@@ -117,9 +117,8 @@ impl Negotiator<'_> {
 
         // The protocol takes White by playing White's move.
         if game.pending_opening().is_none() && game.seat_to_act() == engine_seat {
-            let query = Query::game_move(half);
-            let report =
-                self.engine.choose(game.position(), &query, self.info.manner(), self.stop, &mut |_| {})?;
+            let query = Query::new(Goal::BestMove(self.info.skill()), half);
+            let report = self.engine.search(game.position(), &query, self.stop, &mut |_| {})?.report;
             let mv = report.best_move().ok_or(CommandError::NoMove)?;
             take(&mut game, Decision::Place(mv))?;
         }

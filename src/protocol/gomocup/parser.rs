@@ -9,20 +9,6 @@ use crate::base::{Point, split_word};
 /// More than the largest board holds.
 const MOST_BLOCK_LINES: usize = 1000;
 
-/// There is no database, and the table is not saved.
-const FILE_COMMANDS: [&str; 10] = [
-    "yxhashdump",
-    "yxhashload",
-    "yxsetdatabase",
-    "yxlibtodb",
-    "yxtxttodb",
-    "yxdbtopos",
-    "yxdbtotxt",
-    "yxdbtotxtall",
-    "yxdbmerge",
-    "yxdbsplit",
-];
-
 /// The commands that are followed by lines of points and `DONE`.
 #[derive(Clone, Copy)]
 enum BlockKind {
@@ -136,16 +122,11 @@ fn parse_stone(text: &str) -> Result<Option<(Point, Owner)>, CommandError> {
 #[derive(Default)]
 pub struct Parser {
     block: Option<Block>,
-    /// A command whose file name is on the next line.
-    awaits_file: Option<String>,
 }
 
 impl Parser {
     /// The commands that this line completes: two if it also cuts a block short.
     pub fn feed(&mut self, line: &str) -> Vec<Result<Command, CommandError>> {
-        if let Some(word) = self.awaits_file.take() {
-            return vec![Ok(Command::Unknown(word))];
-        }
         let (word, argument) = split_word(line);
         let word = word.to_ascii_lowercase();
         let mut commands = Vec::new();
@@ -165,9 +146,6 @@ impl Parser {
 
         match BlockKind::of(&word) {
             Some(kind) => self.block = Some(Block::new(kind, word, argument)),
-            None if FILE_COMMANDS.contains(&word.as_str()) && argument.is_empty() => {
-                self.awaits_file = Some(word)
-            }
             None => commands.push(parse_line(word, argument)),
         }
         commands

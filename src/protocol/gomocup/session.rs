@@ -7,20 +7,20 @@ use std::time::Instant;
 use super::command::Command;
 use super::display::ReportStyle;
 use super::error::{CommandError, Reply};
-use super::info::Info;
+use super::info::{Info, rule_code};
 use super::notation::{coordinate_list, coordinates, move_name, parse_point};
 use super::opening::Negotiator;
 use super::parser::Parser;
 use super::stones::{Owner, Stones};
 use super::yixin_opening;
 use crate::base::{Move, Point, excerpt};
-use crate::engine::{Engine, MOST_HASH_MEGABYTES, MOST_THREADS};
+use crate::engine::{Engine, Goal, MOST_HASH_MEGABYTES, MOST_THREADS, Query};
 use crate::game::{Game, Position, Variant};
 use crate::protocol::options::Options;
 use crate::protocol::proving;
 use crate::protocol::session::{NAME, Output, Request, Session, VERSION};
 use crate::renju::{self, Board, candidates};
-use crate::search::{Query, Report, StopSignal};
+use crate::search::{Report, StopSignal};
 
 /// Which moves a request wants to see analysed before the engine plays the best.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -157,6 +157,10 @@ impl Gomocup {
 
             Command::Solve(arguments) => self.solve(&arguments, &request.stop),
             Command::ShowForbid => self.show_forbid(),
+            Command::ShowRule => {
+                let rule = self.info.rule()?;
+                Ok(vec![format!("MESSAGE RULE {} {}", rule_code(rule), Game::FiveInARow(rule).name())])
+            }
             Command::ShowInfo => {
                 self.yixin = true;
                 Ok(vec![
@@ -178,7 +182,7 @@ impl Gomocup {
                 Ok(no_reply)
             }
             Command::ClearHash => {
-                self.engine.forget();
+                self.engine.clear_tables();
                 Ok(no_reply)
             }
             Command::Unknown(word) => Ok(vec![format!("UNKNOWN command {}", excerpt(&word))]),
@@ -208,8 +212,8 @@ impl Gomocup {
             return Err(CommandError::UnknownOption(others));
         }
         self.engine.configure(self.info.settings());
-        let solution = self.engine.prove(&position, question, self.info.limits(1), stop)?;
-        let lines = proving::describe(&solution, question, move_name);
+        let limits = self.info.limits(1);
+        let lines = proving::answer(&mut self.engine, &position, question, limits, stop, move_name)?;
         let mut reply: Vec<String> = lines[1..].iter().map(|line| format!("MESSAGE MOVE {line}")).collect();
         reply.push(format!("MESSAGE SOLVED {}", lines[0]));
         Ok(reply)
@@ -231,20 +235,20 @@ impl Gomocup {
 
     fn move_query(&self, board: &renju::Position, breadth: Breadth) -> Query {
         let position = Position::FiveInARow(board.clone());
-        let mut query = Query::game_move(self.info.limits(position.moves_ahead()));
-        match breadth {
-            Breadth::Best(lines) => query.lines = lines,
+        let (lines, mut only) = match breadth {
+            Breadth::Best(lines) => (lines, Vec::new()),
             Breadth::EveryDefence => {
-                let defences = candidates(&Board::new(board));
-                query.only = self.unblocked(defences.iter().map(|cell| cell.to_move()).collect());
-                query.only.retain(|&mv| position.after(mv).is_ok());
-                query.lines = query.only.len().max(1);
+                let cells = candidates(&Board::new(board));
+                let mut defences = self.unblocked(cells.iter().map(|cell| cell.to_move()).collect());
+                defences.retain(|&mv| position.after(mv).is_ok());
+                (defences.len(), defences)
             }
+        };
+        if only.is_empty() && !self.blocked.is_empty() {
+            only = self.unblocked(position.legal_moves());
         }
-        if query.only.is_empty() && !self.blocked.is_empty() {
-            query.only = self.unblocked(position.legal_moves());
-        }
-        query
+        let goal = if lines > 1 { Goal::Lines(lines) } else { Goal::BestMove(self.info.skill()) };
+        Query { only, ..Query::new(goal, self.info.limits(position.moves_ahead())) }
     }
 
     /// Makes the engine's move among `stones`, which then are the board.
@@ -265,8 +269,7 @@ impl Gomocup {
             }
         };
         self.engine.configure(self.info.settings());
-        let report =
-            self.engine.choose(&position, &query, self.info.manner(), &request.stop, &mut progress)?;
+        let report = self.engine.search(&position, &query, &request.stop, &mut progress)?.report;
 
         // Managers take no pass, so even a finished game or a board of fouls gets an empty point.
         let point = report.best_move().and_then(Move::point).unwrap_or(any_point);

@@ -1,7 +1,10 @@
 //! Why a command gets a failure response.
 
+use std::str::FromStr;
+
+use super::load::LoadError;
 use crate::base::{Color, IllegalMove, LineTooLong, ParseError, excerpt};
-use crate::engine::ResourceError;
+use crate::engine::{Level, ResourceError};
 use crate::game::{UnknownGame, UnsupportedBlocks};
 use crate::protocol::proving::QuestionError;
 use crate::renju::{IllegalDecision, OpeningRuleError};
@@ -23,8 +26,8 @@ pub enum CommandError {
     UnknownKey { key: String, known: &'static str },
     #[error("syntax error: a pass is not a square")]
     PassAsSquare,
-    #[error("expected a level from 1 to 10")]
-    Level,
+    #[error("{0}")]
+    Level(<Level as FromStr>::Err),
     #[error(transparent)]
     Question(#[from] QuestionError),
 
@@ -36,6 +39,14 @@ pub enum CommandError {
     Blocks(#[from] UnsupportedBlocks),
     #[error("bad position: {0}")]
     Position(ParseError),
+    #[error("cannot load file: {0}")]
+    Load(#[from] LoadError),
+    #[error("board not empty")]
+    BoardNotEmpty,
+    #[error("cannot set up: {vertex} {cause}")]
+    Setup { vertex: String, cause: IllegalMove },
+    #[error("a move has been played")]
+    GameHasBegun,
 
     #[error("illegal move: {vertex} {cause}")]
     IllegalMove { vertex: String, cause: IllegalMove },

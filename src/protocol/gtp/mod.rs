@@ -2,6 +2,7 @@
 
 mod commands;
 mod error;
+mod load;
 mod session;
 mod setup;
 mod study;

@@ -10,7 +10,7 @@ use crate::engine::Engine;
 use crate::game::{Game, GameState, Position, Variant};
 use crate::protocol::options::Options;
 use crate::renju::IllegalDecision;
-use crate::search::{Clock, Limits, Query, StopSignal};
+use crate::search::{Clock, Limits, StopSignal};
 
 pub struct Gtp {
     pub(super) options: Options,
@@ -94,13 +94,10 @@ impl Gtp {
     }
 
     fn choose(&mut self, color: Color, stop: &StopSignal) -> Result<Move, CommandError> {
-        let position = self
-            .game
-            .position()
-            .with_turn(color)
-            .map_err(|cause| CommandError::CannotMove { color, cause })?;
-        let query = Query::game_move(self.move_limits(color, &position));
-        let report = self.engine.choose(&position, &query, self.options.manner, stop, &mut |_| {})?;
+        let position =
+            self.game.position_for(color).map_err(|cause| CommandError::CannotMove { color, cause })?;
+        let query = self.options.scored_move(&position, self.move_limits(color, &position));
+        let report = self.engine.search(&position, &query, stop, &mut |_| {})?.report;
         self.last_score = Some(report.best().score);
         Ok(report.best_move().unwrap_or(Move::Pass))
     }
@@ -117,18 +114,18 @@ impl Gtp {
         game.follow_opening(decisions, NOTATION).map_err(CommandError::Decisions)?;
         let opening = game.pending_opening().ok_or(IllegalDecision::OpeningOver)?;
         let limits = self.move_limits(game.turn(), game.start());
-        let advice = self.engine.advise(opening, self.options.manner, limits, stop)?;
+        let advice = self.engine.advise(opening, self.options.skill, limits, stop)?;
         self.charge(game.turn(), began.elapsed());
         Ok(advice.ok_or(IllegalDecision::OpeningOver)?.decision.text(NOTATION))
     }
 
     pub(super) fn set_level(&mut self, level: &str) -> Answer {
-        self.options.manner.level = level.parse().map_err(|_| CommandError::Level)?;
+        self.options.skill.level = level.parse().map_err(CommandError::Level)?;
         Ok(String::new())
     }
 
     pub(super) fn set_seed(&mut self, seed: &str) -> Answer {
-        self.options.manner.seed = wire::number(seed)?;
+        self.options.skill.seed = wire::number(seed)?;
         Ok(String::new())
     }
 

@@ -1,10 +1,13 @@
 //! The commands that choose the game, the board or the position.
 
+use std::path::Path;
+
 use super::error::{Answer, CommandError};
+use super::load::load_game;
 use super::session::Gtp;
 use super::{views, wire};
-use crate::base::{Move, Random, split_word};
-use crate::game::{Blocks, Game, GameState, Variant};
+use crate::base::{Color, IllegalMove, Move, Point, Random, split_word};
+use crate::game::{Blocks, Game, GameState, Position, Variant};
 
 pub fn set_game(gtp: &mut Gtp, name: &str) -> Answer {
     let listed = Game::ALL.into_iter().find(|&game| views::game_id(game).eq_ignore_ascii_case(name));
@@ -82,5 +85,71 @@ pub fn position(gtp: &mut Gtp, text: &str) -> Answer {
     }
     let position = gtp.game.variant().parse(text).map_err(CommandError::Position)?;
     gtp.game = GameState::new(position);
+    Ok(String::new())
+}
+
+/// `loadsgf FILE [N]`: the position before move `N`, or else the last.
+pub fn loadsgf(gtp: &mut Gtp, arguments: &str) -> Answer {
+    let (file, plies) = match arguments.rsplit_once(' ') {
+        Some((file, number)) if number.parse::<i64>().is_ok() => {
+            let moves_before = wire::number::<usize>(number)?.checked_sub(1);
+            (file, moves_before.ok_or_else(|| CommandError::bad_word(number, "a move number from 1 up"))?)
+        }
+        _ => (arguments, usize::MAX),
+    };
+    // GoGui quotes a name that has spaces.
+    let file = file.trim().trim_matches('"');
+    if file.is_empty() {
+        return Err(CommandError::Expected("a file name"));
+    }
+    let named = gtp.game_is_named.then(|| gtp.game.variant().game());
+    gtp.begin(load_game(Path::new(file), plies, named)?);
+    Ok(String::new())
+}
+
+/// `gogui-setup`: pairs of a colour and a vertex. In Othello they go on top of the four discs of the start.
+pub fn place_pieces(gtp: &mut Gtp, arguments: &str) -> Answer {
+    let start = gtp.game.variant().start();
+    if *gtp.game.position() != start {
+        return Err(CommandError::BoardNotEmpty);
+    }
+    let mut pieces = Vec::new();
+    for (color, vertex) in wire::pairs(arguments) {
+        let (color, point) = (wire::color(&color)?, wire::point(vertex)?);
+        if let Err(cause) = check_free(start.variant(), &pieces, point) {
+            return Err(CommandError::Setup { vertex: vertex.into(), cause });
+        }
+        pieces.push((point, color));
+    }
+    let position = start.with_setup(&pieces, Color::Black);
+    gtp.game = GameState::with_open_turn(position.with_setup(&[], turn_by_count(&position)));
+    Ok(String::new())
+}
+
+fn check_free(variant: Variant, pieces: &[(Point, Color)], point: Point) -> Result<(), IllegalMove> {
+    if !point.fits(variant.size()) {
+        Err(IllegalMove::OffBoard)
+    } else if variant.blocked().any(|blocked| blocked == point) {
+        Err(IllegalMove::Blocked)
+    } else if pieces.iter().any(|&(taken, _)| taken == point) {
+        Err(IllegalMove::Occupied)
+    } else {
+        Ok(())
+    }
+}
+
+/// Whose turn it is if nobody has passed.
+fn turn_by_count(position: &Position) -> Color {
+    let pieces = Point::all(position.variant().size()).filter_map(|point| position.piece(point));
+    Color::BOTH[pieces.count() % 2]
+}
+
+/// `gogui-setup_player`: the side to move in a position that has been set up.
+pub fn set_player(gtp: &mut Gtp, color: &str) -> Answer {
+    let color = wire::color(color)?;
+    if !gtp.game.moves().is_empty() {
+        return Err(CommandError::GameHasBegun);
+    }
+    gtp.game = GameState::new(gtp.game.position().with_setup(&[], color));
     Ok(String::new())
 }

@@ -4,54 +4,60 @@ use super::error::{Answer, CommandError};
 use super::session::Gtp;
 use super::wire::{number, pairs, seconds, vertex, vertex_name, vertex_names};
 use crate::base::split_word;
+use crate::engine::{Goal, Query};
 use crate::game::Position;
-use crate::othello::Goal;
 use crate::protocol::proving;
-use crate::search::{Budget, Clock, Limits, Line, Query, Report, StopSignal};
+use crate::search::{Budget, Clock, Limits, Line, Report, StopSignal};
+
+struct SearchOptions {
+    limits: Limits,
+    lines: usize,
+}
 
 pub fn analyze(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {
-    let mut query = parse_query(arguments)?;
-    if query.limits == Limits::default() {
-        query.limits = gtp.options.move_limits(Clock::default(), 1, None, None);
+    let SearchOptions { mut limits, lines } = parse_options(arguments)?;
+    if limits == Limits::default() {
+        limits = gtp.options.move_limits(Clock::default(), 1, None, None);
     }
-    let report = gtp.engine.analyze(gtp.game.position(), &query, stop, &mut |_| {})?;
-    Ok(describe(&report))
+    search(gtp, &Query::new(Goal::Lines(lines), limits), stop)
 }
 
 pub fn solve(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {
-    match gtp.game.position() {
-        Position::Othello(position) => {
-            let (mode, options) = split_word(arguments);
-            let goal = match mode.to_ascii_lowercase().as_str() {
-                "exact" => Goal::Exact,
-                "wld" => Goal::Outcome,
-                _ => return Err(CommandError::Expected("the mode exact or wld")),
-            };
-            let report =
-                gtp.engine.search_othello(position, &parse_query(options)?, goal, stop, &mut |_| {})?;
-            Ok(describe(&report))
-        }
-        Position::FiveInARow(position) => {
-            let (question, options) = proving::parse_question(arguments, position, vertex)?;
-            let solution = gtp.engine.prove(position, question, parse_query(&options)?.limits, stop)?;
-            Ok(proving::describe(&solution, question, vertex_name).join("\n"))
-        }
+    if let Position::FiveInARow(position) = gtp.game.position() {
+        let (question, options) = proving::parse_question(arguments, position, vertex)?;
+        let limits = parse_options(&options)?.limits;
+        return Ok(
+            proving::answer(&mut gtp.engine, position, question, limits, stop, vertex_name)?.join("\n")
+        );
     }
+    let (mode, options) = split_word(arguments);
+    let goal = match mode.to_ascii_lowercase().as_str() {
+        "exact" => Goal::Solve,
+        "wld" => Goal::Outcome,
+        _ => return Err(CommandError::Expected("the mode exact or wld")),
+    };
+    let SearchOptions { limits, lines } = parse_options(options)?;
+    search(gtp, &Query::new(goal(lines), limits), stop)
+}
+
+fn search(gtp: &mut Gtp, query: &Query, stop: &StopSignal) -> Answer {
+    let result = gtp.engine.search(gtp.game.position(), query, stop, &mut |_| {})?;
+    Ok(describe(&result.report))
 }
 
 /// Pairs of `time`, `depth`, `nodes` or `multipv` and a number.
-fn parse_query(arguments: &str) -> Result<Query, CommandError> {
-    let mut query = Query::analysis(Limits::default());
+fn parse_options(arguments: &str) -> Result<SearchOptions, CommandError> {
+    let mut options = SearchOptions { limits: Limits::default(), lines: 1 };
     for (key, value) in pairs(arguments) {
         match key.as_str() {
-            "time" => query.limits.time = Some(Budget::fixed(seconds(value)?)),
-            "depth" => query.limits.depth = Some(number(value)?),
-            "nodes" => query.limits.nodes = Some(number(value)?),
-            "multipv" => query.lines = number(value)?,
+            "time" => options.limits.time = Some(Budget::fixed(seconds(value)?)),
+            "depth" => options.limits.depth = Some(number(value)?),
+            "nodes" => options.limits.nodes = Some(number(value)?),
+            "multipv" => options.lines = number(value)?,
             _ => return Err(CommandError::UnknownKey { key, known: "time, depth, nodes or multipv" }),
         }
     }
-    Ok(query)
+    Ok(options)
 }
 
 fn describe(report: &Report) -> String {

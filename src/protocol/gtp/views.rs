@@ -4,6 +4,10 @@ use super::error::{Answer, CommandError};
 use super::wire::{column_name, vertex_name};
 use crate::base::{Color, Move, Outcome, Point};
 use crate::game::{Game, Position};
+use crate::othello::BLOCKED;
+
+/// GoGui's sign for a point that is not part of the board. At a `#` it would lose its place in the row.
+const GOGUI_BLOCKED: &str = "?";
 
 /// The name as one capitalised word.
 pub fn game_id(game: Game) -> String {
@@ -17,7 +21,8 @@ fn row(position: &Position, y: u8) -> String {
 
 /// Highest row first and with no headings, since GoGui would read a column O as a stone.
 pub fn gogui_board(position: &Position) -> String {
-    (0..position.variant().size()).rev().map(|y| row(position, y)).collect::<Vec<_>>().join("\n")
+    let rows: Vec<String> = (0..position.variant().size()).rev().map(|y| row(position, y)).collect();
+    rows.join("\n").replace(BLOCKED, GOGUI_BLOCKED)
 }
 
 /// The board the way its players draw it: row 1 on top in Othello, at the bottom otherwise.
@@ -28,8 +33,10 @@ pub fn diagram(position: &Position) -> String {
         rows.reverse();
     }
     let heading = (0..size).map(column_name).collect::<Vec<_>>().join(" ");
-    let state =
-        position.outcome().map_or_else(|| format!("{} to move", position.turn()), |_| final_result(position));
+    let state = match position.outcome() {
+        Some(_) => final_result(position),
+        None => format!("{} to move", position.turn()),
+    };
     format!("\n   {heading}\n{}\n{state}", rows.join("\n"))
 }
 
