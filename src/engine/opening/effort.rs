@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::search::{Budget, Limits};
 
-/// Only to judge how many searches a time allows.
+/// Only to estimate how many searches a time allows.
 const NODES_PER_MILLISECOND: u64 = 500;
 /// Likewise for a limit on depth alone.
 const NODES_WITHOUT_LIMIT: u64 = 1_000_000;

@@ -1,7 +1,7 @@
 //! An opening rule's decisions, each made by search.
 //!
 //! It is a negamax over the decisions, with searches at its leaves. Every value is in evaluation points for
-//! the player who decides. A swap is worth exactly the opposite of staying, so it needs no search of its own,
+//! the player who decides. A swap scores exactly the opposite of staying, so it needs no search of its own,
 //! and the player before it does best to leave an even game.
 
 mod effort;
@@ -69,6 +69,19 @@ fn is_swap(task: Task) -> bool {
     matches!(task, Task::Swap | Task::SwapOrAdd | Task::SwapOrOffer(_))
 }
 
+fn placements_after_this(opening: &Opening) -> usize {
+    opening.tasks_left().skip(1).filter(|task| matches!(task, Task::Place(_))).count()
+}
+
+/// How many moves can be followed at each of so many placements, within `lines` lines in all.
+fn breadth(lines: u64, placements: usize) -> usize {
+    let mut branches = 1;
+    while branches < MOST_BRANCHES && (branches + 1).pow(placements as u32) <= lines {
+        branches += 1;
+    }
+    branches as usize
+}
+
 impl Advisor<'_> {
     fn decide(&mut self, opening: &Opening, task: Task, effort: Effort) -> Result<Advice, ResourceError> {
         match task {
@@ -109,7 +122,7 @@ impl Advisor<'_> {
         }
     }
 
-    /// What a legal `decision` is worth to the player who makes it.
+    /// The score of a legal `decision`, for the player who makes it.
     fn value(
         &mut self,
         opening: &Opening,
@@ -143,13 +156,13 @@ impl Advisor<'_> {
         let mut best = (f64::NEG_INFINITY, Advice { decision: decisions[0].clone(), points: 0.0 });
         for (index, decision) in decisions.into_iter().enumerate() {
             let points = self.value(opening, &decision, effort_for(index))?;
-            let appeal = points + f64::from(self.random.within(variety));
+            let noisy_points = points + f64::from(self.random.within(variety));
             // A search that was stopped is worth less than those before it.
             if self.ranker.stop.is_raised() && index > 0 {
                 break;
             }
-            if appeal > best.0 {
-                best = (appeal, Advice { decision, points });
+            if noisy_points > best.0 {
+                best = (noisy_points, Advice { decision, points });
             }
         }
         Ok(best.1)
@@ -161,10 +174,10 @@ impl Advisor<'_> {
         count: usize,
         effort: Effort,
     ) -> Result<Vec<Scored>, ResourceError> {
-        let is_known =
-            |(moves, best): &&(Vec<Move>, Vec<Scored>)| moves == opening.moves() && best.len() >= count;
-        if let Some((_, best)) = self.rankings.iter().find(is_known) {
-            return Ok(best[..count].to_vec());
+        for (moves, best) in &self.rankings {
+            if moves == opening.moves() && best.len() >= count {
+                return Ok(best[..count].to_vec());
+            }
         }
         let best = self.ranker.best_distinct(opening.position(), count, effort)?;
         self.rankings.push((opening.moves().to_vec(), best.clone()));
@@ -178,17 +191,13 @@ impl Advisor<'_> {
         width: Option<u8>,
         effort: Effort,
     ) -> Result<Advice, ResourceError> {
-        let later: Vec<Task> = opening.tasks_left().skip(1).collect();
-        let steps = later.iter().filter(|task| matches!(task, Task::Place(_))).count() as u32;
-        let lines = effort.nodes / LINE_NODES;
-        // The same breadth at this step and at each later one.
-        let branches =
-            (2..=MOST_BRANCHES).take_while(|branches| branches.pow(steps + 1) <= lines).last().unwrap_or(1);
-        let first_part = effort.part(0, if steps == 0 { 2 } else { 5 });
-        let moves = if later.iter().copied().any(is_swap) {
-            self.even_moves(opening, width, branches as usize, first_part)?
+        let later_placements = placements_after_this(opening);
+        let branches = breadth(effort.nodes / LINE_NODES, later_placements + 1);
+        let first_part = effort.part(0, if later_placements == 0 { 2 } else { 5 });
+        let moves = if opening.tasks_left().skip(1).any(is_swap) {
+            self.even_moves(opening, width, branches, first_part)?
         } else {
-            self.best_distinct(opening, branches as usize, first_part)?
+            self.best_distinct(opening, branches, first_part)?
         };
         let rest = effort.without(first_part);
         let decisions: Vec<Decision> =
@@ -206,9 +215,8 @@ impl Advisor<'_> {
         effort: Effort,
     ) -> Result<Vec<Scored>, ResourceError> {
         let position = opening.position();
-        let mut points: Vec<Point> = opening.free_points(width).collect();
-        self.random.shuffle(&mut points);
-        // Only symmetries of the board keep a move's worth, and Swap2's stones may be anywhere.
+        let mut points = random::shuffled_points(opening, width, &mut self.random);
+        // Only symmetries of the board keep a move's score, and Swap2's stones may be anywhere.
         if width.is_some() {
             points = Symmetries::of(position).distinct(points);
         }
@@ -220,11 +228,11 @@ impl Advisor<'_> {
         let for_black = if has_offers { OFFERS_COST } else { 0.0 };
         let target = if position.turn() == Color::Black { for_black } else { -for_black };
         // A later move can mend more, so the choice is freer before it.
-        let steps = opening.tasks_left().skip(1).filter(|task| matches!(task, Task::Place(_))).count();
-        let (seed, reach) = (self.random.below(usize::MAX) as u64, VARIETY * (1 + 6 * steps) as f32);
+        let reach = VARIETY * (1 + 6 * placements_after_this(opening)) as f32;
+        let seed = self.random.below(usize::MAX) as u64;
         let distance = |scored: Scored| {
-            let whim = Random::at(&[seed, scored.point.x.into(), scored.point.y.into()]).within(reach);
-            (scored.points() - target).abs() + f64::from(whim)
+            let noise = Random::at(&[seed, scored.point.x.into(), scored.point.y.into()]).within(reach);
+            (scored.points() - target).abs() + f64::from(noise)
         };
         self.ranker.nearest(position, points, count, distance, effort)
     }

@@ -5,23 +5,34 @@ use crate::renju::{Decision, Opening, Symmetries, Task};
 
 /// The most offers that are worth declaring.
 pub(super) const MOST_DECLARED: usize = 8;
+/// Every number up to 10 divides it, so one roll is fair among any usual number of choices.
+const DIE_SIDES: usize = 5040;
 
 /// Any legal decision on `task`.
 pub(super) fn decision(opening: &Opening, task: Task, random: &mut Random) -> Decision {
-    let (pick, mut shuffled) = (random.below(6 * 840), |width| {
-        let mut points: Vec<Point> = opening.free_points(width).collect();
-        random.shuffle(&mut points);
-        points
-    });
+    let roll = random.below(DIE_SIDES);
+    let takes_third_choice = roll.is_multiple_of(3);
     match task {
-        Task::Place(width) => Decision::Place(Move::Place(shuffled(width)[0])),
-        Task::SwapOrAdd if pick % 3 == 0 => Decision::Add,
-        Task::Offer(count) | Task::SwapOrOffer(count) if task == Task::Offer(count) || pick % 3 == 0 => {
-            Decision::Offer(Symmetries::of(opening.position()).distinct(shuffled(None))[..count].to_vec())
-        }
-        Task::Declare(most) => Decision::Declare(1 + pick % most.min(MOST_DECLARED)),
-        Task::Keep => Decision::Keep(opening.offers()[pick % opening.offers().len()]),
-        _ if pick % 2 == 0 => Decision::Swap,
+        Task::Place(width) => Decision::Place(Move::Place(shuffled_points(opening, width, random)[0])),
+        Task::Offer(count) => offer(opening, count, random),
+        Task::SwapOrOffer(count) if takes_third_choice => offer(opening, count, random),
+        Task::SwapOrAdd if takes_third_choice => Decision::Add,
+        Task::Declare(most) => Decision::Declare(1 + roll % most.min(MOST_DECLARED)),
+        Task::Keep => Decision::Keep(opening.offers()[roll % opening.offers().len()]),
+        _ if roll.is_multiple_of(2) => Decision::Swap,
         _ => Decision::Stay,
     }
+}
+
+fn offer(opening: &Opening, count: usize, random: &mut Random) -> Decision {
+    let points = shuffled_points(opening, None, random);
+    let distinct = Symmetries::of(opening.position()).distinct(points);
+    Decision::Offer(distinct[..count].to_vec())
+}
+
+/// The free points in the central square of that `width`, or anywhere.
+pub(super) fn shuffled_points(opening: &Opening, width: Option<u8>, random: &mut Random) -> Vec<Point> {
+    let mut points: Vec<Point> = opening.free_points(width).collect();
+    random.shuffle(&mut points);
+    points
 }

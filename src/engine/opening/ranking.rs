@@ -2,13 +2,15 @@
 
 use super::effort::Effort;
 use crate::base::{Evaluation, Move, Point};
-use crate::engine::{Engine, Goal, Query, ResourceError};
+use crate::engine::core::{Engine, ResourceError};
+use crate::engine::query::{Goal, Query};
 use crate::game::Position;
 use crate::renju::{self, Symmetries};
 use crate::search::{Limits, StopSignal};
 
 /// The least that gives a move's score any meaning.
 const NODES_PER_CANDIDATE: u64 = 100;
+const FEWEST_CANDIDATES: usize = 8;
 const PAIR_NODES: u64 = 60_000;
 const MOST_PAIRS: u64 = 24;
 
@@ -23,11 +25,16 @@ impl Scored {
     pub fn points(self) -> f64 {
         self.score.number()
     }
+
+    fn distance_to(self, target: f64) -> f64 {
+        (self.points() - target).abs()
+    }
 }
 
 /// Nearest to the stones first, and then to the centre.
 pub(super) fn by_nearness(position: &renju::Position, points: impl Iterator<Item = Point>) -> Vec<Point> {
-    let (stones, middle): (Vec<_>, _) = (position.stones().collect(), position.size() / 2);
+    let stones: Vec<_> = position.stones().collect();
+    let middle = position.size() / 2;
     let distance = |one: Point, other: Point| one.x.abs_diff(other.x).max(one.y.abs_diff(other.y));
     let mut points: Vec<Point> = points.collect();
     points.sort_by_cached_key(|&point| {
@@ -92,16 +99,54 @@ impl Ranker<'_> {
         effort: Effort,
     ) -> Result<Vec<Scored>, ResourceError> {
         const ROUNDS: usize = 3;
-        points.truncate(((effort.nodes / ROUNDS as u64 / NODES_PER_CANDIDATE) as usize).max(count).max(8));
+        let affordable = (effort.nodes / ROUNDS as u64 / NODES_PER_CANDIDATE) as usize;
+        points.truncate(affordable.max(count).max(FEWEST_CANDIDATES));
         let mut ranked = Vec::new();
         for round in 0..ROUNDS {
             ranked = self.best(position, &points, points.len(), effort.part(round, ROUNDS))?;
             ranked.sort_by(|&one, &other| distance(one).total_cmp(&distance(other)));
-            points =
-                ranked.iter().take((points.len() / 3).max(count + 2)).map(|scored| scored.point).collect();
+            let survivors = (points.len() / 3).max(count + 2);
+            points = ranked.iter().take(survivors).map(|scored| scored.point).collect();
         }
         ranked.truncate(count);
         Ok(ranked)
+    }
+
+    /// A move among `points` and its reply that together leave the mover's score nearest to `target`.
+    fn nearest_pair(
+        &mut self,
+        position: &renju::Position,
+        points: Vec<Point>,
+        target: f64,
+        effort: Effort,
+    ) -> Result<Vec<Point>, ResourceError> {
+        // The reply can only give ground, so the first move should leave its player at or below the target.
+        let first_distance = |first: Scored| {
+            let weight = if first.points() > target { 4.0 } else { 1.0 };
+            weight * first.distance_to(target)
+        };
+        let count = (effort.nodes / PAIR_NODES).clamp(1, MOST_PAIRS) as usize;
+        let firsts = self.nearest(position, points, count, first_distance, effort.part(0, 3))?;
+
+        let reply_distance = |reply: Scored| reply.distance_to(-target);
+        let mut best_pair = Vec::from_iter(firsts.first().map(|first| first.point));
+        let mut least_distance = f64::INFINITY;
+        for (index, first) in firsts.iter().enumerate() {
+            let Ok(next) = position.after(Move::Place(first.point)) else { continue };
+            let replies = by_nearness(&next, legal_points(&next));
+            let nearest =
+                self.nearest(&next, replies, 1, reply_distance, effort.part(index, firsts.len()))?;
+            if let Some(&reply) = nearest.first()
+                && reply_distance(reply) < least_distance
+            {
+                least_distance = reply_distance(reply);
+                best_pair = vec![first.point, reply.point];
+            }
+            if self.stop.is_raised() {
+                break;
+            }
+        }
+        Ok(best_pair)
     }
 }
 
@@ -127,34 +172,13 @@ impl Engine {
         limits: Limits,
         stop: &StopSignal,
     ) -> Result<Vec<Point>, ResourceError> {
-        let (mut ranker, effort) = (Ranker { engine: self, stop }, Effort::new(limits));
+        let mut ranker = Ranker { engine: self, stop };
+        let effort = Effort::new(limits);
         let points = by_nearness(position, points.into_iter());
-        let off = |target: f64| move |scored: Scored| (scored.points() - target).abs();
-        if !two {
-            return Ok(ranker
-                .nearest(position, points, 1, off(target), effort)?
-                .iter()
-                .map(|one| one.point)
-                .collect());
+        if two {
+            return ranker.nearest_pair(position, points, target, effort);
         }
-        // The reply can only give ground, so the first move must leave its player at or below the target.
-        let count = (effort.nodes / PAIR_NODES).clamp(1, MOST_PAIRS) as usize;
-        let excess = |scored: Scored| off(target)(scored) * if scored.points() > target { 4.0 } else { 1.0 };
-        let firsts = ranker.nearest(position, points, count, excess, effort.part(0, 3))?;
-        let mut best = (f64::INFINITY, Vec::from_iter(firsts.first().map(|first| first.point)));
-        for (index, first) in firsts.iter().enumerate() {
-            let Ok(next) = position.after(Move::Place(first.point)) else { continue };
-            let (replies, share) =
-                (by_nearness(&next, legal_points(&next)), effort.part(index, firsts.len()));
-            for reply in ranker.nearest(&next, replies, 1, off(-target), share)? {
-                if off(-target)(reply) < best.0 {
-                    best = (off(-target)(reply), vec![first.point, reply.point]);
-                }
-            }
-            if stop.is_raised() {
-                break;
-            }
-        }
-        Ok(best.1)
+        let nearest = ranker.nearest(position, points, 1, |scored| scored.distance_to(target), effort)?;
+        Ok(nearest.iter().map(|scored| scored.point).collect())
     }
 }
