@@ -127,7 +127,7 @@ impl Engine {
         self.run(owner, root.limits, stop, |shared| match position {
             Position::Othello(board) => {
                 let evaluator = evaluators.othello(board.geometry().family());
-                let player = othello::Player { evaluator, backend, selectivity: Selectivity::BOLDEST };
+                let player = othello::Player { evaluator, backend, selectivity: Selectivity::MIDGAME };
                 othello::search(shared, player, board, root, othello_goal(goal), progress)
             }
             Position::FiveInARow(board) => {

@@ -11,18 +11,18 @@ pub const MAX_MARGIN: i32 = 100;
 /// The squares from `square` (not included) to the edge, in steps of `(dx, dy)`.
 pub const fn ray(square: usize, dx: i32, dy: i32) -> u64 {
     let (mut x, mut y) = ((square % 8) as i32 + dx, (square / 8) as i32 + dy);
-    let mut set = 0;
+    let mut bits = 0;
     while 0 <= x && x < 8 && 0 <= y && y < 8 {
-        set |= 1 << (y * 8 + x);
+        bits |= 1 << (y * 8 + x);
         (x, y) = (x + dx, y + dy);
     }
-    set
+    bits
 }
 
-/// Column `x` of a set as one byte, with row 1 in bit 0.
+/// Column `x` of a bitboard as one byte, with row 1 in bit 0.
 #[inline(always)]
-pub const fn column_byte(set: u64, x: usize) -> usize {
-    (((set >> x) & COLUMN_A).wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize
+pub const fn column_byte(bits: u64, x: usize) -> usize {
+    (((bits >> x) & COLUMN_A).wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize
 }
 
 /// The discs of a line of eight that a disc at `x` turns, given those of both sides.
@@ -116,14 +116,14 @@ impl Board {
     }
 }
 
-fn transpose(mut set: u64) -> u64 {
+fn transpose(mut bits: u64) -> u64 {
     for (shift, mask) in
         [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)]
     {
-        let swapped = (set ^ set >> shift) & mask;
-        set ^= swapped | swapped << shift;
+        let swapped = (bits ^ bits >> shift) & mask;
+        bits ^= swapped | swapped << shift;
     }
-    set
+    bits
 }
 
 #[cfg(test)]
@@ -137,7 +137,7 @@ mod tests {
         let player = rng.u64(..);
         let board = Board { player, opponent: rng.u64(..) & !player };
         for symmetry in Symmetry::ALL {
-            let turn = |set: u64| u64::of_points(set.points().map(|point| symmetry.map_point(point, 8)));
+            let turn = |bits: u64| u64::of_points(bits.points().map(|point| symmetry.map_point(point, 8)));
             let turned = Board { player: turn(board.player), opponent: turn(board.opponent) };
             assert_eq!(turned.canonical(), board.canonical());
         }

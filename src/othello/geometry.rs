@@ -132,8 +132,8 @@ impl Geometry {
         Ok(self.scattering(4 + random.below(2), 4, random))
     }
 
-    pub(super) fn map_squares(self, set: u128, symmetry: Symmetry) -> u128 {
-        u128::of_points(set.points().map(|point| symmetry.map_point(point, self.size)))
+    pub(super) fn map_squares(self, squares: u128, symmetry: Symmetry) -> u128 {
+        u128::of_points(squares.points().map(|point| symmetry.map_point(point, self.size)))
     }
 
     pub(super) fn transformed(self, symmetry: Symmetry) -> Geometry {

@@ -20,9 +20,12 @@ pub struct Position {
 impl Position {
     pub fn start(geometry: Geometry) -> Position {
         let middle = geometry.size() / 2;
-        let centre = Point::all(2).map(|Point { x, y }| {
-            (Point::new(middle - x, middle - y), if x == y { Color::White } else { Color::Black })
-        });
+        let centre = [
+            (Point::new(middle - 1, middle - 1), Color::White),
+            (Point::new(middle, middle - 1), Color::Black),
+            (Point::new(middle - 1, middle), Color::Black),
+            (Point::new(middle, middle), Color::White),
+        ];
         Position::from_discs(geometry, centre, Color::Black)
     }
 

@@ -20,8 +20,6 @@ const MARGINS: [i32; 5] = [110, 150, 200, 235, 260];
 impl Selectivity {
     /// That of the midgame search in play and analysis.
     pub const MIDGAME: Selectivity = Selectivity::Percent73;
-    // TRANSITIONAL: use `Selectivity::MIDGAME`.
-    pub const BOLDEST: Selectivity = Selectivity::MIDGAME;
 
     #[inline(always)]
     pub const fn level(self) -> i32 {

@@ -59,11 +59,14 @@ fn stable_edges(board: Board) -> u64 {
 /// a step up can reach, and those that a step down can.
 #[inline(always)]
 fn full_lines<B: Bitboard>(empty: B, shift: u32, linked: [B; 2]) -> B {
-    let (mut up, mut down, [mut up_mask, mut down_mask]) = (empty, empty, linked);
+    let (mut up, mut down) = (empty, empty);
+    let [mut up_mask, mut down_mask] = linked;
     for doubling in 0..=(B::WIDTH - 1).ilog2() {
         let distance = shift << doubling;
-        (up, down) = (up | up_mask & up << distance, down | down_mask & down >> distance);
-        (up_mask, down_mask) = (up_mask & up_mask << distance, down_mask & down_mask >> distance);
+        up = up | up_mask & up << distance;
+        down = down | down_mask & down >> distance;
+        up_mask = up_mask & up_mask << distance;
+        down_mask = down_mask & down_mask >> distance;
     }
     !(up | down)
 }

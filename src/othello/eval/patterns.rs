@@ -53,6 +53,17 @@ static LAYOUTS: [Layout; Family::ALL.len()] = [
     Layout::new(Family::Ten),
 ];
 
+/// What takes a listed shape, or its mirror image, to a side of the board.
+const fn lane_symmetry(is_mirrored: bool, side: usize) -> Symmetry {
+    if side > 0 {
+        lane_symmetry(is_mirrored, side - 1).then(Symmetry::QUARTER_TURN)
+    } else if is_mirrored {
+        Symmetry::MIRROR_X
+    } else {
+        Symmetry::IDENTITY
+    }
+}
+
 impl Layout {
     const fn new(family: Family) -> Layout {
         let names = shapes::of(family);
@@ -71,24 +82,25 @@ impl Layout {
         };
         let mut lane = 0;
         while lane < LANES {
-            let (shape, sharing) = (lane / SIDES, SHAPES / names.len());
-            let (table, is_mirrored) = (shape / sharing, shape % sharing == 1);
-            let mut symmetry = if is_mirrored { Symmetry::MIRROR_X } else { Symmetry::IDENTITY };
-            let mut turns = 0;
-            while turns < lane % SIDES {
-                symmetry = symmetry.then(Symmetry::QUARTER_TURN);
-                turns += 1;
-            }
-            let (letters, mut step, mut digit) = (names[table].as_bytes(), 1, 0);
+            let (shape, side) = (lane / SIDES, lane % SIDES);
+            let shapes_per_table = SHAPES / names.len();
+            let table = shape / shapes_per_table;
+            let symmetry = lane_symmetry(shape % shapes_per_table == 1, side);
             layout.empty.0[lane] = layout.first_rows[table] as u16;
+
+            // Each square's name takes three letters, counting the space after it.
+            let letters = names[table].as_bytes();
+            let mut digit = 0;
+            let mut place_value = 1;
             while 3 * digit < letters.len() {
                 let named = Point::new(letters[3 * digit] - b'a', letters[3 * digit + 1] - b'1');
                 let Point { x, y } = symmetry.map_point(named, family.size());
-                layout.steps[(width * y + x) as usize].0[lane] = step as u16;
-                layout.empty.0[lane] += step as u16;
-                (step, digit) = (step * radix, digit + 1);
+                layout.steps[(width * y + x) as usize].0[lane] = place_value as u16;
+                layout.empty.0[lane] += place_value as u16;
+                place_value *= radix;
+                digit += 1;
             }
-            layout.first_rows[table + 1] = layout.first_rows[table] + step;
+            layout.first_rows[table + 1] = layout.first_rows[table] + place_value;
             lane += 1;
         }
         assert!(layout.rows() <= 1 << 16);
@@ -139,7 +151,9 @@ impl PatternReader {
     /// As the opponent sees them after the mover has played `square` and turned `flips`.
     #[inline(always)]
     pub fn after<B: Bitboard>(&self, patterns: Patterns, square: Square, flips: B) -> Patterns {
-        self.passed(self.add(patterns.add(&self.layout.steps[square.index()], 1), flips, 2))
+        let placed = patterns.add(&self.layout.steps[square.index()], 1);
+        let flipped = self.add(placed, flips, 2);
+        self.passed(flipped)
     }
 
     #[inline(always)]
@@ -157,8 +171,8 @@ impl PatternReader {
     }
 
     #[inline(always)]
-    fn add<B: Bitboard>(&self, mut patterns: Patterns, set: B, times: i16) -> Patterns {
-        for square in set.squares() {
+    fn add<B: Bitboard>(&self, mut patterns: Patterns, squares: B, times: i16) -> Patterns {
+        for square in squares.squares() {
             patterns = patterns.add(&self.layout.steps[square.index()], times);
         }
         patterns

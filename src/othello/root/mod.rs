@@ -20,7 +20,7 @@ use super::selectivity::Selectivity;
 use super::worker::SearchContext;
 use crate::base::{Evaluation, Move, Score};
 use crate::cpu::Backend;
-use crate::search::{Depth, Progress, RootQuery, Report, Shared, Stopped};
+use crate::search::{Depth, Progress, Report, RootQuery, Shared, Stopped};
 use state::Root;
 
 /// Up to this many plies, iterations are two apart: one of the other parity would teach them little.
