@@ -29,8 +29,9 @@ const CHOICES: usize = 12;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Level(u8);
 
-// TRANSITIONAL: this becomes a typed error, so GTP and NBoard should use only its `Display`.
-pub type BadLevel = &'static str;
+#[derive(Debug, thiserror::Error)]
+#[error("expected a level from 1 to {}", Level::FULL)]
+pub struct BadLevel;
 
 impl Level {
     pub const FULL: Level = Level(10);
@@ -62,7 +63,7 @@ impl FromStr for Level {
     fn from_str(text: &str) -> Result<Level, BadLevel> {
         match text.parse() {
             Ok(number) if (1..=Level::FULL.0).contains(&number) => Ok(Level(number)),
-            _ => Err("expected a level from 1 to 10"),
+            _ => Err(BadLevel),
         }
     }
 }

@@ -45,7 +45,7 @@ impl Ruling {
 }
 
 /// A claim that threads work on in slices.
-struct Task {
+struct Job {
     claim: Claim,
     /// The likely threats are known not to be enough.
     likely_failed: AtomicBool,
@@ -130,56 +130,56 @@ impl Solver<'_> {
     fn decide(&self, rulings: &mut [Ruling]) {
         let open: Vec<&mut Ruling> =
             rulings.iter_mut().filter(|ruling| ruling.verdict == Verdict::Unknown).collect();
-        let tasks: Vec<Task> = open
+        let jobs: Vec<Job> = open
             .iter()
-            .map(|ruling| Task {
+            .map(|ruling| Job {
                 claim: ruling.claim,
                 likely_failed: AtomicBool::new(false),
                 result: OnceLock::new(),
             })
             .collect();
         let cursor = AtomicUsize::new(0);
-        let is_one_vcf = self.question.threat_fours == 0 && tasks.len() == 1;
+        let is_one_vcf = self.question.threat_fours == 0 && jobs.len() == 1;
         // Being stopped is no failure here: the claims that are left stay unknown.
         if self.shared.threads() == 1 || is_one_vcf {
-            let _ = self.work(&tasks, &cursor);
+            let _ = self.work(&jobs, &cursor);
         } else {
-            rayon::broadcast(|_| self.work(&tasks, &cursor));
+            rayon::broadcast(|_| self.work(&jobs, &cursor));
         }
-        for (ruling, task) in open.into_iter().zip(tasks) {
-            if let Some(result) = task.result.into_inner() {
+        for (ruling, job) in open.into_iter().zip(jobs) {
+            if let Some(result) = job.result.into_inner() {
                 *ruling = result;
             }
         }
     }
 
-    /// One thread's share: a slice of each task in turn, so that a hard one holds up no other.
-    fn work(&self, tasks: &[Task], cursor: &AtomicUsize) -> Result<(), Stopped> {
+    /// One thread's share: a slice of each job in turn, so that a hard one holds up no other.
+    fn work(&self, jobs: &[Job], cursor: &AtomicUsize) -> Result<(), Stopped> {
         let fours = self.question.threat_fours;
         let mut prover = self.prover(self.shared.control);
-        while tasks.iter().any(|task| task.result.get().is_none()) {
+        while jobs.iter().any(|job| job.result.get().is_none()) {
             let turn = cursor.fetch_add(1, Relaxed);
-            let task = &tasks[turn % tasks.len()];
-            let slice = (turn / tasks.len()) as u64;
+            let job = &jobs[turn % jobs.len()];
+            let slice = (turn / jobs.len()) as u64;
             // A VCF is one depth-first search, which a second thread would only repeat.
             if fours == 0 && slice > 0 {
                 break;
             }
-            if task.result.get().is_some() {
+            if job.result.get().is_some() {
                 continue;
             }
             let is_thorough_slice = slice >= FIRST_THOROUGH_SLICE && slice.is_multiple_of(8);
-            let thorough = fours == 0 || is_thorough_slice || task.likely_failed.load(Relaxed);
+            let thorough = fours == 0 || is_thorough_slice || job.likely_failed.load(Relaxed);
             let threats = if thorough {
                 Threats::All(fours)
             } else {
                 Threats::Likely(fours.min(Threats::QUICK.fours()))
             };
-            let claim = Claim { threats, ..task.claim };
+            let claim = Claim { threats, ..job.claim };
             match prover.advance(claim, FIRST_SLICE + SLICE_GROWTH * slice)? {
                 Verdict::Unknown => {}
-                Verdict::None if !thorough => task.likely_failed.store(true, Relaxed),
-                verdict => _ = task.result.set(Ruling::new(claim, verdict)),
+                Verdict::None if !thorough => job.likely_failed.store(true, Relaxed),
+                verdict => _ = job.result.set(Ruling::new(claim, verdict)),
             }
         }
         Ok(())

@@ -2,7 +2,7 @@ use super::*;
 use crate::base::{Move, Point};
 use crate::renju::model::Model;
 use crate::renju::{Player, Position, Rule, parse_position, search};
-use crate::search::{Control, Limits, Query, StopSignal, Workspace};
+use crate::search::{Control, Limits, RootQuery, StopSignal, Workspace};
 
 const PROVEN_VCF: Question = Question { wants_proof: true, ..Question::VCF };
 const PROVEN_VCT: Question = Question { wants_proof: true, ..Question::VCT };
@@ -223,7 +223,7 @@ fn check_self_play(count: usize) -> [usize; 2] {
         } else {
             let limits = Limits { depth: Some(2), ..Limits::default() };
             let report = player.run(&Control::new(limits, StopSignal::default()), |shared| {
-                search(shared, Player::built_in(), &position, &Query::game_move(limits), &mut |_| {})
+                search(shared, Player::built_in(), &position, &RootQuery::game_move(limits), &mut |_| {})
             });
             let by_fours =
                 bench.solve(&position, PROVEN_VCF, Limits::default()).main.verdict != Verdict::None;
