@@ -1,8 +1,9 @@
 //! A search's result in its game's own units, as clients are told it.
 
 use std::fmt;
+use std::ops::Neg;
 
-use super::Score;
+use super::score::Score;
 
 /// For the side to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +27,23 @@ impl Evaluation {
         }
     }
 
+    /// None unless it is a win or a loss.
+    pub fn plies_to_end(self) -> Option<u32> {
+        match self {
+            Evaluation::WinIn(plies) | Evaluation::LossIn(plies) => Some(plies),
+            Evaluation::Discs(_) | Evaluation::Points(_) => None,
+        }
+    }
+
+    /// For the player who moved into this position.
+    pub fn one_ply_earlier(self) -> Evaluation {
+        match -self {
+            Evaluation::WinIn(plies) => Evaluation::WinIn(plies + 1),
+            Evaluation::LossIn(plies) => Evaluation::LossIn(plies + 1),
+            undecided => undecided,
+        }
+    }
+
     /// The number that protocols and records carry.
     pub fn number(self) -> f64 {
         match self {
@@ -43,6 +61,21 @@ impl Evaluation {
     }
 }
 
+/// The same for the other side.
+impl Neg for Evaluation {
+    type Output = Evaluation;
+
+    fn neg(self) -> Evaluation {
+        match self {
+            // A plain minus would make a draw "-0".
+            Evaluation::Discs(discs) => Evaluation::Discs(0.0 - discs),
+            Evaluation::Points(points) => Evaluation::Points(-points),
+            Evaluation::WinIn(plies) => Evaluation::LossIn(plies),
+            Evaluation::LossIn(plies) => Evaluation::WinIn(plies),
+        }
+    }
+}
+
 impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(&match *self {
@@ -52,5 +85,19 @@ impl fmt::Display for Evaluation {
             Evaluation::WinIn(plies) => format!("+M{plies}"),
             Evaluation::LossIn(plies) => format!("-M{plies}"),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_back_agrees_with_the_search_s_own_scores() {
+        for score in [Score::win_in(0), Score::win_in(7), Score::loss_in(4), Score::new(-300), Score::DRAW] {
+            let earlier = Evaluation::of_points(score).one_ply_earlier();
+            assert_eq!(earlier, Evaluation::of_points((-score).seen_from(1)));
+        }
+        assert_eq!(Evaluation::Discs(0.0).one_ply_earlier().to_string(), "+0");
     }
 }

@@ -4,10 +4,11 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use super::batch::Batch;
+use super::interrupt::Interrupt;
 use super::options::{EngineOptions, LimitOptions, up_to};
 use super::render::{self, Ticker};
 use crate::base::{Move, ParseError, Scanner};
-use crate::search::{Query, StopSignal};
+use crate::engine::{Goal, Query};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
@@ -35,17 +36,21 @@ fn parse_moves(text: &str) -> Result<Box<[Move]>, ParseError> {
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut engine = args.engine.engine_on_all_cores()?;
     let query = Query {
-        lines: args.multipv.unwrap_or(1),
+        goal: Goal::Lines(args.multipv.unwrap_or(1)),
+        limits: args.limits.limits().or_time(DEFAULT_TIME),
         only: args.only.as_deref().unwrap_or_default().to_vec(),
-        ..Query::analysis(args.limits.limits().or_time(DEFAULT_TIME))
     };
-    args.batch.run(None, |position| {
+    let interrupt = Interrupt::catch_or_exit(|| {})?;
+    let exit_code = args.batch.run(None, |position| {
+        let _searching = interrupt.postpone_exit();
+        interrupt.check()?;
         for &mv in &query.only {
             position.after(mv).map_err(|cause| ParseError::new(1, format!("--only: {mv} {cause}")))?;
         }
         let mut ticker = Ticker::new();
-        let report =
-            engine.analyze(position, &query, &StopSignal::default(), &mut |report| ticker.show(report))?;
-        Ok(render::report(&report, args.multipv.is_some()))
-    })
+        let result =
+            engine.search(position, &query, &interrupt.stop_signal(), &mut |report| ticker.show(report))?;
+        Ok(render::report(&result.report, args.multipv.is_some()))
+    })?;
+    Ok(interrupt.exit_code(exit_code))
 }

@@ -1,6 +1,7 @@
 //! Answering positions one by one, from the arguments or a file. A bad one does not stop the rest.
 
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -9,9 +10,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
+use super::error::UsageError;
 use super::options::GameOptions;
-use super::{UsageError, render};
-use crate::base::{LineReader, ParseError};
+use super::stderr;
+use crate::base::{LineReader, ParseError, Scanner, plain, printable};
 use crate::game::{Game, Position, Variant};
 use crate::othello;
 use crate::record::Text;
@@ -72,7 +74,7 @@ pub struct Batch {
     positions: Vec<String>,
     /// Read positions from a file, one to a line; - is stdin
     #[arg(long, value_name = "FILE", conflicts_with = "positions")]
-    file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
     #[command(flatten)]
     pub game: GameOptions,
     /// Print one JSON object for each position
@@ -103,37 +105,48 @@ impl Batch {
     /// Likewise, for a subcommand that reads the positions itself.
     pub fn run_on_texts(&self, mut answer: impl FnMut(&str) -> Result<Answer>) -> Result<ExitCode> {
         let mut exit_code = ExitCode::SUCCESS;
-        let mut handle = |place: &str, number: usize, text: Result<&str, ParseError>| -> Result<()> {
-            match text.map_err(anyhow::Error::from).and_then(&mut answer) {
-                Ok(answer) if self.json => writeln!(io::stdout(), "{}", answer.json)?,
-                Ok(answer) => writeln!(io::stdout(), "{}", answer.text)?,
+        self.each_text(|number, text| {
+            let result = match text {
+                Ok(text) => answer(text),
+                Err(error) => Err(error.into()),
+            };
+            match result {
+                Ok(answer) if self.json => print_line(answer.json)?,
+                Ok(answer) => print_line(answer.text)?,
                 Err(error) => {
-                    self.report(place, number, &error.downcast()?)?;
+                    // Any other error ends the run.
+                    let fault: ParseError = error.downcast()?;
+                    self.report(number, &fault)?;
                     exit_code = ExitCode::FAILURE;
                 }
             }
             Ok(())
-        };
+        })?;
+        Ok(exit_code)
+    }
 
-        if let Some(path) = &self.file {
-            let unreadable = || format!("cannot read {}", path.display());
-            let mut reader = LineReader::of_file(open(path).with_context(unreadable)?);
-            for number in 1.. {
-                match reader.read_line().with_context(unreadable)? {
-                    None => break,
-                    Some(Ok(line)) if line.trim().is_empty() || line.trim_start().starts_with('%') => {}
-                    Some(Ok(line)) => handle("line", number, Ok(&line))?,
-                    Some(Err(error)) => handle("line", number, Err(ParseError::new(1, error.to_string())))?,
-                }
-            }
-        } else {
+    /// Hands `take` each position's text, with the number of its line or argument.
+    fn each_text(&self, mut take: impl FnMut(usize, Result<&str, ParseError>) -> Result<()>) -> Result<()> {
+        let Some(path) = &self.file else {
+            // An empty text is the start position.
             let texts =
                 if self.positions.is_empty() { vec![String::new()] } else { rejoined(&self.positions) };
             for (number, text) in (1..).zip(texts) {
-                handle("position", number, Ok(&text))?;
+                take(number, Ok(&text))?;
+            }
+            return Ok(());
+        };
+        let unreadable = || format!("cannot read {}", path.display());
+        let mut reader = LineReader::of_file(open(path).with_context(unreadable)?);
+        for number in 1.. {
+            match reader.read_line().with_context(unreadable)? {
+                None => break,
+                Some(Ok(line)) if line.trim().is_empty() || line.trim_start().starts_with('%') => {}
+                Some(Ok(line)) => take(number, Ok(&line))?,
+                Some(Err(too_long)) => take(number, Err(ParseError::new(1, too_long.to_string())))?,
             }
         }
-        Ok(exit_code)
+        Ok(())
     }
 
     fn parse(&self, variant: Option<Variant>, text: &str) -> Result<Position, ParseError> {
@@ -144,7 +157,7 @@ impl Batch {
             }
             (None, None) => {
                 // Text that is no list of moves has a better error than that.
-                crate::base::Scanner::new(&crate::base::plain(text)).all_moves()?;
+                Scanner::new(&plain(text)).all_moves()?;
                 return Err(ParseError::new(1, "cannot tell which game this is; name it with --game"));
             }
         };
@@ -157,16 +170,18 @@ impl Batch {
         }
     }
 
-    fn report(&self, place: &str, number: usize, error: &ParseError) -> io::Result<()> {
+    fn report(&self, number: usize, error: &ParseError) -> io::Result<()> {
+        let place = if self.file.is_some() { "line" } else { "position" };
         let message = format!("{place} {number}, {error}");
         if self.json {
-            return writeln!(
-                io::stdout(),
-                "{}",
-                json!({"error": message, "line": number, "column": error.column})
-            );
+            return print_line(json!({"error": message, "line": number, "column": error.column}));
         }
-        render::complain(message);
+        stderr::complain(message);
         Ok(())
     }
+}
+
+/// JSON itself leaves some control characters as they are, and an error may quote any.
+fn print_line(line: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", printable(&line.to_string()))
 }

@@ -8,10 +8,10 @@ use serde_json::json;
 
 use super::options::EngineOptions;
 use super::render::seconds;
-use crate::engine::Engine;
-use crate::game::{Game, Position, Variant};
-use crate::othello::Goal;
-use crate::search::{Limits, Query, StopSignal};
+use crate::cpu::Backend;
+use crate::engine::{Engine, Goal, Query};
+use crate::game::{Game, Variant};
+use crate::search::{Limits, StopSignal};
 
 struct Suite {
     name: &'static str,
@@ -56,17 +56,13 @@ pub struct Args {
 
 impl Suite {
     fn run(&self, engine: &mut Engine) -> anyhow::Result<(u64, Duration)> {
-        let query = Query::analysis(Limits { depth: self.depth, ..Limits::default() });
-        let never = StopSignal::default();
+        let goal = if self.depth.is_some() { Goal::Lines(1) } else { Goal::Solve(1) };
+        let query = Query::new(goal, Limits { depth: self.depth, ..Limits::default() });
         let (mut nodes, mut time) = (0, Duration::ZERO);
-        engine.forget();
+        engine.clear_tables();
         for text in self.positions.lines().filter(|line| !line.starts_with('%')) {
-            let report = match Variant::usual(self.game).parse(text)? {
-                Position::Othello(position) if self.depth.is_none() => {
-                    engine.search_othello(&position, &query, Goal::Exact, &never, &mut |_| {})?
-                }
-                position => engine.analyze(&position, &query, &never, &mut |_| {})?,
-            };
+            let position = Variant::usual(self.game).parse(text)?;
+            let report = engine.search(&position, &query, &StopSignal::default(), &mut |_| {})?.report;
             nodes += report.nodes;
             time += report.elapsed;
         }
@@ -74,30 +70,35 @@ impl Suite {
     }
 }
 
+impl Args {
+    fn includes(&self, suite: &Suite) -> bool {
+        self.game.as_ref().is_none_or(|game| game == suite.game.name())
+    }
+
+    fn print(&self, name: &str, nodes: u64, time: Duration, backend: Backend) -> io::Result<()> {
+        let seconds = seconds(time);
+        let speed = (nodes as f64 / seconds) as u64;
+        let kernels = backend.name();
+        let line = if self.json {
+            json!({"suite": name, "nodes": nodes, "seconds": seconds, "nodes_per_second": speed, "kernels": kernels})
+                .to_string()
+        } else {
+            format!("{name:<16}{nodes:>11} nodes {seconds:>7.3} s {speed:>10} nodes/s  {kernels}")
+        };
+        writeln!(io::stdout(), "{line}")
+    }
+}
+
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let settings = args.engine.settings(1);
     let mut engine = Engine::new(settings, args.engine.evaluators()?);
-    let print = |name: &str, nodes: u64, time: Duration| {
-        let (seconds, kernels) = (seconds(time), settings.backend.name());
-        let speed = (nodes as f64 / seconds) as u64;
-        if args.json {
-            let object = json!({"suite": name, "nodes": nodes, "seconds": seconds, "nodes_per_second": speed, "kernels": kernels});
-            writeln!(io::stdout(), "{object}")
-        } else {
-            writeln!(
-                io::stdout(),
-                "{name:<16}{nodes:>11} nodes {seconds:>7.3} s {speed:>10} nodes/s  {kernels}"
-            )
-        }
-    };
     let (mut total_nodes, mut total_time) = (0, Duration::ZERO);
-    for suite in SUITES.iter().filter(|suite| args.game.as_ref().is_none_or(|game| game == suite.game.name()))
-    {
+    for suite in SUITES.iter().filter(|suite| args.includes(suite)) {
         let (nodes, time) = suite.run(&mut engine)?;
-        print(suite.name, nodes, time)?;
+        args.print(suite.name, nodes, time, settings.backend)?;
         total_nodes += nodes;
         total_time += time;
     }
-    print("total", total_nodes, total_time)?;
+    args.print("total", total_nodes, total_time, settings.backend)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use serde_json::{Value, json};
 
-use super::UsageError;
 use super::batch::{Answer, Batch};
+use super::error::UsageError;
 use crate::game::{Game, Position};
 
 #[derive(clap::Args)]

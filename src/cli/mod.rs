@@ -64,7 +64,7 @@ enum Command {
     /// Renju: an opening's name, the best fifth moves, and advice under an opening rule
     #[command(after_help = "Example:\n  monoku opening --opening-rule taraguchi-10 'h8 h9 h7 h6'")]
     Opening(opening::Args),
-    /// Judge every move of a game
+    /// Score every move of a game, and show the better ones
     #[command(after_help = "Example:\n  monoku review games.pgn --pick 1 --out review.html")]
     Review(review::Args),
     /// Write games in another format

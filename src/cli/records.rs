@@ -13,6 +13,7 @@ use encoding_rs::Encoding;
 use super::error::UsageError;
 use super::options::GameOptions;
 use super::{batch, stderr};
+use crate::base::Scanner;
 use crate::game::Game;
 use crate::record::{self, Found, Hints, Lines, Record};
 
@@ -31,7 +32,7 @@ pub struct Records {
     #[arg(long, value_name = "N")]
     until: Option<usize>,
     /// The text's encoding, such as shift_jis, gbk or euc-kr [default: told from the text]
-    #[arg(long, value_name = "NAME", value_parser = |name: &str| Encoding::for_label_no_replacement(name.as_bytes()).ok_or("unknown encoding"))]
+    #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
     encoding: Option<&'static Encoding>,
     /// How a list of moves is laid out [default: told from the moves]
     #[arg(long)]
@@ -40,15 +41,20 @@ pub struct Records {
     pub game: GameOptions,
 }
 
+fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(name.as_bytes()).ok_or("unknown encoding")
+}
+
 fn parse_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let range = first.parse().ok().zip(last.parse().ok()).map(|(first, last)| first..=last);
-    range
-        .filter(|range| !range.is_empty() && !range.contains(&0))
-        .ok_or("expected a number from 1 up, or a range such as 3-7")
+    match (first.parse(), last.parse()) {
+        (Ok(first), Ok(last)) if 1 <= first && first <= last => Ok(first..=last),
+        _ => Err("expected a number from 1 up, or a range such as 3-7"),
+    }
 }
 
 enum Source {
+    /// `-` is stdin.
     File(PathBuf),
     Text(String),
 }
@@ -56,19 +62,92 @@ enum Source {
 impl Source {
     /// A mistyped file name must not be taken for moves.
     fn of(argument: String) -> Source {
-        let has_extension = Path::new(&argument).extension().is_some_and(|ending| {
-            ending.len() > 1
-                && ending
-                    .to_str()
-                    .is_some_and(|ending| ending.chars().all(|letter| letter.is_ascii_alphabetic()))
-        });
-        let is_moves = Game::of_text(&argument, None).is_some()
-            || crate::base::Scanner::new(&argument).all_moves().is_ok();
+        let path = Path::new(&argument);
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let has_extension =
+            extension.len() > 1 && extension.chars().all(|letter| letter.is_ascii_alphabetic());
+        let is_moves =
+            Game::of_text(&argument, None).is_some() || Scanner::new(&argument).all_moves().is_ok();
         let is_text = argument.contains("(;") || (is_moves && !has_extension);
-        if argument != "-" && is_text && !Path::new(&argument).exists() {
+        if argument != "-" && is_text && !path.exists() {
             Source::Text(argument)
         } else {
             Source::File(argument.into())
+        }
+    }
+
+    /// For messages. Arguments count from 1.
+    fn name(&self, argument: usize) -> String {
+        match self {
+            Source::Text(_) => format!("argument {argument}"),
+            Source::File(path) if path.as_os_str() == "-" => "stdin".into(),
+            Source::File(path) => path.display().to_string(),
+        }
+    }
+
+    fn read(&self, hints: &Hints, found: &mut dyn FnMut(Found) -> ControlFlow<()>) {
+        let (reader, folder): (Box<dyn Read>, _) = match self {
+            Source::Text(text) => (Box::new(text.as_bytes()), None),
+            Source::File(path) if path.as_os_str() == "-" => (Box::new(io::stdin()), None),
+            Source::File(path) => match File::open(path) {
+                Ok(file) => (Box::new(file), path.parent().map(|parent| Path::new(".").join(parent))),
+                Err(error) => {
+                    let _ = found(Found::Fault(None, error.to_string()));
+                    return;
+                }
+            },
+        };
+        record::read(reader, folder.as_deref(), hints, found);
+    }
+}
+
+/// One source, while it is being read.
+struct Reading<'a> {
+    options: &'a Records,
+    name: String,
+    /// The number of the last picked game that was met, whether it could be read or not.
+    last_picked: usize,
+    /// Each guess about the source is noted once.
+    guesses: Vec<String>,
+}
+
+impl Reading<'_> {
+    fn is_picked(&self, number: usize) -> bool {
+        self.options.pick.as_ref().is_none_or(|range| range.contains(&number))
+    }
+
+    fn wants_more(&self) -> bool {
+        self.options.pick.as_ref().is_none_or(|range| self.last_picked < *range.end())
+    }
+
+    /// Hands a picked game to `take`. Returns the fault to report, if there is one.
+    fn handle<Refusal: Display>(
+        &mut self,
+        found: Found,
+        take: &mut impl FnMut(Record) -> Result<Result<(), Refusal>>,
+    ) -> Result<Option<String>> {
+        match found {
+            Found::Game(number, mut record) if self.is_picked(number) => {
+                self.last_picked = number;
+                if let Some(moves) = self.options.until {
+                    record.truncate(moves);
+                }
+                let refusal = take(*record)?.err();
+                Ok(refusal.map(|cause| format!("game {number}: {cause}")))
+            }
+            Found::Fault(number, cause) if number.is_none_or(|number| self.is_picked(number)) => {
+                // A fault without a number is the whole source's.
+                self.last_picked = number.unwrap_or(usize::MAX);
+                Ok(Some(cause))
+            }
+            Found::Guess(guess) => {
+                if !self.guesses.contains(&guess) {
+                    stderr::note(format_args!("{}: {guess}", self.name));
+                    self.guesses.push(guess);
+                }
+                Ok(None)
+            }
+            Found::Game(..) | Found::Fault(..) => Ok(None),
         }
     }
 }
@@ -97,60 +176,38 @@ impl Records {
         mut take: impl FnMut(Record) -> Result<Result<(), Refusal>>,
     ) -> Result<ExitCode> {
         self.game.variant(None)?;
-        let (game, size, blocks) = (self.game.game, self.game.size, self.game.blocks());
-        let hints = Hints { game, size, blocks, encoding: self.encoding, lines: self.lines };
+        let hints = Hints {
+            game: self.game.game,
+            size: self.game.size,
+            blocks: self.game.blocks(),
+            encoding: self.encoding,
+            lines: self.lines,
+        };
         let mut exit_code = ExitCode::SUCCESS;
-        for (index, source) in self.sources()?.iter().enumerate() {
-            let (name, folder, reader): (_, _, io::Result<Box<dyn Read>>) = match source {
-                Source::Text(text) => {
-                    (format!("argument {}", index + 1), None, Ok(Box::new(text.as_bytes())))
-                }
-                Source::File(path) if path.as_os_str() == "-" => {
-                    ("stdin".into(), None, Ok(Box::new(io::stdin())))
-                }
-                Source::File(path) => {
-                    let folder = path.parent().map(|parent| Path::new(".").join(parent));
-                    (path.display().to_string(), folder, File::open(path).map(|file| Box::new(file) as _))
-                }
-            };
-            let (mut failure, mut last, mut guesses) = (Ok(()), 0, Vec::new());
-            let mut handle = |found: Found| -> Result<bool> {
-                let is_picked = |number| self.pick.as_ref().is_none_or(|range| range.contains(&number));
-                let fault = match found {
-                    Found::Game(number, mut record) if is_picked(number) => {
-                        self.until.inspect(|&moves| record.truncate(moves));
-                        last = number;
-                        take(*record)?.err().map(|cause| format!("game {number}: {cause}"))
-                    }
-                    Found::Fault(number, cause) if number.is_none_or(is_picked) => {
-                        last = number.unwrap_or(usize::MAX);
-                        Some(cause)
-                    }
-                    Found::Guess(guess) if !guesses.contains(&guess) => {
-                        stderr::note(format_args!("{name}: {guess}"));
-                        guesses.push(guess);
-                        None
-                    }
-                    _ => None,
-                };
-                if let Some(fault) = fault {
-                    exit_code = ExitCode::FAILURE;
-                    complain(format!("{name}: {fault}"))?;
-                }
-                Ok(self.pick.as_ref().is_none_or(|range| last < *range.end()))
-            };
-            let mut found = |found| match handle(found).map_err(|error| failure = Err(error)) {
-                Ok(true) => ControlFlow::Continue(()),
-                _ => ControlFlow::Break(()),
-            };
-            match reader {
-                Ok(reader) => record::read(reader, folder.as_deref(), &hints, &mut found),
-                Err(error) => drop(found(Found::Fault(None, error.to_string()))),
-            }
-            failure?;
-            if let Some(range) = self.pick.as_ref().filter(|_| last == 0) {
+        for (argument, source) in (1..).zip(self.sources()?) {
+            let name = source.name(argument);
+            let mut report = |fault: String| {
                 exit_code = ExitCode::FAILURE;
-                complain(format!("{name}: there is no game {}", range.start()))?;
+                complain(format!("{name}: {fault}"))
+            };
+            let mut reading =
+                Reading { options: self, name: name.clone(), last_picked: 0, guesses: Vec::new() };
+            let mut outcome = Ok(());
+            source.read(&hints, &mut |found| {
+                outcome = match reading.handle(found, &mut take) {
+                    Ok(Some(fault)) => report(fault).map_err(anyhow::Error::from),
+                    Ok(None) => Ok(()),
+                    Err(error) => Err(error),
+                };
+                if outcome.is_ok() && reading.wants_more() {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            });
+            outcome?;
+            if let (Some(range), 0) = (&self.pick, reading.last_picked) {
+                report(format!("there is no game {}", range.start()))?;
             }
         }
         Ok(exit_code)

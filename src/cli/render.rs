@@ -6,11 +6,12 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::batch::Answer;
-use crate::base::{Evaluation, Move};
+use crate::base::Move;
 use crate::renju::{Ask, Finding, Question, Solution, Verdict};
 use crate::search::{Line, Proof, Report};
 
 // TRANSITIONAL: these are `stderr::complain` and `stderr::note`; and import `UsageError` from `super::error`.
+#[allow(unused_imports)]
 pub use super::stderr::{complain, note};
 
 /// One line on a terminal's stderr that each iteration rewrites. It is wiped when dropped.
@@ -70,7 +71,7 @@ fn line_json(line: &Line) -> Value {
     if let Some(winrate) = line.score.winrate() {
         object["winrate"] = json!((winrate * 1e4).round() / 1e4);
     }
-    if let Evaluation::WinIn(plies) | Evaluation::LossIn(plies) = line.score {
+    if let Some(plies) = line.score.plies_to_end() {
         object["plies_to_five"] = json!(plies);
     }
     object
@@ -115,39 +116,51 @@ fn finding_json(label: &str, finding: &Finding, question: Question) -> Value {
     object
 }
 
+fn finding_text(label: &str, finding: &Finding, question: Question) -> String {
+    let may_be_longer = question.shortest && is_win(finding) && !finding.is_shortest;
+    let doubt = if may_be_longer { "  (perhaps not the shortest)" } else { "" };
+    format!("{label}  {}{doubt}", spaced(&finding.pv))
+}
+
+fn is_win(finding: &Finding) -> bool {
+    finding.verdict.plies().is_some()
+}
+
+/// A line for each win or for the threat, and then one for the moves of each other verdict.
+fn solution_lines(solution: &Solution, question: Question) -> Vec<String> {
+    let main = &solution.main;
+    let mut lines = Vec::new();
+    match question.ask {
+        Ask::AllMoves if is_win(main) => {
+            for win in solution.moves.iter().filter(|finding| is_win(finding)) {
+                lines.push(finding_text("win", win, question));
+            }
+        }
+        Ask::Defences if is_win(main) => lines.push(finding_text("threat", main, question)),
+        _ => lines.push(finding_text(main.verdict.name(), main, question)),
+    }
+    for verdict in [Verdict::None, Verdict::Unknown] {
+        let findings = solution.moves.iter().filter(|finding| finding.verdict == verdict);
+        let moves: Vec<Move> = findings.map(|finding| finding.pv[0]).collect();
+        if !moves.is_empty() {
+            lines.push(format!("{}  {}", question.ask.label(verdict), spaced(&moves)));
+        }
+    }
+    lines
+}
+
 pub fn solution(solution: &Solution, question: Question) -> Answer {
-    let (main, seconds) = (&solution.main, seconds(solution.elapsed));
-    let mut json = finding_json(main.verdict.name(), main, question);
+    let seconds = seconds(solution.elapsed);
+    let mut json = finding_json(solution.main.verdict.name(), &solution.main, question);
     json["nodes"] = json!(solution.nodes);
     json["seconds"] = json!(seconds);
-    let line = |label: &str, finding: &Finding| {
-        let doubt = question.shortest && finding.verdict.plies().is_some() && !finding.is_shortest;
-        format!("{label}  {}{}", spaced(&finding.pv), if doubt { "  (perhaps not the shortest)" } else { "" })
-    };
-    let mut lines = vec![line(main.verdict.name(), main)];
     if matches!(question.ask, Ask::AllMoves | Ask::Defences) {
         let as_json =
             |finding: &Finding| finding_json(question.ask.label(finding.verdict), finding, question);
         json["moves"] = solution.moves.iter().map(as_json).collect();
-        let wins = solution.moves.iter().filter(|finding| finding.verdict.plies().is_some());
-        match (question.ask, main.verdict.plies()) {
-            (Ask::Defences, Some(_)) => lines = vec![line("threat", main)],
-            (Ask::Defences, None) => {}
-            (_, plies) => {
-                lines = if plies.is_some() { wins.map(|win| line("win", win)).collect() } else { lines }
-            }
-        }
-        for verdict in [Verdict::None, Verdict::Unknown] {
-            let moves = solution.moves.iter().filter(|finding| finding.verdict == verdict);
-            let moves: Vec<Move> = moves.map(|finding| finding.pv[0]).collect();
-            lines.extend(
-                (!moves.is_empty()).then(|| format!("{}  {}", question.ask.label(verdict), spaced(&moves))),
-            );
-        }
     }
+    let lines = solution_lines(solution, question);
     let gap = if lines.len() > 1 { "\n" } else { "  " };
-    Answer {
-        text: format!("{}{gap}({} nodes, {seconds:.3} s)", lines.join("\n").trim_end(), solution.nodes),
-        json,
-    }
+    let text = format!("{}{gap}({} nodes, {seconds:.3} s)", lines.join("\n").trim_end(), solution.nodes);
+    Answer { text, json }
 }

@@ -1,11 +1,7 @@
 //! `monoku review`.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -13,23 +9,31 @@ use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
+use super::error::UsageError;
+use super::interrupt::Interrupt;
 use super::options::{EngineOptions, LimitOptions, all_cores};
-use super::records::{Output, Records, complain_on_stderr};
+use super::output::{self, Output};
+use super::records::Records;
+use super::stderr;
 use crate::base::Color;
-use crate::engine::{Engine, Settings};
-use crate::record::{Record, sgf};
-use crate::study::{Review, Reviewer, Summary, html_page};
+use crate::record::{Format, Record, Writer};
+use crate::study::{Review, ReviewOptions, ReviewQueue, Summary, html_page};
 
 const DEFAULT_TIME: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Form {
+    #[value(alias = "txt")]
     Table,
     /// One object for each game
+    #[value(alias = "jsonl")]
     Json,
     /// The games with comments and better lines
     Sgf,
+    /// Likewise, as one RenLib tree
+    Lib,
     /// One page, with a board and a graph
+    #[value(alias = "htm")]
     Html,
 }
 
@@ -46,11 +50,11 @@ pub struct Args {
     /// Write to this file [default: stdout]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Do not judge the first N moves
+    /// Leave out the first N moves
     #[arg(long, value_name = "N", default_value_t = 0)]
     skip: usize,
     /// The side whose scores are given
-    #[arg(long, value_name = "COLOR", default_value = "black", value_parser = |name: &str| Color::from_name(name).ok_or("expected black or white"))]
+    #[arg(long, value_name = "COLOR", default_value = "black", value_parser = parse_color)]
     view: Color,
     #[command(flatten)]
     limits: LimitOptions,
@@ -58,98 +62,135 @@ pub struct Args {
     engine: EngineOptions,
 }
 
-impl Args {
-    fn form(&self) -> Form {
-        let by_extension = || Form::from_str(self.out.as_ref()?.extension()?.to_str()?, true).ok();
-        self.json.then_some(Form::Json).or(self.to).or_else(by_extension).unwrap_or(Form::Table)
-    }
+fn parse_color(name: &str) -> Result<Color, &'static str> {
+    Color::from_name(name).ok_or("expected black or white")
+}
 
-    /// Reviews several games at a time, and hands them to `take` in order.
-    fn review_all(
-        &self,
-        records: &[Record],
-        bar: &ProgressBar,
-        mut take: impl FnMut(Review) -> Result<()>,
-    ) -> Result<()> {
-        let (whole, evaluators) = (self.engine.settings(all_cores()), self.engine.evaluators()?);
-        let workers = whole.threads.min(records.len());
-        let (cursor, limits) = (AtomicUsize::new(0), self.limits.limits().or_time(DEFAULT_TIME));
-        std::thread::scope(|scope| {
-            let (sender, finished) = channel();
-            for _ in 0..workers {
-                let settings = Settings {
-                    threads: whole.threads / workers,
-                    hash_bytes: whole.hash_bytes / workers,
-                    ..whole
-                };
-                let [engine, prover] = [(); 2].map(|()| Engine::new(settings, evaluators.clone()));
-                let mut reviewer = Reviewer { engine, prover, limits, skip: self.skip };
-                let (sender, cursor) = (sender.clone(), &cursor);
-                // A worker ends when nobody listens any more.
-                std::thread::Builder::new().spawn_scoped(scope, move || {
-                    while let index = cursor.fetch_add(1, Relaxed)
-                        && let Some(record) = records.get(index)
-                        && sender.send((index, reviewer.review(record.clone(), || bar.inc(1)))).is_ok()
-                    {
-                    }
-                })?;
-            }
-            drop(sender);
-            let (mut early, mut next) = (BTreeMap::new(), 0);
-            for (index, review) in finished {
-                early.insert(index, review?);
-                while let Some(review) = early.remove(&next) {
-                    bar.suspend(|| take(review))?;
-                    next += 1;
-                }
-            }
-            Ok(())
-        })
+impl Args {
+    fn form(&self) -> Result<Form, UsageError> {
+        if self.json {
+            return Ok(Form::Json);
+        }
+        if let Some(form) = self.to {
+            return Ok(form);
+        }
+        let Some(path) = &self.out else { return Ok(Form::Table) };
+        let extension = output::extension(path).unwrap_or_default();
+        if let Ok(form) = Form::from_str(&extension, true) {
+            return Ok(form);
+        }
+        output::check_extension(path, &["txt", "json", "sgf", "lib", "html"])?;
+        Ok(Form::Table)
     }
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
-    let (form, mut output) = (args.form(), Output::new(args.out.as_deref())?);
-    let (mut records, mut faults) = (Vec::new(), Vec::new());
-    let complain = |fault| {
-        if form == Form::Json && args.out.is_none() {
-            faults.push(fault);
-            Ok(())
-        } else {
-            complain_on_stderr(fault)
-        }
-    };
-    let exit_code = args.records.each(complain, |record| {
-        records.push(record);
-        Ok(Ok::<(), &str>(()))
-    })?;
-    faults.into_iter().try_for_each(|fault| output.write(format!("{}\n", json!({"error": fault}))))?;
+/// Writes reviews in one form, as they come.
+struct Printer {
+    output: Output,
+    form: Form,
+    view: Color,
+    /// For the forms that are records.
+    writer: Writer,
+    /// HTML is written at the end, as one page.
+    for_page: Vec<Review>,
+    printed: usize,
+}
 
-    let judged = |record: &Record| {
-        record.moves().into_iter().filter(|&mv| record.variant().is_numbered(mv)).skip(args.skip).count()
-    };
-    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} moves  {eta} left")?;
-    let bar = ProgressBar::new(records.iter().map(judged).sum::<usize>() as u64)
-        .with_style(style)
-        .with_finish(ProgressFinish::AndClear);
-    let (mut pages, mut gap) = (Vec::new(), "");
-    args.review_all(&records, &bar, |review| {
-        let summary = Summary { review: &review, view: args.view };
-        match form {
-            Form::Table => {
-                output.write(format!("{}{}\n", std::mem::replace(&mut gap, "\n"), summary.table()))?
-            }
-            Form::Json => output.write(format!("{}\n", summary.json()))?,
-            Form::Sgf => output.write(sgf::write(&summary.annotated()))?,
-            Form::Html => pages.push(review),
-        }
-        Ok(output.flush()?)
-    })?;
-    drop(bar);
-    if !pages.is_empty() {
-        output.write(html_page(
-            &pages.iter().map(|review| Summary { review, view: args.view }).collect::<Vec<_>>(),
-        ))?;
+impl Printer {
+    fn new(output: Output, form: Form, view: Color) -> Printer {
+        let writer = Writer::new(if form == Form::Lib { Format::Lib } else { Format::Sgf });
+        Printer { output, form, view, writer, for_page: Vec::new(), printed: 0 }
     }
-    output.finish(&args.records, exit_code)
+
+    fn print(&mut self, review: Review) -> Result<()> {
+        let summary = Summary { review: &review, view: self.view };
+        match self.form {
+            Form::Table => {
+                let gap = if self.printed == 0 { "" } else { "\n" };
+                self.output.write(format!("{gap}{}\n", summary.table()))?;
+            }
+            Form::Json => self.output.write(format!("{}\n", summary.json()))?,
+            Form::Sgf | Form::Lib => {
+                let bytes = self.writer.add(&summary.annotated()).map_err(anyhow::Error::msg)?;
+                self.output.write(bytes)?;
+            }
+            Form::Html => self.for_page.push(review),
+        }
+        self.printed += 1;
+        Ok(self.output.flush()?)
+    }
+
+    fn finish(mut self) -> Result<Output> {
+        for warning in self.writer.warnings() {
+            stderr::warn(warning);
+        }
+        match self.form {
+            _ if self.printed == 0 => {}
+            Form::Table | Form::Json => {}
+            Form::Sgf | Form::Lib => self.output.write(self.writer.finish())?,
+            Form::Html => self.output.write(html_page(&self.for_page, self.view))?,
+        }
+        Ok(self.output)
+    }
+}
+
+/// The games that can be reviewed in this form, and the exit code that the others have earned.
+fn read_games(
+    args: &Args,
+    form: Form,
+    output: &mut Output,
+    interrupt: &Interrupt,
+) -> Result<(Vec<Record>, ExitCode)> {
+    let faults_are_objects = form == Form::Json && args.out.is_none();
+    let mut fault_objects = Vec::new();
+    let complain = |fault: String| {
+        if faults_are_objects {
+            fault_objects.push(json!({"error": fault}));
+        } else {
+            stderr::complain(fault);
+        }
+        Ok(())
+    };
+    let mut games = Vec::new();
+    let mut trial_library = Writer::new(Format::Lib);
+    let exit_code = args.records.each(complain, |record| {
+        interrupt.check()?;
+        // A game that RenLib cannot hold is refused before any time is spent on it.
+        if form == Form::Lib
+            && let Err(cause) = trial_library.add(&record)
+        {
+            return Ok(Err(cause));
+        }
+        games.push(record);
+        Ok(Ok(()))
+    })?;
+    for object in fault_objects {
+        output.write(format!("{object}\n"))?;
+    }
+    Ok((games, exit_code))
+}
+
+fn progress_bar(games: &[Record], options: &ReviewOptions) -> Result<ProgressBar> {
+    let moves: usize = games.iter().map(|game| options.plies(game).len()).sum();
+    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} moves  {eta} left")?;
+    Ok(ProgressBar::new(moves as u64).with_style(style).with_finish(ProgressFinish::AndClear))
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let form = args.form()?;
+    let (mut output, interrupt) = Output::keeping_partial_work(args.out.as_deref())?;
+    let (games, exit_code) = read_games(args, form, &mut output, &interrupt)?;
+    let settings = args.engine.settings(all_cores());
+    let evaluators = args.engine.evaluators()?;
+    let limits = args.limits.limits().or_time(DEFAULT_TIME);
+    let options = ReviewOptions { limits, skip: args.skip, stop: interrupt.stop_signal() };
+
+    let _reviewing = interrupt.postpone_exit();
+    let mut printer = Printer::new(output, form, args.view);
+    let bar = progress_bar(&games, &options)?;
+    let advance = || bar.inc(1);
+    let print = |review| bar.suspend(|| printer.print(review));
+    ReviewQueue::new(&games, options, &advance).run(settings, &evaluators, print)?;
+    drop(bar);
+    printer.finish()?.finish(&args.records, exit_code)
 }

@@ -2,19 +2,21 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 
 use super::batch::Batch;
+use super::error::UsageError;
+use super::interrupt::{Interrupt, lock};
 use super::options::{EngineOptions, LimitOptions};
 use super::render::{self, Ticker};
-use super::{UsageError, verify};
+use super::{output, stderr, verify};
 use crate::base::{Move, ParseError, Scanner, replace_file};
+use crate::engine::{Goal, Query};
 use crate::game::{Game, Position};
-use crate::othello::Goal;
 use crate::record::sgf;
 use crate::renju::{Ask, Question};
-use crate::search::{Query, StopSignal};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Mode {
@@ -80,25 +82,77 @@ impl Args {
     }
 
     fn question(&self) -> Result<Question, UsageError> {
-        let plain = Question { ask: if self.all { Ask::AllMoves } else { Ask::Win }, ..Question::VCT };
-        let Some(options) = &self.prover else { return Ok(plain) };
-        Ok(Question {
-            ask: options.first.map(Ask::Move).unwrap_or(if options.defend {
-                Ask::Defences
-            } else {
-                plain.ask
-            }),
-            threat_fours: match (options.mode, options.threat_depth) {
-                (Some(Mode::Vcf), Some(_)) => {
-                    return Err(UsageError("--threat-depth is for --mode vct".into()));
-                }
-                (Some(Mode::Vcf), None) => Question::VCF.threat_fours,
-                (_, depth) => depth.unwrap_or(plain.threat_fours),
-            },
-            shortest: options.shortest,
-            wants_proof: options.proof.is_some(),
+        let mut question = Question::VCT;
+        if self.all {
+            question.ask = Ask::AllMoves;
+        }
+        let Some(options) = &self.prover else { return Ok(question) };
+        if let Some(mv) = options.first {
+            question.ask = Ask::Move(mv);
+        } else if options.defend {
+            question.ask = Ask::Defences;
+        }
+        question.threat_fours = match (options.mode, options.threat_depth) {
+            (Some(Mode::Vcf), Some(_)) => return Err(UsageError("--threat-depth is for --mode vct".into())),
+            (Some(Mode::Vcf), None) => Question::VCF.threat_fours,
+            (_, depth) => depth.unwrap_or(Question::VCT.threat_fours),
+        };
+        question.shortest = options.shortest;
+        question.wants_proof = options.proof.is_some();
+        Ok(question)
+    }
+
+    /// An error if the options do not suit this position.
+    fn goal(&self, position: &Position, question: Question) -> Result<Goal, ParseError> {
+        if let Some(mismatch) = self.mismatch(position.variant().game()) {
+            return Err(ParseError::new(1, mismatch));
+        }
+        if let Ask::Move(mv) = question.ask {
+            position.after(mv).map_err(|cause| ParseError::illegal(1, mv, cause))?;
+        }
+        let lines = if self.all { usize::MAX } else { 1 };
+        Ok(match position {
+            Position::Othello(_) if self.wld => Goal::Outcome(lines),
+            Position::Othello(_) => Goal::Solve(lines),
+            Position::FiveInARow(_) => Goal::Prove(question),
         })
     }
+
+    fn proof_file(&self) -> Result<Option<ProofFile>, UsageError> {
+        let Some(path) = self.prover.as_ref().and_then(|options| options.proof.clone()) else {
+            return Ok(None);
+        };
+        output::check_extension(&path, &["sgf"])?;
+        let is_input = self.batch.file.as_ref().is_some_and(|input| output::is_read_from(input, &path));
+        Ok(Some(ProofFile { path, is_input, trees: Vec::new() }))
+    }
+}
+
+/// The proofs found so far, which are kept however the run ends.
+struct ProofFile {
+    path: PathBuf,
+    is_input: bool,
+    trees: Vec<String>,
+}
+
+impl ProofFile {
+    fn save(self, is_interrupted: bool) -> Result<()> {
+        if self.trees.is_empty() {
+            stderr::note(format_args!("no win, so {} was not written", self.path.display()));
+            return Ok(());
+        }
+        if self.is_input || is_interrupted {
+            output::keep_backup(&self.path)?;
+        }
+        replace_file(&self.path, self.trees).with_context(|| output::cannot_write(&self.path))?;
+        Ok(())
+    }
+}
+
+/// Only the first call finds anything to save.
+fn save_once(shared: &Mutex<Option<ProofFile>>, is_interrupted: bool) -> Result<()> {
+    let mut file = lock(shared);
+    file.take().map_or(Ok(()), |file| file.save(is_interrupted))
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
@@ -108,42 +162,30 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     if let Some(mismatch) = args.batch.game.game.and_then(|game| args.mismatch(game)) {
         return Err(UsageError(mismatch.into()).into());
     }
-    let (question, mut engine) = (args.question()?, args.engine.engine_on_all_cores()?);
-    let query =
-        Query { lines: if args.all { usize::MAX } else { 1 }, ..Query::analysis(args.limits.limits()) };
-    let goal = if args.wld { Goal::Outcome } else { Goal::Exact };
-    let never = StopSignal::default();
-    let mut proofs = Vec::new();
-    let exit_code = args.batch.run(args.prover.as_ref().map(|_| Game::RENJU), |position| {
-        if let Some(mismatch) = args.mismatch(position.variant().game()) {
-            return Err(ParseError::new(1, mismatch).into());
+    let question = args.question()?;
+    let mut engine = args.engine.engine_on_all_cores()?;
+    let proofs = Arc::new(Mutex::new(args.proof_file()?));
+    let unsaved = proofs.clone();
+    let interrupt = Interrupt::catch_or_exit(move || {
+        if let Err(error) = save_once(&unsaved, true) {
+            stderr::complain(format_args!("{error:#}"));
         }
-        Ok(match position {
-            Position::Othello(position) => {
-                let mut ticker = Ticker::new();
-                let report = engine
-                    .search_othello(position, &query, goal, &never, &mut |report| ticker.show(report))?;
-                render::report(&report, args.all)
-            }
-            Position::FiveInARow(position) => {
-                if let Ask::Move(mv) = question.ask {
-                    position.after(mv).map_err(|cause| ParseError::illegal(1, mv, cause))?;
-                }
-                let solution = engine.prove(position, question, query.limits, &never)?;
-                proofs.extend(solution.proof.as_ref().map(sgf::proof::write));
-                render::solution(&solution, question)
-            }
-        })
+    })?;
+
+    let implied_game = args.prover.is_some().then_some(Game::RENJU);
+    let exit_code = args.batch.run(implied_game, |position| {
+        let _searching = interrupt.postpone_exit();
+        interrupt.check()?;
+        let query = Query::new(args.goal(position, question)?, args.limits.limits());
+        let mut ticker = Ticker::new();
+        let result =
+            engine.search(position, &query, &interrupt.stop_signal(), &mut |report| ticker.show(report))?;
+        let Some(solution) = result.solution else { return Ok(render::report(&result.report, args.all)) };
+        if let (Some(file), Some(tree)) = (lock(&proofs).as_mut(), &solution.proof) {
+            file.trees.push(sgf::proof::write(tree));
+        }
+        Ok(render::solution(&solution, question))
     });
-    // Proofs that were found are kept even if the run ends badly.
-    match args.prover.as_ref().and_then(|options| options.proof.as_ref()) {
-        Some(path) if proofs.is_empty() => {
-            render::note(format_args!("no win, so {} was not written", path.display()))
-        }
-        Some(path) => {
-            drop(replace_file(path, proofs).with_context(|| format!("cannot write {}", path.display()))?)
-        }
-        None => {}
-    }
-    exit_code
+    save_once(&proofs, interrupt.is_raised())?;
+    Ok(interrupt.exit_code(exit_code?))
 }

@@ -12,6 +12,6 @@ mod transitional;
 pub use self::core::{Engine, ResourceError};
 pub use evaluators::Evaluators;
 pub use level::{Level, Skill};
-pub use query::{Goal, Query, SearchResult};
+pub use query::{Goal, Query};
 pub use settings::{MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
 pub use transitional::Manner;

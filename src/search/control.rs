@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
-use super::Budget;
+use super::clock::Budget;
 
 /// A search ends at the first of these that it reaches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use super::Control;
+use super::control::Control;
 use crate::base::{Evaluation, Move};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// In rising order of certainty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Proof {
     /// From a pruned or depth-limited search, even if the score names a win.
     Estimate,

@@ -14,8 +14,8 @@ const SCRATCH_BYTES: usize = 256 << 10;
 const STAND_IN_BYTES: usize = 1 << 20;
 /// Reserved, not committed. A thread that waits for another may nest further jobs on its own stack.
 const STACK_BYTES: usize = 32 << 20;
-/// All that a thread reserves: its stack, its private table, and some heap.
-const THREAD_BYTES: usize = STACK_BYTES + (1 << 20);
+/// All that a thread reserves: its stack, its private table, and its share of the rest.
+const THREAD_BYTES: usize = STACK_BYTES + (3 << 20);
 /// Where memory is short, threads and tables leave this much for the weights and the search's own needs.
 const HEADROOM_BYTES: usize = 16 << 20;
 

@@ -1,12 +1,18 @@
 //! Studying games: reviews, and the diagrams and pages that show them.
 
+mod alternatives;
 mod diagram;
 mod page;
+mod parallel;
 mod review;
+mod reviewer;
+mod score;
 mod summary;
 mod svg;
 
 pub use diagram::Diagram;
 pub use page::html_page;
-pub use review::{Review, Reviewer};
+pub use parallel::ReviewQueue;
+pub use review::Review;
+pub use reviewer::ReviewOptions;
 pub use summary::Summary;

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::Summary;
-use crate::base::Point;
+use super::review::Review;
+use super::summary::Summary;
+use crate::base::{Color, Point};
 use crate::game::Position;
 
 const TEMPLATE: &str = include_str!("page.html");
@@ -15,14 +16,16 @@ fn cells(position: &Position) -> String {
     points.map(|point| if fouls.contains(&point) { 'f' } else { position.symbol(point) }).collect()
 }
 
-pub fn html_page(summaries: &[Summary]) -> String {
-    let game = |summary: &Summary| {
-        let (mut game, record) = (summary.json(), &summary.review.record);
-        game["boards"] = record.positions().iter().map(cells).collect();
-        game["line"] = json!(record.moves());
-        game
-    };
+/// With scores from the side of `view`.
+pub fn html_page(reviews: &[Review], view: Color) -> String {
+    let mut games = Vec::new();
+    for review in reviews {
+        let mut game = Summary { review, view }.json();
+        game["boards"] = review.record.positions().iter().map(cells).collect();
+        game["line"] = json!(review.record.moves());
+        games.push(game);
+    }
     // With no `<` in it, no name can close the script element.
-    let data = summaries.iter().map(game).collect::<Value>().to_string().replace('<', "\\u003c");
+    let data = Value::Array(games).to_string().replace('<', "\\u003c");
     TEMPLATE.replace("GAMES_AS_JSON", &data)
 }

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::review::{Judgement, Review, Worth};
+use super::review::{Review, ReviewedMove};
+use super::score::SearchScore;
 use crate::base::{Color, Evaluation, Move};
 use crate::game::{Game, Position};
 use crate::record::{Branch, PlayedMove, Record, sgf};
@@ -27,12 +28,12 @@ fn rounded(number: f64) -> Value {
     if number.fract() == 0.0 { json!(number as i64) } else { json!(number) }
 }
 
-fn names(moves: &[Move]) -> Vec<String> {
-    moves.iter().map(Move::to_string).collect()
+fn append_line(comment: &mut String, line: &str) {
+    *comment = format!("{comment}\n{line}").trim().into();
 }
 
 /// A record's text may hold anything, and must not steer a terminal.
-fn printable(text: &str) -> String {
+fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
@@ -45,64 +46,81 @@ impl Summary<'_> {
         if self.record().variant().game() == Game::Othello { othello } else { five_in_a_row }
     }
 
-    fn seen(&self, judgement: &Judgement, worth: Worth) -> Worth {
-        if judgement.color == self.view { worth } else { worth.negated() }
+    /// The played and the best move's scores, from the chosen side's view.
+    fn scores(&self, reviewed: &ReviewedMove) -> [SearchScore; 2] {
+        if reviewed.color == self.view {
+            [reviewed.played, reviewed.best]
+        } else {
+            [-reviewed.played, -reviewed.best]
+        }
     }
 
     /// From 1, as players count.
-    fn number(&self, judgement: &Judgement) -> usize {
-        let (record, variant) = (self.record(), self.record().variant());
-        record
-            .main_line()
-            .take(judgement.ply + 1)
-            .filter(|branch| variant.is_numbered(branch.played.mv))
-            .count()
+    fn number(&self, reviewed: &ReviewedMove) -> usize {
+        let variant = self.record().variant();
+        let so_far = self.record().main_line().take(reviewed.ply + 1);
+        so_far.filter(|branch| variant.is_numbered(branch.played.mv)).count()
     }
 
     fn total_loss(&self, color: Color) -> f64 {
-        self.review
-            .moves
-            .iter()
-            .filter(|judged| judged.color == color)
-            .fold(0.0, |sum, judged| sum + judged.loss())
+        let mut total = 0.0;
+        for reviewed in self.review.moves.iter().filter(|reviewed| reviewed.color == color) {
+            total += reviewed.loss();
+        }
+        total
+    }
+
+    fn is_lost(&self, score: SearchScore) -> bool {
+        score.value() < self.by_game(LOST_DISCS, LOST_PERCENT)
     }
 
     /// The last move by which the side that ends up lost went from not lost to lost.
-    fn turning_point(&self) -> Option<&Judgement> {
-        let is_lost = |worth: Worth| worth.value() < self.by_game(LOST_DISCS, LOST_PERCENT);
+    fn turning_point(&self) -> Option<&ReviewedMove> {
         let last = self.review.moves.last()?;
-        let outlooks = [(last.color, last.played), (!last.color, last.played.negated())];
-        let (loser, _) = outlooks.into_iter().find(|&(_, worth)| is_lost(worth))?;
-        self.review
-            .moves
-            .iter()
-            .rfind(|judged| judged.color == loser && !is_lost(judged.best) && is_lost(judged.played))
+        let loser = if self.is_lost(last.played) {
+            last.color
+        } else if self.is_lost(-last.played) {
+            !last.color
+        } else {
+            return None;
+        };
+        let mut losers_moves = self.review.moves.iter().filter(|reviewed| reviewed.color == loser);
+        losers_moves.rfind(|reviewed| !self.is_lost(reviewed.best) && self.is_lost(reviewed.played))
     }
 
     fn opening(&self) -> Option<NamedOpening> {
-        let (record, variant) = (self.record(), self.record().variant());
-        NamedOpening::of(&record.moves(), variant.size())
-            .filter(|_| variant.game() == Game::RENJU && record.has_usual_start())
+        let variant = self.record().variant();
+        if variant.game() != Game::RENJU || !self.record().has_usual_start() {
+            return None;
+        }
+        NamedOpening::of(&self.record().moves(), variant.size())
     }
 
-    fn remarks(&self, judgement: &Judgement) -> Vec<&'static str> {
-        let turns = self.turning_point().is_some_and(|turning| turning.ply == judgement.ply);
-        let all =
-            [(turns, "turning point"), (judgement.missed_a_win(), "missed win"), (judgement.is_foul, "foul")];
-        all.into_iter().filter_map(|(applies, remark)| applies.then_some(remark)).collect()
+    fn remarks(&self, reviewed: &ReviewedMove) -> Vec<&'static str> {
+        let mut remarks = Vec::new();
+        if self.turning_point().is_some_and(|turning| turning.ply == reviewed.ply) {
+            remarks.push("turning point");
+        }
+        if reviewed.missed_a_win() {
+            remarks.push("missed win");
+        }
+        if reviewed.is_foul {
+            remarks.push("foul");
+        }
+        remarks
     }
 
     /// A proven score is marked `=`, and one whose outcome alone is proven `!`.
-    fn score_text(&self, worth: Worth) -> String {
-        let mark = match worth.proof {
+    fn score_text(&self, score: SearchScore) -> String {
+        let mark = match score.proof {
             Proof::Exact => '=',
             Proof::Outcome => '!',
             _ => ' ',
         };
-        match worth.score {
-            Evaluation::Discs(discs) if worth.proof == Proof::Exact => format!("{discs:+}{mark}"),
+        match score.score {
+            Evaluation::Discs(discs) if score.proof == Proof::Exact => format!("{discs:+}{mark}"),
             Evaluation::Discs(discs) => format!("{discs:+.1}{mark}"),
-            _ => format!("{:.0}%{mark}", worth.value()),
+            _ => format!("{:.0}%{mark}", score.value()),
         }
     }
 
@@ -119,72 +137,82 @@ impl Summary<'_> {
             record.ending().map(sgf::ending_text).unwrap_or_default(),
             self.opening().map(|opening| format!("{} {}", opening.id(), opening.name())).unwrap_or_default(),
         ];
-        facts.iter().filter(|fact| !fact.is_empty()).map(|fact| printable(fact)).collect()
+        facts.iter().filter(|fact| !fact.is_empty()).map(|fact| one_line(fact)).collect()
     }
 
     fn verdict(&self) -> Vec<String> {
-        let turning = self.turning_point().map_or("none".into(), |judged| {
-            format!("move {}, {} {}", self.number(judged), judged.color, judged.mv)
-        });
+        let turning = match self.turning_point() {
+            Some(reviewed) => format!("move {}, {} {}", self.number(reviewed), reviewed.color, reviewed.mv),
+            None => "none".into(),
+        };
         let [black, white] = Color::BOTH.map(|color| self.total_loss(color));
-        vec![
+        let scale = self.by_game("lead in discs", "chance of winning");
+        let mut lines = vec![
             format!("Turning point: {turning}"),
             format!("Total loss: black {black:.1}, white {white:.1}"),
             format!(
-                "Scores are {}'s {}; = is exact, ! a proven outcome, the rest are estimates",
-                self.view,
-                self.by_game("lead in discs", "chance of winning")
+                "Scores are {}'s {scale}; = is exact, ! a proven outcome, the rest are estimates",
+                self.view
             ),
-        ]
+        ];
+        if self.review.is_interrupted {
+            lines.push("Interrupted: the earlier moves were not reviewed".into());
+        }
+        lines
+    }
+
+    fn table_row(&self, reviewed: &ReviewedMove) -> String {
+        let [played, best] = self.scores(reviewed).map(|score| self.score_text(score));
+        let better = match reviewed.better_move() {
+            Some(mv) => format!("{mv:<4} {best:>7} {:>6.1}", reviewed.loss()),
+            None => String::new(),
+        };
+        let ReviewedMove { color, mv, .. } = reviewed;
+        let number = self.number(reviewed);
+        let remarks = self.remarks(reviewed).join(", ");
+        let row = format!("{number:>3}  {color}  {mv:<4} {played:>7}  {better:<19}  {remarks}");
+        row.trim_end().into()
     }
 
     pub fn table(&self) -> String {
-        let mut lines =
-            vec![self.heading().join(", "), "  #  Side   Move   Score  Best   Score   Loss".into()];
-        for judged in &self.review.moves {
-            let [played, best] =
-                [judged.played, judged.best].map(|worth| self.score_text(self.seen(judged, worth)));
-            let better = match judged.best_line.first().filter(|&&best| best != judged.mv) {
-                Some(mv) => format!("{mv:<4} {best:>7} {:>6.1}", judged.loss()),
-                None => String::new(),
-            };
-            let (number, remarks) = (self.number(judged), self.remarks(judged).join(", "));
-            let line = format!(
-                "{number:>3}  {}  {:<4} {played:>7}  {better:<19}  {remarks}",
-                judged.color, judged.mv
-            );
-            lines.push(line.trim_end().into());
+        let mut lines = vec![self.heading().join(", ")];
+        lines.push("  #  Side   Move   Score  Best   Score   Loss".into());
+        lines.extend(self.review.moves.iter().map(|reviewed| self.table_row(reviewed)));
+        lines.extend(self.verdict());
+        lines.join("\n")
+    }
+
+    /// `position` is the one before the move.
+    fn move_json(&self, reviewed: &ReviewedMove, position: &Position) -> Value {
+        let [played, best] = self.scores(reviewed);
+        let mut object = json!({
+            "number": self.number(reviewed),
+            "ply": reviewed.ply + 1,
+            "color": reviewed.color,
+            "move": reviewed.mv,
+            "score": rounded(played.value()),
+            "proof": played.proof.name(),
+            "best": reviewed.best_line.first(),
+            "best_score": rounded(best.value()),
+            "best_proof": best.proof.name(),
+            "pv": reviewed.best_line,
+            "loss": rounded(reviewed.loss()),
+        });
+        if let Position::FiveInARow(board) = position {
+            let fouls = if reviewed.is_foul { board.fouls() } else { Vec::new() };
+            let foul = fouls.into_iter().find(|&(point, _)| reviewed.mv == Move::Place(point));
+            object["missed_win"] = json!(reviewed.missed_a_win());
+            object["foul"] = json!(foul.map(|(_, foul)| foul.name()));
         }
-        [lines, self.verdict()].concat().join("\n")
+        object
     }
 
     pub fn json(&self) -> Value {
-        let (record, positions) = (self.record(), self.record().positions());
-        let one_move = |judged: &Judgement| {
-            let [played, best] = [judged.played, judged.best].map(|worth| self.seen(judged, worth));
-            let mut object = json!({
-                "number": self.number(judged),
-                "ply": judged.ply + 1,
-                "color": judged.color,
-                "move": judged.mv,
-                "score": rounded(played.value()),
-                "proof": played.proof.name(),
-                "best": judged.best_line.first(),
-                "best_score": rounded(best.value()),
-                "best_proof": best.proof.name(),
-                "pv": names(&judged.best_line),
-                "loss": rounded(judged.loss()),
-            });
-            if let Position::FiveInARow(position) = &positions[judged.ply] {
-                let foul = position
-                    .fouls()
-                    .into_iter()
-                    .find(|&(point, _)| judged.is_foul && judged.mv == Move::Place(point));
-                object["missed_win"] = json!(judged.missed_a_win());
-                object["foul"] = json!(foul.map(|(_, foul)| foul.name()));
-            }
-            object
-        };
+        let record = self.record();
+        let positions = record.positions();
+        let moves =
+            self.review.moves.iter().map(|reviewed| self.move_json(reviewed, &positions[reviewed.ply]));
+        let [black_loss, white_loss] = Color::BOTH.map(|color| rounded(self.total_loss(color)));
         json!({
             "game": record.variant().game().name(),
             "size": record.variant().size(),
@@ -196,39 +224,48 @@ impl Summary<'_> {
             "opening": self.opening().map(|opening| json!({"id": opening.id(), "name": opening.name()})),
             "view": self.view,
             "scale": self.by_game("discs", "percent"),
-            "turning_point": self.turning_point().map(|judged| self.number(judged)),
-            "total_loss": {"black": rounded(self.total_loss(Color::Black)), "white": rounded(self.total_loss(Color::White))},
-            "moves": self.review.moves.iter().map(one_move).collect::<Value>(),
+            "turning_point": self.turning_point().map(|reviewed| self.number(reviewed)),
+            "total_loss": {"black": black_loss, "white": white_loss},
+            "interrupted": self.review.is_interrupted,
+            "moves": moves.collect::<Value>(),
         })
+    }
+
+    fn comment(&self, reviewed: &ReviewedMove) -> String {
+        let [played, best] = self.scores(reviewed).map(|score| self.score_text(score));
+        let mut parts = vec![format!("Score {}", played.trim())];
+        if let Some(mv) = reviewed.better_move() {
+            parts.push(format!("best {mv} {}, loss {:.1}", best.trim(), reviewed.loss()));
+        }
+        parts.extend(self.remarks(reviewed).into_iter().map(String::from));
+        parts.join("; ")
+    }
+
+    /// `choices` are the played move, first, and the record's own variations there.
+    fn annotate(&self, reviewed: &ReviewedMove, choices: &mut Vec<Branch>) {
+        append_line(&mut choices[0].notes.comment, &self.comment(reviewed));
+        let Some(better) = reviewed.better_move() else { return };
+        let is_mistake =
+            reviewed.loss() >= self.by_game(MISTAKE_DISCS, MISTAKE_PERCENT) || reviewed.missed_a_win();
+        let is_new = choices.iter().all(|choice| choice.played.mv != better);
+        if is_mistake && is_new {
+            let line = reviewed.best_line.iter().copied().map(PlayedMove::unchosen);
+            choices.extend(Branch::line(line));
+        }
     }
 
     /// The record with a comment on each move, and the better line beside each mistake.
     pub fn annotated(&self) -> Record {
-        let append =
-            |comment: &mut String, more: String| *comment = format!("{comment}\n{more}").trim().into();
         let mut record = self.record().clone();
-        append(&mut record.notes.comment, self.verdict().join("\n"));
-        let (mut branches, mut judged) = (&mut record.branches, self.review.moves.iter().peekable());
-        for ply in 0..self.record().main_line().count() {
-            if let Some(judged) = judged.next_if(|judged| judged.ply == ply) {
-                let [played, best] =
-                    [judged.played, judged.best].map(|worth| self.score_text(self.seen(judged, worth)));
-                let mut parts = vec![format!("Score {}", played.trim())];
-                if let Some(&mv) = judged.best_line.first().filter(|&&best| best != judged.mv) {
-                    parts.push(format!("best {mv} {}, loss {:.1}", best.trim(), judged.loss()));
-                    let is_new = branches.iter().all(|branch| branch.played.mv != mv);
-                    if is_new
-                        && (judged.loss() >= self.by_game(MISTAKE_DISCS, MISTAKE_PERCENT)
-                            || judged.missed_a_win())
-                    {
-                        branches
-                            .extend(Branch::line(judged.best_line.iter().copied().map(PlayedMove::unchosen)));
-                    }
-                }
-                parts.extend(self.remarks(judged).into_iter().map(String::from));
-                append(&mut branches[0].notes.comment, parts.join("; "));
+        append_line(&mut record.notes.comment, &self.verdict().join("\n"));
+        let mut choices = &mut record.branches;
+        let mut ply = 0;
+        for reviewed in &self.review.moves {
+            while ply < reviewed.ply {
+                choices = &mut choices[0].next;
+                ply += 1;
             }
-            branches = &mut branches[0].next;
+            self.annotate(reviewed, choices);
         }
         record
     }

@@ -52,7 +52,8 @@ fn records_that_are_awkward_within_the_limits_are_read() {
     ];
     for record in records {
         let finished = convert(record);
-        assert_eq!((finished.code, finished.stderr.as_str()), (Some(0), ""));
+        assert_eq!(finished.code, Some(0), "{}", finished.stderr);
+        assert!(finished.stderr.lines().all(|line| line.starts_with("warning: ")), "{}", finished.stderr);
     }
 }
 
@@ -77,6 +78,24 @@ fn threads_and_tables_shrink_to_the_memory_that_there_is() {
         let finished =
             capped(300, &format!("analyze --json --threads 256 --hash 65536 --depth 4 {position}"), "");
         assert_eq!((finished.code, &finished.objects()[0]["depth"]), (Some(0), &4.into()));
+    }
+}
+
+#[test]
+fn every_command_that_searches_fits_its_threads_under_any_limit() {
+    let commands = [
+        "analyze --time 0.01 f5d6",
+        "analyze --nodes 3000 h8",
+        "solve --nodes 3000 'h8 h9 i9'",
+        "review --depth 2 f5 f5d6 c4 'h8 a1 i8 a5 g8 a9 o15' h8 d3 e6",
+        "show --scores --depth 2 --size 10 --game othello",
+        "perft --depth 3 h8",
+    ];
+    for megabytes in [160, 293, 345, 500, 1100] {
+        for command in commands {
+            let finished = capped(megabytes, &format!("{command} --threads 64"), "");
+            assert_eq!((finished.code, finished.stderr.as_str()), (Some(0), ""), "{megabytes} MB: {command}");
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod child;
 mod documents;
+#[cfg(target_os = "linux")]
+mod files;
 mod gomocup;
 mod gtp;
 mod known_answers;

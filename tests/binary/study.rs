@@ -13,7 +13,7 @@ fn review(args: &[&str]) -> Value {
 }
 
 fn column<'a>(review: &'a Value, field: &str) -> Vec<&'a Value> {
-    review["moves"].as_array().unwrap().iter().map(|judged| &judged[field]).collect()
+    review["moves"].as_array().unwrap().iter().map(|reviewed| &reviewed[field]).collect()
 }
 
 #[test]
@@ -49,6 +49,22 @@ fn a_renju_review_has_the_opening_missed_wins_and_fouls() {
         (column(&fouled, "foul"), column(&fouled, "score")),
         (vec![&json!("double-three")], vec![&json!(0)])
     );
+}
+
+#[test]
+fn no_loss_is_charged_where_all_choices_are_equal() {
+    let cases = [
+        ("--depth=12", "f5d6c3d3c4f4", 0),
+        ("--depth=3", "c4c3d3c5", 0),
+        ("--depth=3", "e6f4e3", 0),
+        ("--nodes=20000", "h8 h9 j10 j11 g11", 0),
+        ("--nodes=1", "h8 g8 i8 a1 j8 a3 k8 l8", 7),
+    ];
+    for (limit, game, index) in cases {
+        let reviewed = &review(&[limit, game])["moves"][index];
+        assert_eq!((&reviewed["loss"], &reviewed["best"]), (&json!(0), &reviewed["move"]), "{game}");
+        assert_eq!((&reviewed["pv"][0], &reviewed["best_score"]), (&reviewed["move"], &reviewed["score"]));
+    }
 }
 
 #[test]
@@ -93,10 +109,8 @@ fn a_file_is_not_replaced_by_less_than_it_held() {
         assert_eq!(fs::read_to_string(&path).unwrap(), games);
     }
     assert_eq!(run(&["convert", name, "--pick", "1", "--out", name], "").code, Some(0));
-    assert_eq!(
-        (fs::read_to_string(&path).unwrap().as_str(), fs::read_dir(folder.path()).unwrap().count()),
-        ("f5 d6\n", 1)
-    );
+    assert_eq!(fs::read_to_string(&path).unwrap(), "f5 d6\n");
+    assert_eq!(fs::read_to_string(format!("{name}.~1~")).unwrap(), games);
     assert!(
         run(&["convert", "--to", "psq", "f5"], "").stderr.contains("game 1: psq holds only five in a row")
     );
