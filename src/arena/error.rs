@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::base::{IllegalMove, Move};
+use crate::base::{IllegalMove, Move, ParseError};
 use crate::engine::ResourceError;
 
 #[derive(Debug, thiserror::Error)]
@@ -75,6 +75,10 @@ pub enum FileError {
     NotAGame(serde_json::Error),
     #[error("the game's number or margin is out of range")]
     GameOutOfRange,
+    #[error("the game's board, {0}")]
+    Board(ParseError),
+    #[error("the game's board is not the match's")]
+    OtherBoard,
     #[error("{mv} {cause}")]
     IllegalMove { mv: Move, cause: IllegalMove },
     #[error("game {0} has two different results")]

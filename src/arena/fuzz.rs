@@ -1,9 +1,9 @@
 //! The drivers' side of [`crate::fuzz`].
 
 use std::sync::LazyLock;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use super::abort::Abort;
 use super::driver::{Turn, for_protocol};
 use super::entrant::Entrant;
 use super::process::{Failure, Process};
@@ -16,17 +16,17 @@ use crate::renju::{Notation, Opening, OpeningRule};
 /// fails. Returns how many it gave.
 pub fn hear(output: &[u8], dialect: Dialect, variant: Variant, rule: Option<OpeningRule>) -> usize {
     static WARDEN: LazyLock<Warden> = LazyLock::new(|| Warden::start().expect("a process can be started"));
-    let (interrupted, entrant, position) =
-        (AtomicBool::new(false), Entrant::blank(variant.game()), variant.start());
+    let (abort, entrant, position) = (Abort::default(), Entrant::blank(variant.game()), variant.start());
     let opening = rule.and_then(|rule| Opening::new(rule, variant.rule()?, variant.size()).ok());
     let turn = Turn {
         color: position.turn(),
         opening: rule.zip(opening.as_ref()),
+        start: &position,
         position: &position,
         moves: &[],
         clock: entrant.clock(),
     };
-    let (mut process, mut driver) = (Process::finished(output, &WARDEN, &interrupted), for_protocol(dialect));
+    let (mut process, mut driver) = (Process::finished(output, &WARDEN, &abort), for_protocol(dialect));
     process.allow(Duration::from_secs(3600));
     if driver.start(&mut process, &entrant, variant, None).is_err() {
         return 0;

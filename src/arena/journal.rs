@@ -2,10 +2,12 @@
 //!
 //! The state file is JSON lines: a header with the plan, then each game as it ends. A line counts once its
 //! line feed is written, so a kill can tear only a game that was not yet counted. Opening a match rewrites
-//! the records from the state, so the two always agree.
+//! the records from the state, so the two always agree. A record file that holds anything else is kept as a
+//! backup first.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{File, OpenOptions, TryLockError};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -14,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::error::{Error, FileError};
 use super::plan::{Plan, Setup};
 use super::result::GameResult;
-use crate::base::{Shard, replace_file, with_suffix};
+use crate::base::{LineReader, Shard, keep_numbered_backup, replace_file, with_suffix};
 use crate::game::Game;
 use crate::record::{PlayedMove, ggf, sgf};
 
@@ -124,7 +126,12 @@ fn parse_game(line: &[u8], setup: &Setup) -> Result<GameResult, FileError> {
     if result.game >= 2 * Plan::MOST_GAMES || !margin_is_possible {
         return Err(FileError::GameOutOfRange);
     }
-    let mut position = setup.variant_of(result.game).start();
+    let mut position = result.start(setup).map_err(FileError::Board)?;
+    let may_have_board =
+        setup.variant.game() == Game::Othello && position.variant() == setup.variant_of(result.game);
+    if !result.board.is_empty() && !may_have_board {
+        return Err(FileError::OtherBoard);
+    }
     for &PlayedMove { mv, .. } in &result.moves {
         position = position.after_even_a_foul(mv).map_err(|cause| FileError::IllegalMove { mv, cause })?;
     }
@@ -160,6 +167,7 @@ pub struct Journal {
     games: Match,
     /// The state file comes first, so a record never holds a game that the state lacks.
     files: Vec<MatchFile>,
+    backups: Vec<PathBuf>,
     _lock: File,
 }
 
@@ -172,14 +180,26 @@ impl Journal {
         if state.exists() {
             absorb(&mut games, Match::load(&state)?).map_err(|cause| Error::in_file(&state, cause))?;
         }
-        let mut header = json_line(&Header { format: FORMAT.into(), version: VERSION, plan: &games.plan });
         let mut files = Vec::new();
+        let mut backups = Vec::new();
         for (path, write) in writers {
-            let entries = games.results.values().map(|result| write(result, &games.plan.setup));
-            let file = replace_file(&path, [std::mem::take(&mut header)].into_iter().chain(entries));
-            files.push(MatchFile { file: file.map_err(|error| Error::in_file(&path, error))?, path, write });
+            let in_file = |error| Error::in_file(&path, error);
+            let entries = || games.results.values().map(|result| write(result, &games.plan.setup));
+            let mut header = String::new();
+            if path == state {
+                header = json_line(&Header { format: FORMAT.into(), version: VERSION, plan: &games.plan });
+            } else if has_other_lines(&path, entries()) {
+                backups.extend(keep_numbered_backup(&path).map_err(in_file)?);
+            }
+            let file = replace_file(&path, [header].into_iter().chain(entries())).map_err(in_file)?;
+            files.push(MatchFile { path, file, write });
         }
-        Ok(Journal { games, files, _lock: lock })
+        Ok(Journal { games, files, backups, _lock: lock })
+    }
+
+    /// The record files that held something which the match lacks, as they were before it was opened.
+    pub fn backups(&self) -> &[PathBuf] {
+        &self.backups
     }
 
     pub fn games(&self) -> &Match {
@@ -215,6 +235,25 @@ fn files_of(out: &Path, game: Game) -> Result<Vec<(PathBuf, GameWriter)>, Error>
     match files.iter().find(|(path, _)| is_foreign(path)) {
         Some((path, _)) => Err(Error::in_file(path, FileError::Foreign)),
         None => Ok(files),
+    }
+}
+
+/// Whether the file has a line that none of `entries` has, as it does once its user has added a game or a note.
+fn has_other_lines(path: &Path, entries: impl Iterator<Item = String>) -> bool {
+    let Ok(file) = File::open(path) else { return path.exists() };
+    // Hashes, since a million games would take gigabytes.
+    let hasher = RandomState::new();
+    let mut known = HashSet::new();
+    for entry in entries {
+        known.extend(entry.lines().map(|line| hasher.hash_one(line)));
+    }
+    let mut reader = LineReader::of_file(file);
+    loop {
+        match reader.read_line() {
+            Ok(None) => return false,
+            Ok(Some(Ok(line))) if known.contains(&hasher.hash_one(line.as_str())) => {}
+            _ => return true,
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 //! merged without changing what is played. The journal is the one source of truth: reports and record
 //! files are made from it.
 
+mod abort;
 mod driver;
 mod entrant;
 mod error;

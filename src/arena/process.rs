@@ -3,12 +3,11 @@
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::abort::Abort;
 use super::entrant::Entrant;
 use super::error::Unsuitable;
 use super::group::Group;
@@ -19,7 +18,7 @@ use crate::base::{LineReader, LineTooLong};
 /// More lines than this for one request are a flood.
 const MOST_LINES: usize = 200_000;
 const QUEUED_LINES: usize = 256;
-/// How often a wait looks at the interrupt flag.
+/// How often a wait looks whether the match has been given up.
 const POLL: Duration = Duration::from_millis(50);
 /// How long an engine may take to leave by itself.
 const EXIT_TIME: Duration = Duration::from_millis(500);
@@ -45,7 +44,7 @@ pub struct Process<'a> {
     group: Option<Group>,
     name: &'a str,
     warden: &'a Warden,
-    interrupted: &'a AtomicBool,
+    abort: &'a Abort,
     requests: Option<Sender<String>>,
     replies: Receiver<(Result<String, LineTooLong>, Instant)>,
     last_complaint: Receiver<String>,
@@ -55,11 +54,7 @@ pub struct Process<'a> {
 }
 
 impl<'a> Process<'a> {
-    pub fn spawn(
-        entrant: &'a Entrant,
-        warden: &'a Warden,
-        interrupted: &'a AtomicBool,
-    ) -> io::Result<Process<'a>> {
+    pub fn spawn(entrant: &'a Entrant, warden: &'a Warden, abort: &'a Abort) -> io::Result<Process<'a>> {
         // A relative path is the user's, from where the match was started, whatever `dir` is.
         let program = Path::new(&entrant.program);
         let has_folder = program.components().count() > 1;
@@ -83,7 +78,7 @@ impl<'a> Process<'a> {
             group: Some(group),
             name: &entrant.name,
             warden,
-            interrupted,
+            abort,
             requests: Some(requests),
             replies,
             last_complaint,
@@ -105,14 +100,14 @@ impl<'a> Process<'a> {
 
     /// Stands in for an engine that has written `output` and ended.
     #[cfg(any(fuzzing, test))]
-    pub fn finished(output: &[u8], warden: &'a Warden, interrupted: &'a AtomicBool) -> Process<'a> {
+    pub fn finished(output: &[u8], warden: &'a Warden, abort: &'a Abort) -> Process<'a> {
         let (now, (sender, replies)) = (Instant::now(), channel());
         lines_of(output).for_each(|line| drop(sender.send((line, now))));
         Process {
             group: None,
             name: "",
             warden,
-            interrupted,
+            abort,
             requests: None,
             replies,
             last_complaint: channel().1,
@@ -147,7 +142,7 @@ impl<'a> Process<'a> {
 
     /// The next line, if it comes within `time`.
     pub fn line_within(&mut self, time: Duration) -> Result<Option<String>, Failure> {
-        if self.interrupted.load(Relaxed) {
+        if self.abort.is_raised() {
             return Err(Failure::Interrupted);
         }
         let left = self.deadline.saturating_duration_since(Instant::now());

@@ -1,12 +1,12 @@
 //! One game: it asks the players, keeps their clocks, and names the reason for every ending.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use super::abort::Abort;
 use super::driver::{self, Driver, Turn};
 use super::entrant::Entrant;
 use super::error::Error;
+use super::openings::OpeningLine;
 use super::plan::Setup;
 use super::process::{Failure, Process};
 use super::result::{GameResult, Reason};
@@ -28,7 +28,7 @@ pub struct Referee<'a> {
     /// How long any reply may take that no clock limits.
     pub patience: Duration,
     pub warden: &'a Warden,
-    pub interrupted: &'a AtomicBool,
+    pub abort: &'a Abort,
 }
 
 struct Contestant<'a> {
@@ -54,12 +54,17 @@ struct Verdict {
 
 impl<'a> Referee<'a> {
     /// Plays game number `number` from a legal `opening`. An interrupted game has no result.
-    pub fn play(&self, number: usize, opening: &[Move]) -> Result<Option<GameResult>, Error> {
+    pub fn play(&self, number: usize, opening: &OpeningLine) -> Result<Option<GameResult>, Error> {
         let [first, second] = self.setup.seating(number).engines.map(|engine| &self.setup.engines[engine]);
         let contestants = [self.launch(first)?, self.launch(second)?];
-        let state = self.setup.new_game(number).expect("the plan is checked when it is made or read");
+        let mut state = self.setup.new_game(number).expect("the plan is checked when it is made or read");
+        if !opening.board.is_empty() {
+            let start =
+                state.variant().parse(&opening.board).expect("openings are checked when they are read");
+            state = GameState::new(start);
+        }
         let mut game = RefereedGame { contestants, state, log: Vec::new() };
-        for &mv in opening {
+        for &mv in &opening.moves {
             game.play(PlayedMove::unchosen(mv)).expect("openings are checked when they are read");
         }
 
@@ -94,7 +99,7 @@ impl<'a> Referee<'a> {
         }
         if verdict.reason == Reason::Crash {
             std::thread::sleep(SIGNAL_DELAY);
-            if self.interrupted.load(Relaxed) {
+            if self.abort.is_raised() {
                 return Ok(None);
             }
         }
@@ -112,7 +117,8 @@ impl<'a> Referee<'a> {
             reason: verdict.reason,
             detail: verdict.detail,
             cpu_micros,
-            opening_plies: opening.len(),
+            board: opening.board.clone(),
+            opening_plies: opening.moves.len(),
             moves: log,
             decisions: state.opening().map_or(String::new(), |opening| opening.text(Notation::USUAL)),
             swapped: state.color_of(Seat::First) == Color::White,
@@ -120,7 +126,7 @@ impl<'a> Referee<'a> {
     }
 
     fn launch(&self, entrant: &'a Entrant) -> Result<Contestant<'a>, Error> {
-        let process = Process::spawn(entrant, self.warden, self.interrupted).map_err(|cause| {
+        let process = Process::spawn(entrant, self.warden, self.abort).map_err(|cause| {
             let command = match &entrant.dir {
                 Some(dir) => format!("{} in {dir}", entrant.program),
                 None => entrant.program.clone(),

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::openings::OpeningLine;
 use super::plan::Setup;
-use crate::base::{Color, Move};
+use crate::base::{Color, ParseError};
+use crate::game::Position;
 use crate::record::{Ending, Forfeit, PlayedMove, Record, Tags};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -51,6 +53,9 @@ pub struct GameResult {
     pub detail: String,
     /// Black's process, then White's, from launch to exit.
     pub cpu_micros: [u64; 2],
+    /// The cells and the side to move, if the game did not begin on the usual board.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub board: String,
     pub opening_plies: usize,
     pub moves: Vec<PlayedMove>,
     /// Under an opening rule, all its decisions.
@@ -82,8 +87,13 @@ impl GameResult {
         self.half_points(self.first_engines_color())
     }
 
-    pub fn opening(&self) -> Vec<Move> {
-        self.moves.iter().take(self.opening_plies).map(|played| played.mv).collect()
+    pub fn opening(&self) -> OpeningLine {
+        let moves = self.moves.iter().take(self.opening_plies).map(|played| played.mv).collect();
+        OpeningLine { board: self.board.clone(), moves }
+    }
+
+    pub fn start(&self, setup: &Setup) -> Result<Position, ParseError> {
+        setup.variant_of(self.game).parse(&self.board)
     }
 
     pub fn record(&self, setup: &Setup) -> Record {
@@ -108,6 +118,7 @@ impl GameResult {
             clocks: engines.map(|engine| engine.clock()),
             opening: setup.opening_rule.map_or(String::new(), |rule| format!("{rule} {}", self.decisions)),
         };
-        Record { tags, ..Record::new(setup.variant_of(self.game).start(), self.moves.iter().copied()) }
+        let start = self.start(setup).expect("the board is checked when it is read");
+        Record { tags, ..Record::new(start, self.moves.iter().copied()) }
     }
 }

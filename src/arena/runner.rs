@@ -1,21 +1,20 @@
 //! Playing a match's pending games, several at a time.
 
 use std::collections::HashMap;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::mpsc::channel;
-use std::sync::{Mutex, PoisonError};
+use std::sync::mpsc::{Sender, channel};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::abort::Abort;
 use super::error::Error;
-use super::journal::Journal;
-use super::openings::Openings;
+use super::journal::{Journal, Match};
+use super::openings::{OpeningLine, Openings};
 use super::referee::Referee;
 use super::result::GameResult;
 use super::standings::{Performance, Standings, sprt_of};
 use super::stats::SprtState;
 use super::warden::Warden;
-use crate::base::Move;
+use crate::search::StopSignal;
 
 /// The match so far, for a progress display.
 pub struct Tally<'a> {
@@ -28,67 +27,127 @@ pub struct Tally<'a> {
     pub latest: Option<&'a GameResult>,
 }
 
-/// Plays until the plan is done, the SPRT ends or `interrupted` is set. Every finished game is saved.
+impl Tally<'_> {
+    fn of(games: &Match) -> Tally<'static> {
+        Tally {
+            played: games.results.len(),
+            planned: games.results.len() + games.pending().len(),
+            first: Standings::of(games).engines[0].total,
+            sprt: sprt_of(games),
+            latest: None,
+        }
+    }
+
+    /// Counts a game that `games` has just gained.
+    fn add(&mut self, games: &Match, result: &GameResult) {
+        self.played += 1;
+        if games.plan.setup.seating(result.game).engines.contains(&0) {
+            self.first.add_game(result.first_engines_half_points());
+        }
+        if let Some(sprt) = &mut self.sprt {
+            sprt.advance(|pair| games.half_points_of_pair(pair));
+        }
+    }
+
+    fn is_decided(&self) -> bool {
+        self.sprt.is_some_and(|state| state.accepted().is_some())
+    }
+}
+
+/// `None` for a game that was given up.
+type Played = Result<Option<GameResult>, Error>;
+
+/// What the threads that play the games share.
+struct Schedule<'a> {
+    referee: Referee<'a>,
+    openings: &'a Openings,
+    /// The games that have not begun, in order.
+    waiting: Mutex<std::vec::IntoIter<usize>>,
+    /// By round. One that has begun keeps its opening, even if a later version would generate another.
+    chosen_openings: Mutex<HashMap<usize, OpeningLine>>,
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'a> Schedule<'a> {
+    fn new(games: &Match, referee: Referee<'a>, openings: &'a Openings) -> Schedule<'a> {
+        let mut chosen_openings = HashMap::new();
+        for result in games.results.values() {
+            chosen_openings.insert(games.plan.setup.seating(result.game).round, result.opening());
+        }
+        let waiting = Mutex::new(games.pending().into_iter());
+        Schedule { referee, openings, waiting, chosen_openings: Mutex::new(chosen_openings) }
+    }
+
+    /// One thread's work.
+    fn play_games(&self, finished: &Sender<Played>) {
+        while !self.referee.abort.is_raised() {
+            let Some(game) = lock(&self.waiting).next() else { return };
+            if finished.send(self.play(game)).is_err() {
+                return;
+            }
+        }
+    }
+
+    fn play(&self, game: usize) -> Played {
+        let round = self.referee.setup.seating(game).round;
+        let known = lock(&self.chosen_openings).get(&round).cloned();
+        let opening = match known {
+            Some(opening) => opening,
+            None => self.openings.of_round(round)?,
+        };
+        lock(&self.chosen_openings).insert(round, opening.clone());
+        self.referee.play(game, &opening)
+    }
+
+    /// The games in progress are played out.
+    fn start_no_more(&self) {
+        *lock(&self.waiting) = Vec::new().into_iter();
+    }
+}
+
+/// Plays until the plan is done, the SPRT ends or the `interrupt` comes. Every finished game is saved.
 pub fn play_match(
     journal: &mut Journal,
     openings: &Openings,
     concurrency: usize,
     patience: Duration,
-    interrupted: &AtomicBool,
+    interrupt: StopSignal,
     mut progress: impl FnMut(&Tally),
 ) -> Result<(), Error> {
-    let games = journal.games();
-    let (setup, pending) = (games.plan.setup.clone(), games.pending());
-    let (mut played, planned) = (games.results.len(), games.results.len() + pending.len());
-    let (mut first, mut sprt) = (Standings::of(games).engines[0].total, sprt_of(games));
-    progress(&Tally { played, planned, first, sprt, latest: None });
-
-    // A round that has begun keeps its opening, even if a later version would generate another.
-    let begun = games.results.values().map(|result| (setup.seating(result.game).round, result.opening()));
-    let chosen: Mutex<HashMap<usize, Vec<Move>>> = Mutex::new(begun.collect());
+    let mut tally = Tally::of(journal.games());
+    progress(&tally);
+    if tally.is_decided() {
+        return Ok(());
+    }
+    let threads = concurrency.min(tally.planned - tally.played);
+    let setup = journal.games().plan.setup.clone();
     let warden = Warden::start().map_err(Error::System)?;
-    let referee = Referee { setup: &setup, patience, warden: &warden, interrupted };
-    let play = |game: usize| {
-        let round = setup.seating(game).round;
-        let chosen = || chosen.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = chosen().get(&round).cloned();
-        let opening = known.map_or_else(|| openings.of_round(round), Ok)?;
-        chosen().insert(round, opening.clone());
-        referee.play(game, &opening)
-    };
+    let abort = Abort::new(interrupt);
+    let referee = Referee { setup: &setup, patience, warden: &warden, abort: &abort };
+    let schedule = &Schedule::new(journal.games(), referee, openings);
 
-    let is_decided = |sprt: Option<SprtState>| sprt.is_some_and(|state| state.accepted().is_some());
-    let cursor = AtomicUsize::new(if is_decided(sprt) { pending.len() } else { 0 });
-    let next_game =
-        || pending.get(cursor.fetch_add(1, Relaxed)).filter(|_| !interrupted.load(Relaxed)).copied();
     std::thread::scope(|scope| {
-        let (sender, finished) = channel();
-        let collect = || {
-            for _ in 0..concurrency.min(pending.len()) {
-                let sender = sender.clone();
-                let work =
-                    move || std::iter::from_fn(next_game).try_for_each(|game| sender.send(play(game)).ok());
+        let mut play_and_save = || {
+            let (sender, finished) = channel();
+            for sender in std::iter::repeat_n(sender, threads) {
+                let work = move || schedule.play_games(&sender);
                 std::thread::Builder::new().spawn_scoped(scope, work).map_err(Error::System)?;
             }
-            drop(sender);
-            for result in finished {
-                let Some(result): Option<GameResult> = result? else { continue };
-                let game = result.game;
-                if setup.seating(game).engines.contains(&0) {
-                    first.add_game(result.first_engines_half_points());
+            for played in finished {
+                let Some(result) = played? else { continue };
+                journal.append(result.clone())?;
+                tally.add(journal.games(), &result);
+                if tally.is_decided() {
+                    schedule.start_no_more();
                 }
-                journal.append(result)?;
-                played += 1;
-                sprt.iter_mut()
-                    .for_each(|state| state.advance(|pair| journal.games().half_points_of_pair(pair)));
-                if is_decided(sprt) {
-                    cursor.store(pending.len(), Relaxed);
-                }
-                progress(&Tally { played, planned, first, sprt, latest: journal.games().results.get(&game) });
+                progress(&Tally { latest: Some(&result), ..tally });
             }
             Ok(())
         };
         // After an error the other games are given up, so that the scope can end.
-        collect().inspect_err(|_| interrupted.store(true, Relaxed))
+        play_and_save().inspect_err(|_| abort.raise())
     })
 }

@@ -13,6 +13,7 @@ mod limits;
 mod matches;
 mod nboard;
 mod openings;
+mod play;
 mod pondering;
 mod proofs;
 mod shell;

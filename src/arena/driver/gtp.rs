@@ -8,8 +8,8 @@ use crate::arena::entrant::Entrant;
 use crate::arena::error::Unsuitable;
 use crate::arena::process::{Failure, Process};
 use crate::arena::result::Reason;
-use crate::base::{Color, Move, split_word};
-use crate::game::{Game, Variant};
+use crate::base::{Color, Move, Point, split_word};
+use crate::game::{Game, Position, Variant};
 use crate::protocol::gtp::{NOTATION, game_id, vertex, vertex_name};
 use crate::renju::Decision;
 
@@ -88,10 +88,33 @@ impl Gtp {
         }
     }
 
-    /// Sends the moves that the engine has not seen.
+    /// Sends the board that an opening begins on.
+    fn set_up(&self, process: &mut Process, start: &Position) -> Result<(), Failure> {
+        if self.knows("monoku-position") {
+            return self.ask(process, &format!("monoku-position {start}")).map(drop);
+        }
+        self.require("gogui-setup", "boards as openings")?;
+        let mut command = String::from("gogui-setup");
+        for point in Point::all(start.variant().size()) {
+            if let Some(color) = start.piece(point) {
+                command += &format!(" {color} {}", vertex_name(Move::Place(point)));
+            }
+        }
+        self.ask(process, &command)?;
+        if self.knows("gogui-setup_player") {
+            self.ask(process, &format!("gogui-setup_player {}", start.turn()))?;
+        }
+        Ok(())
+    }
+
+    /// Sends the board and the moves that the engine has not seen.
     fn catch_up(&mut self, process: &mut Process, turn: &Turn) -> Result<(), Failure> {
+        if self.known_moves == 0 && *turn.start != turn.start.variant().start() {
+            self.set_up(process, turn.start)?;
+        }
         for (ply, &mv) in turn.moves.iter().enumerate().skip(self.known_moves) {
-            let command = format!("play {} {}", Color::BOTH[ply % 2], vertex_name(mv));
+            let color = Color::BOTH[(turn.start.turn().index() + ply) % 2];
+            let command = format!("play {color} {}", vertex_name(mv));
             match self.try_ask(process, &command)? {
                 // Some engines need a pass, and others refuse it and infer it from the next move.
                 Response::Error(reply) if mv != Move::Pass => return Err(refusal(&command, &reply)),

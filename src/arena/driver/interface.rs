@@ -13,6 +13,8 @@ pub struct Turn<'a> {
     pub color: Color,
     /// While an opening rule is being followed.
     pub opening: Option<(OpeningRule, &'a Opening)>,
+    /// Only in Othello can it be other than the usual one.
+    pub start: &'a Position,
     pub position: &'a Position,
     /// The whole game so far.
     pub moves: &'a [Move],
@@ -22,7 +24,14 @@ pub struct Turn<'a> {
 impl Turn<'_> {
     pub fn of(game: &GameState, clock: Clock) -> Turn<'_> {
         let opening = game.pending_opening().map(|opening| (opening.rule(), opening));
-        Turn { color: game.turn(), opening, position: game.position(), moves: game.moves(), clock }
+        Turn {
+            color: game.turn(),
+            opening,
+            start: game.start(),
+            position: game.position(),
+            moves: game.moves(),
+            clock,
+        }
     }
 
     /// The rule and its decisions so far.

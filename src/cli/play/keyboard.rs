@@ -1,10 +1,13 @@
 //! The lines typed, read on a thread of their own so that one can stop a search.
 
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use crate::base::LineReader;
 use crate::search::{StopSignal, StopSwitch};
+
+/// How many lines may wait behind a search before reading pauses.
+const QUEUED_LINES: usize = 4096;
 
 pub struct Keyboard {
     lines: Receiver<String>,
@@ -12,26 +15,36 @@ pub struct Keyboard {
     stops: StopSwitch,
 }
 
+fn stops_a_search(line: &str) -> bool {
+    match line.trim().to_ascii_lowercase().as_str() {
+        "now" | "move now" => true,
+        // A script that ends with it still wants its answers.
+        "quit" => io::stdin().is_terminal(),
+        _ => false,
+    }
+}
+
+fn forward_lines(sender: &SyncSender<String>, stops: &StopSwitch) {
+    let mut reader = LineReader::new(io::stdin());
+    for number in 1.. {
+        let Ok(Some(line)) = reader.read_line() else { return };
+        let line = line.unwrap_or_else(|too_long| too_long.to_string());
+        let is_stop = stops_a_search(&line);
+        if sender.send(line).is_err() {
+            return;
+        }
+        if is_stop {
+            stops.stop_requests_before(number);
+        }
+    }
+}
+
 impl Keyboard {
     pub fn new() -> io::Result<Keyboard> {
-        let ((sender, lines), stops) = (sync_channel(4096), StopSwitch::default());
-        let (switch, mut reader) = (stops.clone(), LineReader::new(io::stdin()));
-        std::thread::Builder::new().spawn(move || {
-            for (number, line) in (1..).zip(std::iter::from_fn(|| reader.read_line().ok()?)) {
-                let line = line.unwrap_or_else(|error| error.to_string());
-                let is_stop = match line.trim().to_ascii_lowercase().as_str() {
-                    "now" | "move now" => true,
-                    // A script that ends with it still wants its answers.
-                    "quit" => io::stdin().is_terminal(),
-                    _ => false,
-                };
-                if sender.send(line).is_err() {
-                    break;
-                } else if is_stop {
-                    switch.stop_requests_before(number);
-                }
-            }
-        })?;
+        let (sender, lines) = sync_channel(QUEUED_LINES);
+        let stops = StopSwitch::default();
+        let switch = stops.clone();
+        std::thread::Builder::new().spawn(move || forward_lines(&sender, &switch))?;
         Ok(Keyboard { lines, read: 0, stops })
     }
 

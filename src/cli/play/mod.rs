@@ -2,6 +2,7 @@
 
 mod keyboard;
 mod saved;
+mod saver;
 mod side;
 mod terminal;
 
@@ -13,7 +14,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::UsageError;
+use super::error::UsageError;
+use super::interrupt::Interrupt;
 use super::options::{EngineOptions, GameOptions, LimitOptions};
 use crate::base::Random;
 use crate::engine::Level;
@@ -21,6 +23,7 @@ use crate::game::{Game, GameState, Seat, Variant};
 use crate::record::{self, Found, Hints, Record};
 use crate::renju::OpeningRule;
 use keyboard::Keyboard;
+use saver::Saver;
 use side::Side;
 use terminal::Terminal;
 
@@ -45,7 +48,7 @@ pub struct Args {
     /// Go on with the first game of this file, in any format
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
-    /// Save the game to this file after every move
+    /// Save the game to this file after every move; other games in it are first kept as FILE.~N~
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -111,15 +114,25 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         Some(path) => args.resumed_game(path).with_context(|| format!("cannot resume {}", path.display()))?,
         None => (args.new_game()?, None),
     };
+    let sides = args.sides(&game, saved_sides);
+    // Every step is saved as it is taken, so there is nothing to wind up.
+    let interrupt = Interrupt::catch_or_exit(|| {})?;
+    let saver = Saver::new(saved::record_of(&game, sides.map(Side::name)), interrupt.clone());
+    if let Some(out) = &args.out {
+        saver.check_format(out)?;
+    }
     let mut terminal = Terminal {
-        sides: args.sides(&game, saved_sides),
+        sides,
         game,
         engine: args.engine.engine_on_all_cores()?,
         limits: args.limits.limits().or_time(DEFAULT_TIME),
         seed: args.game.seed.unwrap_or_else(Random::fresh_seed),
         out: args.out.clone(),
+        is_unsaved: false,
+        saver,
         keyboard: Keyboard::new()?,
+        interrupt: interrupt.clone(),
     };
     terminal.run()?;
-    Ok(ExitCode::SUCCESS)
+    Ok(interrupt.exit_code(if terminal.is_unsaved { ExitCode::FAILURE } else { ExitCode::SUCCESS }))
 }

@@ -1,12 +1,10 @@
-//! A game to and from a file.
-
-use std::path::Path;
+//! A game to and from its record.
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::base::{Color, Move, replace_file, split_word};
+use crate::base::{Color, Move, split_word};
 use crate::game::GameState;
-use crate::record::{Format, PlayedMove, Record, Tags, Writer};
+use crate::record::{PlayedMove, Record, Tags};
 use crate::renju::Notation;
 
 /// The game at the end of the record's main line, with every step there to undo.
@@ -41,11 +39,4 @@ pub fn record_of(game: &GameState, names: [String; 2]) -> Record {
         Record::new(game.start().clone(), game.moves().iter().copied().map(PlayedMove::unchosen));
     record.tags = Tags { players, opening, ..Tags::default() };
     record
-}
-
-pub fn save(record: &Record, path: &Path) -> Result<()> {
-    let mut writer = Writer::new(Format::of_path(path).unwrap_or(Format::Sgf));
-    let bytes = writer.add(record).map_err(|cause| anyhow!(cause))?;
-    replace_file(path, [bytes, writer.finish()])?;
-    Ok(())
 }

@@ -9,10 +9,13 @@ use anyhow::Result;
 
 use super::keyboard::Keyboard;
 use super::saved;
+use super::saver::Saver;
 use super::side::Side;
-use crate::base::{Color, Move, ParseError, Scanner, plain, split_word};
+use crate::base::{Color, Move, ParseError, Scanner, plain, printable, split_word};
+use crate::cli::interrupt::Interrupt;
 use crate::engine::{Engine, Goal, Level, Query, Skill};
 use crate::game::GameState;
+use crate::protocol::nboard::move_fields;
 use crate::record::Record;
 use crate::renju::{Decision, Notation, Task};
 use crate::search::Limits;
@@ -36,18 +39,32 @@ pub struct Terminal {
     pub seed: u64,
     /// Where the game is saved after every step.
     pub out: Option<PathBuf>,
+    /// The last save there has failed.
+    pub is_unsaved: bool,
+    pub saver: Saver,
     pub keyboard: Keyboard,
+    pub interrupt: Interrupt,
 }
 
 fn say(text: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{text}")
+    writeln!(io::stdout(), "{}", printable(&text.to_string()))
+}
+
+/// The move alone, of one that was copied from another engine as `f5 -1.00 0.5` or `F5/-1.00/0.5`.
+fn without_score_and_time(text: &str) -> &str {
+    let is_number = |field: &str| field.is_empty() || field.parse::<f64>().is_ok();
+    match move_fields(text)[..] {
+        [mv, score, seconds] if is_number(score) && is_number(seconds) => mv,
+        _ => text,
+    }
 }
 
 /// One decision as a person types it, where `offer`, `keep` and `declare` may be left out.
 fn parse_decision(text: &str, task: Option<Task>) -> Result<Decision, ParseError> {
     const WORDS: [&str; 6] = ["swap", "stay", "add", "declare", "offer", "keep"];
     let text = plain(text);
-    let has_word = WORDS.iter().any(|word| Scanner::new(&text).eat(word));
+    let text = without_score_and_time(&text);
+    let has_word = WORDS.iter().any(|word| Scanner::new(text).eat(word));
     let implied_word = match task {
         _ if has_word => "",
         Some(Task::Offer(_) | Task::SwapOrOffer(_)) => "offer ",
@@ -67,7 +84,7 @@ impl Terminal {
         let has_human = self.sides.contains(&Side::Human);
         say(HELP)?;
         self.draw()?;
-        loop {
+        while !self.interrupt.is_raised() {
             let engines_level = if self.game.is_over() { None } else { self.side_to_act().level() };
             let line = match (has_human, engines_level) {
                 (true, None) => {
@@ -88,6 +105,7 @@ impl Terminal {
                 return Ok(say("")?);
             }
         }
+        Ok(())
     }
 
     fn side_to_act(&self) -> Side {
@@ -132,6 +150,7 @@ impl Terminal {
 
     fn undo(&mut self) -> io::Result<()> {
         if self.game.undo_last_step_of(|seat| self.sides[seat.index()] == Side::Human) {
+            self.save_to_out()?;
             self.draw()
         } else {
             say("there is nothing to undo")
@@ -177,9 +196,7 @@ impl Terminal {
         if self.game.pass_if_forced() {
             say(format_args!("{} has no move and passes", !color))?;
         }
-        if let Some(out) = self.out.clone() {
-            self.save(&out)?;
-        }
+        self.save_to_out()?;
         if matches!(decision, Decision::Place(_) | Decision::Offer(_) | Decision::Keep(_)) {
             self.draw()?;
         }
@@ -190,11 +207,18 @@ impl Terminal {
         saved::record_of(&self.game, self.sides.map(Side::name))
     }
 
+    fn save_to_out(&mut self) -> io::Result<()> {
+        if let Some(out) = self.out.clone() {
+            self.is_unsaved = !self.save(&out)?;
+        }
+        Ok(())
+    }
+
     /// Whether it worked. A failure is told, and the game goes on.
     fn save(&mut self, path: &Path) -> io::Result<bool> {
-        let result = saved::save(&self.record(), path);
+        let result = self.saver.save(&self.record(), path);
         if let Err(error) = &result {
-            say(format_args!("cannot write {}: {error:#}", path.display()))?;
+            say(format_args!("{error:#}"))?;
         }
         Ok(result.is_ok())
     }

@@ -6,16 +6,18 @@ mod report;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::UsageError;
+use super::error::UsageError;
+use super::interrupt::Interrupt;
 use super::options::{GameOptions, parse_seconds, up_to};
-use crate::arena::{self, Entrant, EntrantError, Journal, Match, Openings, Plan, Setup, Sprt, Standings};
-use crate::base::Shard;
+use super::{output, stderr};
+use crate::arena::{
+    self, Entrant, EntrantError, Journal, Match, Openings, Plan, Setup, Sprt, Standings, Tally,
+};
+use crate::base::{Shard, printable, with_suffix};
 use crate::game::{Blocks, Game, Variant};
 use crate::protocol::Dialect;
 use crate::renju::OpeningRule;
@@ -34,8 +36,6 @@ An engine is described by words of the form key=value; quote a value that has sp
 Example:
   monoku match --game renju --games 10 --engine 'cmd=monoku depth=4' --engine 'cmd=monoku depth=2'";
 
-/// As shells report a program ended by Ctrl-C.
-const INTERRUPTED: u8 = 130;
 const LONGEST_WAIT: Duration = Duration::from_secs(1_000_000);
 
 #[derive(clap::Args)]
@@ -75,7 +75,7 @@ pub struct Args {
     /// Call a game drawn after this many plies
     #[arg(long, value_name = "N", value_parser = up_to(usize::MAX))]
     draw_after: Option<usize>,
-    /// One opening to a line, as moves or Gomocup offsets [default: generate balanced ones]
+    /// One opening to a line, as moves, a board or Gomocup offsets [default: generate balanced ones]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// The engines negotiate each opening: rif, yamaguchi, soosorv-N, tarannikov, taraguchi-N or swap2
@@ -214,7 +214,8 @@ impl Args {
         } else {
             report::text(&games.plan, &standings)
         };
-        writeln!(io::stdout(), "{text}")
+        // The names may come from a saved match.
+        writeln!(io::stdout(), "{}", printable(&text))
     }
 }
 
@@ -227,28 +228,50 @@ fn unused_name() -> PathBuf {
         .unwrap_or_default()
 }
 
+fn open_journal(out: &Path, games: Match) -> Result<Journal> {
+    let is_resumed = with_suffix(out, "match").exists();
+    if !is_resumed {
+        output::check_extension(out, &["sgf", "ggf"])?;
+    }
+    let journal = Journal::open(out, games)?;
+    for backup in journal.backups() {
+        stderr::note(format_args!("records that were not this match's are kept in {}", backup.display()));
+    }
+    Ok(journal)
+}
+
+fn merge(args: &Args, first: &Path, others: &[PathBuf]) -> Result<ExitCode> {
+    let whole = arena::merge(first, others)?;
+    let Some(out) = &args.out else {
+        args.print(&whole)?;
+        return Ok(ExitCode::SUCCESS);
+    };
+    let interrupt = Interrupt::catch()?;
+    args.print(open_journal(out, whole)?.games())?;
+    Ok(interrupt.exit_code(ExitCode::SUCCESS))
+}
+
 pub fn run(args: &Args) -> Result<ExitCode> {
     if let [first, others @ ..] = &args.merge[..] {
-        let whole = arena::merge(first, others)?;
-        match &args.out {
-            Some(out) => args.print(Journal::open(out, whole)?.games())?,
-            None => args.print(&whole)?,
-        }
-        return Ok(ExitCode::SUCCESS);
+        return merge(args, first, others);
     }
-
-    static STOP: AtomicBool = AtomicBool::new(false);
-    ctrlc::set_handler(|| STOP.store(true, Relaxed)).context("cannot catch Ctrl-C")?;
     let (plan, openings) = args.plan()?;
+    // Not sooner: the openings may come from a terminal, and no file is open yet.
+    let interrupt = Interrupt::catch()?;
     let out = args.out.clone().unwrap_or_else(unused_name);
-    let mut journal = Journal::open(&out, Match { plan: plan.clone(), results: Default::default() })?;
+    let mut journal = open_journal(&out, Match { plan: plan.clone(), results: Default::default() })?;
     let display = progress::Display::new(&plan, &openings, &out);
     let patience = args.patience.min(LONGEST_WAIT);
-    arena::play_match(&mut journal, &openings, args.concurrency, patience, &STOP, |tally| {
-        display.update(tally)
-    })?;
-    let interrupted = STOP.load(Relaxed);
-    display.finish(interrupted);
+    let show_progress = |tally: &Tally| display.update(tally);
+    arena::play_match(
+        &mut journal,
+        &openings,
+        args.concurrency,
+        patience,
+        interrupt.stop_signal(),
+        show_progress,
+    )?;
+    display.finish(interrupt.is_raised());
     args.print(journal.games())?;
-    Ok(if interrupted { ExitCode::from(INTERRUPTED) } else { ExitCode::SUCCESS })
+    Ok(interrupt.exit_code(ExitCode::SUCCESS))
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::arena::{Openings, Plan, Tally};
+use crate::base::printable;
 
 pub struct Display<'a> {
     bar: ProgressBar,
@@ -35,14 +36,14 @@ impl<'a> Display<'a> {
     fn notice(&self, text: &str) {
         log::info!("{text}");
         if io::stderr().is_terminal() {
-            let _ = self.bar.suspend(|| writeln!(io::stderr(), "{text}"));
+            let _ = self.bar.suspend(|| writeln!(io::stderr(), "{}", printable(text)));
         }
     }
 
     pub fn update(&self, tally: &Tally) {
         let first = &tally.first;
         let llr = tally.sprt.map_or(String::new(), |state| format!("  LLR {:.2}", state.llr));
-        let name = &self.plan.setup.engines[0].name;
+        let name = printable(&self.plan.setup.engines[0].name);
         self.bar.set_message(format!("{name} +{} ={} -{}{llr}", first.wins, first.draws, first.losses));
         self.bar.set_length(tally.planned as u64);
         self.bar.set_position(tally.played as u64);

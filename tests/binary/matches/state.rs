@@ -115,3 +115,40 @@ fn a_version_1_state_file_opens_whole() {
     assert_eq!([&report["games"], &report["endings"]["disc-count"], &report["sprt"]["pairs"]], [2, 2, 1]);
     assert_eq!(arena.games("new.match"), arena.games("old.match"));
 }
+
+#[test]
+fn what_a_user_has_added_to_the_records_is_kept_when_they_are_rewritten() {
+    let arena = Arena::new();
+    let options = "--game othello --games 2 --out m.sgf";
+    arena.report(options, &engines()[..2]);
+    let own = arena.read("m.sgf");
+    arena.report(options, &engines()[..2]);
+    assert!(!arena.path("m.sgf.~1~").exists());
+
+    let with_another = own.clone() + "(;GM[2];B[fe])";
+    arena.write("m.sgf", &with_another);
+    arena.report(options, &engines()[..2]);
+    assert_eq!([arena.read("m.sgf"), arena.read("m.sgf.~1~")], [own, with_another]);
+    assert!(!arena.path("m.ggf.~1~").exists());
+}
+
+#[test]
+fn a_saved_name_cannot_steer_the_terminal() {
+    let arena = Arena::new();
+    arena.report("--game othello --games 1 --out m.sgf", &engines()[..2]);
+    arena.write("m.match", &arena.read("m.match").replace("\"one\"", "\"\\u001b[2J\""));
+    let report = arena.run("--merge m.sgf", &[]).stdout;
+    assert!(report.contains(r"\u001b[2J") && !report.contains('\u{1b}'), "{report}");
+}
+
+#[test]
+fn under_nohup_a_match_outlasts_a_hang_up() {
+    let arena = Arena::new();
+    // The engine hangs up on the match, whose child it is, before each of its answers.
+    arena.write("e.sh", "while read -r line; do kill -HUP $PPID; sleep 0.02; printf '= resign\\n\\n'; done");
+    let mut command = std::process::Command::new("nohup");
+    command.args([crate::child::MONOKU, "match", "--game", "othello", "--games", "2"]);
+    command.args(["--engine", "cmd='sh e.sh'", "--engine", "cmd='sh e.sh'"]);
+    assert_eq!(command.current_dir(arena.path("")).output().unwrap().status.code(), Some(0));
+    assert_eq!(arena.games("match-1.match").len(), 2);
+}

@@ -72,3 +72,24 @@ fn othello_is_played_on_every_board_and_each_pair_gets_random_blocks_of_its_own(
         assert_eq!(arena.report("--merge m.sgf", &[])["engines"], report["engines"]);
     }
 }
+
+#[test]
+fn a_board_is_an_opening_over_gtp_and_nboard_and_stays_in_the_record() {
+    let arena = Arena::new();
+    let board = "---------------------------OX------XXX-------------------------- O";
+    arena.write("openings", &format!("{board} d6\r"));
+    let engines = [monoku("name=a"), monoku("name=b protocol=nboard")];
+    for games in [1, 2] {
+        let options = format!("--games {games} --depth 1 --openings openings --out m.sgf");
+        assert_eq!(arena.report(&options, &engines)["endings"], json!({"disc-count": games}));
+    }
+    for record in ["m.sgf", "m.ggf"] {
+        let starts =
+            crate::child::run(&["convert", "--until", "0", "--to", "obf"], arena.read(record)).stdout;
+        assert_eq!(starts, format!("{board};\n").repeat(2));
+    }
+
+    let options = "--game othello --games 2 --openings openings";
+    let finished = arena.run(options, &[super::mock("gtp", "c3"), monoku("depth=1")]);
+    assert!(finished.stderr.contains("boards as openings need the GTP command gogui-setup"));
+}
