@@ -12,9 +12,13 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-/// The file that a symbolic link stands for, since renaming onto the link would replace the link.
-fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
+/// The file that a symbolic link stands for, whether it exists yet or not. Renaming onto the link would
+/// replace the link, and take its permissions.
+fn resolved(path: &Path) -> io::Result<PathBuf> {
+    let Ok(target) = fs::read_link(path) else { return Ok(path.into()) };
+    // This fails for a loop of links.
+    path.try_exists()?;
+    resolved(&path.with_file_name(target))
 }
 
 /// Whether `path` is a device, a pipe or a folder: something that is there, and must not be replaced.
@@ -34,7 +38,7 @@ impl Draft {
         if is_special_file(path) {
             Ok(Draft::Direct(BufWriter::new(File::create(path)?)))
         } else {
-            Ok(Draft::Replacement(BufWriter::new(AtomicWriteFile::open(resolved(path))?)))
+            Ok(Draft::Replacement(BufWriter::new(AtomicWriteFile::open(resolved(path)?)?)))
         }
     }
 
@@ -75,7 +79,7 @@ pub fn keep_numbered_backup(path: &Path) -> io::Result<Option<PathBuf>> {
     if !has_contents {
         return Ok(None);
     }
-    let original = if path.is_symlink() { resolved(path) } else { path.into() };
+    let original = resolved(path)?;
     let number = last_backup_number(&original)?.saturating_add(1);
     let backup = with_suffix(&original, &format!("~{number}~"));
     match fs::hard_link(&original, &backup) {
@@ -115,7 +119,10 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
 /// Whether two paths lead to one file. A second hard link is not seen, but it keeps the old contents itself.
 #[cfg(not(unix))]
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.exists() && resolved(one) == resolved(other)
+    match (one.canonicalize(), other.canonicalize()) {
+        (Ok(one), Ok(other)) => one == other,
+        _ => one.exists() && one == other,
+    }
 }
 
 #[cfg(test)]
@@ -155,6 +162,21 @@ mod tests {
         replace_file(&path, ["new"]).unwrap();
         assert_eq!(backup, folder.path().join("a.~10~"));
         assert_eq!(fs::read_to_string(backup).unwrap(), "a");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_to_a_missing_file_makes_that_file_and_a_loop_is_an_error() {
+        use std::os::unix::fs::symlink;
+        let folder = tempfile::tempdir().unwrap();
+        let [link, circle] = ["link", "circle"].map(|name| folder.path().join(name));
+        symlink("a", &link).unwrap();
+        symlink("circle", &circle).unwrap();
+
+        replace_file(&link, ["new"]).unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(folder.path().join("a")).unwrap(), "new");
+        assert!(replace_file(&circle, ["new"]).is_err());
     }
 
     #[cfg(unix)]
