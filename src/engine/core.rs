@@ -8,7 +8,7 @@ use super::perft;
 use super::query::{Goal, Query, SearchResult};
 use super::settings::Settings;
 use crate::game::{Position, Variant};
-use crate::othello::{self, PerftMethod, Selectivity};
+use crate::othello::{self, PerftMethod, Selectivity, SolveMode};
 use crate::renju;
 use crate::search::{Control, Limits, Progress, Report, RootQuery, Shared, StopSignal, Workspace};
 
@@ -128,7 +128,7 @@ impl Engine {
             Position::Othello(board) => {
                 let evaluator = evaluators.othello(board.geometry().family());
                 let player = othello::Player { evaluator, backend, selectivity: Selectivity::MIDGAME };
-                othello::search(shared, player, board, root, othello_goal(goal), progress)
+                othello::search(shared, player, board, root, solve_mode(goal), progress)
             }
             Position::FiveInARow(board) => {
                 let player = renju::Player { evaluator: evaluators.renju(), backend };
@@ -166,11 +166,11 @@ impl Engine {
     }
 }
 
-fn othello_goal(goal: Goal) -> othello::Goal {
+fn solve_mode(goal: Goal) -> SolveMode {
     match goal {
-        Goal::BestMove(_) | Goal::Lines(_) => othello::Goal::Play,
-        Goal::Solve(_) => othello::Goal::Exact,
-        Goal::Outcome(_) | Goal::Prove(_) => othello::Goal::Outcome,
+        Goal::BestMove(_) | Goal::Lines(_) => SolveMode::Play,
+        Goal::Solve(_) => SolveMode::Exact,
+        Goal::Outcome(_) | Goal::Prove(_) => SolveMode::Outcome,
     }
 }
 

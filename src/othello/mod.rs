@@ -40,7 +40,7 @@ pub use geometry::{BadBlock, Family, Geometry};
 pub use kernel::Kernel;
 pub use perft::{PerftMethod, perft};
 pub use position::{BLOCKED, Position};
-pub use root::{Goal, Player, search, search_to_depth};
+pub use root::{Player, SolveMode, search, search_to_depth};
 pub use score::DISC;
 pub use selectivity::Selectivity;
 pub use text::{is_only_cells, parse_board, parse_position, starts_with_cells};

@@ -1,6 +1,6 @@
 //! Reporting the root's moves: how far each score is proven, and the play that is expected after it.
 
-use super::state::{Goal, Root, play};
+use super::state::{Root, SolveMode, play};
 use crate::base::{Evaluation, Move};
 use crate::othello::bitboard::Bitboard;
 use crate::othello::board::Board;
@@ -35,7 +35,7 @@ impl<K: BoardKind> Root<'_, K> {
         // A line's score is proven only if no later move could still turn out better.
         let proven = self.line_bounds(index, |root_move| root_move.proven);
         let (lower, upper) = (proven.lower.count(), proven.upper.count());
-        if lower == upper && self.goal != Goal::Outcome {
+        if lower == upper && self.mode != SolveMode::Outcome {
             return (Proof::Exact, upper.into());
         }
         if lower.signum() == upper.signum() {

@@ -7,7 +7,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-pub use state::Goal;
+pub use state::SolveMode;
 
 use std::collections::HashSet;
 
@@ -50,7 +50,7 @@ pub fn search(
     player: Player,
     position: &Position,
     query: &RootQuery,
-    goal: Goal,
+    mode: SolveMode,
     progress: Progress,
 ) -> Report {
     let mut moves = position.legal_moves();
@@ -65,7 +65,7 @@ pub fn search(
     };
     with_kind!(player.backend, position.geometry(), |kind| {
         let context = player.context(kind, shared);
-        let Some(mut root) = Root::new(context, position.board(), moves, query.lines, goal) else {
+        let Some(mut root) = Root::new(context, position.board(), moves, query.lines, mode) else {
             return Report::finished_game(Evaluation::Discs(position.margin().into()), shared.control);
         };
         progress(&root.report());
@@ -87,7 +87,7 @@ pub fn search_to_depth(
 ) -> Option<(Move, Score)> {
     with_kind!(player.backend, position.geometry(), |kind| {
         let context = player.context(kind, shared);
-        let mut root = Root::new(context, position.board(), position.legal_moves(), 1, Goal::Exact)?;
+        let mut root = Root::new(context, position.board(), position.legal_moves(), 1, SolveMode::Exact)?;
         iterate(&mut root, depth, &mut |_| {}).ok()?;
         Some((root.moves[0].mv, root.moves[0].score))
     })

@@ -2,7 +2,7 @@
 //!
 //! Selective solves come first. Each leaves its moves in the table for the next, and its score as the guess.
 
-use super::state::{Bounds, Goal, Root, RootMove};
+use super::state::{Bounds, Root, RootMove, SolveMode};
 use crate::base::Score;
 use crate::othello::endgame::NullWindow;
 use crate::othello::kind::BoardKind;
@@ -41,15 +41,15 @@ impl<K: BoardKind> Root<'_, K> {
         Ok(())
     }
 
-    /// Brings the best of the moves from `line` on to that place, and finds what the goal asks of its score.
+    /// Brings the best of the moves from `line` on to that place, and finds what the mode asks of its score.
     fn solve_line(&mut self, line: usize, selectivity: Selectivity) -> Result<(), Stopped> {
-        match self.goal {
-            Goal::Outcome => self.find_outcome(line, selectivity),
-            Goal::Play if selectivity == Selectivity::Exact => {
+        match self.mode {
+            SolveMode::Outcome => self.find_outcome(line, selectivity),
+            SolveMode::Play if selectivity == Selectivity::Exact => {
                 self.find_outcome(line, selectivity)?;
                 self.find_margin(line, selectivity)
             }
-            Goal::Play | Goal::Exact => self.find_margin(line, selectivity),
+            SolveMode::Play | SolveMode::Exact => self.find_margin(line, selectivity),
         }
     }
 

@@ -13,8 +13,9 @@ use crate::search::{Control, Depth};
 /// No iteration starts once this percentage of a move's time has gone.
 const LAST_START_PERCENT: u32 = 55;
 
+/// What the solver is to find, once the end is in reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
+pub enum SolveMode {
     /// The best move that the limits allow: the outcome is proven first, then the margin.
     Play,
     /// The exact margin by the quickest way.
@@ -58,7 +59,7 @@ pub struct Root<'a, K: BoardKind> {
     pub moves: Vec<RootMove<K::Bitboard>>,
     /// How many of the best moves get a score of their own.
     pub lines: usize,
-    pub goal: Goal,
+    pub mode: SolveMode,
     pub empties: i32,
     /// Of the last midgame iteration that finished.
     pub depth: Depth,
@@ -78,7 +79,7 @@ impl<'a, K: BoardKind> Root<'a, K> {
         board: Board<K::Bitboard>,
         moves: Vec<Move>,
         lines: usize,
-        goal: Goal,
+        mode: SolveMode,
     ) -> Option<Self> {
         if moves.is_empty() {
             return None;
@@ -111,7 +112,7 @@ impl<'a, K: BoardKind> Root<'a, K> {
             control: context.shared.control,
             lines: lines.clamp(1, root_moves.len()),
             moves: root_moves,
-            goal,
+            mode,
             empties: kind.empties(board),
             depth: Depth::PLY,
         })

@@ -23,12 +23,12 @@ impl Rig<'_> {
         }
     }
 
-    fn search(&mut self, position: Position, goal: Goal, lines: usize, limits: Limits) -> Report {
+    fn search(&mut self, position: Position, mode: SolveMode, lines: usize, limits: Limits) -> Report {
         let query = RootQuery { lines, ..RootQuery::analysis(limits) };
         let evaluator = self.evaluator.unwrap_or(Evaluator::built_in(position.geometry().family()));
         let player = Player { evaluator, backend: self.backend, selectivity: Selectivity::MIDGAME };
         self.workspace.run(&Control::new(limits, StopSignal::default()), |shared| {
-            search(shared, player, &position, &query, goal, &mut |report| {
+            search(shared, player, &position, &query, mode, &mut |report| {
                 self.heard.push(report.best().proof)
             })
         })
@@ -55,7 +55,7 @@ fn every_move_of_small_endgames_on_any_board_scores_as_in_the_model() {
         let start = if round % 2 == 0 { Position::start(scattered.geometry()) } else { scattered };
         let position = model::play_randomly(&mut rng, start, round % 13);
         let mut rig = Rig::new(1, 1 << 18, Backend::detect());
-        let report = rig.search(position, Goal::Exact, usize::MAX, Limits::default());
+        let report = rig.search(position, SolveMode::Exact, usize::MAX, Limits::default());
         let mut expected: Vec<i32> =
             model::successors(position).into_iter().map(|next| -model::solve(next)).collect();
         expected.sort_by_key(|score| -score);
@@ -82,10 +82,10 @@ fn exact_scores_depend_on_no_thread_count_table_size_backend_or_goal() {
         let mut crowded = Rig::new(4, 0, Backend::detect());
         let start = Position::start(model::random_geometry(&mut rng));
         let position = model::play_randomly(&mut rng, start, 17 + round % 2);
-        let exact = serial.search(position, Goal::Exact, 1, Limits::default()).best().score;
-        let outcome = crowded.search(position, Goal::Outcome, 1, Limits::default());
+        let exact = serial.search(position, SolveMode::Exact, 1, Limits::default()).best().score;
+        let outcome = crowded.search(position, SolveMode::Outcome, 1, Limits::default());
         assert_eq!(outcome.best().score.number(), exact.number().clamp(-1.0, 1.0));
-        let played = crowded.search(position, Goal::Play, 1, Limits::default());
+        let played = crowded.search(position, SolveMode::Play, 1, Limits::default());
         assert_eq!((played.best().score, played.best().proof), (exact, Proof::Exact));
         assert_eq!(margin_after(position, &played.best().pv), exact.number());
     }
@@ -99,10 +99,10 @@ fn an_interrupted_solve_claims_only_what_is_true() {
     let mut seen = Vec::new();
     for _ in 0..12 {
         let position = plain_game(&mut rng, 16);
-        let truth = reference.search(position, Goal::Exact, usize::MAX, Limits::default());
+        let truth = reference.search(position, SolveMode::Exact, usize::MAX, Limits::default());
         for nodes in (8..23).map(|power| 1 << power) {
             let report =
-                rig.search(position, Goal::Play, 3, Limits { nodes: Some(nodes), ..Limits::default() });
+                rig.search(position, SolveMode::Play, 3, Limits { nodes: Some(nodes), ..Limits::default() });
             for line in &report.lines {
                 let exact =
                     truth.lines.iter().find(|known| known.pv[0] == line.pv[0]).unwrap().score.number();
@@ -132,13 +132,13 @@ fn a_table_full_of_wrong_selective_scores_changes_no_exact_one() {
     let mut rng = fastrand::Rng::with_seed(11);
     for _ in 0..6 {
         let mut position = plain_game(&mut rng, 21);
-        misled.search(position, Goal::Play, 2, Limits { nodes: Some(300_000), ..Limits::default() });
+        misled.search(position, SolveMode::Play, 2, Limits { nodes: Some(300_000), ..Limits::default() });
         while position.empties() > 18 {
             let Some(next) = rng.choice(model::successors(position)) else { break };
             position = next;
         }
-        let [found, truth] =
-            [&mut misled, &mut reference].map(|rig| rig.search(position, Goal::Exact, 2, Limits::default()));
+        let [found, truth] = [&mut misled, &mut reference]
+            .map(|rig| rig.search(position, SolveMode::Exact, 2, Limits::default()));
         let scores =
             |report: &Report| report.lines.iter().map(|line| (line.score, line.proof)).collect::<Vec<_>>();
         assert_eq!(scores(&found), scores(&truth));
@@ -150,7 +150,7 @@ fn a_table_full_of_wrong_selective_scores_changes_no_exact_one() {
 fn a_solve_goes_from_estimates_through_rising_confidence_to_a_proof() {
     let position = plain_game(&mut fastrand::Rng::with_seed(12), 23);
     let mut rig = Rig::new(2, 16 << 20, Backend::detect());
-    rig.search(position, Goal::Exact, 1, Limits::default());
+    rig.search(position, SolveMode::Exact, 1, Limits::default());
     rig.heard.dedup();
     let [Proof::Estimate, Proof::Selective(first), .., Proof::Selective(last), Proof::Exact] = rig.heard[..]
     else {
@@ -163,7 +163,7 @@ fn a_solve_goes_from_estimates_through_rising_confidence_to_a_proof() {
 fn the_midgame_search_takes_a_wipe_out() {
     let position = parse_position("d3 c3 b3 d2 e1 d6 d7 e3", Geometry::PLAIN).unwrap();
     let limits = Limits { depth: Some(6), ..Limits::default() };
-    let report = Rig::new(2, 1 << 20, Backend::detect()).search(position, Goal::Play, 1, limits);
+    let report = Rig::new(2, 1 << 20, Backend::detect()).search(position, SolveMode::Play, 1, limits);
     assert_eq!(
         (report.best().pv[0].to_string(), report.best().score),
         ("f4".into(), Evaluation::Discs(64.0))
@@ -177,7 +177,7 @@ fn a_depth_near_the_end_solves_since_the_network_does_not_know_the_last_squares(
             .unwrap();
     let proofs = [3, 4].map(|depth| {
         let limits = Limits { depth: Some(depth), ..Limits::default() };
-        Rig::new(1, 0, Backend::PORTABLE).search(position, Goal::Play, 1, limits).best().proof
+        Rig::new(1, 0, Backend::PORTABLE).search(position, SolveMode::Play, 1, limits).best().proof
     });
     assert_eq!(proofs, [Proof::Estimate, Proof::Exact]);
 }
