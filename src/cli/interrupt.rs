@@ -26,9 +26,6 @@ impl From<Interrupted> for ExitCode {
     }
 }
 
-// TRANSITIONAL (a note for cli/tournament and cli/play): use `Interrupt::catch()` in place of ctrlc, with
-// `stop_signal()` and `exit_code(..)`. Before replacing a collection, call `output::keep_backup(path)`; print
-// file names and other user text through `base::printable`.
 #[derive(Clone, Default)]
 pub struct Interrupt {
     switch: StopSwitch,

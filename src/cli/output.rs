@@ -24,8 +24,6 @@ pub fn extension(path: &Path) -> Option<String> {
     Some(path.extension()?.to_str()?.to_ascii_lowercase())
 }
 
-// TRANSITIONAL (a note for cli/show.rs): without --to, call `output::check_extension(out, &["svg"])?`, so that
-// `show --out a.png` or `a.sgf` is refused.
 /// Refuses a file whose name promises a format other than those that the command has `written` there.
 pub fn check_extension(path: &Path, written: &[&str]) -> Result<(), UsageError> {
     let Some(extension) = extension(path) else { return Ok(()) };

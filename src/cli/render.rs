@@ -10,10 +10,6 @@ use crate::base::Move;
 use crate::renju::{Ask, Finding, Question, Solution, Verdict};
 use crate::search::{Line, Proof, Report};
 
-// TRANSITIONAL: these are `stderr::complain` and `stderr::note`; and import `UsageError` from `super::error`.
-#[allow(unused_imports)]
-pub use super::stderr::{complain, note};
-
 /// One line on a terminal's stderr that each iteration rewrites. It is wiped when dropped.
 pub struct Ticker {
     enabled: bool,

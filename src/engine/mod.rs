@@ -7,11 +7,9 @@ mod opening;
 mod perft;
 mod query;
 mod settings;
-mod transitional;
 
 pub use self::core::{Engine, ResourceError};
 pub use evaluators::Evaluators;
 pub use level::{Level, Skill};
 pub use query::{Goal, Query};
 pub use settings::{MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
-pub use transitional::Manner;

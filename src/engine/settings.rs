@@ -6,7 +6,6 @@ use crate::search::fit_address_space;
 pub const MOST_THREADS: usize = 256;
 pub const MOST_HASH_MEGABYTES: usize = 1 << 16;
 
-// TRANSITIONAL (a note for cli/serve.rs and Gomocup): `EngineOptions::hash` is `Some` only if the user gave --hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub threads: usize,

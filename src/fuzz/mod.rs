@@ -13,11 +13,11 @@ use std::io::Cursor;
 
 use crate::base::{plain, split_word};
 use crate::cpu::Backend;
-use crate::engine::{Engine, Evaluators, Level, Settings, Skill};
+use crate::engine::{Engine, Evaluators, Goal, Level, Query, Settings, Skill};
 use crate::game::{Game, Position, Variant};
 use crate::protocol::{self, Dialect, Options};
 use crate::renju::{self, Notation, Opening, OpeningRule, Question};
-use crate::search::{Limits, Query, StopSignal};
+use crate::search::{Limits, StopSignal};
 use crate::{arena, record};
 
 const LIMITS: Limits = Limits { time: None, depth: None, nodes: Some(200) };
@@ -36,8 +36,9 @@ fn variant(choice: usize) -> Variant {
 }
 
 fn assert_a_legal_move_is_found(position: &Position, engine: &mut Engine) {
-    let report = engine.analyze(position, &Query::analysis(LIMITS), &StopSignal::default(), &mut |_| {});
-    match report.expect("there is memory").best_move() {
+    let query = Query::new(Goal::Lines(1), LIMITS);
+    let result = engine.search(position, &query, &StopSignal::default(), &mut |_| {});
+    match result.expect("there is memory").report.best_move() {
         Some(mv) => assert!(position.after(mv).is_ok(), "{mv} in {position}"),
         None => assert!(position.legal_moves().is_empty(), "no move in {position}"),
     }
@@ -94,10 +95,10 @@ pub fn positions(data: &[u8]) -> usize {
     assert_eq!(again.to_string(), position.to_string());
     let mut engine = Engine::new(settings(), Evaluators::default());
     assert_a_legal_move_is_found(&position, &mut engine);
-    if let Position::FiveInARow(position) = &position {
-        let question = Question { wants_proof: true, ..Question::VCT };
-        let solution = engine.prove(position, question, LIMITS, &StopSignal::default());
-        if let Some(proof) = solution.expect("there is memory").proof {
+    if let Position::FiveInARow(_) = position {
+        let query = Query::new(Goal::Prove(Question { wants_proof: true, ..Question::VCT }), LIMITS);
+        let result = engine.search(&position, &query, &StopSignal::default(), &mut |_| {});
+        if let Some(proof) = result.expect("there is memory").solution.and_then(|solution| solution.proof) {
             assert_eq!(renju::verify(&proof), Ok(()), "{position}");
         }
     }
