@@ -96,6 +96,11 @@ impl GameResult {
         setup.variant_of(self.game).parse(&self.board)
     }
 
+    fn full_reason(&self) -> String {
+        let name = self.reason.name();
+        if self.detail.is_empty() { name } else { format!("{name}: {}", self.detail) }
+    }
+
     pub fn record(&self, setup: &Setup) -> Record {
         let engines = self.engines(setup).map(|engine| &setup.engines[engine]);
         let forfeit = match self.reason {
@@ -109,12 +114,7 @@ impl GameResult {
             event: "monoku match".into(),
             date: String::new(),
             ending: Some(Ending { winner: self.winner, margin: self.margin, forfeit }),
-            reason: format!(
-                "{}{}{}",
-                self.reason.name(),
-                if self.detail.is_empty() { "" } else { ": " },
-                self.detail
-            ),
+            reason: self.full_reason(),
             clocks: engines.map(|engine| engine.clock()),
             opening: setup.opening_rule.map_or(String::new(), |rule| format!("{rule} {}", self.decisions)),
         };

@@ -84,14 +84,13 @@ impl Standings {
                 if result.reason.is_fault() && result.winner == Some(!color) {
                     *standing.faults.entry(result.reason).or_default() += 1;
                 }
-                for performance in [&mut standing.total, &mut standing.against[seats[(!color).index()]]] {
+                let is_first_engine = color == result.first_engines_color();
+                let own_pair = pair.map(|of_first| if is_first_engine { of_first } else { 4 - of_first });
+                let opponent = seats[(!color).index()];
+                for performance in [&mut standing.total, &mut standing.against[opponent]] {
                     performance.add_game(result.half_points(color));
-                    if let Some(half_points) = pair {
-                        performance.pairs.0[if color == result.first_engines_color() {
-                            half_points
-                        } else {
-                            4 - half_points
-                        }] += 1;
+                    if let Some(half_points) = own_pair {
+                        performance.pairs.0[half_points] += 1;
                     }
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::{Color, Evaluation, Point};
+use crate::base::{Color, Evaluation, Move, Point};
 use crate::game::Position;
 use crate::record::Record;
 use crate::search::{Line, Proof};
@@ -16,46 +16,58 @@ pub struct Diagram {
     pub(super) title: String,
 }
 
+/// On one line, and without the characters that XML forbids.
+fn title_of(record: &Record) -> String {
+    let [black, white] = &record.tags.players;
+    if black.is_empty() && white.is_empty() {
+        return String::new();
+    }
+    let is_unfit = |symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}');
+    format!("{black} against {white}").replace(is_unfit, " ")
+}
+
+/// For the side to move. An estimate has `~` after it; `W5` and `L6` are a five in so many plies.
+fn score_label(line: &Line) -> String {
+    let doubt = if matches!(line.proof, Proof::Exact | Proof::Outcome) { "" } else { "~" };
+    match (line.score, line.proof) {
+        (Evaluation::Discs(sign), Proof::Outcome) if sign > 0.0 => "W".into(),
+        (Evaluation::Discs(sign), Proof::Outcome) if sign < 0.0 => "L".into(),
+        (Evaluation::Discs(_), Proof::Outcome) => "D".into(),
+        (Evaluation::Discs(discs), _) => format!("{:+}{doubt}", discs.round() as i32),
+        (Evaluation::WinIn(plies), _) => format!("W{plies}{doubt}"),
+        (Evaluation::LossIn(plies), _) => format!("L{plies}{doubt}"),
+        (score, _) => format!("{:.0}%", 100.0 * score.winrate().unwrap_or(0.5)),
+    }
+}
+
 impl Diagram {
     /// The end of a record's main line.
     pub fn of(record: &Record) -> Diagram {
-        let (position, [black, white]) = (record.end(), &record.tags.players);
-        let title = if black.is_empty() && white.is_empty() {
-            String::new()
-        } else {
-            format!("{black} against {white}")
-        };
+        let position = record.end();
         Diagram {
             last: record.moves().into_iter().rev().find_map(|mv| mv.point()),
             fouls: if position.outcome().is_none() { position.fouls() } else { Vec::new() },
             labels: BTreeMap::new(),
-            title: title.replace(
-                |symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}'),
-                " ",
-            ),
+            title: title_of(record),
             position,
         }
     }
 
     pub fn add_numbers(&mut self, record: &Record) {
         let numbered = record.moves().into_iter().filter(|&mv| record.variant().is_numbered(mv));
-        self.labels
-            .extend((1..).zip(numbered).filter_map(|(number, mv)| Some((mv.point()?, format!("{number}")))));
+        for (index, mv) in numbered.enumerate() {
+            if let Some(point) = mv.point() {
+                self.labels.insert(point, (index + 1).to_string());
+            }
+        }
     }
 
-    /// For the side to move. An estimate has `~` after it; `W5` and `L6` are a five in so many plies.
     pub fn add_scores(&mut self, lines: &[Line]) {
-        let label = |line: &Line| {
-            let doubt = if matches!(line.proof, Proof::Exact | Proof::Outcome) { "" } else { "~" };
-            match (line.score, line.proof) {
-                (Evaluation::Discs(sign), Proof::Outcome) => ["L", "D", "W"][(sign + 1.0) as usize].into(),
-                (Evaluation::Discs(discs), _) => format!("{:+}{doubt}", discs.round() as i32),
-                (Evaluation::WinIn(plies), _) => format!("W{plies}{doubt}"),
-                (Evaluation::LossIn(plies), _) => format!("L{plies}{doubt}"),
-                (score, _) => format!("{:.0}%", 100.0 * score.winrate().unwrap_or(0.5)),
+        for line in lines {
+            if let Some(&Move::Place(point)) = line.pv.first() {
+                self.labels.insert(point, score_label(line));
             }
-        };
-        self.labels.extend(lines.iter().filter_map(|line| Some((line.pv.first()?.point()?, label(line)))));
+        }
     }
 
     /// Marks the fifth moves on offer.

@@ -35,9 +35,9 @@ pub fn parse_openings(source: impl Read, variant: Variant) -> Result<Vec<Opening
             return Err(OpeningsError::TooMany);
         }
         let line = line.map_err(|_| OpeningsError::TooLong(number))?;
-        let line = plain(&line);
+        // A spreadsheet may quote each cell, and saves an empty row as its separators.
+        let line = plain(&line).replace('"', " ");
         let text = without_comment(&line);
-        // A spreadsheet saves an empty row as its separators.
         if text.contains(|symbol: char| !symbol.is_whitespace() && !",;".contains(symbol)) {
             list.push(parse_opening(text, variant).map_err(|cause| OpeningsError::Opening(number, cause))?);
         }
@@ -171,7 +171,7 @@ mod tests {
 
     #[test]
     fn offsets_move_lists_and_stones_read_alike() {
-        let text = "\u{feff}# Some ways\r\n0,0, 1,-1, -7,7\r\n\r\nH8 i7 a15 % the same\n,,\r1. h8 ｉ７ 2. a15\r\
+        let text = "\u{feff}# Some ways\r\n0,0, 1,-1, -7,7\r\n\r\n\"H8 i7\",\"a15\" % the same\n,,\r1. h8 ｉ７ 2. a15\r\
                     black: h8; white: i7; moves: a15\rblack: a15 h8; white: i7";
         assert_eq!(parse(Game::RENJU, text).unwrap(), ["h8i7a15"; 5]);
         assert_eq!(parse(Game::Othello, "d3c3b3b2f5a3a1c1e3").unwrap(), ["d3c3b3b2f5a3a1c1passe3"]);

@@ -12,17 +12,35 @@ fn counts_text(counts: &BTreeMap<Reason, usize>) -> String {
     counts.iter().map(|(reason, count)| format!("{count} {}", reason.name())).collect::<Vec<_>>().join(", ")
 }
 
-/// Left-aligns the first and last columns and right-aligns the rest.
+/// The first column is left-aligned, and so is the last if it is text. The rest are right-aligned.
 fn table(rows: &[Vec<String>], last_is_text: bool) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().map(|(column, cell)| {
-            let is_text = column == 0 || (last_is_text && column + 1 == row.len());
-            if is_text { format!("{cell:<0$}", width(column)) } else { format!("{cell:>0$}", width(column)) }
-        });
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_string()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    let columns = rows[0].len();
+    let mut lines = vec![String::new(); rows.len()];
+    for column in 0..columns {
+        let width = rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+        let is_text = column == 0 || (last_is_text && column + 1 == columns);
+        for (line, row) in lines.iter_mut().zip(rows) {
+            let cell = &row[column];
+            *line += &if is_text { format!("{cell:<width$}  ") } else { format!("{cell:>width$}  ") };
+        }
+    }
+    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+}
+
+/// Each engine's points against each other one, both in the given `order`.
+fn cross_table(engines: &[Standing], order: &[usize]) -> String {
+    let mut heading = vec![String::new()];
+    heading.extend(order.iter().map(|&engine| engines[engine].name.clone()));
+    let mut rows = vec![heading];
+    for &engine in order {
+        let mut row = vec![engines[engine].name.clone()];
+        for &opponent in order {
+            let met = engines[engine].against[opponent];
+            row.push(if met.games() > 0 { format!("{}/{}", met.points(), met.games()) } else { "-".into() });
+        }
+        rows.push(row);
+    }
+    table(&rows, false)
 }
 
 fn ranking_row(engine: &Standing) -> Vec<String> {
@@ -67,22 +85,12 @@ pub fn text(plan: &Plan, standings: &Standings) -> String {
     let mut ranking = vec![heading.map(String::from).to_vec()];
     ranking.extend(order.iter().map(|&engine| ranking_row(&engines[engine])));
 
-    let names = order.iter().map(|&engine| engines[engine].name.clone());
-    let mut cross = vec![[String::new()].into_iter().chain(names).collect()];
-    cross.extend(order.iter().map(|&engine| {
-        let cells = order.iter().map(|&opponent| match engines[engine].against[opponent] {
-            met if met.games() > 0 => format!("{}/{}", met.points(), met.games()),
-            _ => "-".into(),
-        });
-        [engines[engine].name.clone()].into_iter().chain(cells).collect()
-    }));
-
     let mut notes = vec![format!("Endings: {}", counts_text(&standings.endings))];
     if let [first, _] = &engines[..] {
         notes.push(format!("Pairs in which {} scored 0 to 2 points: {:?}", first.name, first.total.pairs.0));
     }
     notes.extend(standings.sprt.as_ref().map(sprt_text));
-    [title, table(&ranking, true), table(&cross, false), notes.join("\n")].join("\n\n")
+    [title, table(&ranking, true), cross_table(engines, &order), notes.join("\n")].join("\n\n")
 }
 
 /// To a fixed number of decimals, so that every platform prints the same. JSON has no infinity: it is null.
