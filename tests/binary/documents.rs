@@ -87,7 +87,7 @@ fn code_spans(page: &str) -> impl Iterator<Item = &str> {
 #[test]
 fn the_source_files_that_the_guides_name_exist() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = [include_str!("../../docs/architecture.md")];
+    let pages = [include_str!("../../docs/architecture.md"), include_str!("../../docs/extending.md")];
     let mut checked = 0;
     for name in pages.into_iter().flat_map(code_spans).filter(|span| span.ends_with(".rs")) {
         assert!(root.join("src").join(name).exists() || root.join(name).exists(), "{name}");
