@@ -8,12 +8,13 @@ use serde_json::{Value, json};
 
 use super::batch::{Answer, Batch};
 use super::error::UsageError;
+use super::interrupt::Interrupt;
 use super::options::{EngineOptions, LimitOptions, up_to};
 use crate::base::{Color, Evaluation, Move, ParseError, Point, Scanner, Score};
 use crate::engine::{Engine, Level, Skill};
 use crate::game::{Game, GameState, Position, Seat, Variant};
 use crate::renju::{self, Decision, MOST_OFFERS, NamedOpening, Notation, OpeningRule, Rule, Task};
-use crate::search::{Limits, StopSignal};
+use crate::search::StopSignal;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 
@@ -44,7 +45,8 @@ fn with_name_as_moves(text: &str, size: u8) -> String {
     let mut scanner = Scanner::new(text.trim_start());
     match NamedOpening::named(scanner.take_while(char::is_alphabetic)) {
         Some(named) => {
-            named.points(size).iter().map(|point| format!("{point} ")).collect::<String>() + scanner.rest()
+            let [first, second, third] = named.points(size);
+            format!("{first} {second} {third} {}", scanner.rest())
         }
         None => text.into(),
     }
@@ -95,14 +97,14 @@ impl Args {
         Ok(Start { moves: game.moves().to_vec(), game })
     }
 
-    fn answer(&self, engine: &mut Engine, start: &Start, limits: Limits) -> Result<Answer> {
+    fn answer(&self, engine: &mut Engine, start: &Start, stop: &StopSignal) -> Result<Answer> {
         let Start { game, moves } = start;
         let position = stones_of(game);
         let has_four_stones = position.stones().count() == 4;
         if self.offers.is_some() && !has_four_stones && game.opening().is_none() {
             return Err(ParseError::new(1, "--offers needs a position of four stones").into());
         }
-        let stop = StopSignal::default();
+        let limits = self.limits.limits().or_time(DEFAULT_TIME);
 
         let named = NamedOpening::of(moves, position.size());
         let mut json =
@@ -115,7 +117,7 @@ impl Args {
             let skill =
                 Skill { seed: self.batch.game.seed.unwrap_or(1), at_random: false, level: Level::FULL };
             json["advice"] = Value::Null;
-            if let Some(advice) = engine.advise(opening, skill, limits, &stop)? {
+            if let Some(advice) = engine.advise(opening, skill, limits, stop)? {
                 let decision = advice.decision.text(Notation::USUAL);
                 let score = Evaluation::of_points(Score::new(advice.points as i32));
                 let color = game.turn();
@@ -130,7 +132,7 @@ impl Args {
 
         if let Some(count) = offer_count {
             let mut offers = Vec::new();
-            for offer in engine.best_offers(position, count, limits, &stop)? {
+            for offer in engine.best_offers(position, count, limits, stop)? {
                 lines.push(format!("{:<4} {:>6}", offer.point, offer.score));
                 offers.push(json!({"move": offer.point.to_string(), "score": offer.points() as i32}));
             }
@@ -152,6 +154,12 @@ impl Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     let new_game = args.new_game()?;
     let mut engine = args.engine.engine_on_all_cores()?;
-    let limits = args.limits.limits().or_time(DEFAULT_TIME);
-    args.batch.run_on_texts(|text| args.answer(&mut engine, &args.read(text, &new_game)?, limits))
+    let interrupt = Interrupt::catch_or_exit(|| {})?;
+    let exit_code = args.batch.run_on_texts(|text| {
+        let _searching = interrupt.postpone_exit();
+        interrupt.check()?;
+        let start = args.read(text, &new_game)?;
+        args.answer(&mut engine, &start, &interrupt.stop_signal())
+    })?;
+    Ok(interrupt.exit_code(exit_code))
 }
