@@ -40,12 +40,17 @@ pub struct Setup {
 impl Setup {
     /// The same for both games of a pair, and small enough for any engine to read.
     pub fn seed_of(&self, game: usize) -> Option<u64> {
-        self.seed.map(|seed| Random::at(&[seed, self.seating(game).round as u64]).below(1 << 31) as u64)
+        let mut random = Random::at(&[self.seed?, self.seating(game).round as u64]);
+        Some(random.below(1 << 31) as u64)
     }
 
     pub fn variant_of(&self, game: usize) -> Variant {
-        let seed = self.seed_of(game).filter(|_| self.random_blocks);
-        seed.and_then(|seed| self.variant.with_blocks(&Blocks::Random(seed)).ok()).unwrap_or(self.variant)
+        match self.seed_of(game) {
+            Some(seed) if self.random_blocks => {
+                self.variant.with_blocks(&Blocks::Random(seed)).unwrap_or(self.variant)
+            }
+            _ => self.variant,
+        }
     }
 
     /// Game number `game` before its first move or decision.
@@ -71,8 +76,14 @@ impl Setup {
 
     pub fn pairings(&self) -> Vec<[usize; 2]> {
         let count = self.engines.len();
-        let firsts = 0..if self.gauntlet { 1 } else { count };
-        firsts.flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect()
+        let firsts = if self.gauntlet { 1 } else { count };
+        let mut pairings = Vec::new();
+        for first in 0..firsts {
+            for second in first + 1..count {
+                pairings.push([first, second]);
+            }
+        }
+        pairings
     }
 
     pub fn seating(&self, game: usize) -> Seating {
@@ -114,9 +125,16 @@ impl Plan {
     /// The games of this shard, in playing order.
     pub fn schedule(&self) -> Vec<usize> {
         let pairings = self.setup.pairings().len();
-        let games = 0..2 * pairings * self.games.div_ceil(2);
-        let is_planned = |game: &usize| game / 2 / pairings * 2 + game % 2 < self.games;
-        games.filter(is_planned).filter(|game| self.shard.holds(game / 2)).collect()
+        let rounds = self.games.div_ceil(2);
+        let mut schedule = Vec::new();
+        for game in 0..2 * pairings * rounds {
+            let pair = game / 2;
+            let number_in_pairing = pair / pairings * 2 + game % 2;
+            if number_in_pairing < self.games && self.shard.holds(pair) {
+                schedule.push(game);
+            }
+        }
+        schedule
     }
 }
 

@@ -24,7 +24,11 @@ fn score_of(elo: f64) -> f64 {
 fn bisect(mut inside: f64, mut outside: f64, holds: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..50 {
         let middle = (inside + outside) / 2.0;
-        *(if holds(middle) { &mut inside } else { &mut outside }) = middle;
+        if holds(middle) {
+            inside = middle;
+        } else {
+            outside = middle;
+        }
     }
     inside
 }

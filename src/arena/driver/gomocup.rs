@@ -33,9 +33,9 @@ impl Gomocup {
         if !["", "MESSAGE", "DEBUG", "INFO"].contains(&word.to_ascii_uppercase().as_str()) {
             return Some(line);
         }
-        let mut words = text.split_whitespace();
-        let labelled = words.any(|word| word.eq_ignore_ascii_case("ev") || word.eq_ignore_ascii_case("eval"));
-        self.score = words.next().filter(|_| labelled).and_then(parse_score).or(self.score);
+        if let Some(score) = score_in(text) {
+            self.score = Some(score);
+        }
         None
     }
 
@@ -64,6 +64,14 @@ impl Gomocup {
             _ => Ok(()),
         }
     }
+}
+
+/// The word after `ev` or `eval` in a message.
+fn score_in(message: &str) -> Option<f64> {
+    let is_label = |word: &&str| word.eq_ignore_ascii_case("ev") || word.eq_ignore_ascii_case("eval");
+    let mut words = message.split_whitespace();
+    words.find(is_label)?;
+    parse_score(words.next()?)
 }
 
 fn ask(process: &mut Process, turn: &Turn, request: &str) {
@@ -129,10 +137,14 @@ impl Driver for Gomocup {
             ("max_node", entrant.nodes),
             ("seed", seed),
         ];
-        for (key, value) in settings.into_iter().filter_map(|(key, value)| Some((key, value?))) {
+        for (key, value) in settings {
+            if let Some(value) = value {
+                process.send(format_args!("INFO {key} {value}"));
+            }
+        }
+        for (key, value) in &entrant.options {
             process.send(format_args!("INFO {key} {value}"));
         }
-        entrant.options.iter().for_each(|(key, value)| process.send(format_args!("INFO {key} {value}")));
         Ok(())
     }
 

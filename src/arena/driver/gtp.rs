@@ -135,13 +135,17 @@ impl Gtp {
             (None, None) => {}
         }
         if self.takes_limits() {
-            let limits = [
-                Some(format!("monoku-limits increment {}", self.seconds(clock.increment, 0))),
-                clock.per_move.map(|time| format!("time {}", self.seconds(time, 0))),
-                entrant.depth.map(|depth| format!("depth {depth}")),
-                entrant.nodes.map(|nodes| format!("nodes {nodes}")),
-            ];
-            commands.push(limits.into_iter().flatten().collect::<Vec<_>>().join(" "));
+            let mut command = format!("monoku-limits increment {}", self.seconds(clock.increment, 0));
+            if let Some(time) = clock.per_move {
+                command += &format!(" time {}", self.seconds(time, 0));
+            }
+            if let Some(depth) = entrant.depth {
+                command += &format!(" depth {depth}");
+            }
+            if let Some(nodes) = entrant.nodes {
+                command += &format!(" nodes {nodes}");
+            }
+            commands.push(command);
         } else if entrant.depth.is_some() || entrant.nodes.is_some() {
             return Err(Failure::Unsuitable(Unsuitable::GtpSearchLimit));
         }
@@ -171,20 +175,31 @@ impl Driver for Gtp {
             self.require("monoku-blocked", "blocked squares")?;
             commands.push(format!("monoku-blocked {}", blocked.join(" ")));
         }
-        commands.extend(seed.filter(|_| self.knows("monoku-seed")).map(|seed| format!("monoku-seed {seed}")));
+        if let Some(seed) = seed
+            && self.knows("monoku-seed")
+        {
+            commands.push(format!("monoku-seed {seed}"));
+        }
         commands.extend(self.limit_commands(entrant)?);
         commands.extend(entrant.options.iter().map(|(name, value)| format!("{name} {value}")));
-        commands.iter().try_for_each(|command| self.ask(process, command).map(drop))
+        for command in &commands {
+            self.ask(process, command)?;
+        }
+        Ok(())
     }
 
     fn prepare(&mut self, process: &mut Process, turn: &Turn) -> Result<(), Failure> {
         if turn.opening.is_none() {
             self.catch_up(process, turn)?;
         }
-        if let Some(left) = turn.clock.remaining.filter(|_| self.knows("time_left")) {
-            // An engine that cannot be told of both limits hears the tighter.
-            let left =
-                turn.clock.per_move.filter(|_| !self.takes_limits()).map_or(left, |time| time.min(left));
+        if let Some(remaining) = turn.clock.remaining
+            && self.knows("time_left")
+        {
+            let left = match turn.clock.per_move {
+                // An engine that cannot be told of both limits hears the tighter.
+                Some(per_move) if !self.takes_limits() => per_move.min(remaining),
+                _ => remaining,
+            };
             self.ask(process, &format!("time_left {} {} 0", turn.color, self.seconds(left, 0)))?;
         }
         Ok(())

@@ -45,10 +45,13 @@ impl Driver for NBoard {
     ) -> Result<(), Failure> {
         process.send("nboard 2");
         let clock = entrant.clock();
-        if let Some(depth) = entrant.depth.or(clock.remaining.or(clock.per_move).map(|_| ANY_DEPTH)) {
+        let is_timed = clock.remaining.is_some() || clock.per_move.is_some();
+        if let Some(depth) = entrant.depth.or(is_timed.then_some(ANY_DEPTH)) {
             process.send(format_args!("set depth {depth}"));
         }
-        entrant.options.iter().for_each(|(key, value)| process.send(format_args!("set {key} {value}")));
+        for (key, value) in &entrant.options {
+            process.send(format_args!("set {key} {value}"));
+        }
         self.synchronise(process)
     }
 
