@@ -14,7 +14,6 @@ pub fn complain(message: impl Display) {
     say("error", message);
 }
 
-// TRANSITIONAL (a note for cli/convert.rs and cli/play): print what a format cannot hold with `stderr::warn`.
 /// For something that was lost or changed, though the command succeeds.
 pub fn warn(message: impl Display) {
     say("warning", message);

@@ -11,5 +11,6 @@ mod settings;
 pub use self::core::{Engine, ResourceError};
 pub use evaluators::Evaluators;
 pub use level::{Level, Skill};
+pub use opening::Balance;
 pub use query::{Goal, Query};
 pub use settings::{MOST_HASH_MEGABYTES, MOST_THREADS, Settings};

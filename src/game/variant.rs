@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::Game;
+use super::kind::{Game, UnknownGame};
 use crate::base::{Move, Point, Random};
 use crate::othello::{BadBlock, Geometry};
 use crate::renju::{self, Rule};
@@ -42,12 +42,23 @@ impl From<Variant> for StoredVariant {
     }
 }
 
-impl TryFrom<StoredVariant> for Variant {
-    type Error = Box<dyn std::error::Error>;
+#[derive(Debug, thiserror::Error)]
+enum BadStoredVariant {
+    #[error(transparent)]
+    Game(#[from] UnknownGame),
+    #[error(transparent)]
+    Size(#[from] UnsupportedSize),
+    #[error(transparent)]
+    Blocks(#[from] UnsupportedBlocks),
+}
 
-    fn try_from(stored: StoredVariant) -> Result<Variant, Self::Error> {
+impl TryFrom<StoredVariant> for Variant {
+    type Error = BadStoredVariant;
+
+    fn try_from(stored: StoredVariant) -> Result<Variant, BadStoredVariant> {
         let blocks = Blocks::Listed(stored.blocked.into_iter().filter_map(Move::point).collect());
-        Ok(Variant::new(stored.game.parse()?, Some(stored.size))?.with_blocks(&blocks)?)
+        let open = Variant::new(stored.game.parse()?, Some(stored.size))?;
+        Ok(open.with_blocks(&blocks)?)
     }
 }
 

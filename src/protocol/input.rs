@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use super::dialect::Dialect;
 use super::gomocup::FreeText;
-use super::recognition::Interrupt;
+use super::recognition::StopKind;
 use super::session::Request;
 use crate::base::LineReader;
 use crate::search::StopSwitch;
@@ -45,8 +45,8 @@ fn read_all(
         let lines = if dialect == Some(Dialect::Gomocup) { free_text.strip(line) } else { vec![line] };
         for line in lines {
             let text = line.as_deref().unwrap_or("");
-            if let Some(interrupt) = dialect.and_then(|dialect| dialect.interrupt(text)) {
-                if interrupt == Interrupt::End {
+            if let Some(kind) = dialect.and_then(|dialect| dialect.stop_kind(text)) {
+                if kind == StopKind::End {
                     ends.stop_requests_before(number);
                 }
                 stops.stop_requests_before(number);

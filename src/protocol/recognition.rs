@@ -5,9 +5,9 @@ use super::{gomocup, gtp, nboard};
 use crate::base::split_word;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Interrupt {
+pub enum StopKind {
     /// Earlier searches answer now.
-    Stop,
+    Answer,
     /// The same, and the client has stopped listening.
     End,
 }
@@ -36,11 +36,11 @@ impl Dialect {
         }
     }
 
-    pub(super) fn interrupt(self, line: &str) -> Option<Interrupt> {
+    pub(super) fn stop_kind(self, line: &str) -> Option<StopKind> {
         match (self, split_word(line).0.to_ascii_lowercase().as_str()) {
-            (Dialect::Gomocup, "end") => Some(Interrupt::End),
-            (Dialect::Gomocup, "yxstop" | "stop") | (Dialect::NBoard, "ping") => Some(Interrupt::Stop),
-            (Dialect::Gtp, _) if gtp::is_stop(line) => Some(Interrupt::Stop),
+            (Dialect::Gomocup, "end") => Some(StopKind::End),
+            (Dialect::Gomocup, "yxstop" | "stop") | (Dialect::NBoard, "ping") => Some(StopKind::Answer),
+            (Dialect::Gtp, _) if gtp::is_stop(line) => Some(StopKind::Answer),
             _ => None,
         }
     }

@@ -19,6 +19,7 @@ use crate::renju::{Decision, Notation, Opening, Symmetries, Task};
 use crate::search::{Limits, StopSignal};
 use effort::Effort;
 use random::MOST_DECLARED;
+pub use ranking::Balance;
 use ranking::{Ranker, Scored, by_nearness};
 
 /// The effort that one line of the opening should get, and the most moves that are followed at one step.

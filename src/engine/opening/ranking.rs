@@ -31,6 +31,15 @@ impl Scored {
     }
 }
 
+/// A request to steer a game towards a score.
+#[derive(Clone, Copy)]
+pub struct Balance {
+    /// In evaluation points, for the side to move.
+    pub target: i32,
+    /// The opponent's reply is chosen too.
+    pub with_reply: bool,
+}
+
 /// Nearest to the stones first, and then to the centre.
 pub(super) fn by_nearness(position: &renju::Position, points: impl Iterator<Item = Point>) -> Vec<Point> {
     let stones: Vec<_> = position.stones().collect();
@@ -162,20 +171,21 @@ impl Engine {
         Ranker { engine: self, stop }.best_distinct(position, count, Effort::new(limits))
     }
 
-    /// One move, or with `two` a move and its reply, that brings the mover's score nearest to `target`. The
-    /// first is one of `points`. Fewer if the game ends.
+    /// The moves that bring the mover's score nearest to the target, or fewer if the game ends. The first is
+    /// one of `points`.
     pub fn balance(
         &mut self,
         position: &renju::Position,
         points: Vec<Point>,
-        (target, two): (f64, bool),
+        balance: Balance,
         limits: Limits,
         stop: &StopSignal,
     ) -> Result<Vec<Point>, ResourceError> {
         let mut ranker = Ranker { engine: self, stop };
         let effort = Effort::new(limits);
         let points = by_nearness(position, points.into_iter());
-        if two {
+        let target = f64::from(balance.target);
+        if balance.with_reply {
             return ranker.nearest_pair(position, points, target, effort);
         }
         let nearest = ranker.nearest(position, points, 1, |scored| scored.distance_to(target), effort)?;

@@ -4,6 +4,7 @@ use super::error::CommandError;
 use super::notation::{numbers, parse_point};
 use super::stones::Owner;
 use crate::base::{Point, split_word};
+use crate::engine::Balance;
 
 pub enum Command {
     About,
@@ -28,10 +29,7 @@ pub enum Command {
     Swap2Step(Swap2Step),
     SoosorvStep(SoosorvStep, Vec<Point>),
     SearchDefences,
-    Balance {
-        target: i32,
-        two: bool,
-    },
+    Balance(Balance),
     ShowForbid,
     ShowInfo,
     ShowRule,
@@ -107,8 +105,8 @@ pub fn parse_line(word: String, argument: &str) -> Result<Command, CommandError>
         "yxshowrule" => Command::ShowRule,
         "yxnbest" => Command::NBest(parse_count(argument)?),
         "yxsearchdefend" => Command::SearchDefences,
-        "yxbalanceone" => Command::Balance { target: parse_target(argument)?, two: false },
-        "yxbalancetwo" => Command::Balance { target: parse_target(argument)?, two: true },
+        "yxbalanceone" => Command::Balance(Balance { target: parse_target(argument)?, with_reply: false }),
+        "yxbalancetwo" => Command::Balance(Balance { target: parse_target(argument)?, with_reply: true }),
         "opening" => Command::Opening(argument.into()),
         "yxswap2step1" => Command::Swap2Step(Swap2Step::Open),
         "yxswap2step2" => Command::Swap2Step(Swap2Step::AnswerThree),

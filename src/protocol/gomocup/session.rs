@@ -14,7 +14,7 @@ use super::parser::Parser;
 use super::stones::{Owner, Stones};
 use super::yixin_opening;
 use crate::base::{Move, Point, excerpt};
-use crate::engine::{Engine, Goal, MOST_HASH_MEGABYTES, MOST_THREADS, Query};
+use crate::engine::{Balance, Engine, Goal, MOST_HASH_MEGABYTES, MOST_THREADS, Query};
 use crate::game::{Game, Position, Variant};
 use crate::protocol::options::Options;
 use crate::protocol::proving;
@@ -128,7 +128,7 @@ impl Gomocup {
             }
             Command::NBest(lines) => self.play(self.stones()?, Breadth::Best(lines), request, output),
             Command::SearchDefences => self.play(self.stones()?, Breadth::EveryDefence, request, output),
-            Command::Balance { target, two } => self.balance(target, two, &request.stop),
+            Command::Balance(balance) => self.balance(balance, &request.stop),
             Command::Play(point) => {
                 self.stones = Some(self.stones()?.with(point, Owner::Engine)?);
                 Ok(vec![coordinates(point)])
@@ -289,13 +289,13 @@ impl Gomocup {
     }
 
     /// Yixin-Board plays the answer, so the board takes it too.
-    fn balance(&mut self, target: i32, two: bool, stop: &StopSignal) -> Reply {
+    fn balance(&mut self, balance: Balance, stop: &StopSignal) -> Reply {
         let began = Instant::now();
         let position = self.position()?;
         let points = self.unblocked(position.legal_moves()).into_iter().filter_map(Move::point).collect();
         let limits = self.info.limits(Position::FiveInARow(position.clone()).moves_ahead());
         self.engine.configure(self.info.settings());
-        let found = self.engine.balance(&position, points, (target.into(), two), limits, stop)?;
+        let found = self.engine.balance(&position, points, balance, limits, stop)?;
         if found.is_empty() {
             return Err(CommandError::NoMove);
         }

@@ -14,7 +14,7 @@ mod tests;
 use super::board::Board;
 use super::eval::{Accumulator, Evaluator};
 use super::position::Position;
-use super::threat::Memory;
+use super::threat::ProverTables;
 use crate::base::{Evaluation, Outcome};
 use crate::cpu::Backend;
 use crate::search::{Progress, Query, Report, Shared};
@@ -62,7 +62,7 @@ pub fn search(
         let accumulator = Accumulator::new(player.evaluator, player.backend, &board);
         Root::new(Searcher::new(board.clone(), accumulator, shared, &team), control, position, query)
     };
-    let memory = Memory::new(shared.storage.eighths(6..7), shared.storage.eighths(7..8), 1);
+    let memory = ProverTables::new(shared.storage.eighths(6..7), shared.storage.eighths(7..8), 1);
     let mut proving = Proving::new(board.clone(), &memory, control, query);
     let mut root = new_root();
     proving.quick_win().into_iter().for_each(|win| root.adopt(win));

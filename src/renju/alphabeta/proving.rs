@@ -3,7 +3,7 @@
 use crate::base::{Color, Evaluation, tunable};
 use crate::renju::board::Board;
 use crate::renju::cell::Cell;
-use crate::renju::threat::{Claim, Memory, Prover, Threats};
+use crate::renju::threat::{Claim, Prover, ProverTables, Threats};
 use crate::search::{Control, Line, Proof, Query};
 
 /// Wins of up to so many plies are looked for before any search, since a longer proof would hide them.
@@ -23,7 +23,12 @@ pub struct Proving<'a> {
 }
 
 impl<'a> Proving<'a> {
-    pub fn new(board: Board, memory: &'a Memory<'a>, control: &'a Control, query: &'a Query) -> Proving<'a> {
+    pub fn new(
+        board: Board,
+        memory: &'a ProverTables<'a>,
+        control: &'a Control,
+        query: &'a Query,
+    ) -> Proving<'a> {
         Proving { mover: board.turn(), prover: Prover::new(board, memory, control), query }
     }
 

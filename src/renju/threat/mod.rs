@@ -31,6 +31,3 @@ pub use vcf::{Scope, Start, Vcf};
 pub use verdict::Verdict;
 pub use verify::{ProofTree, Step, verify};
 pub use zone::Zone;
-
-// TRANSITIONAL: use `ProverTables`.
-pub type Memory<'a> = ProverTables<'a>;
