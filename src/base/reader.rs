@@ -14,7 +14,6 @@ fn is_line_end(byte: u8) -> bool {
     byte == b'\n' || byte == b'\r'
 }
 
-// TRANSITIONAL: a note. This now ends lines at a lone CR too, so `CarriageReturns` in arena/process.rs can go.
 /// Yields each line without its ending (LF, CR LF or CR) or a byte-order mark. Bytes that are not UTF-8
 /// become U+FFFD.
 pub struct LineReader<R> {

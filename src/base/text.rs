@@ -72,11 +72,12 @@ pub struct Scanner<'a> {
     column: usize,
     /// The last move number.
     number: usize,
+    has_taken_a_move: bool,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Scanner<'a> {
-        Scanner { rest: text, column: 1, number: 0 }
+        Scanner { rest: text, column: 1, number: 0, has_taken_a_move: false }
     }
 
     pub fn column(&self) -> usize {
@@ -157,8 +158,10 @@ impl<'a> Scanner<'a> {
         let mut ahead = self.clone();
         let digits = ahead.take_while(|symbol| symbol.is_ascii_digit());
         let Ok(number) = digits.parse::<usize>() else { return false };
-        let is_first = self.number == 0 && self.column <= LAST_COLUMN_OF_A_FIRST_NUMBER;
-        let is_in_sequence = is_first || self.number.checked_add(1) == Some(number);
+        let is_in_sequence = match self.number {
+            0 => !self.has_taken_a_move && (number == 1 || self.column <= LAST_COLUMN_OF_A_FIRST_NUMBER),
+            last => last.checked_add(1) == Some(number),
+        };
         let is_move_number = match ahead.take_char() {
             Some('.' | ')' | ':') => true,
             // A bare number out of sequence may be a move that has lost its letter.
@@ -194,7 +197,7 @@ impl<'a> Scanner<'a> {
         let row: u8 = ahead.take_while(|symbol| symbol.is_ascii_digit()).parse().ok()?;
         let x = letter.to_ascii_lowercase() as u8 - b'a';
         let y = row.checked_sub(1)?;
-        *self = ahead;
+        *self = Scanner { has_taken_a_move: true, ..ahead };
         Some(Move::Place(Point::new(x, y)))
     }
 

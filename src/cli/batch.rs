@@ -8,15 +8,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use encoding_rs::{Encoding, UTF_8};
 use serde_json::{Value, json};
 
 use super::error::UsageError;
 use super::options::GameOptions;
 use super::stderr;
-use crate::base::{LineReader, ParseError, Scanner, plain, printable};
+use crate::base::{ParseError, Scanner, plain, printable};
 use crate::game::{Game, Position, Variant};
 use crate::othello;
-use crate::record::Text;
+use crate::record::{PositionLines, Text};
 
 /// No real argument can hold this character.
 const SHIELD: &str = "\0";
@@ -61,8 +62,8 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     let source: Box<dyn Read> =
         if path.as_os_str() == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut source = BufReader::new(source);
-    Ok(match source.fill_buf()?.first_chunk() {
-        Some(&mark @ ([0xff, 0xfe] | [0xfe, 0xff])) => Box::new(Text::new(source, &mark, None)),
+    Ok(match Encoding::for_bom(source.fill_buf()?) {
+        Some((encoding, _)) if encoding != UTF_8 => Box::new(Text::new(source, Some(encoding))),
         _ => Box::new(source),
     })
 }
@@ -137,13 +138,11 @@ impl Batch {
             return Ok(());
         };
         let unreadable = || format!("cannot read {}", path.display());
-        let mut reader = LineReader::of_file(open(path).with_context(unreadable)?);
-        for number in 1.. {
-            match reader.read_line().with_context(unreadable)? {
-                None => break,
-                Some(Ok(line)) if line.trim().is_empty() || line.trim_start().starts_with('%') => {}
-                Some(Ok(line)) => take(number, Ok(&line))?,
-                Some(Err(too_long)) => take(number, Err(ParseError::new(1, too_long.to_string())))?,
+        let mut lines = PositionLines::new(open(path).with_context(unreadable)?);
+        while let Some((number, line)) = lines.next_position().with_context(unreadable)? {
+            match line {
+                Ok(line) => take(number, Ok(&line))?,
+                Err(too_long) => take(number, Err(ParseError::new(1, too_long.to_string())))?,
             }
         }
         Ok(())

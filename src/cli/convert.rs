@@ -1,6 +1,5 @@
 //! `monoku convert`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -8,12 +7,12 @@ use anyhow::Result;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use super::UsageError;
-use super::records::{Output, Records, complain_on_stderr};
-use crate::record::{Format, Lines, Record, Writer};
+use super::error::UsageError;
+use super::output::Output;
+use super::records::{Records, complain_on_stderr};
+use super::stderr;
+use crate::record::{Format, Lines, Record, Unwritable, Writer};
 
-// TRANSITIONAL: a note, with no old way behind it. `record` no longer derives clap's `ValueEnum`; these two
-// impls keep `Option<Format>` and `Option<Lines>` working as arguments anywhere in `cli`, so write no others.
 impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Format] {
         &Format::ALL
@@ -49,32 +48,43 @@ pub struct Args {
     variations: bool,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
-    let format = args.to.or(args.out.as_deref().and_then(Format::of_path));
-    let mut writer =
-        Writer::new(format.ok_or_else(|| UsageError("name the format to write with --to".into()))?);
-    let (mut output, mut games) = (Output::new(args.out.as_deref())?, 0);
-    let mut write = |record: &Record| match writer.add(record) {
-        Ok(bytes) => {
-            games += 1;
-            output.write(bytes).map(Ok)
+struct Conversion {
+    writer: Writer,
+    output: Output,
+    games: usize,
+}
+
+impl Conversion {
+    /// The inner error refuses only this game.
+    fn write(&mut self, records: impl IntoIterator<Item = Record>) -> Result<Result<(), Unwritable>> {
+        for record in records {
+            match self.writer.add(&record) {
+                Ok(bytes) => self.output.write(bytes)?,
+                Err(cause) => return Ok(Err(cause)),
+            }
+            self.games += 1;
         }
-        Err(cause) => Ok(Err(cause)),
-    };
-    let exit_code = args.records.each(complain_on_stderr, |record| match args.variations {
-        true => record
-            .variations()
-            .map(|line| write(&line))
-            .find(|result| !matches!(result, Ok(Ok(()))))
-            .unwrap_or(Ok(Ok(()))),
-        false => write(&record),
-    })?;
-    for warning in writer.warnings() {
-        // With stderr closed there is nowhere left to say so.
-        let _ = writeln!(io::stderr(), "warning: {warning}");
+        Ok(Ok(()))
     }
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let Some(format) = args.to.or(args.out.as_deref().and_then(Format::of_path)) else {
+        return Err(UsageError("name the format to write with --to".into()).into());
+    };
+    let output = Output::new(args.out.as_deref())?;
+    let mut conversion = Conversion { writer: Writer::new(format), output, games: 0 };
+    let exit_code = args.records.each(complain_on_stderr, |record| {
+        if args.variations { conversion.write(record.variations()) } else { conversion.write([record]) }
+    })?;
+
+    let Conversion { writer, mut output, games } = conversion;
+    let warnings = writer.warnings();
     if games > 0 {
         output.write(writer.finish())?;
     }
+    // On a terminal the warnings then come last, where they are seen.
+    output.flush()?;
+    warnings.iter().for_each(stderr::warn);
     output.finish(&args.records, exit_code)
 }

@@ -147,6 +147,10 @@ impl Reading<'_> {
                 }
                 Ok(None)
             }
+            Found::Warning(warning) => {
+                stderr::warn(format_args!("{}: {warning}", self.name));
+                Ok(None)
+            }
             Found::Game(..) | Found::Fault(..) => Ok(None),
         }
     }
@@ -229,6 +233,3 @@ pub fn complain_on_stderr(message: String) -> io::Result<()> {
     stderr::complain(message);
     Ok(())
 }
-
-// TRANSITIONAL: import `Output` from `super::output`.
-pub use super::output::Output;

@@ -8,9 +8,10 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::batch::open;
+use crate::base::Color;
 use crate::game::Game;
-use crate::record::sgf;
-use crate::renju;
+use crate::record::{RecordError, sgf};
+use crate::renju::{self, ProofTree};
 
 const LONGEST_FILE_MEGABYTES: u64 = 256;
 
@@ -28,14 +29,7 @@ pub fn run(path: &Path, game: Game, as_json: bool) -> Result<ExitCode> {
 
     let mut exit_code = ExitCode::SUCCESS;
     for (number, tree) in (1..).zip(trees) {
-        let checked = tree.map_err(|error| error.to_string()).and_then(|tree| {
-            renju::verify(&tree).map_err(|flaw| flaw.to_string())?;
-            Ok((
-                tree.position.turn(),
-                tree.attacks.iter().map(|step| step.mv.to_string()).collect::<Vec<_>>(),
-            ))
-        });
-        let (text, json) = match checked {
+        let (text, json) = match winning_moves(tree) {
             Ok((winner, moves)) => (
                 format!("valid  {winner} wins: {}", moves.join(" ")),
                 json!({"valid": true, "winner": winner, "moves": moves}),
@@ -49,4 +43,12 @@ pub fn run(path: &Path, game: Game, as_json: bool) -> Result<ExitCode> {
         writeln!(io::stdout(), "{}", if as_json { json.to_string() } else { text })?;
     }
     Ok(exit_code)
+}
+
+/// Who wins, and by which first moves, if the tree proves it.
+fn winning_moves(tree: Result<ProofTree, RecordError>) -> Result<(Color, Vec<String>)> {
+    let tree = tree?;
+    renju::verify(&tree)?;
+    let moves = tree.attacks.iter().map(|step| step.mv.to_string()).collect();
+    Ok((tree.position.turn(), moves))
 }

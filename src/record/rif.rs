@@ -3,34 +3,47 @@
 use std::collections::HashMap;
 use std::io::Read;
 
+use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::decode::{LONGEST_PIECE, Text, too_long};
-use super::fit::{FIVE_IN_A_ROW, Hints, Misfit, best_fit, checked_moves};
-use super::read::{Halt, Sink};
-use super::{Ending, Record};
-use crate::base::{Color, Scanner, plain};
+use super::ending::Ending;
+use super::error::RecordError;
+use super::fit::{WrittenMove, fit_among};
+use super::header::Header;
+use super::hints::{Hints, names_only_a_rule};
+use super::list::are_moves;
+use super::sink::{Halt, Sink};
+use super::tree::{Record, append_line};
+use crate::base::{Color, Scanner, excerpt, plain};
 use crate::game::Game;
 use crate::renju::Rule;
 
+const SIZE: u32 = 15;
 /// Elements inside each other, and the attributes of one. RenjuNet has three and a dozen.
 const DEEPEST: usize = 100;
 const MOST_ATTRIBUTES: usize = 100;
-/// Players, tournaments and rules together.
+/// Of all the tables together.
 const MOST_NAMES: usize = 1_000_000;
+const TABLES: [&str; 4] = ["rule", "opening", "player", "tournament"];
 
-#[derive(Default)]
+fn at_most(count: usize, most: usize, parts: &'static str) -> Result<(), RecordError> {
+    if count > most { Err(RecordError::TooMany { whole: "XML", most, parts }) } else { Ok(()) }
+}
+
 struct Attributes(Vec<(String, String)>);
 
 impl Attributes {
-    fn of(element: &BytesStart) -> Attributes {
-        let mut all = element.attributes();
-        let pairs = all.with_checks(false).flatten().map(|attribute| {
+    fn of(element: &BytesStart) -> Result<Attributes, RecordError> {
+        let mut pairs = Vec::new();
+        for attribute in element.attributes().with_checks(false) {
+            let attribute = attribute.map_err(quick_xml::Error::from)?;
             let value = attribute.normalized_value(XmlVersion::Implicit1_0).unwrap_or(attribute.value);
-            (attribute.key.0.to_ascii_lowercase(), value.trim().to_string())
-        });
-        Attributes(pairs.take(MOST_ATTRIBUTES + 1).collect())
+            pairs.push((attribute.key.0.to_ascii_lowercase(), value.trim().to_string()));
+            at_most(pairs.len(), MOST_ATTRIBUTES, "attributes on an element")?;
+        }
+        Ok(Attributes(pairs))
     }
 
     fn get(&self, name: &str) -> &str {
@@ -38,87 +51,154 @@ impl Attributes {
     }
 }
 
-/// By element and id, a name and a date.
+struct Entry {
+    name: String,
+    date: String,
+}
+
+struct OpenGame {
+    line: usize,
+    attributes: Attributes,
+    moves: String,
+    /// Any other text in it.
+    comment: String,
+}
+
 #[derive(Default)]
-struct Tables(HashMap<(String, String), [String; 2]>);
-
-impl Tables {
-    fn get(&self, element: &str, id: &str) -> [String; 2] {
-        self.0.get(&(element.into(), id.into())).cloned().unwrap_or_default()
-    }
-
-    fn game(&self, game: &Attributes, moves: &str, hints: &Hints) -> Result<Record, Misfit> {
-        let moves = Scanner::new(&plain(moves)).all_moves().map_err(|error| error.cause)?;
-        let is_gomoku = self.get("rule", game.get("rule"))[0].to_ascii_lowercase().contains("gomoku");
-        let games = if is_gomoku { &[Game::FiveInARow(Rule::Standard)] } else { &FIVE_IN_A_ROW[..1] };
-        let mut record =
-            best_fit(hints.variants(games, &[15])?, |variant| checked_moves(variant.start(), &moves))?;
-        record.tags.players = ["black", "white"].map(|color| self.get("player", game.get(color))[0].clone());
-        [record.tags.event, record.tags.date] = self.get("tournament", game.get("tournament"));
-        record.tags.name = game.get("id").into();
-        record.tags.ending = match game.get("bresult").parse() {
-            Ok(1.0) => Some(Ending::won_by(Some(Color::Black))),
-            Ok(0.5) => Some(Ending::won_by(None)),
-            Ok(0.0) => Some(Ending::won_by(Some(Color::White))),
-            _ => None,
-        };
-        let remarks =
-            [("alt", "Other fifth moves"), ("swap", "Swaps")].map(|(key, label)| (label, game.get(key)));
-        let remarks = remarks.iter().filter(|(_, value)| !["", "-"].contains(value));
-        record.notes.comment =
-            remarks.map(|(label, value)| format!("{label}: {value}")).collect::<Vec<_>>().join("\n");
-        Ok(record)
-    }
+struct Database {
+    /// By element and id.
+    tables: HashMap<(String, String), Entry>,
+    depth: usize,
+    game: Option<OpenGame>,
+    is_in_moves: bool,
 }
 
 pub fn read(text: &mut Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
     let mut reader = Reader::from_reader(text.take(0));
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
-    let (mut tables, mut buffer, mut depth) = (Tables::default(), Vec::new(), 0);
-    let (mut game, mut first_line, mut moves, mut in_moves) =
-        (Attributes::default(), 0, String::new(), false);
+    let (mut database, mut buffer) = (Database::default(), Vec::new());
     loop {
         buffer.clear();
         reader.get_mut().set_limit(LONGEST_PIECE as u64);
-        let (event, line) = (reader.read_event_into(&mut buffer), reader.get_ref().get_ref().line);
-        if reader.get_ref().limit() == 0 || moves.len() > LONGEST_PIECE {
+        let event = reader.read_event_into(&mut buffer);
+        let line = reader.get_ref().get_ref().line;
+        if reader.get_ref().limit() == 0 {
             return Err(too_long().into());
         }
-        let event = event.map_err(|error| Halt::Unreadable(format!("line {line}: {error}")))?;
-        depth -= usize::from(matches!(event, Event::End(_)));
+        let event = event.map_err(|error| RecordError::from(error).at_line(line))?;
+        if event == Event::Eof {
+            let Some(game) = database.game else { return Ok(()) };
+            return Err(RecordError::Malformed("the file ends in this game").at_line(game.line).into());
+        }
+        if let Some(game) = database.take(event, line).map_err(|error| error.at_line(line))? {
+            sink.game(Some(game.line), database.record(&game, sink.hints))?;
+        }
+    }
+}
+
+impl Database {
+    /// Returns a game once it is whole.
+    fn take(&mut self, event: Event, line: usize) -> Result<Option<OpenGame>, RecordError> {
         match event {
-            Event::Start(element) => {
-                let (name, attributes) = (element.name().0.to_ascii_lowercase(), Attributes::of(&element));
-                (in_moves, depth) = (name == "move", depth + 1);
-                let counts = [
-                    (depth, DEEPEST, "elements inside each other"),
-                    (attributes.0.len(), MOST_ATTRIBUTES, "attributes"),
-                    (tables.0.len(), MOST_NAMES, "players and tournaments"),
-                ];
-                if let Some((_, most, what)) = counts.into_iter().find(|(count, most, _)| count > most) {
-                    return Err(Halt::Unreadable(format!("line {line}: there are more than {most} {what}")));
-                }
-                if name == "game" {
-                    (game, first_line, moves) = (attributes, line, String::new());
-                } else if ["rule", "player", "tournament"].contains(&name.as_str()) {
-                    let whole_name = format!("{} {}", attributes.get("name"), attributes.get("surname"));
-                    let entry = [whole_name.trim().into(), attributes.get("start").into()];
-                    tables.0.insert((name, attributes.get("id").into()), entry);
+            Event::Start(element) => self.open(&element, line)?,
+            Event::Text(piece) => self.add_text(&piece.xml10_content())?,
+            Event::CData(piece) => self.add_text(&piece.xml10_content())?,
+            Event::GeneralRef(name) => {
+                let reference = format!("&{};", name.xml10_content());
+                self.add_text(&unescape(&reference).unwrap_or(reference.as_str().into()))?;
+            }
+            Event::End(element) => {
+                self.depth = self.depth.saturating_sub(1);
+                self.is_in_moves &= !element.name().0.eq_ignore_ascii_case("move");
+                self.add_text(" ")?;
+                if element.name().0.eq_ignore_ascii_case("game") {
+                    return Ok(self.game.take());
                 }
             }
-            Event::Text(piece) if in_moves => moves += &piece.xml10_content(),
-            Event::CData(piece) if in_moves => moves += &piece.xml10_content(),
-            Event::End(element) if element.name().0.eq_ignore_ascii_case("game") => {
-                let record = tables.game(&game, &moves, sink.hints);
-                (first_line, in_moves) = (sink.game(Some(first_line), record).map(|()| 0)?, false);
-            }
-            Event::End(_) => in_moves = false,
-            Event::Eof if first_line > 0 => {
-                return Err(Halt::Unreadable(format!("the file ends in the game at line {first_line}")));
-            }
-            Event::Eof => return Ok(()),
             _ => {}
         }
+        Ok(None)
+    }
+
+    fn open(&mut self, element: &BytesStart, line: usize) -> Result<(), RecordError> {
+        let (name, attributes) = (element.name().0.to_ascii_lowercase(), Attributes::of(element)?);
+        self.depth += 1;
+        at_most(self.depth, DEEPEST, "elements inside each other")?;
+        match (name.as_str(), &mut self.game) {
+            ("game", None) => {
+                self.game = Some(OpenGame { line, attributes, moves: String::new(), comment: String::new() });
+            }
+            ("move", Some(game)) => {
+                game.moves.push(' ');
+                self.is_in_moves = true;
+            }
+            ("game", Some(_)) => return Err(RecordError::Malformed("a game starts inside another")),
+            ("move", None) => return Err(RecordError::Malformed("there are moves outside any game")),
+            (table, _) if TABLES.contains(&table) => {
+                let whole_name = format!("{} {}", attributes.get("name"), attributes.get("surname"));
+                let entry = Entry { name: whole_name.trim().into(), date: attributes.get("start").into() };
+                self.tables.insert((name, attributes.get("id").into()), entry);
+                at_most(self.tables.len(), MOST_NAMES, "players and tournaments")?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn add_text(&mut self, piece: &str) -> Result<(), RecordError> {
+        let Some(game) = &mut self.game else { return Ok(()) };
+        let place = if self.is_in_moves { &mut game.moves } else { &mut game.comment };
+        place.push_str(piece);
+        if place.len() > LONGEST_PIECE { Err(too_long().into()) } else { Ok(()) }
+    }
+
+    fn entry(&self, table: &str, id: &str) -> Option<&Entry> {
+        self.tables.get(&(table.into(), id.into()))
+    }
+
+    /// Empty if the table has none.
+    fn name(&self, table: &str, id: &str) -> &str {
+        self.entry(table, id).map_or("", |entry| &entry.name)
+    }
+
+    fn header(&self, game: &OpenGame) -> Header {
+        let mut header = Header::default();
+        for (key, value) in game.attributes.0.iter().filter(|(_, value)| !["", "-"].contains(&value.as_str()))
+        {
+            match key.as_str() {
+                "black" | "white" => header.set(key, self.name("player", value)),
+                "tournament" => {
+                    header.set("Event", self.name(key, value));
+                    header.set("Date", self.entry(key, value).map_or("", |entry| &entry.date));
+                }
+                "rule" if names_only_a_rule(self.name(key, value)) => {}
+                "rule" => header.set("Opening rule", self.name(key, value)),
+                "opening" => header.set("Opening", self.name(key, value)),
+                "alt" => append_line(&mut header.notes.comment, &format!("Other fifth moves: {value}")),
+                "swap" => append_line(&mut header.notes.comment, &format!("Swaps: {value}")),
+                "bresult" => match value.parse() {
+                    Ok(1.0) => header.tags.ending = Some(Ending::won_by(Some(Color::Black))),
+                    Ok(0.5) => header.tags.ending = Some(Ending::won_by(None)),
+                    Ok(0.0) => header.tags.ending = Some(Ending::won_by(Some(Color::White))),
+                    _ => header.set(key, value),
+                },
+                _ => header.set(key, value),
+            }
+        }
+        append_line(&mut header.notes.comment, game.comment.trim());
+        header
+    }
+
+    fn record(&self, game: &OpenGame, hints: &Hints) -> Result<Record, RecordError> {
+        let moves = Scanner::new(plain(&game.moves).trim()).all_moves()?;
+        if moves.is_empty() && are_moves(&game.comment, 2) {
+            return Err(RecordError::StrayMoves(excerpt(game.comment.trim())));
+        }
+        let moves: Vec<WrittenMove> = moves.into_iter().map(WrittenMove::from).collect();
+        let is_gomoku =
+            self.name("rule", game.attributes.get("rule")).to_ascii_lowercase().contains("gomoku");
+        let rule = if is_gomoku { Rule::Standard } else { Rule::Renju };
+        Ok(self.header(game).describe(fit_among(hints, &[Game::FiveInARow(rule)], &[SIZE], &moves)?))
     }
 }

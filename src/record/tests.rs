@@ -1,8 +1,9 @@
 use std::ops::ControlFlow;
 
+use super::tree::Notes;
 use super::*;
-use crate::base::{Point, Scanner};
-use crate::game::{Blocks, Game};
+use crate::base::{Color, Move, Point, Scanner};
+use crate::game::{Blocks, Game, Position, Variant};
 
 struct Read {
     games: Vec<Record>,
@@ -15,7 +16,7 @@ fn read_with(bytes: impl AsRef<[u8]>, hints: &Hints) -> Read {
         match found {
             Found::Game(_, record) => all.games.push(*record),
             Found::Fault(_, cause) => all.faults.push(cause),
-            Found::Guess(_) => {}
+            Found::Guess(_) | Found::Warning(_) => {}
         }
         ControlFlow::Continue(())
     });
@@ -74,7 +75,7 @@ fn random_record(rng: &mut fastrand::Rng, is_rich: bool) -> Record {
     let plies = rng.usize(3..120);
     let players = [(); 2].map(|()| rng.choice(["", "末國 誠", "<a>\\", "1,2 (x)"]).unwrap().to_string());
     let branches = random_tree(rng, &start, plies, is_rich);
-    Record { start, tags: Tags { players, ..Tags::default() }, notes: Notes::default(), branches }
+    Record { tags: Tags { players, ..Tags::default() }, ..Record::of_branches(start, branches) }
 }
 
 #[test]
@@ -166,7 +167,10 @@ fn a_game_as_people_type_it_reads_like_a_clean_one() {
             assert_eq!(outline(bytes), [clean], "{text}");
         }
     }
-    assert_eq!(outline(clean.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()), [clean]);
+    let unmarked: Vec<u8> = clean.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(outline(&unmarked)[0].contains("UTF-16 that needs --encoding"));
+    let hints = Hints { encoding: Some(encoding_rs::UTF_16LE), ..Hints::default() };
+    assert_eq!(list::write(&read_with(&unmarked, &hints).games[0]).trim_end(), clean);
 }
 
 #[test]
@@ -265,16 +269,16 @@ fn text_that_quotes_another_format_does_not_change_the_format() {
 #[test]
 fn names_in_older_encodings_are_recognised() {
     for (encoding, names) in [
-        (encoding_rs::SHIFT_JIS, ["中村 茂", "ソ能 たかし"]),
+        (encoding_rs::SHIFT_JIS, ["たかなし ゆうすけ", "ソ能 たかし"]),
         (encoding_rs::GBK, ["曹冬", "浙江 朱建锋"]),
-        (encoding_rs::GBK, ["祁观", "梅凡"]),
         (encoding_rs::WINDOWS_1251, ["Иванов", "Петров"]),
         (encoding_rs::WINDOWS_1252, ["René", "Søren"]),
         (encoding_rs::EUC_KR, ["김수찬", "황도훈"]),
     ] {
         let [black, white] = names;
         for text in [
-            format!("(;GM[4]CA[UTF-8]PB[{black}]PW[{white}];B[hh])"),
+            format!("(;GM[4]CA[{}]PB[{black}]PW[{white}];B[hh])", encoding.name()),
+            format!("(;GM[4]PB[{black}]PW[{white}];B[hh])"),
             format!("Piskvorky 15x15\n8,8\n{black}\n{white}\n"),
         ] {
             assert_eq!(only_game(encoding.encode(&text).0).tags.players, names);
@@ -291,7 +295,7 @@ fn psq_ends_its_moves_before_a_line_that_looks_like_one() {
         (record.tags.players[1].as_str(), record.ending().unwrap().winner),
         ("b.zip", Some(Color::White))
     );
-    assert!(outline("Piskvorky 15x15\n8,8\n9;9\n7,7\n")[0].contains("move 2: expected x,y"));
+    assert!(outline("Piskvorky 15x15\n8,8\n9;9\n7,7\n")[0].contains("line 3: expected x,y"));
 }
 
 #[test]

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::WINDOWS_1252;
 
-use super::fit::{Misfit, checked_moves};
-use super::read::{Halt, Sink};
-use super::{Ending, Record, Tags};
+use super::ending::Ending;
+use super::error::RecordError;
+use super::fit::{WrittenMove, checked_line};
+use super::sink::{Halt, Sink};
+use super::tree::{Record, Tags};
 use crate::base::{Move, Point};
 use crate::game::{Game, Variant};
 
@@ -65,17 +67,15 @@ pub fn read(source: impl Read, folder: Option<&Path>, sink: &mut Sink) -> Result
     while !source.fill_buf()?.is_empty() {
         let found = source.read_exact(&mut first).ok().and_then(|()| header(&first));
         let Header { games, year, size } =
-            found.ok_or(Halt::Unreadable("there is data after the last game".into()))?;
+            found.ok_or(RecordError::Malformed("there is data after the last game"))?;
         if games == 0 {
-            return sink.guess("this WTHOR file holds no games; names are read from beside the games".into());
+            return sink.guess("this WTHOR file holds no games; names are read from beside the games");
         }
-        let variant = Variant::new(Game::Othello, Some(size.into())).map_err(io::Error::other)?;
+        let variant = Variant::new(Game::Othello, Some(size.into())).map_err(RecordError::from)?;
         let mut bytes = vec![0; DETAIL_BYTES + usize::from(size).pow(2) - 4];
         for number in 1..=games {
             source.read_exact(&mut bytes).map_err(|error| match error.kind() {
-                io::ErrorKind::UnexpectedEof => {
-                    Halt::Unreadable(format!("the file ends in game {number} of {games}"))
-                }
+                io::ErrorKind::UnexpectedEof => RecordError::CutShort { number, games },
                 _ => error.into(),
             })?;
             let name = |names: &[String], field: usize| {
@@ -95,13 +95,15 @@ pub fn read(source: impl Read, folder: Option<&Path>, sink: &mut Sink) -> Result
     Ok(())
 }
 
-fn game(variant: Variant, codes: &[u8]) -> Result<Record, Misfit> {
+fn game(variant: Variant, codes: &[u8]) -> Result<Record, RecordError> {
     let base = if variant.size() == 8 { 10 } else { 12 };
-    let played = &codes[..codes.iter().rposition(|&code| code != 0).map_or(0, |last| last + 1)];
-    let point =
-        |(index, &code): (usize, &u8)| match ((code % base).checked_sub(1), (code / base).checked_sub(1)) {
-            (Some(x), Some(y)) => Ok(Move::Place(Point::new(x, y))),
-            _ => Err(format!("move {}: the byte {code} is no square", index + 1)),
+    let length = codes.iter().rposition(|&code| code != 0).map_or(0, |last| last + 1);
+    let mut moves: Vec<WrittenMove> = Vec::with_capacity(length);
+    for &code in &codes[..length] {
+        let (Some(x), Some(y)) = ((code % base).checked_sub(1), (code / base).checked_sub(1)) else {
+            return Err(RecordError::NoPoint(format!("the byte {code}")).at_move(moves.len() + 1));
         };
-    checked_moves(variant.start(), &played.iter().enumerate().map(point).collect::<Result<Vec<_>, _>>()?)
+        moves.push(Move::Place(Point::new(x, y)).into());
+    }
+    checked_line(variant.start(), &moves)
 }

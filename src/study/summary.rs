@@ -6,7 +6,7 @@ use super::review::{Review, ReviewedMove};
 use super::score::SearchScore;
 use crate::base::{Color, Evaluation, Move};
 use crate::game::{Game, Position};
-use crate::record::{Branch, PlayedMove, Record, sgf};
+use crate::record::{Branch, PlayedMove, Record};
 use crate::renju::NamedOpening;
 use crate::search::Proof;
 
@@ -134,7 +134,7 @@ impl Summary<'_> {
             format!("{} against {}", player(Color::Black), player(Color::White)),
             tags.event.clone(),
             tags.date.clone(),
-            record.ending().map(sgf::ending_text).unwrap_or_default(),
+            record.result_text(),
             self.opening().map(|opening| format!("{} {}", opening.id(), opening.name())).unwrap_or_default(),
         ];
         facts.iter().filter(|fact| !fact.is_empty()).map(|fact| one_line(fact)).collect()
@@ -220,7 +220,7 @@ impl Summary<'_> {
             "white": record.tags.players[1],
             "event": record.tags.event,
             "date": record.tags.date,
-            "result": record.ending().map(sgf::ending_text),
+            "result": record.ending().map(|ending| ending.to_string()),
             "opening": self.opening().map(|opening| json!({"id": opening.id(), "name": opening.name()})),
             "view": self.view,
             "scale": self.by_game("discs", "percent"),

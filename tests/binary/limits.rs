@@ -28,8 +28,8 @@ fn oversized_records_are_refused() {
         ("(;GM[4]", "A", 1_000_000, "100 letters at most"),
         ("(;GM[4]", "(;AB[aa])", 100_001, "100000 set-ups at most"),
         ("(;GM[Othello]", "B[PA]", 1_000_000, "10000 properties at most"),
-        ("<database>", "<a>", 1_000_000, "more than 100 elements inside each other"),
-        ("<database>", &format!("<a{attributes}>"), 1, "more than 100 attributes"),
+        ("<database>", "<a>", 1_000_000, "100 elements inside each other at most"),
+        ("<database>", &format!("<a{attributes}>"), 1, "100 attributes on an element at most"),
         ("f5", " ", 33 << 20, "longer than 32 MB"),
     ];
     for (start, part, count, cause) in cases {

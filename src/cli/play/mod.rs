@@ -70,7 +70,7 @@ impl Args {
             first = match found {
                 Found::Game(_, record) => Ok(*record),
                 Found::Fault(_, cause) => Err(anyhow!(cause)),
-                Found::Guess(_) => return ControlFlow::Continue(()),
+                Found::Guess(_) | Found::Warning(_) => return ControlFlow::Continue(()),
             };
             ControlFlow::Break(())
         });

@@ -1,10 +1,10 @@
 //! A game in progress with its clocks, as NBoard sends it.
 
-use std::time::Duration;
-
-use super::{Property, Time, parse_board, parse_duration, parse_time, properties};
-use crate::base::{Color, IllegalMove, Move, ParseError, Scanner};
+use super::property::{MoveFields, parse_board, properties};
+use super::time::{Time, parse_duration};
+use crate::base::{Color, Move, ParseError};
 use crate::othello::{Geometry, Position};
+use crate::record::error::RecordError;
 use crate::search::Clock;
 
 #[derive(Clone, Debug)]
@@ -21,19 +21,21 @@ impl Game {
 
     pub fn parse(text: &str) -> Result<Game, ParseError> {
         let mut game = Game::new();
-        for Property { column, name, value } in properties(text)? {
-            game.apply(&name, value).map_err(|cause| ParseError::new(column, format!("{name}: {cause}")))?;
+        for property in properties(text)? {
+            game.apply(&property.name, property.value).map_err(|cause| property.fault(cause))?;
         }
         Ok(game)
     }
 
-    fn apply(&mut self, name: &str, value: &str) -> Result<(), String> {
+    fn apply(&mut self, name: &str, value: &str) -> Result<(), RecordError> {
         match name {
-            "BO" if self.positions.len() > 1 => return Err("the board must come before the moves".into()),
+            "BO" if self.positions.len() > 1 => {
+                return Err(RecordError::Malformed("the board must come before the moves"));
+            }
             "BO" => self.positions[0] = parse_board(value)?,
-            "TI" => self.times = [parse_time(value)?; 2],
-            "TB" => self.times[Color::Black.index()] = parse_time(value)?,
-            "TW" => self.times[Color::White.index()] = parse_time(value)?,
+            "TI" => self.times = [Time::parse(value)?; 2],
+            "TB" => self.times[Color::Black.index()] = Time::parse(value)?,
+            "TW" => self.times[Color::White.index()] = Time::parse(value)?,
             "B" => self.play(Some(Color::Black), value)?,
             "W" => self.play(Some(Color::White), value)?,
             _ => {}
@@ -41,29 +43,23 @@ impl Game {
         Ok(())
     }
 
-    /// Plays `move[/eval[/time]]`, after a forced pass if one was left out. An error changes nothing.
-    pub fn play(&mut self, color: Option<Color>, text: &str) -> Result<(), String> {
-        let mut fields = text.split('/');
-        let mv = Scanner::new(fields.next().unwrap_or(""))
-            .one_move()
-            .map_err(|error: crate::base::NotOneMove| error.to_string())?;
-        let spent = parse_duration(fields.nth(1).unwrap_or(""))?;
+    /// Plays a move with any score and time, after a forced pass if one was left out. An error changes nothing.
+    pub fn play(&mut self, color: Option<Color>, text: &str) -> Result<(), RecordError> {
+        let fields = MoveFields::of(text);
+        let (mv, spent) = (fields.mv()?, parse_duration(fields.seconds)?);
         let current = self.position();
         if mv == Move::Pass && current.outcome().is_some() {
             return Ok(());
         }
         let passes_first = mv != Move::Pass && current.must_pass();
         let mover = color.unwrap_or(if passes_first { !current.turn() } else { current.turn() });
-        let illegal = |cause: IllegalMove| format!("{mv} {cause}");
+        let illegal = |cause| RecordError::Illegal(mv, cause);
         let before = current.with_turn(mover).map_err(illegal)?;
         let after = before.after(mv).map_err(illegal)?;
         self.positions.extend((before != current).then_some(before));
         self.positions.push(after);
         if let Some(time) = &mut self.times[mover.index()] {
-            if spent > time.left {
-                time.left += std::mem::take(&mut time.grace);
-            }
-            time.left = time.left.saturating_sub(spent) + time.increment;
+            time.spend(spent);
         }
         Ok(())
     }
@@ -76,18 +72,19 @@ impl Game {
         self.positions[self.positions.len() - 1]
     }
 
-    /// The clock of the side to move. Grace time is not offered while there is main time: using it loses.
+    /// The clock of the side to move.
     pub fn clock(&self) -> Clock {
-        let time = self.times[self.position().turn().index()];
-        let increment = time.map_or(Duration::ZERO, |time| time.increment);
-        Clock { remaining: time.map(|time| time.left), increment, ..Clock::default() }
+        Time::clock(self.times[self.position().turn().index()])
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
     use crate::othello;
+    use crate::record::ggf::write_position;
 
     const BOARD: &str = "BO[8 -------- -------- -------- ---O*--- ---*O--- -------- -------- -------- *]";
 
@@ -110,6 +107,15 @@ mod tests {
     }
 
     #[test]
+    fn edax_s_form_of_a_move_is_the_same_move() {
+        let [slashed, spaced] =
+            ["F5/-1.00/10", "f5 -1.00 10"].map(|mv| game(&format!("TI[60]B[{mv}]W[d6]")).unwrap());
+        assert_eq!((slashed.position(), slashed.clock()), (spaced.position(), spaced.clock()));
+        assert_eq!(spaced.clock().remaining, Some(Duration::from_secs(50)));
+        assert!(game("B[f5 d6]").is_err());
+    }
+
+    #[test]
     fn a_pass_counts_as_a_move_however_it_is_written() {
         let opening = "B[d3]W[c3]B[b3]W[b2]B[f5]W[a3]B[a1]W[c1]";
         let expected = othello::parse_position("d3 c3 b3 b2 f5 a3 a1 c1 e3", Geometry::PLAIN).unwrap();
@@ -123,7 +129,7 @@ mod tests {
     fn a_written_position_reads_back_with_its_clock() {
         let clock = Clock { remaining: Some(Duration::from_millis(61_250)), ..Clock::default() };
         let position = othello::parse_position("f5 d6 c3", Geometry::PLAIN).unwrap();
-        let read = Game::parse(&super::super::write_position(position, clock)).unwrap();
+        let read = Game::parse(&write_position(position, clock)).unwrap();
         assert_eq!((read.position(), read.clock()), (position, clock));
     }
 

@@ -1,8 +1,7 @@
 //! SGF's syntax: trees of nodes with properties, whatever the game.
 
-use std::fmt::Write;
-
 use crate::base::excerpt;
+use crate::record::error::RecordError;
 
 /// Moves from the root, and variations inside each other. Far beyond any game, and safe for the stack.
 const DEEPEST: usize = 2000;
@@ -15,34 +14,46 @@ const LONGEST_NAME: usize = 100;
 pub struct Parts(usize);
 
 impl Parts {
-    pub fn add(&mut self, parts: usize) -> Result<(), String> {
+    pub fn add(&mut self, parts: usize) -> Result<(), RecordError> {
         self.0 += parts;
         if self.0 > MOST_PARTS {
-            return Err(format!("a tree may have {MOST_PARTS} nodes and values at most"));
+            return Err(RecordError::TooMany {
+                whole: "a tree",
+                most: MOST_PARTS,
+                parts: "nodes and values",
+            });
         }
         Ok(())
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}, column {column}: {cause}")]
-pub struct Error {
-    line: usize,
-    column: usize,
-    cause: String,
+/// An error at a byte of the text.
+#[derive(Debug)]
+pub struct Fault {
+    pub offset: usize,
+    pub cause: RecordError,
 }
 
-impl Error {
-    /// At a byte `offset` of `text`.
-    pub fn at(text: &str, offset: usize, cause: impl Into<String>) -> Error {
-        let lines = text[..offset].split('\n');
-        let column = 1 + lines.clone().next_back().map_or(0, |line| line.chars().count());
-        Error { line: lines.count(), column, cause: cause.into() }
+/// Finds the lines and columns of faults. They must come in order, so that the text is counted only once.
+pub struct Locator<'a> {
+    text: &'a str,
+    offset: usize,
+    line: usize,
+    column: usize,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(text: &'a str, first_line: usize) -> Locator<'a> {
+        Locator { text, offset: 0, line: first_line, column: 1 }
     }
 
-    /// For a text that follows so many other lines.
-    pub fn after_lines(self, lines: usize) -> Error {
-        Error { line: self.line + lines, ..self }
+    pub fn place(&mut self, fault: Fault) -> RecordError {
+        for symbol in self.text[self.offset..fault.offset].chars() {
+            (self.line, self.column) =
+                if symbol == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
+        }
+        self.offset = fault.offset;
+        RecordError::At { line: self.line, column: self.column, cause: Box::new(fault.cause) }
     }
 }
 
@@ -69,14 +80,22 @@ impl Node {
     }
 
     /// As a game tree, with each variation on a new line.
-    pub fn write(&self, text: &mut String) {
+    pub fn to_text(&self) -> String {
+        let mut text = String::new();
+        self.write(&mut text);
+        text + "\n"
+    }
+
+    fn write(&self, text: &mut String) {
         text.push('(');
         let mut node = self;
         loop {
             text.push(';');
             for group in node.properties.chunk_by(|one, other| one.0 == other.0) {
                 text.push_str(&group[0].0);
-                group.iter().for_each(|(_, value)| _ = write!(text, "[{}]", escape(value)));
+                for (_, value) in group {
+                    write_value(value, text);
+                }
             }
             let [only] = &node.children[..] else { break };
             node = only;
@@ -89,10 +108,28 @@ impl Node {
     }
 }
 
-fn escape(text: &str) -> String {
-    text.replace('\\', "\\\\")
-        .replace(']', "\\]")
-        .replace(|symbol: char| symbol.is_control() && symbol != '\n', " ")
+fn write_value(value: &str, text: &mut String) {
+    // Escaped, such a bracket is not taken for a sign of damage.
+    let open_bracket = swallowed_property(value).and(value.rfind('['));
+    text.push('[');
+    for (index, symbol) in value.char_indices() {
+        if symbol == '\\' || symbol == ']' || Some(index) == open_bracket {
+            text.push('\\');
+        }
+        text.push(if symbol.is_control() && symbol != '\n' { ' ' } else { symbol });
+    }
+    text.push(']');
+}
+
+/// The `B[if` that a value ends with if it has lost its own `]`, and took that of the next property.
+pub fn swallowed_property(value: &str) -> Option<&str> {
+    let (before, inside) = value.rsplit_once('[')?;
+    let before = before.trim_end();
+    let stem = before.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
+    let name = &before[stem.len()..];
+    let is_capital = name.ends_with(|last: char| last.is_ascii_uppercase());
+    let starts_node = !name.is_empty() && stem.trim_end().ends_with(';');
+    ((is_capital || starts_node) && !inside.contains(']')).then(|| &value[stem.len()..])
 }
 
 /// The game trees of a text. Whatever stands between them is skipped. An error ends the list.
@@ -103,7 +140,7 @@ pub struct Trees<'a> {
 }
 
 impl Iterator for Trees<'_> {
-    type Item = Result<Node, Error>;
+    type Item = Result<Node, Fault>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.offset += self.text[self.offset..].find('(')? + 1;
@@ -117,8 +154,12 @@ impl<'a> Trees<'a> {
         Trees { text, offset: 0, parts: Parts::default() }
     }
 
-    fn error(&self, cause: impl Into<String>) -> Error {
-        Error::at(self.text, self.offset, cause)
+    fn fault(&self, cause: RecordError) -> Fault {
+        Fault { offset: self.offset, cause }
+    }
+
+    fn count_a_part(&mut self) -> Result<(), Fault> {
+        self.parts.add(1).map_err(|cause| self.fault(cause))
     }
 
     fn rest(&mut self) -> &'a str {
@@ -133,17 +174,21 @@ impl<'a> Trees<'a> {
         found
     }
 
-    fn expected(&mut self, what: &str) -> Error {
+    fn expected(&mut self, what: &'static str) -> Fault {
         let found = self.rest().lines().next().map_or("the end of the text".into(), excerpt);
-        self.error(format!("expected {what}, found {found}"))
+        self.fault(RecordError::Expected { what, found })
     }
 
     /// From after its opening bracket to after its closing one.
-    fn tree(&mut self, depth: usize) -> Result<Node, Error> {
+    fn tree(&mut self, depth: usize) -> Result<Node, Fault> {
         let mut sequence = Vec::new();
         while self.eat(';') {
             if depth + sequence.len() >= DEEPEST {
-                return Err(self.error(format!("a line may have {DEEPEST} nodes at most")));
+                return Err(self.fault(RecordError::TooMany {
+                    whole: "a line",
+                    most: DEEPEST,
+                    parts: "nodes",
+                }));
             }
             sequence.push(self.node()?);
         }
@@ -158,49 +203,60 @@ impl<'a> Trees<'a> {
         Ok(sequence.into_iter().rfold(last, |child, parent| Node { children: vec![child], ..parent }))
     }
 
-    fn node(&mut self) -> Result<Node, Error> {
+    fn node(&mut self) -> Result<Node, Fault> {
         let mut node = Node { offset: self.offset - 1, ..Node::default() };
-        self.parts.add(1).map_err(|cause| self.error(cause))?;
-        loop {
-            let rest = self.rest();
-            let word =
-                &rest[..rest.find(|symbol: char| !symbol.is_ascii_alphanumeric()).unwrap_or(rest.len())];
-            if word.is_empty() {
-                node.properties.shrink_to_fit();
-                return Ok(node);
-            } else if word.len() > LONGEST_NAME {
-                return Err(self.error(format!("a property's name may have {LONGEST_NAME} letters at most")));
-            }
-            self.offset += word.len();
-            // Old files spell names out, as in AddBlack; only the capitals count.
-            let name = match word.contains(|letter: char| letter.is_ascii_uppercase()) {
-                true => word.replace(|letter: char| letter.is_ascii_lowercase(), ""),
-                false => word.to_ascii_uppercase(),
-            };
+        self.count_a_part()?;
+        while let Some(name) = self.name()? {
             if !self.rest().starts_with('[') {
                 return Err(self.expected("[ and a value"));
             }
             while self.eat('[') {
-                self.parts.add(1).map_err(|cause| self.error(cause))?;
-                node.properties.push((name.clone(), self.value()?));
+                self.count_a_part()?;
+                let value = self.value(&name)?;
+                node.properties.push((name.clone(), value));
             }
+        }
+        node.properties.shrink_to_fit();
+        Ok(node)
+    }
+
+    fn name(&mut self) -> Result<Option<String>, Fault> {
+        let rest = self.rest();
+        let length = rest.find(|symbol: char| !symbol.is_ascii_alphanumeric()).unwrap_or(rest.len());
+        if length > LONGEST_NAME {
+            let cause =
+                RecordError::TooMany { whole: "a property's name", most: LONGEST_NAME, parts: "letters" };
+            return Err(self.fault(cause));
+        }
+        self.offset += length;
+        let word = &rest[..length];
+        if word.contains(|letter: char| letter.is_ascii_uppercase()) {
+            // Old files spell names out, as in AddBlack; only the capitals count.
+            Ok(Some(word.replace(|letter: char| letter.is_ascii_lowercase(), "")))
+        } else {
+            Ok((length > 0).then(|| word.to_ascii_uppercase()))
         }
     }
 
-    fn value(&mut self) -> Result<String, Error> {
-        let (mut value, mut escaped) = (String::new(), false);
-        for (index, symbol) in self.text[self.offset..].char_indices() {
-            match symbol {
-                ']' if !escaped => {
+    /// From after its opening bracket to after its closing one.
+    fn value(&mut self, name: &str) -> Result<String, Fault> {
+        let (start, rest) = (self.offset - 1, &self.text[self.offset..]);
+        let (mut value, mut is_escaped) = (String::new(), false);
+        for (index, symbol) in rest.char_indices() {
+            match (is_escaped, symbol) {
+                (false, ']') => {
                     self.offset += index + 1;
-                    return Ok(value);
+                    let Some(swallowed) = swallowed_property(&rest[..index]) else { return Ok(value) };
+                    let cause = RecordError::RunsOn(excerpt(swallowed)).in_property(name);
+                    return Err(Fault { offset: start, cause });
                 }
-                '\\' if !escaped => {}
+                // An escaped line break is only there to keep the file's lines short.
+                (false, '\\') | (true, '\n') => {}
                 _ => value.push(symbol),
             }
-            escaped = symbol == '\\' && !escaped;
+            is_escaped = symbol == '\\' && !is_escaped;
         }
-        Err(Error::at(self.text, self.offset - 1, "this value is never closed"))
+        Err(Fault { offset: start, cause: RecordError::Malformed("this value is never closed") })
     }
 }
 
@@ -211,7 +267,7 @@ mod tests {
     fn rewritten(text: &str) -> Result<String, String> {
         let mut written = String::new();
         for tree in Trees::of(text) {
-            tree.map_err(|error| error.to_string())?.write(&mut written);
+            tree.map_err(|fault| Locator::new(text, 1).place(fault).to_string())?.write(&mut written);
         }
         Ok(written)
     }
@@ -220,6 +276,7 @@ mod tests {
     fn variations_lists_and_escapes_survive() {
         let text = "(;AB[aa][bb]C[a\\]\\\\ é]\n(;B[cc];W[])\n(;B[dd]))(;)";
         assert_eq!(rewritten(text).unwrap(), text);
+        assert_eq!(rewritten("(;C[so\\\nft;B\\[aa])").unwrap(), "(;C[soft;B\\[aa])");
         assert_eq!(
             rewritten("title\r\n( ; AddBlack [aa]\r\n [bb] (; b[cc]))").unwrap(),
             "(;AB[aa][bb];B[cc])"
@@ -231,6 +288,7 @@ mod tests {
         for (text, error) in [
             ("(;B[aa]\n;C[é];W[bb", "line 2, column 8: this value is never closed"),
             ("(;B)", "line 1, column 4: expected [ and a value, found \")\""),
+            ("(;C[a;B[aa])", "column 4: C: its value runs on into \"B[aa\""),
             ("()", "line 1, column 2: expected ; and a node"),
             ("(;B[aa]", "found the end of the text"),
             (&"(;".repeat(100_000), "2000 nodes at most"),

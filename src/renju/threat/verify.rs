@@ -62,6 +62,8 @@ impl fmt::Display for Flaw {
     }
 }
 
+impl std::error::Error for Flaw {}
+
 struct Checker {
     model: Model,
     attacker: Color,

@@ -1,0 +1,161 @@
+//! The facts about a game that come under a name: PGN's tags, a table's columns, `Black: Ann` in a list.
+
+use super::ending::Ending;
+use super::hints::{Hints, names_only_a_rule, rule_named};
+use super::tree::{Notes, Record, Tags, append_line};
+use crate::base::{Color, plain};
+use crate::game::Game;
+use crate::renju::Rule;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fact {
+    Player(Color),
+    Name,
+    Event,
+    Date,
+    Result,
+    Winner,
+    Rule,
+    Size,
+    /// PlayOK's kind of game and size, as in `60,15`.
+    GameType,
+    Comment,
+    /// One that only SGF has a place for.
+    Property(&'static str),
+}
+
+/// A name without its case, spaces or punctuation.
+pub fn key_of(name: &str) -> String {
+    plain(name).chars().filter(|symbol| symbol.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl Fact {
+    pub fn named(name: &str) -> Option<Fact> {
+        Some(match key_of(name).as_str() {
+            "black" | "blackplayer" | "playerblack" | "blackname" | "pb" | "黒" | "黒番" | "黑" | "黑方" => {
+                Fact::Player(Color::Black)
+            }
+            "white" | "whiteplayer" | "playerwhite" | "whitename" | "pw" | "白" | "白番" | "白方" => {
+                Fact::Player(Color::White)
+            }
+            "id" | "gameid" | "game" | "name" => Fact::Name,
+            "event" | "tournament" | "大会" | "比赛" => Fact::Event,
+            "date" | "year" | "created" | "日付" | "日期" => Fact::Date,
+            "result" | "score" | "結果" | "结果" => Fact::Result,
+            "winner" => Fact::Winner,
+            "rule" | "rules" | "variant" => Fact::Rule,
+            "size" | "boardsize" => Fact::Size,
+            "gametype" => Fact::GameType,
+            "comment" | "comments" | "note" | "notes" | "remark" | "remarks" => Fact::Comment,
+            "site" | "place" => Fact::Property("PC"),
+            "round" => Fact::Property("RO"),
+            "blackelo" | "blackrating" => Fact::Property("BR"),
+            "whiteelo" | "whiterating" => Fact::Property("WR"),
+            "annotator" => Fact::Property("AN"),
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Header {
+    pub tags: Tags,
+    pub notes: Notes,
+    /// As written.
+    pub result: String,
+    winner: String,
+    game: Option<Game>,
+    size: Option<u32>,
+    /// The names and the result are by who began, whatever colours a swap gave them.
+    pub names_seats: bool,
+}
+
+impl Header {
+    /// A fact that has no place of its own, or whose place is taken, becomes a remark.
+    pub fn set(&mut self, name: &str, value: &str) {
+        let value = value.trim();
+        let is_unknown = value.chars().all(|symbol| "?.-".contains(symbol));
+        if !is_unknown && !Fact::named(name).is_some_and(|fact| self.take(fact, value)) {
+            self.remark(&format!("{}: {value}", name.trim()));
+        }
+    }
+
+    fn take(&mut self, fact: Fact, value: &str) -> bool {
+        let place = match fact {
+            Fact::Player(color) => &mut self.tags.players[color.index()],
+            Fact::Name => &mut self.tags.name,
+            Fact::Event => &mut self.tags.event,
+            Fact::Date => &mut self.tags.date,
+            // A bare number may be discs, a lead or points.
+            Fact::Result if value.parse::<f64>().is_ok() => return false,
+            Fact::Result => &mut self.result,
+            Fact::Winner => &mut self.winner,
+            Fact::Rule => {
+                self.game = rule_named(value);
+                return names_only_a_rule(value);
+            }
+            Fact::Size => {
+                self.size = value.parse().ok();
+                return self.size.is_some();
+            }
+            Fact::GameType => {
+                if let Some(("60" | "61", size)) = value.split_once(',') {
+                    self.game = Some(Game::FiveInARow(Rule::Standard));
+                    self.size = size.parse().ok();
+                    self.names_seats = true;
+                }
+                return false;
+            }
+            Fact::Comment => {
+                append_line(&mut self.notes.comment, value);
+                return true;
+            }
+            Fact::Property(name) if self.notes.property(name).is_some() => return false,
+            Fact::Property(name) => {
+                self.notes.other.push((name.into(), value.into()));
+                return true;
+            }
+        };
+        if place.is_empty() {
+            *place = value.into();
+        }
+        place == value
+    }
+
+    pub fn remark(&mut self, text: &str) {
+        append_line(&mut self.tags.reason, text);
+    }
+
+    /// The user's hints, and where they are silent the file's.
+    pub fn hints(&self, user: &Hints) -> Hints {
+        Hints { game: user.game.or(self.game), size: user.size.or(self.size), ..user.clone() }
+    }
+
+    /// A colour, a player's name, or 1, 0 and -1 from Black's side.
+    fn ending_by_winner(&self) -> Option<Ending> {
+        let named = Color::BOTH.into_iter().find(|color| self.tags.players[color.index()] == self.winner);
+        let winner = match key_of(&self.winner).as_str() {
+            _ if self.winner == "-1" => Some(Color::White),
+            "1" => Some(Color::Black),
+            "0" | "draw" | "tie" => None,
+            word => Some(named.or(Color::from_name(word))?),
+        };
+        Some(Ending::won_by(winner))
+    }
+
+    /// `record` with these facts.
+    pub fn describe(mut self, mut record: Record) -> Record {
+        if !self.result.is_empty() {
+            record.set_result(&self.result);
+        }
+        let mut ending = self.tags.ending.or(record.tags.ending);
+        if !self.winner.is_empty() {
+            match (ending, self.ending_by_winner()) {
+                (None, Some(stated)) => ending = Some(stated),
+                (Some(known), Some(stated)) if known.winner == stated.winner => {}
+                _ => self.remark(&format!("Winner: {}", self.winner)),
+            }
+        }
+        Record { tags: Tags { ending, ..self.tags }, notes: self.notes, ..record }
+    }
+}

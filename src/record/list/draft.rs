@@ -1,0 +1,252 @@
+//! A game that is being read, and may go on in the next line.
+
+use super::line::{Content, Item, MoveLine, are_moves, content};
+use super::position::{is_position, parse_position};
+use super::token::Context;
+use crate::base::Move;
+use crate::game::{Game, Position};
+use crate::record::decode::{LONGEST_PIECE, too_long};
+use crate::record::ending::{Ending, Forfeit};
+use crate::record::error::RecordError;
+use crate::record::fit::{MOST_MOVES, WrittenMove, checked_line, fit_any};
+use crate::record::header::Header;
+use crate::record::hints::Hints;
+use crate::record::tree::{Record, append_line};
+
+/// What came last, where it matters to the next item.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Previous {
+    #[default]
+    Other,
+    Dashes,
+    Choice,
+}
+
+#[derive(Default)]
+pub struct Draft {
+    pub first_line: usize,
+    pub header: Header,
+    /// It has PGN's tags, so only new ones or a result end it.
+    pub is_tagged: bool,
+    /// Its result has been given.
+    pub is_closed: bool,
+    pub moves: Vec<WrittenMove>,
+    /// How many of them the last line had.
+    pub last_width: usize,
+    start: Option<Position>,
+    /// `resigns` stood in place of the next move.
+    forfeit: Option<Forfeit>,
+    previous: Previous,
+    /// How many places in the two columns are taken by choices and their fillers.
+    idle_turns: usize,
+    /// How many moves came before the bracket that is open.
+    open_bracket: Option<usize>,
+    bracketed_moves: usize,
+    bytes: usize,
+    fault: Option<RecordError>,
+}
+
+impl Draft {
+    pub fn new(first_line: usize, header: Header) -> Draft {
+        Draft { first_line, header, ..Draft::default() }
+    }
+
+    pub fn is_begun(&self) -> bool {
+        self.start.is_some() || !self.moves.is_empty() || self.is_spoiled()
+    }
+
+    pub fn is_spoiled(&self) -> bool {
+        self.fault.is_some()
+    }
+
+    /// Only the first fault is kept.
+    pub fn spoil(&mut self, error: RecordError) {
+        self.fault.get_or_insert(error);
+    }
+
+    /// Counts text towards the limit for one game, and tells whether it is still within it.
+    pub fn has_room_for(&mut self, text: &str) -> bool {
+        self.bytes = self.bytes.saturating_add(text.len() + 1);
+        if self.bytes > LONGEST_PIECE {
+            self.spoil(too_long().into());
+        }
+        self.bytes <= LONGEST_PIECE
+    }
+
+    /// A remark on the last move, or on the start.
+    pub fn remark(&mut self, text: &str) {
+        if !self.has_room_for(text) {
+            return;
+        }
+        match self.moves.last_mut() {
+            Some(last) => append_line(&mut last.comment, text),
+            None => append_line(&mut self.header.notes.comment, text),
+        }
+    }
+
+    /// Takes `text` as the result if it reads as one, and otherwise as a remark.
+    pub fn words(&mut self, text: &str) {
+        if let Some(forfeit) = Forfeit::named(text).filter(|_| !text.eq_ignore_ascii_case("time")) {
+            self.forfeit = Some(forfeit);
+            self.is_closed = true;
+        } else if Ending::of_words(text).is_some() {
+            self.result(text);
+        } else {
+            self.remark(text);
+        }
+    }
+
+    pub fn result(&mut self, text: &str) {
+        if self.has_room_for(text) {
+            self.header.set("Result", text);
+        }
+        self.is_closed = true;
+    }
+
+    pub fn push(&mut self, written: WrittenMove) {
+        // Any game is illegal before it is this long.
+        if self.moves.len() < MOST_MOVES {
+            self.moves.push(written);
+        }
+        self.is_closed = false;
+        if self.forfeit.is_some() {
+            self.spoil(RecordError::AfterForfeit);
+        }
+    }
+
+    pub fn add(&mut self, number: usize, line: MoveLine) {
+        let width = line.moves().count();
+        if width > 0 {
+            self.last_width = width;
+        }
+        if let Some(error) = line.error {
+            self.spoil(RecordError::AtColumn(number, error));
+        }
+        line.items.into_iter().for_each(|item| self.add_item(item));
+    }
+
+    fn add_item(&mut self, item: Item) {
+        let previous = std::mem::take(&mut self.previous);
+        match item {
+            Item::Move(mv) => self.push(mv.into()),
+            // A choice takes a move's place in the columns, so a filler keeps the colours in theirs.
+            Item::Dashes if previous == Previous::Choice => self.idle_turns += 1,
+            Item::Dashes => {
+                self.push(Move::Pass.into());
+                self.previous = Previous::Dashes;
+            }
+            Item::Choice(text) => {
+                if previous == Previous::Dashes {
+                    self.moves.pop();
+                    self.idle_turns += 1;
+                }
+                self.idle_turns += 1;
+                self.remark(&text);
+                self.previous = Previous::Choice;
+            }
+            Item::Remark(text) => {
+                self.remark(&text);
+                self.previous = previous;
+            }
+            Item::Words(text) => {
+                self.words(&text);
+                self.previous = previous;
+            }
+            Item::Score(text) => self.result(&text),
+            Item::Open | Item::Close => {
+                if item == Item::Open {
+                    self.open_bracket.get_or_insert(self.moves.len());
+                } else if let Some(before) = self.open_bracket.take() {
+                    self.bracketed_moves += self.moves.len().saturating_sub(before);
+                }
+                self.previous = previous;
+            }
+        }
+    }
+
+    /// Starts from the position on `line`, which moves and then OBF's answers may follow.
+    pub fn set_up(&mut self, number: usize, line: &str, hints: &Hints) {
+        let (start, length) = match parse_position(line, &self.header.hints(hints)) {
+            Ok(parsed) => parsed,
+            Err(error) => return self.spoil(error),
+        };
+        self.start = Some(start);
+        let rest: String = line.chars().skip(length).collect();
+        let (moves, answers) = rest.split_once([';', '；']).unwrap_or((&rest, ""));
+        // The spaces keep the columns right.
+        self.add_moves(number, &format!("{}{moves}", " ".repeat(length)));
+        if !self.moves.is_empty() && are_moves(answers, 1) && !answers.contains(':') {
+            self.spoil(RecordError::expected("answers or a remark after the ;", answers));
+        }
+        append_line(&mut self.header.notes.comment, answers.trim_start_matches(';').trim());
+    }
+
+    fn add_moves(&mut self, number: usize, text: &str) {
+        let mut context = Context::default();
+        match content(text, &mut context) {
+            Content::Moves(line) => self.add(number, line),
+            Content::Prose | Content::Number(_) => self.words(text.trim()),
+            Content::Blank => {}
+        }
+        if context.is_in_braces {
+            self.spoil(RecordError::Malformed("a { is never closed").at_line(number));
+        }
+    }
+
+    /// Adds text that is known to be this game's moves, such as a cell of a table.
+    pub fn add_text(&mut self, first_line: usize, text: &str, hints: &Hints) {
+        for (number, line) in (first_line..).zip(text.lines()) {
+            if !self.is_begun() && is_position(line) {
+                self.set_up(number, line, hints);
+                continue;
+            }
+            let is_prose =
+                matches!(content(line, &mut Context::default()), Content::Prose | Content::Number(_));
+            if is_prose
+                && line.contains(|symbol: char| symbol.is_ascii_digit())
+                && Ending::of_words(line).is_none()
+            {
+                self.spoil(RecordError::expected("moves", line.trim()).at_line(number));
+            }
+            self.add_moves(number, line);
+        }
+    }
+
+    /// The game with `more` moves.
+    pub fn replay(&self, hints: &Hints, more: &[WrittenMove]) -> Result<Record, RecordError> {
+        let bare = self.moves.iter().chain(more).map(|written| WrittenMove::from(written.played));
+        self.fit(hints, &bare.collect::<Vec<_>>())
+    }
+
+    fn fit(&self, hints: &Hints, moves: &[WrittenMove]) -> Result<Record, RecordError> {
+        match &self.start {
+            Some(start) => checked_line(start.clone(), moves),
+            None => fit_any(&self.header.hints(hints), moves.is_empty().then_some(Game::Othello), moves),
+        }
+    }
+
+    pub fn finish(mut self, hints: &Hints) -> Result<Record, RecordError> {
+        if let Some(fault) = self.fault {
+            return Err(fault);
+        }
+        if (1..self.moves.len()).contains(&self.bracketed_moves) {
+            return Err(RecordError::Malformed(
+                "the moves in brackets could be the game's or a variation; put a variation in { }",
+            ));
+        }
+        let record = self.fit(hints, &self.moves)?;
+        if let Some(forfeit) = self.forfeit {
+            let ending = Ending::forfeited_at(&record.end(), forfeit);
+            let stated = Ending::parse(&self.header.result, record.variant().game());
+            // The word may also be about the last mover, which a stated result shows.
+            let winner = stated.and_then(|stated| stated.winner).or(ending.winner);
+            self.header.tags.ending = Some(Ending { winner, ..ending });
+        }
+        let has_swapped = self.header.names_seats && self.idle_turns % 2 == 1;
+        let mut record = self.header.describe(record);
+        if has_swapped {
+            record.exchange_players();
+        }
+        Ok(record)
+    }
+}

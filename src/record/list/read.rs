@@ -1,0 +1,415 @@
+//! Reading a list line by line, and handing on each game when the next begins.
+
+use std::collections::HashSet;
+use std::io::Read;
+
+use super::boundary::{Between, NARROW, NextLine, Verdict, judge};
+use super::draft::Draft;
+use super::line::{Content, Item, MoveLine, are_moves, content, holds_moves};
+use super::position::is_position;
+use super::tag::{Tag, split_tag};
+use super::token::Context;
+use crate::base::{Move, excerpt};
+use crate::record::board::{BoardRows, DrawnBoard, side_to_move};
+use crate::record::decode::{LONGEST_PIECE, Text, too_long};
+use crate::record::ending::{Ending, Forfeit};
+use crate::record::error::RecordError;
+use crate::record::fit::WrittenMove;
+use crate::record::header::{Fact, Header};
+use crate::record::sink::{Halt, Sink};
+
+const LONGEST_LINE: usize = 1 << 20;
+/// The highest row of any board.
+const HIGHEST_ROW: usize = 22;
+const MOST_TAGS: usize = 1000;
+
+/// A line without moves. The next line with moves shows which game it belongs to.
+enum Aside {
+    /// `Black: Ann`.
+    Heading(String, String),
+    /// A title, or a remark.
+    Prose(String),
+    /// After a `%`.
+    Comment(String),
+}
+
+struct Reader<'a, 'b> {
+    sink: &'a mut Sink<'b>,
+    draft: Draft,
+    tag_names: HashSet<String>,
+    rows: BoardRows,
+    asides: Vec<Aside>,
+    aside_bytes: usize,
+    /// The line of a `{` that is still open.
+    open_brace: Option<usize>,
+    /// The last number that stood alone on a line.
+    last_count: usize,
+    /// This file's titles start like moves, as `R1 Ann v Bob` does.
+    has_titles_like_moves: bool,
+}
+
+pub fn read(text: &mut Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
+    let mut reader = Reader {
+        sink,
+        draft: Draft::default(),
+        tag_names: HashSet::new(),
+        rows: BoardRows::default(),
+        asides: Vec::new(),
+        aside_bytes: 0,
+        open_brace: None,
+        last_count: 0,
+        has_titles_like_moves: false,
+    };
+    while let Some((number, line)) = text.next_line()? {
+        if line.len() > LONGEST_LINE {
+            let error = RecordError::TooMany { whole: "a line of moves", most: LONGEST_LINE, parts: "bytes" };
+            return Err(error.at_line(number).into());
+        }
+        reader.line(number, &line)?;
+    }
+    if let Some(board) = reader.rows.take() {
+        reader.drawn_board(board)?;
+    }
+    reader.end_braces();
+    reader.give_asides_to_draft();
+    reader.finish()
+}
+
+/// `Black: Ann`, if the name is a known one.
+fn heading(line: &str) -> Option<Aside> {
+    let (name, value) = line.split_once([':', '：'])?;
+    let is_free_text = !matches!(Fact::named(name)?, Fact::Player(_) | Fact::Name | Fact::Comment);
+    // Such as `player1`, which is too long for a damaged move.
+    let is_a_name = !value.trim().contains(' ') && value.trim().len() > 5;
+    let has_value = value.contains(char::is_alphanumeric) && !are_moves(value, 1);
+    let is_heading = has_value && (is_free_text || is_a_name || !holds_moves(value));
+    is_heading.then(|| Aside::Heading(name.trim().into(), value.trim().into()))
+}
+
+/// `R1 Ann v Bob`: one capital move that no game starts with, and then several words.
+fn is_title_like_a_move(text: &str, line: &MoveLine) -> bool {
+    const FIRST_MOVES: [&str; 6] = ["h8", "k11", "d3", "c4", "f5", "e6"];
+    let [Item::Move(mv @ Move::Place(_)), Item::Words(words), ..] = &line.items[..] else { return false };
+    let is_alone = line.number.is_none() && line.moves().count() == 1;
+    let is_capital = text.trim_start().starts_with(|first: char| first.is_ascii_uppercase());
+    is_alone && is_capital && words.contains(' ') && !FIRST_MOVES.contains(&mv.to_string().as_str())
+}
+
+fn share_a_word(one: &str, other: &str) -> bool {
+    let words = |text: &str| -> HashSet<String> {
+        let pieces = text.split(|symbol: char| !symbol.is_alphabetic());
+        pieces.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    };
+    !words(one).is_disjoint(&words(other))
+}
+
+impl Reader<'_, '_> {
+    fn line(&mut self, number: usize, mut line: &str) -> Result<(), Halt> {
+        while let Some((tag, rest)) = split_tag(line) {
+            self.tag(number, tag)?;
+            line = rest;
+        }
+        if line.trim().is_empty() {
+            return Ok(());
+        }
+        if self.open_brace.is_some() {
+            return self.text(number, line);
+        }
+        if let Some(comment) = line.trim_start().strip_prefix('%') {
+            return self.set_aside(Aside::Comment(comment.trim().into()));
+        }
+        if self.rows.push(number, line) {
+            return Ok(());
+        }
+        if let Some(board) = self.rows.take() {
+            if let Some(whole) = board.completed_by(line) {
+                return self.position(board.first_line, &whole);
+            }
+            self.drawn_board(board)?;
+            if self.rows.push(number, line) {
+                return Ok(());
+            }
+        }
+        if is_position(line) {
+            self.position(number, line)
+        } else if line.trim_start().starts_with("(;") {
+            self.begin(number)?;
+            self.draft.spoil(RecordError::StrayMoves(excerpt(line)));
+            Ok(())
+        } else if let Some(heading) = heading(line) {
+            self.heading(heading)
+        } else {
+            self.text(number, line)
+        }
+    }
+
+    fn text(&mut self, number: usize, text: &str) -> Result<(), Halt> {
+        let mut context =
+            Context { has_variations: self.draft.is_tagged, is_in_braces: self.open_brace.is_some() };
+        let content = content(text, &mut context);
+        let was_in_braces = self.open_brace.is_some();
+        self.open_brace = context.is_in_braces.then(|| self.open_brace.unwrap_or(number));
+        let trimmed = text.trim();
+        match content {
+            Content::Blank => Ok(()),
+            Content::Number(count) => self.count(number, count, trimmed),
+            Content::Prose => self.prose(trimmed),
+            Content::Moves(line) if self.takes_for_title(trimmed, &line) => self.prose(trimmed),
+            Content::Moves(line) if line.moves().next().is_some() => self.moves(number, line),
+            Content::Moves(line) if line.error.is_some() => self.damaged_line(number, line),
+            Content::Moves(_) if trimmed.starts_with('#') && !was_in_braces => {
+                self.prose(trimmed.trim_start_matches('#').trim())
+            }
+            Content::Moves(line) => self.remarks(number, line),
+        }
+    }
+
+    fn takes_for_title(&mut self, text: &str, line: &MoveLine) -> bool {
+        let may_be_one = !self.draft.is_begun() || self.has_titles_like_moves;
+        let is_title = may_be_one && !self.draft.is_tagged && is_title_like_a_move(text, line);
+        self.has_titles_like_moves |= is_title;
+        is_title
+    }
+
+    fn set_aside(&mut self, aside: Aside) -> Result<(), Halt> {
+        let (Aside::Heading(_, text) | Aside::Prose(text) | Aside::Comment(text)) = &aside;
+        self.aside_bytes += text.len() + size_of::<Aside>();
+        if self.aside_bytes > LONGEST_PIECE {
+            return Err(too_long().into());
+        }
+        self.asides.push(aside);
+        Ok(())
+    }
+
+    fn take_asides(&mut self) -> Vec<Aside> {
+        self.aside_bytes = 0;
+        std::mem::take(&mut self.asides)
+    }
+
+    /// Whether words that give a result would be about the game so far.
+    fn awaits_result(&self) -> bool {
+        let heads_next_game = self.asides.iter().any(|aside| matches!(aside, Aside::Heading(..)));
+        self.draft.is_begun() && !heads_next_game
+    }
+
+    fn heading(&mut self, heading: Aside) -> Result<(), Halt> {
+        if let Aside::Heading(name, value) = &heading
+            && Fact::named(name) == Some(Fact::Result)
+            && self.awaits_result()
+            && self.draft.header.result.is_empty()
+        {
+            self.draft.result(value);
+            return Ok(());
+        }
+        self.set_aside(heading)
+    }
+
+    fn prose(&mut self, text: &str) -> Result<(), Halt> {
+        let is_result = Ending::of_words(text).is_some() || Forfeit::named(text).is_some();
+        if is_result && self.awaits_result() {
+            self.draft.words(text);
+            return Ok(());
+        }
+        self.set_aside(Aside::Prose(text.into()))
+    }
+
+    /// A line with only a score, a choice, brackets, or remarks in them.
+    fn remarks(&mut self, number: usize, line: MoveLine) -> Result<(), Halt> {
+        if self.draft.is_tagged || (self.draft.is_begun() && self.asides.is_empty()) {
+            self.give_asides_to_draft();
+            self.draft.add(number, line);
+            return Ok(());
+        }
+        for item in line.items {
+            match item {
+                Item::Score(text) if self.awaits_result() => self.draft.result(&text),
+                Item::Score(text) => self.set_aside(Aside::Heading("Result".into(), text))?,
+                Item::Remark(text) | Item::Words(text) | Item::Choice(text) => {
+                    self.set_aside(Aside::Comment(text))?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, number: usize, count: usize, text: &str) -> Result<(), Halt> {
+        let is_in_sequence = count == 1 || self.last_count.checked_add(1) == Some(count);
+        let is_bare = text.chars().all(|symbol| symbol.is_ascii_digit());
+        let is_in_a_column = !self.draft.moves.is_empty() && self.draft.last_width <= NARROW;
+        if is_in_sequence || !is_bare {
+            self.last_count = count;
+        } else if count <= HIGHEST_ROW && is_in_a_column {
+            self.draft.spoil(RecordError::expected("a move such as f5", text).at_line(number));
+        } else {
+            self.set_aside(Aside::Comment(text.into()))?;
+        }
+        Ok(())
+    }
+
+    /// A line with no move that can be read spoils the game that it may be part of.
+    fn damaged_line(&mut self, number: usize, line: MoveLine) -> Result<(), Halt> {
+        let is_in_a_column = self.draft.last_width <= NARROW || line.number.is_some_and(|number| number > 1);
+        let goes_on =
+            self.draft.is_tagged || (self.draft.is_begun() && !self.draft.is_closed && is_in_a_column);
+        if !goes_on {
+            self.begin(number)?;
+        }
+        self.draft.add(number, line);
+        Ok(())
+    }
+
+    fn between(&self) -> Between {
+        let mut between = Between::Nothing;
+        for aside in &self.asides {
+            match aside {
+                Aside::Heading(name, _) if Fact::named(name) != Some(Fact::Comment) => return Between::Title,
+                Aside::Prose(text) if share_a_word(text, &self.draft.header.tags.event) => {
+                    return Between::Title;
+                }
+                Aside::Prose(_) => between = Between::Words,
+                Aside::Heading(..) | Aside::Comment(_) => {}
+            }
+        }
+        between
+    }
+
+    fn moves(&mut self, number: usize, line: MoveLine) -> Result<(), Halt> {
+        let verdict = if self.draft.is_begun() {
+            let moves: Vec<WrittenMove> = line.moves().map(WrittenMove::from).collect();
+            let next = NextLine { between: self.between(), number: line.number, moves: &moves };
+            judge(&self.draft, &next, self.sink.hints)
+        } else {
+            Verdict::StartsAnother
+        };
+        match verdict {
+            Verdict::GoesOn => self.give_asides_to_draft(),
+            Verdict::StartsAnother => self.begin(number)?,
+            Verdict::Unclear => return Err(RecordError::UnclearLines(number).into()),
+        }
+        self.draft.add(number, line);
+        Ok(())
+    }
+
+    fn tag(&mut self, number: usize, tag: Tag) -> Result<(), Halt> {
+        self.end_braces();
+        if let Some(board) = self.rows.take() {
+            self.drawn_board(board)?;
+        }
+        // A game without moves ends where its tags come again.
+        let is_repeated = self.tag_names.contains(tag.name);
+        if !self.draft.is_tagged || self.draft.is_begun() || self.draft.is_closed || is_repeated {
+            if self.draft.is_tagged {
+                self.give_asides_to_draft();
+            }
+            self.finish()?;
+            self.draft = Draft::new(number, Header::default());
+            self.draft.is_tagged = true;
+        }
+        self.give_asides_to_draft();
+        if self.tag_names.len() == MOST_TAGS {
+            return Err(RecordError::TooMany { whole: "a game", most: MOST_TAGS, parts: "tags" }
+                .at_line(number)
+                .into());
+        }
+        self.tag_names.insert(tag.name.into());
+        if self.draft.has_room_for(&tag.value) {
+            self.draft.header.set(tag.name, &tag.value);
+        }
+        Ok(())
+    }
+
+    fn position(&mut self, number: usize, line: &str) -> Result<(), Halt> {
+        self.begin(number)?;
+        self.draft.set_up(number, line, self.sink.hints);
+        Ok(())
+    }
+
+    /// A board whose next line does not say who moves.
+    fn drawn_board(&mut self, board: DrawnBoard) -> Result<(), Halt> {
+        if !board.lacks_side() {
+            return self.position(board.first_line, &board.cells);
+        }
+        let stated = match self.asides.last() {
+            Some(Aside::Prose(text) | Aside::Comment(text)) => side_to_move(text),
+            _ => None,
+        };
+        let side = match stated {
+            Some((color, _)) => {
+                self.asides.pop();
+                color
+            }
+            None => {
+                self.sink
+                    .guess("a board does not say who moves, so that is told from the number of discs")?;
+                board.side_by_count()
+            }
+        };
+        self.position(board.first_line, &format!("{} {}", board.cells, side.symbol()))
+    }
+
+    fn end_braces(&mut self) {
+        if let Some(line) = self.open_brace.take() {
+            if !self.draft.is_begun() && !self.draft.is_tagged {
+                self.draft.first_line = line;
+            }
+            self.draft.spoil(RecordError::Malformed("a { is never closed").at_line(line));
+        }
+    }
+
+    fn give_asides_to_draft(&mut self) {
+        for aside in self.take_asides() {
+            match aside {
+                Aside::Heading(name, value) if Fact::named(&name) == Some(Fact::Comment) => {
+                    self.draft.remark(&value)
+                }
+                Aside::Heading(name, value) => {
+                    if self.draft.has_room_for(&value) {
+                        self.draft.header.set(&name, &value);
+                    }
+                }
+                Aside::Prose(text) | Aside::Comment(text) if self.draft.moves.is_empty() => {
+                    if self.draft.has_room_for(&text) {
+                        self.draft.header.remark(&text);
+                    }
+                }
+                Aside::Prose(text) | Aside::Comment(text) => self.draft.remark(&text),
+            }
+        }
+    }
+
+    /// Starts a game with moves or a position at line `number`, unless tags have just started one.
+    fn begin(&mut self, number: usize) -> Result<(), Halt> {
+        if self.draft.is_begun() || !self.draft.is_tagged {
+            self.finish()?;
+            self.draft = Draft::new(number, Header::default());
+            self.take_title();
+        }
+        self.give_asides_to_draft();
+        Ok(())
+    }
+
+    /// The last line of prose is the event, unless a heading gives that.
+    fn take_title(&mut self) {
+        let is_event = |aside: &Aside| matches!(aside, Aside::Heading(name, _) if Fact::named(name) == Some(Fact::Event));
+        let last_prose = self.asides.iter().rposition(|aside| matches!(aside, Aside::Prose(_)));
+        if let Some(index) = last_prose.filter(|_| !self.asides.iter().any(is_event))
+            && let Aside::Prose(title) = self.asides.remove(index)
+        {
+            self.draft.header.tags.event = title;
+        }
+    }
+
+    fn finish(&mut self) -> Result<(), Halt> {
+        let mut draft = std::mem::take(&mut self.draft);
+        if self.tag_names.drain().any(|name| name.eq_ignore_ascii_case("fen")) {
+            draft.spoil(RecordError::Malformed(
+                "a FEN tag is not supported; give the cells on a line instead",
+            ));
+        }
+        if !draft.is_begun() && !draft.is_tagged {
+            return Ok(());
+        }
+        self.sink.game(Some(draft.first_line), draft.finish(self.sink.hints))
+    }
+}

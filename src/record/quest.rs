@@ -1,0 +1,146 @@
+//! The JSON of Othello Quest and Gomoku Quest: `players`, Black first, and in `position` the `moves`.
+
+use std::io::{BufRead, Read};
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::decode::{LONGEST_PIECE, Text, too_long};
+use super::ending::{Ending, Forfeit};
+use super::error::RecordError;
+use super::fit::{MOST_MOVES, WrittenMove, fit_any};
+use super::header::Header;
+use super::hints::Hints;
+use super::sgf::read_coordinates;
+use super::sink::{Halt, Sink};
+use super::tree::Record;
+use crate::base::{Color, Move, Scanner, plain};
+use crate::game::{Game, Variant};
+
+/// `packed` is without spaces.
+pub fn recognises(packed: &str) -> bool {
+    packed.starts_with("{\"") || packed.starts_with("[{\"")
+}
+
+/// Games may follow each other, or stand in a list, which may be an object's `games`.
+pub fn read(text: &mut Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
+    while skip_space(text)? {
+        let line = text.line;
+        let mut source = text.by_ref().take(LONGEST_PIECE as u64);
+        let value = Value::deserialize(&mut serde_json::Deserializer::from_reader(&mut source));
+        if source.limit() == 0 {
+            return Err(too_long().into());
+        }
+        let value = value.map_err(|cause| RecordError::Json { line, cause })?;
+        match value.get("games").unwrap_or(&value) {
+            Value::Array(games) => {
+                games.iter().try_for_each(|game| sink.game(None, record(game, sink.hints)))?
+            }
+            game => sink.game(Some(line), record(game, sink.hints))?,
+        }
+    }
+    Ok(())
+}
+
+/// Whether there is more.
+fn skip_space(text: &mut impl BufRead) -> std::io::Result<bool> {
+    while let Some(next) = text.fill_buf()?.first() {
+        if !next.is_ascii_whitespace() {
+            return Ok(true);
+        }
+        text.consume(1);
+    }
+    Ok(false)
+}
+
+/// A string without its quotes, or anything else as JSON.
+fn text_of(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Null => String::new(),
+        other => other.to_string(),
+    }
+}
+
+fn header(game: &Map<String, Value>, position: &Value) -> Header {
+    let mut header = Header::default();
+    for (name, value) in
+        game.iter().filter(|(name, _)| !["players", "position", "moves"].contains(&name.as_str()))
+    {
+        header.set(name, &text_of(value));
+    }
+    header.set("Size", &text_of(&position["size"]));
+    let players = game.get("players").unwrap_or(&Value::Null);
+    for color in Color::BOTH {
+        let player = &players[color.index()];
+        let name = player.get("name").or(player.get("id")).unwrap_or(player);
+        header.set(&color.to_string(), &text_of(name));
+        header.set(&format!("{color} rating"), &text_of(&player["oldR"]));
+    }
+    header
+}
+
+/// `f5`, `-` for a pass, or in five in a row SGF's `B[hh]`.
+fn read_move(text: &str, hints: &Hints) -> Result<WrittenMove, RecordError> {
+    if text == "-" {
+        return Ok(Move::Pass.into());
+    }
+    if let Some((mover, point)) = text.strip_suffix(']').and_then(|text| text.split_once('['))
+        && let Some(color) = Color::from_name(mover)
+    {
+        let variant = Variant::new(hints.game.unwrap_or(Game::RENJU), hints.size)?;
+        return Ok(WrittenMove { color: Some(color), ..read_coordinates(point, variant)?.into() });
+    }
+    Ok(Scanner::new(&plain(text)).one_move()?.into())
+}
+
+/// `LOSE:RESIGN`, for the player whose turn it is.
+fn ending(status: &str, record: &Record) -> Option<Ending> {
+    let (verdict, how) = status.split_once(':').unwrap_or((status, ""));
+    let mover_loses = Ending::forfeited_at(&record.end(), Forfeit::Other);
+    let winner = match verdict {
+        "LOSE" => mover_loses.winner,
+        "WIN" => mover_loses.winner.map(|winner| !winner),
+        "DRAW" => None,
+        _ => return None,
+    };
+    Some(Ending { winner, margin: None, forfeit: Forfeit::named(how) })
+}
+
+fn record(game: &Value, hints: &Hints) -> Result<Record, RecordError> {
+    let position = game.get("position").unwrap_or(game);
+    let (Some(fields), Some(entries)) = (game.as_object(), position["moves"].as_array()) else {
+        return Err(RecordError::expected("a game with a list of moves in its position", &game.to_string()));
+    };
+    if !text_of(&position["startPos"]).is_empty() {
+        return Err(RecordError::Unsupported("a game with a startPos is"));
+    }
+    let mut header = header(fields, position);
+    let hints = header.hints(hints);
+    let (mut moves, mut status, mut likely) = (Vec::new(), None, None);
+    for entry in entries.iter().take(MOST_MOVES) {
+        let number = moves.len() + 1;
+        match (entry["m"].as_str().or(entry.as_str()), entry["s"].as_str()) {
+            (None, None) => {
+                return Err(RecordError::expected("a move in m", &entry.to_string()).at_move(number));
+            }
+            (Some(_), _) if status.is_some() => return Err(RecordError::AfterForfeit.at_move(number)),
+            (text, new_status) => {
+                status = new_status.or(status);
+                let Some(text) = text else { continue };
+                let mut written = read_move(text, &hints).map_err(|cause| cause.at_move(number))?;
+                written.played.micros =
+                    entry["t"].as_u64().and_then(|milliseconds| milliseconds.checked_mul(1000));
+                likely = likely.or(written.color.map(|_| Game::RENJU));
+                moves.push(written);
+            }
+        }
+    }
+    let mut record = fit_any(&hints, likely.or(moves.is_empty().then_some(Game::Othello)), &moves)?;
+    if let Some(status) = status {
+        // A finished board says more, and does not depend on whose turn it would be.
+        record.tags.ending = Ending::on_the_board(&record.end()).or(ending(status, &record));
+        header.set("Status", status);
+    }
+    Ok(header.describe(record))
+}

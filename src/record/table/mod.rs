@@ -1,0 +1,10 @@
+//! CSV and TSV: a game to a row, or a score sheet with a move or a pair of moves to a row.
+
+mod column;
+mod layout;
+mod read;
+mod row;
+mod sheet;
+
+pub use layout::Layout;
+pub use read::read;
