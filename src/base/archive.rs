@@ -30,6 +30,7 @@ pub enum ArchiveError {
 
 pub struct Archive {
     pub kind: &'static str,
+    /// The one that is written. Earlier ones are read too.
     pub version: u32,
     /// No genuine body is longer, so a crafted file cannot fill the memory.
     pub longest: usize,
@@ -47,8 +48,13 @@ impl Archive {
         self.unpack(BufReader::new(File::open(path)?))
     }
 
-    pub fn unpack(&self, mut source: impl BufRead) -> Result<Vec<u8>, ArchiveError> {
-        self.check_header(&mut source)?;
+    pub fn unpack(&self, source: impl BufRead) -> Result<Vec<u8>, ArchiveError> {
+        self.unpack_with_version(source).map(|(_, body)| body)
+    }
+
+    /// For a format whose earlier versions differ.
+    pub fn unpack_with_version(&self, mut source: impl BufRead) -> Result<(u32, Vec<u8>), ArchiveError> {
+        let version = self.read_header(&mut source)?;
         let mut body = Vec::with_capacity(self.longest + 1);
         let read = GzDecoder::new(&mut source).take(self.longest as u64 + 1).read_to_end(&mut body);
         let damage = match read {
@@ -56,12 +62,13 @@ impl Archive {
             Err(error) => error.to_string(),
             Ok(length) if length > self.longest => "it is too long".into(),
             Ok(_) if !source.fill_buf()?.is_empty() => "there is data after its end".into(),
-            Ok(_) => return Ok(body),
+            Ok(_) => return Ok((version, body)),
         };
         Err(ArchiveError::Damaged(damage))
     }
 
-    fn check_header(&self, source: &mut impl BufRead) -> Result<(), ArchiveError> {
+    /// Returns the version.
+    fn read_header(&self, source: &mut impl BufRead) -> Result<u32, ArchiveError> {
         let mut line = Vec::new();
         source.take(LONGEST_HEADER).read_until(b'\n', &mut line)?;
         let line = String::from_utf8_lossy(&line);
@@ -71,10 +78,10 @@ impl Archive {
             Some((kind, _)) if kind != self.kind => {
                 Err(ArchiveError::OtherKind { found: kind.into(), wanted: self.kind })
             }
-            Some((_, found)) if found != self.version => {
+            Some((_, found)) if !(1..=self.version).contains(&found) => {
                 Err(ArchiveError::Version { found, known: self.version })
             }
-            Some(_) => Ok(()),
+            Some((_, found)) => Ok(found),
         }
     }
 }

@@ -73,15 +73,6 @@ impl Symmetry {
     }
 }
 
-impl Point {
-    // TRANSITIONAL: use `Symmetry::ALL` (same order) or `Symmetry::MIRROR_Y` (number 2) with `map_point` or
-    // `map_move`. For a key of a position in any orientation, as in arena/openings.rs, use
-    // `position.canonical().0`, which is `Eq` and `Hash`; unlike `symmetric_key`, it turns the blocks too.
-    pub const fn transformed(self, symmetry: u8, size: u8) -> Point {
-        Symmetry::ALL[symmetry as usize].map_point(self, size)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

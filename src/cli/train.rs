@@ -15,7 +15,7 @@ use crate::cpu::Backend;
 use crate::engine::MOST_THREADS;
 use crate::game::{Game, Variant};
 use crate::othello::Family;
-use crate::train::{Folder, Observer, Othello, Renju, Round, Run, Start, Trainer};
+use crate::train::{Folder, Observer, Othello, Renju, Round, RoundError, Run, Start, Trainer};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -91,7 +91,7 @@ fn train<T: Trainer>(trainer: &T, args: &Args) -> Result<()> {
     } else {
         args.rounds.iter().map(String::as_str).collect()
     };
-    let rounds: Result<Vec<Round>, String> =
+    let rounds: Result<Vec<Round>, RoundError> =
         texts.into_iter().map(|text| Round::parse(text, T::GAME)).collect();
     let rounds = &rounds.map_err(|cause| UsageError(format!("invalid --round: {cause}")))?;
     let style = ProgressStyle::with_template("{bar:24} {pos}/{len}  {eta} left  {wide_msg}")?;

@@ -59,15 +59,16 @@ pub fn records(data: &[u8]) -> usize {
 /// Weights and samples. No mutation gets past a checksum, so most choices wrap the bytes in a valid one.
 pub fn weights(data: &[u8]) -> usize {
     let (choice, bytes) = choice(data);
-    let pack = |kind, body: &[u8]| {
-        Archive { kind, version: 1, longest: 0, compression: Compression::none() }.pack(body)
+    let pack_as = |kind, version, body: &[u8]| {
+        Archive { kind, version, longest: 0, compression: Compression::none() }.pack(body)
     };
-    // With the bytes repeated to the length of genuine weights.
-    let like = |kind, genuine: Vec<u8>| {
+    let pack = |kind, body: &[u8]| pack_as(kind, 1, body);
+    // With the bytes repeated to the length of genuine weights, after the first `kept` of those.
+    let like = |kind, version, genuine: Vec<u8>, kept: usize| {
         let (start, mut body) = (genuine.iter().position(|&byte| byte == b'\n').unwrap_or(0) + 1, Vec::new());
         GzDecoder::new(&genuine[start..]).read_to_end(&mut body).expect("it was just packed");
-        body.iter_mut().zip(bytes.iter().cycle()).for_each(|(old, new)| *old = *new);
-        pack(kind, &body)
+        body[kept..].iter_mut().zip(bytes.iter().cycle()).for_each(|(old, new)| *old = *new);
+        pack_as(kind, version, &body)
     };
     let small_board = Variant::Othello(Family::Four.open());
     let (file, variant) = match choice % 8 {
@@ -76,13 +77,14 @@ pub fn weights(data: &[u8]) -> usize {
         2 => (pack("renju-samples", bytes), None),
         3 => (pack("othello-4x4-weights", bytes), None),
         4 => (
-            like("othello-4x4-weights", othello::eval::Weights::untrained(Family::Four).to_bytes()),
+            like("othello-4x4-weights", 1, othello::eval::Weights::untrained(Family::Four).to_bytes(), 0),
             Some(small_board),
         ),
-        5 => (
-            like("renju-weights", renju::eval::Weights::untrained().to_bytes()),
-            Some(Variant::usual(Game::RENJU)),
-        ),
+        5 => {
+            let dimensions = renju::eval::Dimensions { width: 32, hidden: 32, regions: true, mixing: true };
+            let genuine = renju::eval::Weights::zeroed(dimensions).to_bytes();
+            (like("renju-weights", 2, genuine, size_of::<[u16; 4]>()), Some(Variant::usual(Game::RENJU)))
+        }
         _ => (bytes.to_vec(), None),
     };
     with_file("weights", &file, |path| {

@@ -3,8 +3,13 @@
 use std::fmt;
 
 use super::variant::Variant;
-use crate::base::{Color, IllegalMove, Move, Outcome, ParseError, Point, Symmetry, plain};
+use crate::base::{Color, IllegalMove, Move, Outcome, ParseError, Point, Symmetry, plain, tunable};
 use crate::{othello, renju};
+
+tunable! {
+    /// The own moves that a five-in-a-row clock is spread over.
+    MOVES_AHEAD = 18, 3;
+}
 
 /// Two positions are equal if the same games can follow them, whatever moves led there.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -153,7 +158,7 @@ impl Position {
         match self {
             // Once the game is solved, the remaining moves take no time.
             Position::Othello(position) => (position.empties().saturating_sub(16) / 2).max(3),
-            Position::FiveInARow(position) => (position.empty_points() / 2 + 1).min(18),
+            Position::FiveInARow(position) => (position.empty_points() / 2 + 1).min(*MOVES_AHEAD as u32),
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::cell::{CELLS, Cell, CellSet, Direction, REACH};
 use super::foul::foul_at;
-use super::lines::{Lines, empty_neighbours};
-use super::pattern::{Shape, Window};
+use super::lines::{Lines, affected_points};
+use super::pattern::{Segment, Shape};
 use super::point::{PointValue, PointValues, Threat};
 use super::position::Position;
 use crate::base::{Bits, Color, Point, scramble};
@@ -35,6 +35,13 @@ impl Shapes {
         (self.0 >> (16 * color.index())) as u16
     }
 
+    /// Whether either colour would make an open three or better on some line.
+    #[inline(always)]
+    fn has_open_three(self) -> bool {
+        const TO_HIGH_BIT: u32 = 8 - Shape::OpenThree as u32;
+        (self.0 + TO_HIGH_BIT * 0x1111_1111) & 0x8888_8888 != 0
+    }
+
     #[inline(always)]
     fn with(self, direction: Direction, both_shapes: u8) -> Shapes {
         let spread = (u32::from(both_shapes) * 0x1001) & 0xf_000f;
@@ -55,13 +62,9 @@ struct Totals {
 impl Totals {
     #[inline(always)]
     fn replace(&mut self, cell: Cell, old: PointValue, new: PointValue) {
-        if old.threat.max(new.threat) >= Threat::DoubleThree {
-            self.counts[old.threat as usize] -= u16::from(old.threat >= Threat::DoubleThree);
-            self.counts[new.threat as usize] += u16::from(new.threat >= Threat::DoubleThree);
-            if (old.threat >= Threat::Foul) != (new.threat >= Threat::Foul) {
-                self.fours.toggle(cell);
-            }
-        }
+        self.counts[old.threat as usize] -= u16::from(old.threat >= Threat::DoubleThree);
+        self.counts[new.threat as usize] += u16::from(new.threat >= Threat::DoubleThree);
+        self.fours.toggle_if(cell, (old.threat >= Threat::Foul) != (new.threat >= Threat::Foul));
     }
 }
 
@@ -109,7 +112,7 @@ impl Board {
         position.stones().for_each(|(point, color)| board.toggle_stone(Cell::at(point), color));
         for cell in board.empty.clone().iter() {
             let shapes = Direction::ALL.into_iter().fold(Shapes::default(), |shapes, direction| {
-                shapes.with(direction, board.lines.patterns.both_shapes(board.lines.window(cell, direction)))
+                shapes.with(direction, board.lines.patterns.both_shapes(board.lines.segment(cell, direction)))
             });
             board.shapes[cell.index()] = shapes;
             retotal(&mut board.totals, board.values, cell, Shapes::default(), shapes);
@@ -148,17 +151,25 @@ impl Board {
         // All-dead shapes make no threat, so this takes the point out of the totals.
         retotal(totals, *values, cell, shapes[cell.index()], Shapes::default());
         let mut changed = 0;
+        // Few of the points hold a threat. Listing them first spares a branch that cannot be predicted.
+        let mut threatening = [0; 8 * REACH];
+        let mut threats = 0;
         for direction in Direction::ALL {
             let line = lines.surroundings(cell, direction);
-            for bit in Bits(empty_neighbours(line)) {
+            for bit in Bits(affected_points(line)) {
                 let neighbour = cell.step(direction, bit as i32 / 2 - REACH as i32);
                 let old = shapes[neighbour.index()];
-                let new = old.with(direction, lines.patterns.both_shapes(Window((line >> bit) as u32)));
+                let new = old.with(direction, lines.patterns.both_shapes(Segment((line >> bit) as u32)));
                 undo.shapes[changed] = (neighbour, old);
-                changed += 1;
                 shapes[neighbour.index()] = new;
-                retotal(totals, *values, neighbour, old, new);
+                threatening[threats] = changed as u8;
+                threats += usize::from((old != new) & (old.has_open_three() | new.has_open_three()));
+                changed += 1;
             }
+        }
+        for &index in &threatening[..threats] {
+            let (neighbour, old) = undo.shapes[usize::from(index)];
+            retotal(totals, *values, neighbour, old, shapes[neighbour.index()]);
         }
         undo.changed = changed;
     }
@@ -239,8 +250,8 @@ impl Board {
     pub fn threat_despite(&self, cell: Cell, color: Color, enemy: Cell) -> Threat {
         let mut shapes = self.shapes[cell.index()];
         if let Some((direction, offset)) = cell.offset_to(enemy) {
-            let window = self.lines.window(cell, direction).with(offset, !color);
-            shapes = shapes.with(direction, self.lines.patterns.both_shapes(window));
+            let segment = self.lines.segment(cell, direction).with(offset, !color);
+            shapes = shapes.with(direction, self.lines.patterns.both_shapes(segment));
         }
         self.values[color.index()].get(shapes.of(color)).threat
     }

@@ -122,6 +122,12 @@ impl CellSet {
         self.0[cell.y()] ^= 1 << cell.x();
     }
 
+    /// Has no branch to mispredict.
+    #[inline(always)]
+    pub fn toggle_if(&mut self, cell: Cell, condition: bool) {
+        self.0[cell.y()] ^= u32::from(condition) << cell.x();
+    }
+
     #[inline(always)]
     pub fn insert(&mut self, cell: Cell) {
         self.0[cell.y()] |= 1 << cell.x();

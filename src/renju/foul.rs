@@ -6,7 +6,7 @@
 
 use super::cell::{Cell, Direction};
 use super::lines::Lines;
-use super::pattern::{Shape, Window};
+use super::pattern::{Segment, Shape};
 use crate::base::Color::Black;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,21 +63,21 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    fn windows(self, lines: &Lines) -> [Window; 4] {
-        let mut windows = Direction::ALL.map(|direction| lines.window(self.cell, direction));
+    fn segments(self, lines: &Lines) -> [Segment; 4] {
+        let mut segments = Direction::ALL.map(|direction| lines.segment(self.cell, direction));
         for earlier in std::iter::successors(self.earlier, |trial| trial.earlier) {
             if let Some((direction, offset)) = self.cell.offset_to(earlier.cell) {
-                windows[direction as usize] = windows[direction as usize].with(offset, Black);
+                segments[direction as usize] = segments[direction as usize].with(offset, Black);
             }
         }
-        windows
+        segments
     }
 }
 
 fn classify(lines: &Lines, trial: Trial, visit: &mut impl FnMut(Cell)) -> Legality {
     visit(trial.cell);
-    let windows = trial.windows(lines);
-    let shapes = windows.map(|window| lines.patterns.shape(window, Black));
+    let segments = trial.segments(lines);
+    let shapes = segments.map(|segment| lines.patterns.shape(segment, Black));
     if shapes.contains(&Shape::Five) {
         return Legality::Five;
     }
@@ -87,11 +87,11 @@ fn classify(lines: &Lines, trial: Trial, visit: &mut impl FnMut(Cell)) -> Legali
     let apparent_threes =
         Direction::ALL.into_iter().filter(|&direction| shapes[direction as usize].is_open_three());
     let is_real = |&direction: &Direction| {
-        let window = windows[direction as usize];
+        let segment = segments[direction as usize];
         [-3, -2, -1, 1, 2, 3].into_iter().any(|offset| {
             let next = Trial { cell: trial.cell.step(direction, offset), earlier: Some(&trial) };
-            window.at(offset) == Window::EMPTY
-                && lines.patterns.shape(window.with(offset, Black), Black) == Shape::OpenFour
+            segment.at(offset) == Segment::EMPTY
+                && lines.patterns.shape(segment.with(offset, Black), Black) == Shape::OpenFour
                 && classify(lines, next, visit) == Legality::Allowed
         })
     };

@@ -1,7 +1,7 @@
-//! The stones, stored once along each direction so that any window of a line is one shift away.
+//! The stones, stored once along each direction so that any segment of a line is one shift away.
 
 use super::cell::{Cell, Direction, GRID, REACH};
-use super::pattern::{Patterns, Shape, Window};
+use super::pattern::{Patterns, Segment, Shape};
 use super::rule::Rule;
 use crate::base::{Color, Point};
 
@@ -26,18 +26,42 @@ fn locate(cell: Cell, direction: Direction) -> (usize, usize) {
     }
 }
 
-/// The empty points within reach in some [`Lines::surroundings`], each as the bit where its window starts.
+/// By the points before a segment's centre, and by those after it, the low bits of the empty ones from which a
+/// colour can see the centre. Neither sees past the other's stone or the edge.
+static IN_SIGHT: [[u16; 1 << (2 * REACH)]; 2] = {
+    let mut in_sight = [[0; 1 << (2 * REACH)]; 2];
+    let mut index = 0;
+    while index < 2 << (2 * REACH) {
+        let (bits, is_after) = (index / 2, index % 2 == 1);
+        let (mut near, mut obstacles) = (0, Segment::EMPTY);
+        while near < REACH && obstacles != Segment::WALL {
+            let shift = 2 * if is_after { near } else { REACH - 1 - near };
+            let code = (bits >> shift) as u32 & 3;
+            in_sight[is_after as usize][bits] |= ((code == Segment::EMPTY) as u16) << shift;
+            // The codes of the two colours add up to a wall's.
+            obstacles |= code;
+            near += 1;
+        }
+        index += 1;
+    }
+    in_sight
+};
+
+/// The empty points whose patterns depend on the middle of some [`Lines::surroundings`], each as the bit where
+/// its segment starts.
 #[inline(always)]
-pub fn empty_neighbours(surroundings: u64) -> u64 {
-    const LOW_BITS: u64 = 0x15_5555 & !(1 << (2 * REACH));
-    let window = surroundings >> (2 * REACH);
-    !(window | window >> 1) & LOW_BITS
+pub fn affected_points(surroundings: u64) -> u64 {
+    const SIDE_BITS: usize = 2 * REACH;
+    let segment = (surroundings >> SIDE_BITS) as usize;
+    let before = IN_SIGHT[0][segment % (1 << SIDE_BITS)];
+    let after = IN_SIGHT[1][(segment >> (SIDE_BITS + 2)) % (1 << SIDE_BITS)];
+    u64::from(before) | u64::from(after) << (SIDE_BITS + 2)
 }
 
 impl Lines {
     pub fn new(rule: Rule, size: u8) -> Lines {
         let mut lines = Lines { words: [[u64::MAX; _]; 4], patterns: Patterns::of(rule), rule, size };
-        Point::all(size).for_each(|point| lines.flip_bits(Cell::at(point), Window::WALL));
+        Point::all(size).for_each(|point| lines.flip_bits(Cell::at(point), Segment::WALL));
         lines
     }
 
@@ -52,7 +76,7 @@ impl Lines {
     /// Puts a stone on an empty cell, or lifts that same stone.
     #[inline(always)]
     pub fn toggle(&mut self, cell: Cell, color: Color) {
-        self.flip_bits(cell, Window::code(color));
+        self.flip_bits(cell, Segment::code(color));
     }
 
     #[inline(always)]
@@ -63,14 +87,14 @@ impl Lines {
     /// False for stones and for the margin alike.
     #[inline(always)]
     pub fn is_empty(&self, cell: Cell) -> bool {
-        self.code(cell) == Window::EMPTY
+        self.code(cell) == Segment::EMPTY
     }
 
     pub fn stone(&self, cell: Cell) -> Option<Color> {
-        Color::BOTH.into_iter().find(|&color| self.code(cell) == Window::code(color))
+        Color::BOTH.into_iter().find(|&color| self.code(cell) == Segment::code(color))
     }
 
-    /// The line through a cell of the board, turned so that the window of the cell `n` steps further on
+    /// The line through a cell of the board, turned so that the segment of the cell `n` steps further on
     /// starts at bit `2 * (REACH + n)`.
     #[inline(always)]
     pub fn surroundings(&self, cell: Cell, direction: Direction) -> u64 {
@@ -79,14 +103,14 @@ impl Lines {
     }
 
     #[inline(always)]
-    pub fn window(&self, cell: Cell, direction: Direction) -> Window {
-        Window((self.surroundings(cell, direction) >> (2 * REACH)) as u32)
+    pub fn segment(&self, cell: Cell, direction: Direction) -> Segment {
+        Segment((self.surroundings(cell, direction) >> (2 * REACH)) as u32)
     }
 
     /// What a stone of `color` on `cell`, there already or not, makes along one line.
     #[inline(always)]
     pub fn shape(&self, cell: Cell, color: Color, direction: Direction) -> Shape {
-        self.patterns.shape(self.window(cell, direction), color)
+        self.patterns.shape(self.segment(cell, direction), color)
     }
 
     /// The shapes of all four directions, a nibble each.
@@ -94,7 +118,7 @@ impl Lines {
     pub fn shapes(&self, cell: Cell, color: Color) -> u16 {
         let mut shapes = 0;
         for direction in Direction::ALL {
-            let both = self.patterns.both_shapes(self.window(cell, direction));
+            let both = self.patterns.both_shapes(self.segment(cell, direction));
             shapes |= u16::from(both >> (4 * color.index()) & 15) << (4 * direction as usize);
         }
         shapes

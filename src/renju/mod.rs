@@ -13,13 +13,12 @@ mod pattern;
 mod point;
 mod position;
 mod rule;
-mod table;
 mod text;
 mod threat;
 
 pub use alphabeta::{Player, search};
 pub use board::Board;
-pub use cell::{Cell, Direction};
+pub use cell::{CELLS, Cell, Direction};
 pub use foul::Foul;
 pub use movegen::{candidates, is_quiet};
 pub use opening::{

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::board::Board;
 use super::cell::{Cell, CellSet, Direction, GRID, OFFSETS, REACH};
 use super::lines::Lines;
-use super::pattern::{Shape, Window};
+use super::pattern::{Segment, Shape};
 use super::point::Threat;
 use crate::base::Color;
 
@@ -49,8 +49,8 @@ pub fn five_blocks(board: &Board) -> Blocks {
 pub fn blocks_of_four(lines: &Lines, cell: Cell, color: Color) -> Option<Blocks> {
     let mut blocks = None;
     for direction in Direction::ALL {
-        let window = lines.window(cell, direction);
-        let shape = lines.patterns.shape(window, color);
+        let segment = lines.segment(cell, direction);
+        let shape = lines.patterns.shape(segment, color);
         if !shape.is_four() {
             continue;
         }
@@ -58,15 +58,15 @@ pub fn blocks_of_four(lines: &Lines, cell: Cell, color: Color) -> Option<Blocks>
             return Some(Blocks::new());
         }
         let stops = |&offset: &i32| {
-            window.at(offset) == Window::EMPTY
-                && lines.patterns.shape(window.with(offset, !color), color) < Shape::Four
+            segment.at(offset) == Segment::EMPTY
+                && lines.patterns.shape(segment.with(offset, !color), color) < Shape::Four
         };
         let found = blocks.insert(Blocks::new());
         if lines.rule.is_caro() {
             found.extend(OFFSETS.into_iter().filter(stops).map(|offset| cell.step(direction, offset)));
         } else {
             // The five's point is at one end of the run of stones.
-            let [before, after] = window.run_ends(color);
+            let [before, after] = segment.run_ends(color);
             found.push(cell.step(direction, if stops(&before) { before } else { after }));
         }
     }

@@ -73,9 +73,9 @@ impl Shape {
 
 /// Eleven points of a line at two bits each, centred on the point of interest.
 #[derive(Clone, Copy, Debug)]
-pub struct Window(pub u32);
+pub struct Segment(pub u32);
 
-impl Window {
+impl Segment {
     pub const EMPTY: u32 = 0;
     pub const WALL: u32 = 3;
 
@@ -89,10 +89,17 @@ impl Window {
         self.0 >> (2 * (REACH as i32 + offset)) & 3
     }
 
+    /// Whether a stone of either colour is on it.
+    #[inline(always)]
+    pub fn has_stones(self) -> bool {
+        const LOW_BITS: u32 = 0x15_5555;
+        (self.0 ^ self.0 >> 1) & LOW_BITS != 0
+    }
+
     /// The offsets of the nearest points on either side that are not `color`'s. The run must be no five.
     #[inline(always)]
     pub fn run_ends(self, color: Color) -> [i32; 2] {
-        let others = self.0 ^ (0x5555_5555 * Window::code(color));
+        let others = self.0 ^ (0x5555_5555 * Segment::code(color));
         [
             -1 - (others << (32 - SIDE_BITS)).leading_zeros() as i32 / 2,
             1 + (others >> (SIDE_BITS + 2)).trailing_zeros() as i32 / 2,
@@ -101,8 +108,8 @@ impl Window {
 
     /// With a stone on the empty point at `offset`.
     #[inline(always)]
-    pub fn with(self, offset: i32, color: Color) -> Window {
-        Window(self.0 | Window::code(color) << (2 * (REACH as i32 + offset)))
+    pub fn with(self, offset: i32, color: Color) -> Segment {
+        Segment(self.0 | Segment::code(color) << (2 * (REACH as i32 + offset)))
     }
 }
 
@@ -110,11 +117,13 @@ const SIDE_BITS: usize = 2 * REACH;
 const SIDE_CODES: usize = 1 << SIDE_BITS;
 
 pub struct Patterns {
-    /// By the bits of either side of a window, two numbers whose sum indexes `shapes`.
+    /// By the bits of either side of a segment, two numbers whose sum indexes `shapes`.
     before: [u32; SIDE_CODES],
     after: [u32; SIDE_CODES],
     /// Black's shape in the low nibble and White's in the high one.
     shapes: Vec<u8>,
+    /// For each distinct side, some points that look like it, nearest first.
+    example_sides: Vec<[u32; REACH]>,
 }
 
 impl Patterns {
@@ -124,27 +133,52 @@ impl Patterns {
         BY_RULE[rule as usize].get_or_init(|| Patterns::build(rule))
     }
 
-    /// The shapes of both colours, a nibble each. The window's centre is not read.
+    /// Segments that look alike to both colours have one number. The centre is not read.
     #[inline(always)]
-    pub fn both_shapes(&self, window: Window) -> u8 {
-        let before = self.before[window.0 as usize % SIDE_CODES];
-        let after = self.after[(window.0 as usize >> (SIDE_BITS + 2)) % SIDE_CODES];
-        self.shapes[(before + after) as usize]
+    pub fn number(&self, segment: Segment) -> usize {
+        let before = self.before[segment.0 as usize % SIDE_CODES];
+        let after = self.after[(segment.0 as usize >> (SIDE_BITS + 2)) % SIDE_CODES];
+        (before + after) as usize
+    }
+
+    /// The number of the same segment read from its other end.
+    pub fn mirror(&self, number: usize) -> usize {
+        let sides = self.example_sides.len();
+        number % sides * sides + number / sides
+    }
+
+    /// A segment for each number, in order.
+    pub fn examples(&self) -> impl Iterator<Item = Segment> {
+        let side = |points: &[u32; REACH], place: fn(usize) -> usize| -> u32 {
+            (0..REACH).map(|near| points[near] << (2 * place(near))).sum()
+        };
+        self.example_sides.iter().flat_map(move |before| {
+            let before = side(before, |near| REACH - 1 - near);
+            self.example_sides.iter().map(move |after| Segment(before | side(after, |near| REACH + 1 + near)))
+        })
+    }
+
+    /// The shapes of both colours, a nibble each.
+    #[inline(always)]
+    pub fn both_shapes(&self, segment: Segment) -> u8 {
+        self.shapes[self.number(segment)]
     }
 
     #[inline(always)]
-    pub fn shape(&self, window: Window, color: Color) -> Shape {
-        Shape::from_nibble(u32::from(self.both_shapes(window)) >> (4 * color.index()))
+    pub fn shape(&self, segment: Segment, color: Color) -> Shape {
+        Shape::from_nibble(u32::from(self.both_shapes(segment)) >> (4 * color.index()))
     }
 
     fn build(rule: Rule) -> Patterns {
         // Many sides look alike to both colours. Numbering the distinct ones keeps the table in cache.
         let mut distinct: Vec<[Side; 2]> = Vec::new();
+        let mut example_sides = Vec::new();
         let mut number = |points: [u32; REACH]| {
             let views = Color::BOTH.map(|color| Side::seen_by(color, points, rule));
             let known = distinct.iter().position(|&known| known == views);
             known.unwrap_or_else(|| {
                 distinct.push(views);
+                example_sides.push(points);
                 distinct.len() - 1
             }) as u32
         };
@@ -163,11 +197,11 @@ impl Patterns {
                 );
             }
         }
-        Patterns { before: before.map(|number| number * distinct.len() as u32), after, shapes }
+        Patterns { before: before.map(|number| number * distinct.len() as u32), after, shapes, example_sides }
     }
 }
 
-/// One side of a window as one colour sees it: its own stones, up to the first obstacle.
+/// One side of a segment as one colour sees it: its own stones, up to the first obstacle.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Side {
     /// Bit 0 is next to the centre.
@@ -181,13 +215,13 @@ impl Side {
     const KINDS: usize = 128;
 
     fn seen_by(color: Color, points: [u32; REACH], rule: Rule) -> Side {
-        let own = Window::code(color);
-        let room = points.iter().take_while(|&&point| point == own || point == Window::EMPTY).count();
+        let own = Segment::code(color);
+        let room = points.iter().take_while(|&&point| point == own || point == Segment::EMPTY).count();
         let stones = (0..room).map(|near| u8::from(points[near] == own) << near).sum();
         Side {
             stones,
             room: room as u8,
-            closed: rule.is_caro() && points.get(room) == Some(&Window::code(!color)),
+            closed: rule.is_caro() && points.get(room) == Some(&Segment::code(!color)),
         }
     }
 
@@ -278,11 +312,19 @@ mod tests {
         let code = |place: usize| match line.as_bytes().get((centre + place).wrapping_sub(REACH)) {
             Some(b'X') => 1,
             Some(b'O') => 2,
-            Some(b'|') => Window::WALL,
-            _ => Window::EMPTY,
+            Some(b'|') => Segment::WALL,
+            _ => Segment::EMPTY,
         };
-        let window = Window((0..=2 * REACH).map(|place| code(place) << (2 * place)).sum());
-        Patterns::of(rule).shape(window, Color::Black)
+        let segment = Segment((0..=2 * REACH).map(|place| code(place) << (2 * place)).sum());
+        Patterns::of(rule).shape(segment, Color::Black)
+    }
+
+    #[test]
+    fn each_example_has_its_own_number() {
+        for patterns in Rule::ALL.map(Patterns::of) {
+            let numbers: Vec<usize> = patterns.examples().map(|segment| patterns.number(segment)).collect();
+            assert_eq!(numbers, (0..patterns.shapes.len()).collect::<Vec<_>>());
+        }
     }
 
     #[test]

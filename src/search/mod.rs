@@ -13,7 +13,7 @@ mod workspace;
 pub use clock::{Budget, Clock};
 pub use control::{Control, Limits, NodeCounter, StopSignal, StopSwitch, Stopped};
 pub use depth::Depth;
-pub use query::{Query, RootQuery};
+pub use query::RootQuery;
 pub use report::{Line, Progress, Proof, Report};
 pub use storage::{Region, Storage};
 pub use visitors::{Visit, Visitors};

@@ -14,9 +14,6 @@ pub struct RootQuery {
     pub in_game: bool,
 }
 
-// TRANSITIONAL: the games' searches and training say `RootQuery`; callers of the engine use `engine::Query`.
-pub type Query = RootQuery;
-
 impl RootQuery {
     pub fn analysis(limits: Limits) -> RootQuery {
         RootQuery { limits, lines: 1, only: Vec::new(), in_game: false }

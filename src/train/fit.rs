@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use super::adam::{Tensor, Vector};
-use super::{Error, Run, fault, folder};
+use super::error::{Error, fault};
+use super::folder;
+use super::run::Run;
 use crate::base::{Archive, ArchiveError, Fields, Random};
 
 const CHECKPOINT: &str = "checkpoint";
@@ -45,22 +47,32 @@ fn load<L: Learner>(learner: &mut L, path: &Path) -> Result<usize, Error> {
 }
 
 impl Run<'_> {
-    /// Goes on from the last round's parameters. `step` gets a batch, the share of the peak rate to use,
-    /// which falls to nothing, and the epoch; it returns the batch's sum of squared errors.
+    /// [`Run::fit_from`] the last round's parameters.
     pub(super) fn fit<L: Learner, S>(
         &self,
         number: usize,
         new: impl FnOnce(&mut Random) -> L,
         samples: &mut [S],
+        step: impl FnMut(&mut L, &[S], f32, usize) -> f64,
+    ) -> Result<L, Error> {
+        let mut learner = new(&mut Random::at(&[self.seed]));
+        if number > 1 && !self.folder.file(number, CHECKPOINT).exists() {
+            load(&mut learner, &self.folder.file(number - 1, CHECKPOINT))?;
+        }
+        self.fit_from(number, learner, samples, step)
+    }
+
+    /// Runs the epochs that are left. `step` gets a batch, the share of the peak rate to use, which falls to
+    /// nothing, and the epoch; it returns the batch's sum of squared errors.
+    pub(super) fn fit_from<L: Learner, S>(
+        &self,
+        number: usize,
+        mut learner: L,
+        samples: &mut [S],
         mut step: impl FnMut(&mut L, &[S], f32, usize) -> f64,
     ) -> Result<L, Error> {
         let checkpoint = self.folder.file(number, CHECKPOINT);
-        let (mut learner, mut epochs_done) = (new(&mut Random::at(&[self.seed])), 0);
-        if checkpoint.exists() {
-            epochs_done = load(&mut learner, &checkpoint)?;
-        } else if number > 1 {
-            load(&mut learner, &self.folder.file(number - 1, CHECKPOINT))?;
-        }
+        let epochs_done = if checkpoint.exists() { load(&mut learner, &checkpoint)? } else { 0 };
         learner.compose();
         let (epochs, batches) = (self.round(number).epochs, samples.len().div_ceil(L::BATCH));
         for epoch in 0..epochs {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Round, fault};
+use super::error::{Error, fault};
+use super::round::Round;
 use crate::base::replace_file;
 
 const FORMAT: &str = "monoku-training";

@@ -1,9 +1,25 @@
 //! What one round of training does.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use crate::base::excerpt;
 use crate::game::Game;
+use crate::renju::eval::Dimensions;
+
+const OTHELLO_KEYS: &str = "games, depth, exact, hindsight, epochs or window";
+const RENJU_KEYS: &str = "games, depth, nodes, hindsight, epochs, window, width, hidden, regions or mixing";
+
+#[derive(Debug, thiserror::Error)]
+pub enum RoundError {
+    #[error("{} is not {known}", excerpt(key))]
+    UnknownKey { key: String, known: &'static str },
+    #[error("{key} must be from {} to {}", range.start(), range.end())]
+    OutOfRange { key: String, range: RangeInclusive<usize> },
+    #[error("{0} must be 32, 64, 96 or 128")]
+    LayerSize(String),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Round {
@@ -22,37 +38,85 @@ pub struct Round {
     pub epochs: usize,
     /// How many rounds' samples are fitted, counting back from this one.
     pub window: usize,
+    #[serde(flatten)]
+    pub resize: Resize,
+}
+
+/// Five in a row: the network's dimensions that change in a round.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Resize {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    width: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    hidden: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    regions: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    mixing: Option<bool>,
+}
+
+impl Resize {
+    pub fn applied_to(self, old: Dimensions) -> Dimensions {
+        Dimensions {
+            width: self.width.unwrap_or(old.width),
+            hidden: self.hidden.unwrap_or(old.hidden),
+            regions: self.regions.unwrap_or(old.regions),
+            mixing: self.mixing.unwrap_or(old.mixing),
+        }
+    }
 }
 
 impl Round {
-    /// Reads `key=value` pairs.
-    pub fn parse(text: &str, game: Game) -> Result<Round, String> {
-        let mut round =
-            Round { games: 100_000, depth: 4, nodes: None, exact: 12, hindsight: 80, epochs: 3, window: 2 };
-        if game != Game::Othello {
-            round = Round { games: 10_000, depth: 30, nodes: Some(3000), exact: 0, hindsight: 60, ..round };
+    fn usual(game: Game) -> Round {
+        let resize = Resize::default();
+        let othello = Round {
+            games: 100_000,
+            depth: 4,
+            nodes: None,
+            exact: 12,
+            hindsight: 80,
+            epochs: 3,
+            window: 2,
+            resize,
+        };
+        match game {
+            Game::Othello => othello,
+            _ => Round { games: 10_000, depth: 30, nodes: Some(3000), exact: 0, hindsight: 60, ..othello },
         }
+    }
+
+    /// Reads `key=value` pairs.
+    pub fn parse(text: &str, game: Game) -> Result<Round, RoundError> {
+        let mut round = Round::usual(game);
+        let is_othello = game == Game::Othello;
         for pair in text.split([',', ' ']).filter(|pair| !pair.is_empty()) {
             let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-            let (field, range) = match (key, &mut round.nodes) {
-                ("games", _) => (&mut round.games, 2..=100_000_000),
-                ("depth", _) => (&mut round.depth, 1..=30),
-                ("nodes", Some(nodes)) => (nodes, 16..=1_000_000_000),
-                ("exact", None) => (&mut round.exact, 1..=30),
-                ("hindsight", _) => (&mut round.hindsight, 0..=100),
-                ("epochs", _) => (&mut round.epochs, 1..=1000),
-                ("window", _) => (&mut round.window, 1..=1000),
-                (_, nodes) => {
-                    let own_key = if nodes.is_some() { "nodes" } else { "exact" };
-                    return Err(format!(
-                        "{} is not games, depth, {own_key}, hindsight, epochs or window",
-                        excerpt(key)
-                    ));
-                }
+            let number = value.parse::<usize>().ok();
+            let within = |range: RangeInclusive<usize>| match number {
+                Some(number) if range.contains(&number) => Ok(number),
+                _ => Err(RoundError::OutOfRange { key: key.into(), range }),
             };
-            let number = value.parse().ok().filter(|number| range.contains(number));
-            *field =
-                number.ok_or_else(|| format!("{key} must be from {} to {}", range.start(), range.end()))?;
+            let layer_size = || match number {
+                Some(size) if Dimensions::is_layer_size(size) => Ok(size),
+                _ => Err(RoundError::LayerSize(key.into())),
+            };
+            match key {
+                "games" => round.games = within(2..=100_000_000)?,
+                "depth" => round.depth = within(1..=30)?,
+                "hindsight" => round.hindsight = within(0..=100)?,
+                "epochs" => round.epochs = within(1..=1000)?,
+                "window" => round.window = within(1..=1000)?,
+                "exact" if is_othello => round.exact = within(1..=30)?,
+                "nodes" if !is_othello => round.nodes = Some(within(16..=1_000_000_000)?),
+                "width" if !is_othello => round.resize.width = Some(layer_size()?),
+                "hidden" if !is_othello => round.resize.hidden = Some(layer_size()?),
+                "regions" if !is_othello => round.resize.regions = Some(within(0..=1)? == 1),
+                "mixing" if !is_othello => round.resize.mixing = Some(within(0..=1)? == 1),
+                _ => {
+                    let known = if is_othello { OTHELLO_KEYS } else { RENJU_KEYS };
+                    return Err(RoundError::UnknownKey { key: key.into(), known });
+                }
+            }
         }
         Ok(round)
     }

@@ -8,8 +8,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::error::{Error, fault};
 use super::folder::{self, Folder};
-use super::{Error, Observer, Round, fault};
+use super::observer::Observer;
+use super::round::Round;
 use crate::base::{ArchiveError, Random, Shard};
 use crate::game::Game;
 
@@ -70,6 +72,12 @@ pub struct Run<'a> {
     pub observer: &'a dyn Observer,
 }
 
+fn checksum(bytes: &[u8]) -> u32 {
+    let mut checksum = flate2::Crc::new();
+    checksum.update(bytes);
+    checksum.sum()
+}
+
 impl Run<'_> {
     /// The weights after round `number`; for round 0, the run's own copy of those that it starts from.
     pub fn weights_file(&self, number: usize) -> PathBuf {
@@ -92,9 +100,7 @@ impl Run<'_> {
             Start::File(path) if number == 1 => {
                 trainer.weights(Some(path)).map_err(|error| fault(path, error))?;
                 let bytes = std::fs::read(path).map_err(|error| fault(path, error))?;
-                let mut checksum = flate2::Crc::new();
-                checksum.update(&bytes);
-                (Some(format!("crc32 {:08x}", checksum.sum())), bytes)
+                (Some(format!("crc32 {:08x}", checksum(&bytes))), bytes)
             }
             _ => (None, Vec::new()),
         };
@@ -103,6 +109,17 @@ impl Run<'_> {
             folder::write(&self.weights_file(0), &start)?;
         }
         Ok(())
+    }
+
+    /// The seed of the games. Starting weights are part of it, so a run that goes on from another's does not
+    /// replay that one's openings.
+    fn seed_of_games(&self) -> Result<u64, Error> {
+        if matches!(self.start, Start::Nothing) {
+            return Ok(self.seed);
+        }
+        let path = self.weights_file(0);
+        let bytes = std::fs::read(&path).map_err(|error| fault(&path, error))?;
+        Ok(Random::at(&[self.seed, checksum(&bytes).into()]).0)
     }
 
     pub(super) fn round(&self, number: usize) -> Round {
@@ -152,10 +169,11 @@ impl Run<'_> {
         self.observer
             .begin(&format!("round {number}: games"), pending.iter().map(|&part| games_of(part).len()).sum());
 
+        let seed = self.seed_of_games()?;
         let cursor = AtomicUsize::new(0);
         let play_parts = |_: rayon::BroadcastContext| {
             while let Some(&part) = pending.get(cursor.fetch_add(1, Relaxed)) {
-                let games = games_of(part).map(|game| Random::at(&[self.seed, number as u64, game as u64]));
+                let games = games_of(part).map(|game| Random::at(&[seed, number as u64, game as u64]));
                 let samples = trainer.play(weights, round, games.inspect(|_| self.observer.advance(1)));
                 let saved =
                     samples.and_then(|samples| folder::write(&self.folder.samples(number, part), &samples));

@@ -40,7 +40,7 @@ fn a_renju_review_has_the_opening_missed_wins_and_fouls() {
     let missed = review(&["--nodes", "20000", "h8 h9 i8 a1 g8 a3 o15 j8"]);
     assert_eq!((&missed["opening"]["name"], &missed["scale"]), (&json!("Ugetsu"), &json!("percent")));
     assert_eq!(missed["moves"][6]["best_proof"], "outcome");
-    let thrown = review(&["--nodes", "20000", "h8 a1 i8 a2 g8 a3 o15 a4"]);
+    let thrown = review(&["--nodes", "20000", "h8 b2 i8 b3 g8 b4 o15 b5"]);
     assert!(thrown["moves"][6]["missed_win"] == true, "{thrown}");
     let slower = review(&["--nodes", "20000", "h8 a1 i8 a5 g8 a9 e8"]);
     assert!(slower["moves"][6]["missed_win"] == false && slower["moves"][6]["loss"] == 0, "{slower}");

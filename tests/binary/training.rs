@@ -158,3 +158,39 @@ fn each_othello_board_has_weights_of_its_own() {
     assert_ne!(score(&out, six), score(&others, six));
     assert_eq!(score(&out, "f5d6c3"), score(&stored("version-1-renju.weights"), "f5d6c3"));
 }
+
+fn train_renju(dir: &Path, options: &[&str]) -> Finished {
+    run(&[&["train", "--game", "renju", "--json", "--dir", text(dir)], options].concat(), "")
+}
+
+#[test]
+fn a_run_goes_on_from_given_weights_and_keeps_its_own_copy() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second, start] = ["first", "second", "start"].map(|name| folder.path().join(name));
+    let round = "games=20,nodes=100,epochs=1";
+    let foreseen = |finished: Finished| finished.objects()[0]["policy_accuracy"].as_f64().unwrap();
+    assert!(
+        foreseen(train_renju(&first, &["--from", "built-in", "--round", round, "--out", text(&start)])) > 0.3
+    );
+    assert!(foreseen(train_renju(&second, &["--from", text(&start), "--round", round])) > 0.3);
+    assert!(fs::read(second.join("start.weights")).unwrap() == fs::read(&start).unwrap());
+
+    let refused = train_renju(&second, &["--from", "built-in", "--round", round]);
+    assert!(refused.code == Some(1) && refused.stderr.contains("--from"), "{}", refused.stderr);
+    let other_game = stored("version-1.weights");
+    let refused = train_renju(&folder.path().join("third"), &["--from", text(&other_game), "--round", round]);
+    assert!(refused.code == Some(1) && refused.stderr.contains("not renju-weights"), "{}", refused.stderr);
+}
+
+#[test]
+fn a_network_grows_in_any_round_and_keeps_its_dimensions_in_the_next() {
+    let folder = tempfile::tempdir().unwrap();
+    let (plain, grown) =
+        ("games=10,nodes=50,epochs=1", "games=10,nodes=50,epochs=1,width=64,regions=1,mixing=1");
+    let finished = train_renju(folder.path(), &["--round", plain, "--round", grown, "--round", plain]);
+    assert_eq!((finished.code, finished.objects().len()), (Some(0), 3));
+    let size = |round| fs::metadata(folder.path().join(round).join("checkpoint")).unwrap().len();
+    assert!(size("round-01") < size("round-02") && size("round-02") == size("round-03"));
+    assert!(score(&folder.path().join("round-03/weights"), "h8 h9").abs() < 6000.0);
+    assert!(train_renju(folder.path(), &["--round", "width=48"]).stderr.contains("32, 64, 96 or 128"));
+}

@@ -2,11 +2,18 @@
 //!
 //! It prunes, so even its winning scores are estimates. Only the prover's wins are reported as proven.
 
+mod cache;
+mod counter_moves;
 mod moves;
 mod node;
+mod pace;
 mod picker;
 mod proving;
+mod reduction;
 mod root;
+mod root_move;
+mod searcher;
+mod table;
 mod team;
 #[cfg(test)]
 mod tests;
@@ -17,15 +24,15 @@ use super::position::Position;
 use super::threat::ProverTables;
 use crate::base::{Evaluation, Outcome};
 use crate::cpu::Backend;
-use crate::search::{Progress, Query, Report, Shared};
-use node::Searcher;
+use crate::search::{Progress, Report, RootQuery, Shared};
 use proving::Proving;
 use root::Root;
+use searcher::Searcher;
 use team::Team;
 
 const MAX_DEPTH: u32 = 60;
 
-/// What a search judges positions with.
+/// What a search evaluates positions with.
 #[derive(Clone, Copy)]
 pub struct Player<'a> {
     pub evaluator: &'a Evaluator,
@@ -44,7 +51,7 @@ pub fn search(
     shared: Shared,
     player: Player,
     position: &Position,
-    query: &Query,
+    query: &RootQuery,
     progress: Progress,
 ) -> Report {
     let control = shared.control;

@@ -2,10 +2,21 @@
 
 use arrayvec::ArrayVec;
 
+use super::counter_moves::CounterMoves;
+use crate::base::tunable;
 use crate::renju::board::Board;
-use crate::renju::cell::{CELLS, Cell, CellSet, MOST_POINTS};
+use crate::renju::cell::{Cell, CellSet, MOST_POINTS};
 use crate::renju::eval::{Accumulator, BIT};
 use crate::renju::movegen;
+
+tunable! {
+    /// What being the counter move adds to the policy.
+    COUNTER_MOVE_BONUS = 300, 100;
+}
+
+const SLOTS: usize = MOST_POINTS.next_power_of_two();
+/// The key of a move that has been given or ruled out.
+const SPENT: i32 = i32::MIN;
 
 #[derive(Clone, Copy)]
 pub struct Pick {
@@ -20,67 +31,80 @@ pub struct Picker {
     started: bool,
     /// The answers to the enemy's threat, if there is one.
     defences: Option<CellSet>,
-    /// Each move's odds above its cell index; `None` until the table's move has failed.
-    ranked: Option<ArrayVec<i32, MOST_POINTS>>,
+    /// The moves are ranked only once the table's has failed.
+    is_ranked: bool,
+    cells: ArrayVec<Cell, MOST_POINTS>,
+    /// Each cell's odds above its slot, so that one scan finds the best and where it is.
+    keys: ArrayVec<i32, MOST_POINTS>,
     total_odds: i32,
 }
 
 impl Picker {
+    #[inline(always)]
     pub fn new(table_move: Option<Cell>, defences: Option<CellSet>) -> Picker {
-        Picker { table_move, started: false, defences, ranked: None, total_odds: 0 }
-    }
-
-    pub fn is_defending(&self) -> bool {
-        self.defences.is_some()
+        let (cells, keys) = (ArrayVec::new(), ArrayVec::new());
+        Picker { table_move, started: false, defences, is_ranked: false, cells, keys, total_odds: 0 }
     }
 
     /// Gives no more moves that are not among `defences`.
     pub fn narrow(&mut self, defences: CellSet) {
-        self.ranked.iter_mut().for_each(|ranked| ranked.retain(|key| defences.contains(cell_of(*key))));
+        for (key, &cell) in self.keys.iter_mut().zip(&self.cells) {
+            if !defences.contains(cell) {
+                *key = SPENT;
+            }
+        }
         self.defences = Some(defences);
     }
 
     /// The next legal move.
     #[inline(always)]
-    pub fn next(&mut self, board: &Board, accumulator: &mut Accumulator) -> Option<Pick> {
+    pub fn next(
+        &mut self,
+        board: &Board,
+        accumulator: &mut Accumulator,
+        counter_moves: &CounterMoves,
+    ) -> Option<Pick> {
         if !std::mem::replace(&mut self.started, true)
             && let Some(cell) = self.table_move
         {
             return Some(Pick { cell, surprise: 0 });
         }
-        if self.ranked.is_none() {
-            self.rank(board, accumulator);
+        if !std::mem::replace(&mut self.is_ranked, true) {
+            self.rank(board, accumulator, counter_moves.get(board));
         }
-        let ranked = self.ranked.as_mut()?;
         loop {
-            let best = ranked.iter().copied().max()?;
-            ranked.swap_remove(ranked.iter().position(|&key| key == best)?);
-            let cell = cell_of(best);
+            let best = self.keys.iter().fold(SPENT, |best, &key| best.max(key));
+            if best == SPENT {
+                return None;
+            }
+            let slot = best.rem_euclid(SLOTS as i32) as usize;
+            self.keys[slot] = SPENT;
+            let cell = self.cells[slot];
             if Some(cell) != self.table_move && !board.is_foul(cell, board.turn()) {
                 return Some(Pick { cell, surprise: self.total_odds - odds_of(best) });
             }
         }
     }
 
-    fn rank(&mut self, board: &Board, accumulator: &mut Accumulator) {
+    fn rank(&mut self, board: &Board, accumulator: &mut Accumulator, counter_move: Cell) {
         let cells = self.defences.unwrap_or_else(|| movegen::nearby_points(board));
-        let ranked = self.ranked.insert(ArrayVec::new());
+        let bonus = *COUNTER_MOVE_BONUS;
         accumulator.policy(
             board,
             &cells,
             #[inline(always)]
-            |cell, odds| ranked.push(odds * CELLS as i32 + cell.index() as i32),
+            |cell, odds| {
+                let odds = if cell == counter_move { odds + bonus } else { odds };
+                self.keys.push(odds * SLOTS as i32 + self.cells.len() as i32);
+                self.cells.push(cell);
+            },
         );
-        self.total_odds = log_of_sum(ranked.iter().map(|&key| odds_of(key)));
+        self.total_odds = log_of_sum(self.keys.iter().map(|&key| odds_of(key)));
     }
 }
 
-fn cell_of(key: i32) -> Cell {
-    Cell::from_index(key as usize % CELLS)
-}
-
 fn odds_of(key: i32) -> i32 {
-    key.div_euclid(CELLS as i32)
+    key.div_euclid(SLOTS as i32)
 }
 
 /// The logarithm of the sum of the numbers with these logarithms, to a tenth of a bit. A float's bits are

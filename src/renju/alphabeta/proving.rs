@@ -4,7 +4,7 @@ use crate::base::{Color, Evaluation, tunable};
 use crate::renju::board::Board;
 use crate::renju::cell::Cell;
 use crate::renju::threat::{Claim, Prover, ProverTables, Threats};
-use crate::search::{Control, Line, Proof, Query};
+use crate::search::{Control, Line, Proof, RootQuery};
 
 /// Wins of up to so many plies are looked for before any search, since a longer proof would hide them.
 const SHORT_PLIES: u32 = 7;
@@ -19,7 +19,7 @@ tunable! {
 pub struct Proving<'a> {
     prover: Prover<'a>,
     mover: Color,
-    query: &'a Query,
+    query: &'a RootQuery,
 }
 
 impl<'a> Proving<'a> {
@@ -27,7 +27,7 @@ impl<'a> Proving<'a> {
         board: Board,
         memory: &'a ProverTables<'a>,
         control: &'a Control,
-        query: &'a Query,
+        query: &'a RootQuery,
     ) -> Proving<'a> {
         Proving { mover: board.turn(), prover: Prover::new(board, memory, control), query }
     }

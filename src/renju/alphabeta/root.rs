@@ -2,9 +2,14 @@
 
 use std::collections::VecDeque;
 
-use super::node::{DECIDED, INFINITE, PLY, Searcher, Window};
+use super::moves::Plan;
+use super::pace::{Pace, is_forced};
 use super::picker::{Pick, Picker};
 use super::proving::Proving;
+use super::reduction::{NodeKind, Situation};
+use super::root_move::RootMove;
+use super::searcher::{Defences, Searcher};
+use super::table::TranspositionTable;
 use super::team::Standing;
 use crate::base::{Evaluation, Move, Outcome, Point, Score, tunable};
 use crate::renju::board::Board;
@@ -12,29 +17,16 @@ use crate::renju::cell::{Cell, CellSet};
 use crate::renju::movegen;
 use crate::renju::point::Threat;
 use crate::renju::position::Position;
-use crate::renju::table::Table;
-use crate::search::{Control, Line, Progress, Proof, Query, Report, Stopped};
+use crate::search::{Control, Depth, Line, Progress, Proof, Report, RootQuery, Stopped, Window};
 
 tunable! {
     ASPIRATION = 40, 12;
     /// The percentage of a reduction that applies at the root.
     ROOT_PERCENT = 100, 20;
-    /// No iteration starts after this percentage of a move's time: less for each iteration with the same
-    /// best move, and more by so many sixteenths for each point that the score has fallen.
-    LAST_START_PERCENT = 110, 15;
-    STEADY_PERCENT = 10, 3;
-    FALLING_WEIGHT = 10, 5;
 }
 
-#[derive(Clone, Copy)]
-pub struct RootMove {
-    pick: Pick,
-    score: i32,
-    /// The score, if the move itself ends the game.
-    ending: Option<i32>,
-    /// The score of its proven loss, or else `INFINITE`.
-    ceiling: i32,
-}
+/// Once every line is a win or a loss, so many more iterations look for a better one.
+const DECIDED_ITERATIONS: u32 = 5;
 
 pub struct Root<'a> {
     searcher: Searcher<'a>,
@@ -44,11 +36,13 @@ pub struct Root<'a> {
     /// How many of `moves` are reported, after `proven`.
     lines: usize,
     proven: Option<Line>,
+    /// Against the enemy's win by fours, if one is threatened.
+    defences: Option<Defences>,
     depth: u32,
 }
 
 /// The narrowest choice of legal points that gives enough lines.
-fn choices(board: &Board, query: &Query) -> CellSet {
+fn choices(board: &Board, query: &RootQuery) -> CellSet {
     if !query.only.is_empty() {
         return query.only.iter().filter_map(|mv| mv.point()).map(Cell::at).collect();
     }
@@ -72,11 +66,15 @@ impl<'a> Root<'a> {
         mut searcher: Searcher<'a>,
         control: &'a Control,
         position: &Position,
-        query: &Query,
+        query: &RootQuery,
     ) -> Root<'a> {
-        let Searcher { board, accumulator, .. } = &mut searcher;
+        let is_quiet = movegen::is_quiet(&searcher.board);
+        let defences = if is_quiet { searcher.defences() } else { None };
+        let score = searcher.static_evals[0];
+        let Searcher { board, accumulator, counter_moves, .. } = &mut searcher;
         let mut picker = Picker::new(None, Some(choices(board, query)));
-        let mut picks: Vec<Pick> = std::iter::from_fn(|| picker.next(board, accumulator)).collect();
+        let mut picks: Vec<Pick> =
+            std::iter::from_fn(|| picker.next(board, accumulator, counter_moves)).collect();
         if picks.is_empty() || query.only.contains(&Move::Pass) {
             picks.push(Pick { cell: Cell::PASS, surprise: 0 });
         }
@@ -85,16 +83,30 @@ impl<'a> Root<'a> {
                 || position.empty_points() == 1
                 || board.threat(cell, board.turn()) == Threat::Five;
             match may_end.then(|| position.after(cell.to_move()))?.ok()?.outcome()? {
-                Outcome::Win(_) => Some(Score::WIN.points() - 1),
-                Outcome::Draw => Some(0),
+                Outcome::Win(_) => Some(Score::win_in(1)),
+                Outcome::Draw => Some(Score::DRAW),
             }
         };
-        let score = accumulator.evaluate(board);
         let moves: Vec<RootMove> = picks
             .into_iter()
-            .map(|pick| RootMove { pick, score, ending: ending(pick.cell), ceiling: INFINITE })
+            .map(|pick| RootMove {
+                pick,
+                score,
+                ending: ending(pick.cell),
+                ceiling: Score::INFINITE,
+                nodes: 0,
+                is_lost: false,
+            })
             .collect();
-        Root { searcher, control, lines: query.lines.clamp(1, moves.len()), moves, proven: None, depth: 0 }
+        Root {
+            searcher,
+            control,
+            lines: query.lines.clamp(1, moves.len()),
+            moves,
+            proven: None,
+            defences,
+            depth: 0,
+        }
     }
 
     /// Puts a proven win first, in place of one of the searched lines.
@@ -116,22 +128,20 @@ impl<'a> Root<'a> {
         proving: &mut Proving,
         progress: Progress,
     ) -> Result<(), Stopped> {
-        let (mut steady_iterations, mut decided_iterations) = (0, 0);
+        let mut pace = Pace::default();
+        let mut decided_iterations = 0;
         for depth in 1..=depth_limit {
             let previous = self.moves[0];
             self.deepen_and_prove(depth, proving)?;
             self.searcher.team.publish(Standing { moves: self.moves.clone(), lines: self.lines, depth });
             progress(&self.report());
-            if self.is_settled() || (in_game && self.moves.len() == 1) {
+            if self.is_settled() || (in_game && is_forced(&self.moves, depth)) {
                 break;
             }
-            let best = &self.moves[0];
-            steady_iterations = if best.pick.cell == previous.pick.cell { steady_iterations + 1 } else { 0 };
-            let decided = self.moves[..self.lines].iter().all(|root| root.score.abs() >= DECIDED);
+            let decided = self.moves[..self.lines].iter().all(|root| root.score.is_decided());
             decided_iterations = if decided { decided_iterations + 1 } else { 0 };
-            let share = *LAST_START_PERCENT - *STEADY_PERCENT * steady_iterations.min(5)
-                + *FALLING_WEIGHT * (previous.score - best.score).clamp(0, 150) / 16;
-            if decided_iterations > 5 || !self.control.has_time(share.max(0) as u32) {
+            let share = pace.share_after(previous, &self.moves);
+            if decided_iterations > DECIDED_ITERATIONS || !self.control.has_time(share) {
                 break;
             }
         }
@@ -160,11 +170,11 @@ impl<'a> Root<'a> {
             self.adopt(win);
             return Ok(());
         }
-        while let RootMove { pick, ending: None, ceiling: INFINITE, score } = self.moves[0]
-            && score > -DECIDED
+        while let RootMove { pick, ending: None, ceiling: Score::INFINITE, score, .. } = self.moves[0]
+            && !score.is_loss()
             && let Some(plies) = proving.refute(pick.cell, nodes)
         {
-            let ceiling = plies as i32 - Score::WIN.points();
+            let ceiling = Score::loss_in(plies);
             (self.moves[0].ceiling, self.moves[0].score) = (ceiling, ceiling);
             self.moves.sort_by_key(|root| -root.ceiling);
             self.deepen(depth)?;
@@ -172,54 +182,80 @@ impl<'a> Root<'a> {
         Ok(())
     }
 
-    fn deepen(&mut self, depth: u32) -> Result<(), Stopped> {
+    fn deepen(&mut self, plies: u32) -> Result<(), Stopped> {
+        self.moves.iter_mut().for_each(|root| root.nodes /= 2);
         for line in 0..self.lines {
-            let centre = self.moves[line].score;
-            let mut reach =
-                if depth > 3 && centre.abs() < DECIDED { (*ASPIRATION).max(1) } else { 2 * INFINITE };
-            let (mut alpha, mut beta) = ((centre - reach).max(-INFINITE), (centre + reach).min(INFINITE));
-            loop {
-                let score = self.find_best(line, depth as i32 * PLY, Window { alpha, beta })?;
-                reach *= 2;
-                if score <= alpha {
-                    alpha = (score - reach).max(-INFINITE);
-                } else if score >= beta {
-                    beta = (score + reach).min(INFINITE);
-                } else {
-                    break;
-                }
-            }
+            self.aspire(line, plies)?;
             self.moves[..=line].sort_by_key(|root| -root.score);
         }
-        self.depth = depth;
+        self.depth = plies;
         Ok(())
     }
 
-    /// Brings the best of the moves from `line` on to that place, if it beats the window's floor.
-    fn find_best(&mut self, line: usize, depth: i32, window: Window) -> Result<i32, Stopped> {
-        let mut best = -INFINITE;
-        let mut queue: VecDeque<_> =
-            self.moves[line..].iter().enumerate().map(|(rank, &root)| (root, rank, rank > 0)).collect();
-        while let Some((root @ RootMove { pick, ending, ceiling, .. }, rank, may_wait)) = queue.pop_front() {
-            if may_wait && self.searcher.team.is_taken(&self.searcher.board, pick.cell, depth - PLY) {
-                queue.push_back((root, rank, false));
-                continue;
+    /// Finds the move for `line` in a window around its last score, which widens until the score is inside.
+    fn aspire(&mut self, line: usize, plies: u32) -> Result<(), Stopped> {
+        let centre = self.moves[line].score;
+        let is_steady = plies > 3 && !centre.is_decided();
+        let mut reach = if is_steady { (*ASPIRATION).max(1) } else { Score::INFINITE - -Score::INFINITE };
+        let below = |score: Score, reach: i32| (score - reach).max(-Score::INFINITE);
+        let above = |score: Score, reach: i32| (score + reach).min(Score::INFINITE);
+        let mut window = Window { alpha: below(centre, reach), beta: above(centre, reach) };
+        let depth = Depth::from_plies(plies as i32);
+        loop {
+            let score = self.find_best(line, depth, window)?;
+            reach *= 2;
+            if score <= window.alpha {
+                window.alpha = below(score, reach);
+            } else if score >= window.beta {
+                window.beta = above(score, reach);
+            } else {
+                return Ok(());
             }
-            let rest = Window { alpha: window.alpha.max(best), ..window };
-            let score = match ending {
+        }
+    }
+
+    /// Brings the best of the moves from `line` on to that place, if it beats alpha.
+    fn find_best(&mut self, line: usize, depth: Depth, window: Window) -> Result<Score, Stopped> {
+        let is_defending = self.defences.is_some();
+        let situation = Situation {
+            kind: NodeKind::Pv,
+            depth,
+            is_defending,
+            is_improving: true,
+            first_extension: Depth::ZERO,
+        };
+        let mut best = -Score::INFINITE;
+        let mut tried = 0;
+        // A move that another thread is in goes to the back, once.
+        let mut queue: VecDeque<_> = self.moves[line..].iter().map(|&root| (root, None)).collect();
+        while let Some((root, put_off_rank)) = queue.pop_front() {
+            let rank = put_off_rank.unwrap_or(tried);
+            let rest = window.raised_to(best);
+            let score = match self.known_score(root, rest) {
                 Some(score) => score,
-                None if ceiling <= rest.alpha => ceiling,
                 None => {
-                    let reduction =
-                        || self.searcher.reduction(pick, depth, rank, window, false) * *ROOT_PERCENT / 100;
-                    let reduction = (rank > 0).then(reduction);
-                    self.searcher.score_move(pick.cell, depth - PLY, reduction, rest)?.min(ceiling)
+                    // Only lateness prunes here: the policy's first guess may be long out of date.
+                    let pick = Pick { surprise: 0, ..root.pick };
+                    if put_off_rank.is_none() {
+                        if !best.is_loss() && situation.prunes(pick, rank) {
+                            continue;
+                        }
+                        tried += 1;
+                        if rank > 0
+                            && self.searcher.team.is_taken(&self.searcher.board, root.pick.cell, depth)
+                        {
+                            queue.push_back((root, Some(rank)));
+                            continue;
+                        }
+                    }
+                    self.search_move(root.pick, rank, situation, rest)?.min(root.ceiling)
                 }
             };
+            let place = self.place_of(root.pick.cell);
+            self.moves[place].is_lost = score.is_loss();
             best = best.max(score);
             if score > rest.alpha {
-                self.moves.retain(|other| other.pick.cell != pick.cell);
-                self.moves.insert(line, RootMove { score, ..root });
+                self.promote(root.pick.cell, line, score);
                 if score >= window.beta {
                     break;
                 }
@@ -228,11 +264,52 @@ impl<'a> Root<'a> {
         Ok(best)
     }
 
+    /// The score of a move that needs no search in `window`.
+    fn known_score(&self, root: RootMove, window: Window) -> Option<Score> {
+        let ceiling = match &self.defences {
+            Some(defences) if !defences.moves.contains(root.pick.cell) => root.ceiling.min(defences.loss),
+            _ => root.ceiling,
+        };
+        root.ending.or((ceiling <= window.alpha).then_some(ceiling))
+    }
+
+    fn search_move(
+        &mut self,
+        pick: Pick,
+        rank: usize,
+        situation: Situation,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        let usual = situation.reduction(&self.searcher.board, pick, rank);
+        let reduction = Depth::from_eighths(usual.eighths() * *ROOT_PERCENT / 100);
+        let plan = Plan {
+            cell: pick.cell,
+            depth: situation.next_depth(),
+            reduction: (rank > 0).then_some(reduction),
+        };
+        let began = self.searcher.counter.total();
+        let score = self.searcher.score_move(NodeKind::Pv, plan, window)?;
+        let place = self.place_of(pick.cell);
+        self.moves[place].nodes += self.searcher.counter.total() - began;
+        Ok(score)
+    }
+
+    fn place_of(&self, cell: Cell) -> usize {
+        self.moves.iter().position(|root| root.pick.cell == cell).expect("only the root's moves are searched")
+    }
+
+    /// Makes `cell` the move of `line`.
+    fn promote(&mut self, cell: Cell, line: usize, score: Score) {
+        let place = self.place_of(cell);
+        self.moves[line..=place].rotate_right(1);
+        self.moves[line].score = score;
+    }
+
     pub fn report(&mut self) -> Report {
         self.searcher.counter.flush();
         let (board, table) = (&mut self.searcher.board, self.searcher.table);
         let searched = self.moves[..self.lines].iter().map(|root| {
-            let score = Evaluation::of_points(Score::new(root.score));
+            let score = Evaluation::of_points(root.score);
             let longest = if root.ending.is_some() { 1 } else { self.depth as usize + 4 };
             Line { score, proof: Proof::Estimate, pv: expected_line(board, table, root.pick.cell, longest) }
         });
@@ -242,7 +319,7 @@ impl<'a> Root<'a> {
 }
 
 /// `first`, and then the forced or stored moves for as long as they are legal.
-fn expected_line(board: &mut Board, table: Table, first: Cell, longest: usize) -> Vec<Move> {
+fn expected_line(board: &mut Board, table: TranspositionTable, first: Cell, longest: usize) -> Vec<Move> {
     let mut line = vec![first];
     board.play(first);
     while line.len() < longest && !board.has(board.turn(), Threat::Five) {

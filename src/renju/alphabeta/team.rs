@@ -5,14 +5,13 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::node::PLY;
-use super::root::RootMove;
+use super::root_move::RootMove;
 use crate::renju::board::Board;
 use crate::renju::cell::Cell;
-use crate::search::{Visit, Visitors};
+use crate::search::{Depth, Visit, Visitors};
 
 /// A shallower search is over too soon to be worth announcing.
-const SHARED_DEPTH: i32 = PLY;
+const SHARED_DEPTH: Depth = Depth::PLY;
 
 pub struct Team {
     visitors: Visitors,
@@ -33,12 +32,12 @@ impl Team {
     }
 
     /// Announces a search of the position with this `hash`, for as long as the result is held.
-    pub fn visit(&self, hash: u64, depth: i32) -> Option<Visit<'_>> {
+    pub fn visit(&self, hash: u64, depth: Depth) -> Option<Visit<'_>> {
         (depth >= SHARED_DEPTH).then(|| self.visitors.enter(hash))
     }
 
     /// Whether another thread is searching the position after `cell`.
-    pub fn is_taken(&self, board: &Board, cell: Cell, depth: i32) -> bool {
+    pub fn is_taken(&self, board: &Board, cell: Cell, depth: Depth) -> bool {
         depth >= SHARED_DEPTH && self.visitors.count(board.hash_after(cell)) > 0
     }
 

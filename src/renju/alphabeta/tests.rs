@@ -4,15 +4,15 @@ use crate::renju::model::Model;
 use crate::renju::{Rule, parse_position};
 use crate::search::{Control, Limits, Proof, StopSignal, Workspace};
 
-fn run(position: &Position, threads: usize, query: &Query) -> Report {
+fn run(position: &Position, threads: usize, query: &RootQuery) -> Report {
     let control = Control::new(query.limits, StopSignal::default());
     Workspace::new(threads, 1 << 20)
         .unwrap()
         .run(&control, |shared| search(shared, Player::built_in(), position, query, &mut |_| {}))
 }
 
-fn to_depth(depth: u32) -> Query {
-    Query::analysis(Limits { depth: Some(depth), ..Limits::default() })
+fn to_depth(depth: u32) -> RootQuery {
+    RootQuery::analysis(Limits { depth: Some(depth), ..Limits::default() })
 }
 
 fn best(rule: Rule, text: &str, depth: u32) -> (String, Evaluation, Proof) {
@@ -49,7 +49,7 @@ fn every_line_is_legal_under_any_rule_size_and_limit() {
         let mut position = Position::new(Rule::ALL[round % 5], [5, 7, 15, 22][round % 4]);
         while position.outcome().is_none() && position.stones().count() < 50 {
             let limits = Limits { nodes: Some(1 << rng.u32(..13)), ..Limits::default() };
-            let query = Query { lines: rng.usize(1..4), ..Query::analysis(limits) };
+            let query = RootQuery { lines: rng.usize(1..4), ..RootQuery::analysis(limits) };
             let report = run(&position, rng.usize(1..4), &query);
             assert_eq!(report.lines.len(), query.lines.min(position.empty_points() as usize));
             for line in &report.lines {
@@ -65,7 +65,7 @@ fn every_line_is_legal_under_any_rule_size_and_limit() {
 fn the_choice_can_be_narrowed_to_any_legal_moves() {
     let position = parse_position("black: e8 f8 g8 h8; white: d8; turn: black", Rule::Renju, 15).unwrap();
     let only = vec![Move::Pass, Move::Place(Point::new(0, 0))];
-    let report = run(&position, 1, &Query { lines: 5, only: only.clone(), ..to_depth(3) });
+    let report = run(&position, 1, &RootQuery { lines: 5, only: only.clone(), ..to_depth(3) });
     assert_eq!(report.lines.len(), 2);
     assert!(report.lines.iter().all(|line| only.contains(&line.pv[0])));
 }

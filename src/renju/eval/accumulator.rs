@@ -1,30 +1,44 @@
 //! The network's first layer for one search thread. It follows the board lazily: moves that are taken
 //! back before anything is asked cost nothing.
 
-use super::kernel::{Kernel, Row};
-use super::layout::{self, LARGEST_ACTIVATION, PolicyTerms, THRESHOLD, TOTAL_SCALE, WIDTH};
-use super::view::{ORDERED_VIEWS, View};
-use super::{ACTIVATION_BITS, Evaluator, Head, Network, WEIGHT_BITS};
+use super::dimensions::{Dimensions, LANES};
+use super::head::{Blocks, Head, RegionSums};
+use super::inputs::{self, REGIONS};
+use super::kernel::Kernel;
+use super::kernel::row::{ACTIVATION_BITS, Row, activation};
+use super::layout::THRESHOLD;
+use super::network::{Evaluator, Network};
+use super::weights::WEIGHT_BITS;
 use crate::base::{Bits, Color, Score};
-use crate::cpu::{Backend, Cpu, with_token};
+use crate::cpu::{Backend, Cpu, with_widest_token};
 use crate::renju::board::Board;
 use crate::renju::cell::{CELLS, Cell, CellSet, Direction, REACH};
-use crate::renju::lines::{Lines, empty_neighbours};
-use crate::renju::pattern::Window;
+use crate::renju::lines::{Lines, affected_points};
+use crate::renju::pattern::Segment;
 
 /// The policy's unit: a move with this much more is twice as likely.
 pub const BIT: i32 = 256;
-const LARGEST_ESTIMATE: i64 = 6000;
-const LARGEST_POLICY: i32 = 64 * BIT;
+const LARGEST_EVAL: i64 = 6000;
+const LARGEST_POLICY: i32 = 4096 * BIT;
 
-const ONE: f32 = (1 << ACTIVATION_BITS) as f32;
-const START: Row = Row([-(THRESHOLD * ONE) as i16; WIDTH]);
+/// A line through an empty point has another row.
+#[derive(Clone, Copy)]
+struct Change {
+    cell: Cell,
+    region: u8,
+    old_row: u16,
+    new_row: u16,
+}
 
+/// A move that the sums have followed, and what is needed to take it back.
+#[derive(Clone)]
 struct Applied {
     cell: Cell,
     color: Color,
-    total: [i32; WIDTH],
-    log_length: usize,
+    changes: [Change; 8 * REACH],
+    changed: usize,
+    /// By block, what the move's own point held.
+    covered: [Row; Dimensions::MOST_BLOCKS],
 }
 
 pub struct Accumulator<'a> {
@@ -32,189 +46,192 @@ pub struct Accumulator<'a> {
     backend: Backend,
     /// As after the applied moves.
     lines: Lines,
-    /// Meaningful at empty points only.
-    sums: Box<[Row; CELLS]>,
-    /// Of the empty points' rectified sums.
-    total: [i32; WIDTH],
+    regions: [u8; CELLS],
+    /// By block, each empty point's sum of rows, and zero for the other cells.
+    sums: Vec<[Row; CELLS]>,
+    /// By ply and then by block.
+    region_sums: Vec<RegionSums>,
+    /// The first `ply` entries are in use; the rest are kept to save writing them afresh.
     applied: Vec<Applied>,
-    /// The sums that those moves overwrote, and where they were.
-    old_sums: Vec<Row>,
-    old_cells: Vec<Cell>,
-}
-
-#[inline(always)]
-fn rectified(mut sum: Row) -> Row {
-    for lane in &mut sum.0 {
-        *lane = (*lane).clamp(0, (LARGEST_ACTIVATION * ONE) as i16);
-    }
-    sum
-}
-
-#[inline(always)]
-fn widen_into(total: &mut [i32; WIDTH], row: &Row) {
-    for (total, lane) in total.iter_mut().zip(row.0) {
-        *total += i32::from(lane);
-    }
-}
-
-/// A layer's output from its products and its bias.
-#[inline(always)]
-fn narrowed(products: [i32; WIDTH], bias: &Row, least: i32) -> Row {
-    let mut output = Row::ZERO;
-    for (lane, product) in products.into_iter().enumerate() {
-        let sum = product.wrapping_add(i32::from(bias.0[lane]) << ACTIVATION_BITS);
-        output.0[lane] = (sum >> WEIGHT_BITS).clamp(least, i16::MAX.into()) as i16;
-    }
-    output
-}
-
-impl Network {
-    #[inline(always)]
-    fn rows(&self, direction: Direction, views: [View; 2]) -> [&Row; 2] {
-        let first = 2 * ORDERED_VIEWS * usize::from(direction.is_diagonal());
-        [&self.rows[first + views[0].ordered()], &self.rows[first + ORDERED_VIEWS + views[1].ordered()]]
-    }
+    ply: usize,
 }
 
 impl<'a> Accumulator<'a> {
     /// `board` must be fresh.
     pub fn new(evaluator: &'a Evaluator, backend: Backend, board: &Board) -> Accumulator<'a> {
         let (lines, network) = (board.lines().clone(), evaluator.network(board.lines().rule));
-        let mut sums: Box<[Row; CELLS]> =
-            vec![START; CELLS].try_into().expect("the length is that of the array");
-        let mut total = [0; WIDTH];
+        let mut regions = [0; CELLS];
+        let mut sums = vec![[Row::ZERO; CELLS]; network.rows.len()];
+        let mut region_sums = vec![[Row::ZERO; REGIONS]; network.rows.len()];
         for cell in board.empty_cells().iter() {
-            let sum = &mut sums[cell.index()];
-            for direction in Direction::ALL {
-                network
-                    .rows(direction, View::both(lines.window(cell, direction)))
-                    .into_iter()
-                    .for_each(|row| sum.add(row));
+            let region = inputs::region(cell, lines.size);
+            regions[cell.index()] = region as u8;
+            for (block, rows) in network.rows.iter().enumerate() {
+                let mut sum = Row([-activation(THRESHOLD); LANES]);
+                for direction in Direction::ALL {
+                    let pattern = lines.patterns.number(lines.segment(cell, direction));
+                    sum = sum.plus(&rows[usize::from(network.row_numbers(direction)[pattern])]);
+                }
+                sums[block][cell.index()] = sum;
+                region_sums[block][region] = region_sums[block][region].plus(&sum.rectified());
             }
-            widen_into(&mut total, &rectified(*sum));
         }
-        Accumulator {
-            network,
-            backend,
-            lines,
-            sums,
-            total,
-            applied: Vec::new(),
-            old_sums: Vec::new(),
-            old_cells: Vec::new(),
-        }
+        Accumulator { network, backend, lines, regions, sums, region_sums, applied: Vec::new(), ply: 0 }
     }
 
     /// Must follow each undo on the board.
     #[inline(always)]
     pub fn retract(&mut self, board: &Board) {
-        let Some(last) = self.applied.get(board.ply()) else { return };
-        with_token!(self.backend, |kernel| kernel.enter(
-            #[inline(always)]
-            || {
-                for (cell, sum) in
-                    self.old_cells[last.log_length..].iter().zip(&self.old_sums[last.log_length..])
-                {
-                    self.sums[cell.index()] = *sum;
-                }
-            }
-        ));
-        self.old_cells.truncate(last.log_length);
-        self.old_sums.truncate(last.log_length);
-        self.total = last.total;
-        if last.cell != Cell::PASS {
-            self.lines.toggle(last.cell, last.color);
+        if self.ply > board.ply() {
+            with_widest_token!(self.backend, |cpu| cpu.enter(
+                #[inline(always)]
+                || self.take_back()
+            ));
         }
-        self.applied.pop();
     }
 
     #[inline(always)]
-    fn apply(&mut self, cell: Cell, color: Color) {
-        self.applied.push(Applied { cell, color, total: self.total, log_length: self.old_cells.len() });
+    fn take_back(&mut self) {
+        self.ply -= 1;
+        let last = &self.applied[self.ply];
+        for ((sums, rows), &covered) in self.sums.iter_mut().zip(&self.network.rows).zip(&last.covered) {
+            sums[last.cell.index()] = covered;
+            for change in &last.changes[..last.changed] {
+                let sum = &mut sums[change.cell.index()];
+                *sum = sum.minus(&rows[usize::from(change.new_row)]).plus(&rows[usize::from(change.old_row)]);
+            }
+        }
+        if last.cell != Cell::PASS {
+            self.lines.toggle(last.cell, last.color);
+        }
+    }
+
+    #[cold]
+    fn make_room(&mut self) {
+        let change = Change { cell: Cell::PASS, region: 0, old_row: 0, new_row: 0 };
+        let unused = Applied {
+            cell: Cell::PASS,
+            color: Color::Black,
+            changes: [change; _],
+            changed: 0,
+            covered: [Row::ZERO; _],
+        };
+        self.applied.resize(2 * self.ply + 16, unused);
+        self.region_sums.resize((self.applied.len() + 1) * self.sums.len(), [Row::ZERO; REGIONS]);
+    }
+
+    /// Notes a move, with the lines whose rows it changes.
+    #[inline(always)]
+    fn list_changes(&mut self, cell: Cell, color: Color) {
+        let applied = &mut self.applied[self.ply];
+        (applied.cell, applied.color, applied.changed) = (cell, color, 0);
         if cell == Cell::PASS {
             return;
         }
-        // At most 41 activations change, so their sum fits.
-        let mut change = Row::ZERO;
-        change.subtract(&rectified(self.sums[cell.index()]));
+        let patterns = self.lines.patterns;
+        let mut changed = 0;
         for direction in Direction::ALL {
+            let row_numbers = self.network.row_numbers(direction);
             let before = self.lines.surroundings(cell, direction);
-            let after = before | u64::from(Window::code(color)) << (4 * REACH);
-            for bit in Bits(empty_neighbours(before)) {
-                let (old, new) =
-                    (View::both(Window((before >> bit) as u32)), View::both(Window((after >> bit) as u32)));
-                let neighbour = cell.step(direction, bit as i32 / 2 - REACH as i32);
-                let mut sum = self.sums[neighbour.index()];
-                self.old_cells.push(neighbour);
-                self.old_sums.push(sum);
-                change.subtract(&rectified(sum));
-                for (old, new) in
-                    self.network.rows(direction, old).into_iter().zip(self.network.rows(direction, new))
-                {
-                    sum.subtract(old);
-                    sum.add(new);
-                }
-                change.add(&rectified(sum));
-                self.sums[neighbour.index()] = sum;
+            let after = before | u64::from(Segment::code(color)) << (4 * REACH);
+            for bit in Bits(affected_points(before)) {
+                let old_row = row_numbers[patterns.number(Segment((before >> bit) as u32))];
+                let new_row = row_numbers[patterns.number(Segment((after >> bit) as u32))];
+                let cell = cell.step(direction, bit as i32 / 2 - REACH as i32);
+                applied.changes[changed] =
+                    Change { cell, region: self.regions[cell.index()], old_row, new_row };
+                changed += usize::from(old_row != new_row);
             }
         }
-        widen_into(&mut self.total, &change);
+        applied.changed = changed;
         self.lines.toggle(cell, color);
     }
 
     #[inline(always)]
-    fn hidden(&mut self, kernel: impl Kernel, board: &Board) -> (&'a Head, Row) {
-        for ply in self.applied.len()..board.ply() {
-            let color = if (board.ply() - ply).is_multiple_of(2) { board.turn() } else { !board.turn() };
-            self.apply(board.move_at(ply), color);
+    fn apply(&mut self, cell: Cell, color: Color) {
+        if self.ply == self.applied.len() {
+            self.make_room();
+        }
+        self.list_changes(cell, color);
+        let applied = &mut self.applied[self.ply];
+        let blocks = self.sums.len();
+        let (before, after) = self.region_sums[self.ply * blocks..].split_at_mut(blocks);
+        for (block, (sums, rows)) in self.sums.iter_mut().zip(&self.network.rows).enumerate() {
+            let regions = &mut after[block];
+            *regions = before[block];
+            applied.covered[block] = std::mem::replace(&mut sums[cell.index()], Row::ZERO);
+            let own_region = &mut regions[usize::from(self.regions[cell.index()])];
+            *own_region = own_region.minus(&applied.covered[block].rectified());
+
+            for change in &applied.changes[..applied.changed] {
+                let old = sums[change.cell.index()];
+                let new =
+                    old.minus(&rows[usize::from(change.old_row)]).plus(&rows[usize::from(change.new_row)]);
+                sums[change.cell.index()] = new;
+                let region = &mut regions[usize::from(change.region)];
+                *region = region.plus(&new.rectified().minus(&old.rectified()));
+            }
+        }
+        self.ply += 1;
+    }
+
+    /// Catches up with the board, and gives the mover's head and its hidden layer.
+    #[inline(always)]
+    fn hidden(&mut self, kernel: impl Kernel, board: &Board) -> (&'a Head, Blocks) {
+        while self.ply < board.ply() {
+            let is_movers = (board.ply() - self.ply).is_multiple_of(2);
+            self.apply(board.move_at(self.ply), if is_movers { board.turn() } else { !board.turn() });
         }
         let head = &self.network.heads[board.turn().index()];
-        let mut input = Row::ZERO;
-        for (input, total) in input.0.iter_mut().zip(self.total) {
-            *input = (total >> TOTAL_SCALE.ilog2()) as i16;
-        }
-        let mut bias = head.hidden_bias;
-        for flag in layout::flags(board) {
-            bias.add(&head.flags[flag]);
-        }
-        (head, narrowed(kernel.multiply(&head.hidden, &input.seen_by(board.turn())), &bias, 0))
+        let region_sums = &self.region_sums[self.ply * self.sums.len()..][..self.sums.len()];
+        (head, head.hidden(kernel, region_sums, inputs::flags(board)))
     }
 
     /// The score for the side to move.
-    pub fn evaluate(&mut self, board: &Board) -> i32 {
-        let bits = with_token!(self.backend, |kernel| kernel.enter(
+    pub fn evaluate(&mut self, board: &Board) -> Score {
+        let bits = with_widest_token!(self.backend, |kernel| kernel.enter(
             #[inline(always)]
             || {
                 let (head, hidden) = self.hidden(kernel, board);
-                kernel.dot(&hidden, &head.value)
+                head.value(kernel, &hidden)
             }
         ));
         let points = (i64::from(bits) * i64::from(Score::POINTS_PER_BIT)) >> (ACTIVATION_BITS + WEIGHT_BITS);
-        points.clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE) as i32
+        Score::new(points.clamp(-LARGEST_EVAL, LARGEST_EVAL) as i32)
     }
 
     /// Gives each of `cells` the logarithm of its odds of being the best move, in [`BIT`]s.
     #[inline(always)]
-    pub fn policy(&mut self, board: &Board, cells: &CellSet, mut visit: impl FnMut(Cell, i32)) {
-        with_token!(self.backend, |kernel| kernel.enter(
+    pub fn policy(&mut self, board: &Board, cells: &CellSet, visit: impl FnMut(Cell, i32)) {
+        with_widest_token!(self.backend, |kernel| kernel.enter(
             #[inline(always)]
-            || {
-                let (head, hidden) = self.hidden(kernel, board);
-                let weights =
-                    narrowed(kernel.multiply(&head.policy, &hidden), &head.policy_bias, i16::MIN.into());
-                let (weights, terms) =
-                    (weights.seen_by(board.turn()), PolicyTerms::new(board, board.last_moves()));
-                for cell in cells.iter() {
-                    let mut singles = 0;
-                    for term in terms.at(cell) {
-                        singles += i32::from(self.network.parameters[term]);
-                    }
-                    let product = kernel.dot(&rectified(self.sums[cell.index()]), &weights);
-                    let odds = (product >> (2 * ACTIVATION_BITS - BIT.ilog2()))
-                        + (singles >> (WEIGHT_BITS - BIT.ilog2()));
-                    visit(cell, odds.clamp(-LARGEST_POLICY, LARGEST_POLICY));
-                }
-            }
+            || self.policy_by(kernel, board, cells, visit)
         ));
+    }
+
+    #[inline(always)]
+    fn policy_by(
+        &mut self,
+        kernel: impl Kernel,
+        board: &Board,
+        cells: &CellSet,
+        mut visit: impl FnMut(Cell, i32),
+    ) {
+        let (head, hidden) = self.hidden(kernel, board);
+        let weights = head.policy_weights(kernel, &hidden);
+        let terms = self.network.terms.on(board);
+        for cell in cells.iter() {
+            let mut products = kernel.no_products();
+            for (sums, weights) in self.sums.iter().zip(&weights) {
+                products = kernel.add_products(products, &sums[cell.index()].rectified(), weights);
+            }
+            if let Some(mixing) = &head.mixing {
+                products =
+                    kernel.add_products(products, &mixing.at(&self.sums[0], cell), &weights[self.sums.len()]);
+            }
+            let odds = (kernel.total(products) >> (2 * ACTIVATION_BITS - BIT.ilog2()))
+                + (terms(cell) >> (WEIGHT_BITS - BIT.ilog2()));
+            visit(cell, odds.clamp(-LARGEST_POLICY, LARGEST_POLICY));
+        }
     }
 }

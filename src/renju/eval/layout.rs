@@ -1,147 +1,225 @@
 //! Where each of the network's parameters is in one list of vectors, for the weights file and the trainer.
 //!
-//! 1. At each empty point, each colour's view of each of the four lines selects a row. Half of a row says
-//!    what the line means to its owner, and half what it means to the enemy.
+//! 1. At each empty point, each colour's view of each of the four lines selects a row. Half of each block of
+//!    a row says what the line means to its owner, and half what it means to the enemy.
 //! 2. A point's eight rows are summed and rectified, and the points are summed over the board.
-//! 3. That total and the threats on the board feed a hidden layer, which gives the value.
-//! 4. The hidden layer also gives weights for a point's rectified sum. With tables over the point's shapes
-//!    and its distance from the last moves, they give the policy.
+//! 3. With `regions`, each region's own sum is scaled and rectified again, so that strong points count for
+//!    more when they are near each other.
+//! 4. Those totals and the threats on the board feed a hidden layer, which gives the value.
+//! 5. The hidden layer also gives weights for a point's rectified sum and, with `mixing`, for a rectified
+//!    blend of it and its neighbours'. With tables over the point's shapes and its distance from the last
+//!    moves, they give the policy.
 //!
-//! Nothing depends on where a point is or which way a line runs, so all eight symmetries give one answer,
-//! and one network serves every size. Values and policies are logarithms to base 2.
+//! All eight symmetries give one answer, and one network serves every size. Values and policies are
+//! logarithms to base 2.
 
+use super::dimensions::{Dimensions, LANES};
+use super::inputs::{FLAGS, NEARNESS_PLACES, REGION_KINDS};
 use super::view::{VIEWS, View};
 use crate::base::Color;
-use crate::renju::board::Board;
-use crate::renju::cell::{Cell, Direction};
+use crate::renju::cell::Direction;
 use crate::renju::pattern::Shape;
-use crate::renju::point::{CODES, Threat};
+use crate::renju::point::CODES;
 use crate::renju::rule::Rule;
 
-pub const WIDTH: usize = 32;
 /// A point's sum must pass this to count, so that the empty parts of a board add nothing.
 pub const THRESHOLD: f32 = 0.25;
 pub const LARGEST_ACTIVATION: f32 = 4.0;
-/// The board's total is divided by this.
+pub const LARGEST_REGION: f32 = 16.0;
+/// The board's total, and each region's, is divided by this.
 pub const TOTAL_SCALE: i32 = 8;
+/// No gain or mixing weight has an effect beyond this.
+pub const LARGEST_FACTOR: f32 = 3.99;
 
 /// A rule set as one colour has it: Renju is two.
 const SIDES: usize = Rule::ALL.len() + 1;
 const SHAPES: usize = 16;
-const FLAGGED: [Threat; 6] =
-    [Threat::DoubleThree, Threat::Foul, Threat::Four, Threat::FourPlus, Threat::FourThree, Threat::OpenFour];
-pub const FLAGS: usize = 2 * FLAGGED.len();
-
-/// The parts of a head, of which each side has its own for when it is to move.
-pub const HIDDEN_COLUMNS: usize = 0;
-pub const HIDDEN_BIAS: usize = HIDDEN_COLUMNS + WIDTH;
-pub const FLAG_ROWS: usize = HIDDEN_BIAS + 1;
-pub const POLICY_COLUMNS: usize = FLAG_ROWS + FLAGS;
-pub const POLICY_BIAS: usize = POLICY_COLUMNS + WIDTH;
-pub const VALUE_WEIGHTS: usize = POLICY_BIAS + 1;
-const HEAD: usize = VALUE_WEIGHTS + 1;
-
-const CODE_VECTORS: usize = CODES.div_ceil(WIDTH);
-/// Distances along an axis are told apart up to this.
-const FARTHEST: usize = 6;
+/// The rows of [`Layout::mixing_weights`]: a weight for each ring of the 3x3 square, and a bias.
+pub const MIXING_ROWS: usize = 4;
 
 /// Tables of one shape, which the trainer fits as one that they share plus what each adds to it.
 #[derive(Clone, Copy)]
-pub struct Family {
+pub struct TableGroup {
     pub first: usize,
     pub tables: usize,
     pub length: usize,
 }
 
-impl Family {
-    const fn then(self, tables: usize, length: usize) -> Family {
-        Family { first: self.first + self.tables * self.length, tables, length }
+/// A matrix that each table of a group has. A layer that the network lacks has no rows.
+#[derive(Clone, Copy)]
+pub struct Part {
+    first: usize,
+    table_length: usize,
+    pub tables: usize,
+    pub rows: usize,
+    pub blocks: usize,
+}
+
+impl Part {
+    /// The first of a row's vectors.
+    #[inline(always)]
+    pub const fn row(self, table: usize, row: usize) -> usize {
+        self.first + table * self.table_length + row * self.blocks
     }
 
+    /// The vectors of one table, row by row.
     #[inline(always)]
-    const fn table(self, table: usize) -> usize {
-        self.first + table * self.length
+    pub const fn table(self, table: usize) -> std::ops::Range<usize> {
+        self.row(table, 0)..self.row(table, self.rows)
     }
 }
 
-const VIEW_ROWS: Family = Family { first: 0, tables: 2, length: VIEWS };
-pub const SHAPE_ROWS: Family = VIEW_ROWS.then(2 * SIDES, SHAPES);
-pub const HEADS: Family = SHAPE_ROWS.then(SIDES, HEAD);
-const OWN_CODES: Family = HEADS.then(3, CODE_VECTORS);
-const ENEMY_CODES: Family = OWN_CODES.then(3, CODE_VECTORS);
-const NEARNESS: Family = ENEMY_CODES.then(1, 2);
-pub const FAMILIES: [Family; 6] = [VIEW_ROWS, SHAPE_ROWS, HEADS, OWN_CODES, ENEMY_CODES, NEARNESS];
-pub const VECTORS: usize = NEARNESS.then(0, 0).first;
-
-fn side(rule: Rule, color: Color) -> usize {
-    if rule.has_fouls(color) { SIDES - 1 } else { rule as usize }
+/// Lays out `tables` tables from vector `first` on, each with parts of these rows and blocks.
+fn group<const N: usize>(
+    first: usize,
+    tables: usize,
+    shapes: [(usize, usize); N],
+) -> (TableGroup, [Part; N]) {
+    let length = shapes.iter().map(|(rows, blocks)| rows * blocks).sum();
+    let mut next = first;
+    let parts = shapes.map(|(rows, blocks)| {
+        let part = Part { first: next, table_length: length, tables, rows, blocks };
+        next += rows * blocks;
+        part
+    });
+    (TableGroup { first, tables, length }, parts)
 }
 
-/// The two vectors whose sum is a line's row; none if the line is of no use to `color`.
-#[inline(always)]
-pub fn row(rule: Rule, color: Color, direction: Direction, view: View, shape: Shape) -> Option<[usize; 2]> {
-    let diagonal = usize::from(direction.is_diagonal());
-    (view.has_stones() && shape != Shape::Dead).then(|| {
-        [
-            VIEW_ROWS.table(diagonal) + view.unordered(),
-            SHAPE_ROWS.table(2 * side(rule, color) + diagonal) + shape as usize,
-        ]
-    })
+impl TableGroup {
+    fn end(self) -> usize {
+        self.first + self.tables * self.length
+    }
 }
 
-pub fn head(rule: Rule, mover: Color) -> usize {
-    HEADS.table(side(rule, mover))
+/// The parts are in the order of the file.
+#[derive(Clone)]
+pub struct Layout {
+    pub dimensions: Dimensions,
+    pub groups: [TableGroup; 6],
+    pub vectors: usize,
+
+    /// A table for straight lines and one for diagonals.
+    pub view_rows: Part,
+    /// Likewise for each side.
+    pub shape_rows: Part,
+
+    // Each side has a head of its own, for when it is to move. A layer has a row for each of its inputs.
+    pub hidden_columns: Part,
+    pub hidden_bias: Part,
+    pub flag_rows: Part,
+    pub policy_columns: Part,
+    pub policy_bias: Part,
+    pub value_weights: Part,
+    pub region_columns: Part,
+    pub region_gains: Part,
+    pub region_biases: Part,
+    pub mixing_weights: Part,
+    pub mixing_columns: Part,
+    pub mixing_bias: Part,
+
+    // Single numbers for the policy. The codes have a table for each way that fouls may apply.
+    pub own_codes: Part,
+    pub enemy_codes: Part,
+    pub nearness: Part,
 }
 
-/// The rows for the threats that the mover and the enemy can make.
-#[inline(always)]
-pub fn flags(board: &Board) -> impl Iterator<Item = usize> {
-    let colors = [board.turn(), !board.turn()];
-    (0..FLAGS).filter(move |flag| board.has(colors[flag / FLAGGED.len()], FLAGGED[flag % FLAGGED.len()]))
-}
+impl Layout {
+    pub fn new(dimensions: Dimensions) -> Layout {
+        let Dimensions { width, hidden, .. } = dimensions;
+        let (blocks, hidden_blocks) = (dimensions.blocks(), dimensions.hidden_blocks());
+        let (regions, mixing) = (usize::from(dimensions.regions), usize::from(dimensions.mixing));
 
-/// Finds the single parameters that add to a point's policy.
-pub struct PolicyTerms<'a> {
-    board: &'a Board,
-    codes: [usize; 2],
-    last_moves: [Cell; 2],
-}
-
-impl<'a> PolicyTerms<'a> {
-    /// `last_moves` has the latest first.
-    #[inline(always)]
-    pub fn new(board: &'a Board, last_moves: [Cell; 2]) -> PolicyTerms<'a> {
-        let (rule, mover) = (board.lines().rule, board.turn());
-        let fouls = usize::from(rule.has_fouls(mover)) + 2 * usize::from(rule.has_fouls(!mover));
-        PolicyTerms {
-            board,
-            codes: [OWN_CODES, ENEMY_CODES].map(|family| WIDTH * family.table(fouls)),
-            last_moves,
+        let (views, [view_rows]) = group(0, 2, [(VIEWS, blocks)]);
+        let (shapes, [shape_rows]) = group(views.end(), 2 * SIDES, [(SHAPES, blocks)]);
+        let head_shapes = [
+            (width, hidden_blocks),
+            (1, hidden_blocks),
+            (FLAGS, hidden_blocks),
+            (hidden, blocks),
+            (1, blocks),
+            (1, hidden_blocks),
+            (regions * width, hidden_blocks),
+            (regions * REGION_KINDS, blocks),
+            (regions * REGION_KINDS, blocks),
+            (mixing * MIXING_ROWS, 1),
+            (mixing * hidden, 1),
+            (mixing, 1),
+        ];
+        let (heads, head_parts) = group(shapes.end(), SIDES, head_shapes);
+        let [hidden_columns, hidden_bias, flag_rows, policy_columns, policy_bias, value_weights, ..] =
+            head_parts;
+        let [.., region_columns, region_gains, region_biases, mixing_weights, mixing_columns, mixing_bias] =
+            head_parts;
+        let code_shape = (1, CODES.div_ceil(LANES));
+        let (own, [own_codes]) = group(heads.end(), 3, [code_shape]);
+        let (enemy, [enemy_codes]) = group(own.end(), 3, [code_shape]);
+        let (near, [nearness]) = group(enemy.end(), 1, [(2, NEARNESS_PLACES.div_ceil(LANES))]);
+        Layout {
+            dimensions,
+            groups: [views, shapes, heads, own, enemy, near],
+            vectors: near.end(),
+            view_rows,
+            shape_rows,
+            hidden_columns,
+            hidden_bias,
+            flag_rows,
+            policy_columns,
+            policy_bias,
+            value_weights,
+            region_columns,
+            region_gains,
+            region_biases,
+            mixing_weights,
+            mixing_columns,
+            mixing_bias,
+            own_codes,
+            enemy_codes,
+            nearness,
         }
     }
 
-    /// Counted in numbers, not vectors.
+    /// The two rows whose sum stands for a line; none if the line is of no use to `color`.
     #[inline(always)]
-    pub fn at(&self, cell: Cell) -> [usize; 4] {
-        let code = |color| usize::from(self.board.point_value(cell, color).code);
-        let nearness = |age: usize| {
-            let other = self.last_moves[age];
-            let (dx, dy) =
-                (cell.x().abs_diff(other.x()).min(FARTHEST), cell.y().abs_diff(other.y()).min(FARTHEST));
-            let place = if other == Cell::PASS { 0 } else { dx.max(dy) * (dx.max(dy) + 1) / 2 + dx.min(dy) };
-            WIDTH * (NEARNESS.first + age) + place
-        };
-        [
-            self.codes[0] + code(self.board.turn()),
-            self.codes[1] + code(!self.board.turn()),
-            nearness(0),
-            nearness(1),
-        ]
+    pub fn line_rows(
+        &self,
+        rule: Rule,
+        color: Color,
+        direction: Direction,
+        view: View,
+        shape: Shape,
+    ) -> Option<[usize; 2]> {
+        let diagonal = usize::from(direction.is_diagonal());
+        (view.has_stones() && shape != Shape::Dead).then(|| {
+            [
+                self.view_rows.row(diagonal, view.unordered()),
+                self.shape_rows.row(2 * side(rule, color) + diagonal, shape as usize),
+            ]
+        })
     }
+
+    /// Where the terms for the mover's and the enemy's codes begin, counted in numbers and not vectors.
+    pub fn code_terms(&self, rule: Rule, mover: Color) -> [usize; 2] {
+        let fouls = usize::from(rule.has_fouls(mover)) + 2 * usize::from(rule.has_fouls(!mover));
+        [self.own_codes, self.enemy_codes].map(|part| LANES * part.row(fouls, 0))
+    }
+
+    /// Likewise for the nearness to the last move and to the one before.
+    pub fn nearness_terms(&self) -> [usize; 2] {
+        [0, 1].map(|age| LANES * self.nearness.row(0, age))
+    }
+}
+
+/// The table of a head's parts for when `color` is to move.
+#[inline(always)]
+pub fn side(rule: Rule, color: Color) -> usize {
+    if rule.has_fouls(color) { SIDES - 1 } else { rule as usize }
 }
 
 /// A vector as the other colour sees it.
 #[inline(always)]
-pub fn swapped<T: Copy>(vector: [T; WIDTH]) -> [T; WIDTH] {
-    std::array::from_fn(|lane| vector[(lane + WIDTH / 2) % WIDTH])
+pub fn swapped<T: Copy>(vector: [T; LANES]) -> [T; LANES] {
+    let mut swapped = vector;
+    swapped[..LANES / 2].copy_from_slice(&vector[LANES / 2..]);
+    swapped[LANES / 2..].copy_from_slice(&vector[..LANES / 2]);
+    swapped
 }

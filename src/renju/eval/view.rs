@@ -1,17 +1,15 @@
 //! A line through an empty point as one colour sees it: on either side, its own stones up to the first obstacle.
 
-use crate::base::Color;
 use crate::renju::cell::REACH;
-use crate::renju::pattern::Window;
+use crate::renju::pattern::Segment;
 
 const SIDE_BITS: usize = 2 * REACH;
 /// A side is its stones, nearest first, under a leading one that marks how much room there is.
 const SIDES: usize = 2 << REACH;
-pub const ORDERED_VIEWS: usize = SIDES * SIDES;
 /// With the two sides in either order counted once.
 pub const VIEWS: usize = SIDES * (SIDES + 1) / 2;
 
-/// By the bits before and after a window's centre, their part of Black's view, and above that of White's.
+/// By the bits before and after a segment's centre, their part of Black's view, and above that of White's.
 static PARTS: [[u32; 1 << SIDE_BITS]; 2] = {
     let mut parts = [[0; 1 << SIDE_BITS]; 2];
     let mut index = 0;
@@ -39,25 +37,16 @@ pub struct View(u16);
 impl View {
     /// Black's and White's.
     #[inline(always)]
-    pub fn both(window: Window) -> [View; 2] {
+    pub fn both(segment: Segment) -> [View; 2] {
         let part =
-            |after: usize| PARTS[after][(window.0 as usize >> (after * (SIDE_BITS + 2))) % (1 << SIDE_BITS)];
+            |after: usize| PARTS[after][(segment.0 as usize >> (after * (SIDE_BITS + 2))) % (1 << SIDE_BITS)];
         let both = part(0) + part(1);
         [View(both as u16), View((both >> 16) as u16)]
     }
 
-    pub fn all() -> impl Iterator<Item = View> {
-        (0..ORDERED_VIEWS as u16).map(View).filter(|view| !view.sides().contains(&0))
-    }
-
-    #[inline(always)]
-    pub fn ordered(self) -> usize {
-        usize::from(self.0) % ORDERED_VIEWS
-    }
-
     #[inline(always)]
     fn sides(self) -> [usize; 2] {
-        [self.ordered() / SIDES, self.ordered() % SIDES]
+        [usize::from(self.0) / SIDES, usize::from(self.0) % SIDES]
     }
 
     #[inline(always)]
@@ -70,28 +59,25 @@ impl View {
     pub fn has_stones(self) -> bool {
         !self.sides().iter().all(|side| side.is_power_of_two())
     }
-
-    /// A window that `color` sees in this way, with enemy stones for obstacles.
-    pub fn window(self, color: Color) -> Window {
-        let mut window = Window(0);
-        for (side, sign) in self.sides().into_iter().zip([-1, 1]) {
-            let room = side.ilog2() as i32;
-            for near in (0..REACH as i32).filter(|near| side >> near & 1 == 1) {
-                window = window.with(sign * (near + 1), if near == room { !color } else { color });
-            }
-        }
-        window
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::Color;
+
+    fn black_view(stones: &[(i32, Color)]) -> View {
+        let segment = stones.iter().fold(Segment(0), |segment, &(offset, color)| segment.with(offset, color));
+        View::both(segment)[Color::Black.index()]
+    }
 
     #[test]
-    fn each_view_is_that_of_its_own_window() {
-        for (view, color) in View::all().flat_map(|view| Color::BOTH.map(|color| (view, color))) {
-            assert_eq!(View::both(view.window(color))[color.index()], view);
-        }
+    fn a_view_ends_at_an_enemy_stone_and_its_number_is_the_same_from_either_end() {
+        let blocked = [(1, Color::Black), (3, Color::White)];
+        assert_eq!(black_view(&blocked), black_view(&[blocked[0], blocked[1], (4, Color::Black)]));
+        assert_ne!(black_view(&blocked), black_view(&blocked[..1]));
+        let mirrored = blocked.map(|(offset, color)| (-offset, color));
+        assert_eq!(black_view(&blocked).unordered(), black_view(&mirrored).unordered());
+        assert!(!black_view(&blocked[1..]).has_stones());
     }
 }

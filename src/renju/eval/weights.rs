@@ -1,10 +1,13 @@
 //! A trained network's file. `docs/training.md` gives the layout.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use flate2::Compression;
 
-use super::layout::{VECTORS, WIDTH};
+use super::dimensions::{Dimensions, LANES};
+use super::layout::Layout;
 use crate::base::{Archive, ArchiveError, Fields};
 
 /// Parameters are in units of 2^-10.
@@ -12,41 +15,81 @@ pub const WEIGHT_BITS: u32 = 10;
 
 const FORMAT: Archive = Archive {
     kind: Weights::KIND,
-    version: 1,
-    longest: VECTORS * WIDTH * size_of::<i16>(),
+    version: 2,
+    longest: Weights::MOST_VECTORS * LANES * size_of::<i16>(),
     compression: Compression::best(),
 };
 
-/// For every rule set, in the order of `layout`.
+/// For every rule set.
 #[derive(Clone, PartialEq)]
-pub struct Weights(pub Vec<[i16; WIDTH]>);
+pub struct Weights {
+    pub dimensions: Dimensions,
+    /// In the order of [`Layout`].
+    pub vectors: Vec<[i16; LANES]>,
+}
 
 impl Weights {
     pub const KIND: &str = "renju-weights";
+    /// More than the largest network has.
+    pub const MOST_VECTORS: usize = 1 << 15;
 
     pub fn untrained() -> Weights {
-        Weights(vec![[0; WIDTH]; VECTORS])
+        Weights::zeroed(Dimensions::SMALLEST)
+    }
+
+    pub fn zeroed(dimensions: Dimensions) -> Weights {
+        Weights { dimensions, vectors: vec![[0; LANES]; Layout::new(dimensions).vectors] }
     }
 
     pub fn built_in() -> Weights {
         let packed: &[u8] = include_bytes!("../../../weights/renju.weights");
-        FORMAT
-            .unpack(packed)
-            .and_then(|body| Weights::decode(&body))
-            .expect("a test reads the built-in weights")
+        Weights::unpack(packed).expect("a test reads the built-in weights")
     }
 
     pub fn read(path: &Path) -> Result<Weights, ArchiveError> {
-        Weights::decode(&FORMAT.read(path)?)
+        Weights::unpack(BufReader::new(File::open(path)?))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.pack(&self.0.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()).collect::<Vec<_>>())
+        let Dimensions { width, hidden, regions, mixing } = self.dimensions;
+        let header = [width as u16, hidden as u16, regions.into(), mixing.into()];
+        let mut body: Vec<u8> = header.into_iter().flat_map(u16::to_le_bytes).collect();
+        body.extend(self.vectors.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()));
+        FORMAT.pack(&body)
     }
 
-    fn decode(body: &[u8]) -> Result<Weights, ArchiveError> {
-        let (mut weights, mut fields) = (Weights::untrained(), Fields(body));
-        fields.fill(weights.0.as_flattened_mut(), i16::from_le_bytes)?;
+    fn unpack(source: impl BufRead) -> Result<Weights, ArchiveError> {
+        let (version, body) = FORMAT.unpack_with_version(source)?;
+        let mut fields = Fields(&body);
+        let dimensions = if version == 1 { Dimensions::SMALLEST } else { read_dimensions(&mut fields)? };
+        let mut weights = Weights::zeroed(dimensions);
+        fields.fill(weights.vectors.as_flattened_mut(), i16::from_le_bytes)?;
         fields.finish().map(|()| weights)
+    }
+}
+
+fn read_dimensions(fields: &mut Fields) -> Result<Dimensions, ArchiveError> {
+    let mut header = [0; 4];
+    fields.fill(&mut header, u16::from_le_bytes)?;
+    let [width, hidden, regions, mixing] = header.map(usize::from);
+    if !Dimensions::is_layer_size(width) || !Dimensions::is_layer_size(hidden) || regions > 1 || mixing > 1 {
+        return Err(ArchiveError::Damaged("no network has its dimensions".into()));
+    }
+    Ok(Dimensions { width, hidden, regions: regions == 1, mixing: mixing == 1 })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_largest_network_survives_its_file_and_a_larger_one_is_refused() {
+        let mut weights = Weights::zeroed(Dimensions::LARGEST);
+        weights.vectors.as_flattened_mut().iter_mut().step_by(999).for_each(|weight| *weight = -7);
+        assert!(Weights::unpack(&weights.to_bytes()[..]).unwrap() == weights);
+
+        weights.dimensions.width += LANES;
+        let refusal = Weights::unpack(&weights.to_bytes()[..]).err().unwrap();
+        assert_eq!(refusal.to_string(), "damaged: no network has its dimensions");
     }
 }

@@ -18,7 +18,7 @@ use crate::renju::cell::{Cell, Direction, MOST_POINTS};
 use crate::renju::foul::foul_at;
 use crate::renju::lines::Lines;
 use crate::renju::movegen::{Blocks, blocks_of_four, five_blocks};
-use crate::renju::pattern::{Shape, Window};
+use crate::renju::pattern::{Segment, Shape};
 use crate::renju::point::{PointValues, Threat};
 use crate::search::{NodeCounter, Region};
 
@@ -334,11 +334,11 @@ impl VcfSearch<'_, '_, '_> {
     #[inline(always)]
     fn add_fours_around(&mut self, stone: Cell, first: usize) {
         for direction in Direction::ALL {
-            let window = self.lines.window(stone, direction);
-            if self.lines.patterns.shape(window, self.attacker) < Shape::ClosedThree {
+            let segment = self.lines.segment(stone, direction);
+            if self.lines.patterns.shape(segment, self.attacker) < Shape::ClosedThree {
                 continue;
             }
-            for offset in (-4..=4).filter(|&offset| window.at(offset) == Window::EMPTY) {
+            for offset in (-4..=4).filter(|&offset| segment.at(offset) == Segment::EMPTY) {
                 let cell = stone.step(direction, offset);
                 if self.lines.shape(cell, self.attacker, direction) >= Shape::Four
                     && self.vcf.fours[first..].iter().all(|known| known.0 != cell)

@@ -8,7 +8,7 @@ use crate::renju::board::Board;
 use crate::renju::cell::{Cell, CellSet, Direction, OFFSETS};
 use crate::renju::foul::visit_grounds;
 use crate::renju::lines::Lines;
-use crate::renju::pattern::{Shape, Window};
+use crate::renju::pattern::{Segment, Shape};
 
 /// May hold points that are taken or off the board.
 pub struct Zone(pub CellSet);
@@ -24,12 +24,12 @@ impl Zone {
         self.0.insert(four);
         let mut threes = 0;
         for direction in Direction::ALL {
-            let (window, shape) = (lines.window(four, direction), lines.shape(four, attacker, direction));
+            let (segment, shape) = (lines.segment(four, direction), lines.shape(four, attacker, direction));
             threes += usize::from(shape.is_open_three());
             // In caro a stone that closes one end gives the four a new block at the other.
             let matters = |offset| {
                 lines.rule.is_caro()
-                    || lines.patterns.shape(window.with(offset, !attacker), attacker) != shape
+                    || lines.patterns.shape(segment.with(offset, !attacker), attacker) != shape
             };
             if shape.is_four() {
                 self.add_line(lines, four, direction, matters);
@@ -62,9 +62,9 @@ impl Zone {
     }
 
     fn add_line(&mut self, lines: &Lines, centre: Cell, direction: Direction, matters: impl Fn(i32) -> bool) {
-        let window = lines.window(centre, direction);
+        let segment = lines.segment(centre, direction);
         for offset in
-            OFFSETS.into_iter().filter(|&offset| window.at(offset) == Window::EMPTY && matters(offset))
+            OFFSETS.into_iter().filter(|&offset| segment.at(offset) == Segment::EMPTY && matters(offset))
         {
             self.0.insert(centre.step(direction, offset));
         }

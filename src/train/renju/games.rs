@@ -4,7 +4,7 @@ use std::path::Path;
 
 use flate2::Compression;
 
-use super::model::win_rate;
+use super::math::win_rate;
 use crate::base::{Archive, ArchiveError, Color, Fields, Move, Outcome, Point, Score};
 use crate::renju::{Position, Rule, SIZES};
 use crate::train::{Error, fault};

@@ -1,56 +1,47 @@
 //! Fitting the network to samples, a batch at a time.
-//!
-//! A batch is cut into a fixed number of slices with gradients of their own, so the result does not depend
-//! on the number of threads.
-
-use std::array;
 
 use flate2::Compression;
 use rayon::prelude::*;
 
 use super::games::Sample;
-use super::model::{Pass, win_rate};
-use crate::base::{Archive, Random};
+use super::gradient::Gradient;
+use super::math::win_rate;
+use super::model::Pass;
+use crate::base::Archive;
 use crate::cpu::Cpu;
-use crate::renju::eval::layout::{self, FAMILIES, Family, VECTORS};
+use crate::renju::eval::layout::{Layout, TableGroup};
 use crate::renju::eval::{WEIGHT_BITS, Weights};
 use crate::train::adam::{Step, Tensor, Vector};
 use crate::train::fit;
 
-const SLICES: usize = 8;
 const SHARED_STEP: Step = Step { rate: 0.006, decay: 0.01, floor: 0.1, limit: 6.0 };
-/// What a table adds to its family's is held closer to nothing.
+/// What a table adds to its group's is held closer to nothing.
 const OWN_STEP: Step = Step { rate: 0.002, decay: 0.3, floor: 0.1, limit: 2.0 };
+/// With fewer samples, a thread would spend more on handing in its gradients than on finding them.
+const FEWEST_SAMPLES: usize = 16;
+/// The gradients are added up in runs of so many vectors.
+const RUN: usize = 256;
 
+/// One thread's share of a batch.
 struct Slice {
     pass: Pass,
-    gradients: Vec<Vector>,
+    gradients: Vec<Gradient>,
 }
 
 pub struct Learner {
-    /// For each family, the table that its members share.
+    layout: Layout,
+    /// For each group, the table that its members share.
     shared: Vec<Tensor>,
     own: Tensor,
     /// The sums of those.
-    pub parameters: Vec<Vector>,
+    parameters: Vec<Vector>,
     slices: Vec<Slice>,
 }
 
-fn first_value(family: Family, index: usize, random: &mut Random) -> Vector {
-    let (mean, reach) = match index {
-        // Better shapes start stronger, so that every lane begins alive.
-        _ if family.first == layout::SHAPE_ROWS.first => (0.04 * index as f32, 0.2),
-        _ if family.first != layout::HEADS.first => (0.0, 0.0),
-        layout::HIDDEN_BIAS => (0.3, 0.0),
-        ..layout::HIDDEN_BIAS => (0.0, 0.1),
-        _ => (0.0, 0.03),
-    };
-    Vector(array::from_fn(|_| mean + random.within(reach)))
-}
-
-fn members(family: Family) -> impl Iterator<Item = (usize, usize)> {
-    (0..family.tables).flat_map(move |table| {
-        (0..family.length).map(move |index| (family.first + table * family.length + index, index))
+/// Each of a group's vectors, with its place in its table.
+fn members(group: TableGroup) -> impl Iterator<Item = (usize, usize)> {
+    (0..group.tables).flat_map(move |table| {
+        (0..group.length).map(move |index| (group.first + table * group.length + index, index))
     })
 }
 
@@ -58,7 +49,7 @@ impl fit::Learner for Learner {
     const CHECKPOINT: Archive = Archive {
         kind: "renju-checkpoint",
         version: 1,
-        longest: 6 * VECTORS * size_of::<Vector>(),
+        longest: 6 * Weights::MOST_VECTORS * size_of::<Vector>(),
         compression: Compression::none(),
     };
     const BATCH: usize = 1024;
@@ -69,8 +60,8 @@ impl fit::Learner for Learner {
 
     #[inline(always)]
     fn compose(&mut self) {
-        for (family, shared) in FAMILIES.into_iter().zip(&self.shared) {
-            for (vector, index) in members(family) {
+        for (group, shared) in self.layout.groups.into_iter().zip(&self.shared) {
+            for (vector, index) in members(group) {
                 self.parameters[vector] = self.own.values[vector];
                 self.parameters[vector].add(&shared.values[index]);
             }
@@ -79,76 +70,79 @@ impl fit::Learner for Learner {
 }
 
 impl Learner {
-    pub fn new(random: &mut Random) -> Learner {
-        let shared = |&family: &Family| {
-            Tensor::new((0..family.length).map(|index| first_value(family, index, random)).collect())
+    /// The tables of a group begin by sharing their mean.
+    pub fn new(layout: Layout, parameters: Vec<Vector>) -> Learner {
+        let mut own = parameters.clone();
+        let mut shared = Vec::new();
+        for group in layout.groups {
+            let mut means = vec![Vector::ZERO; group.length];
+            for (vector, index) in members(group) {
+                means[index].add_scaled(1.0 / group.tables as f32, &parameters[vector]);
+            }
+            for (vector, index) in members(group) {
+                own[vector].add_scaled(-1.0, &means[index]);
+            }
+            shared.push(Tensor::new(means));
+        }
+        let threads = rayon::current_num_threads().min(<Learner as fit::Learner>::BATCH / FEWEST_SAMPLES);
+        let slice = |_| Slice {
+            pass: Pass::new(layout.clone()),
+            gradients: vec![Gradient::default(); layout.vectors],
         };
-        let zeros = || vec![Vector::ZERO; VECTORS];
-        let slices = (0..SLICES).map(|_| Slice { pass: Pass::default(), gradients: zeros() }).collect();
         Learner {
-            shared: FAMILIES.iter().map(shared).collect(),
-            own: Tensor::new(zeros()),
-            parameters: zeros(),
-            slices,
+            slices: (0..threads).map(slice).collect(),
+            layout,
+            shared,
+            own: Tensor::new(own),
+            parameters,
         }
     }
 
-    /// Takes these for the parameters. A family's tables share their mean.
-    pub fn adopt(&mut self, parameters: &[Vector]) {
-        for (family, shared) in FAMILIES.into_iter().zip(&mut self.shared) {
-            shared.values.fill(Vector::ZERO);
-            for (vector, index) in members(family) {
-                shared.values[index].add_scaled(1.0 / family.tables as f32, &parameters[vector]);
-            }
-            for (vector, index) in members(family) {
-                self.own.values[vector] = parameters[vector];
-                self.own.values[vector].add_scaled(-1.0, &shared.values[index]);
-            }
-        }
-    }
-
-    /// One step on `batch`. Returns its sum of squared errors in win rate.
+    /// One step on `batch`, at a `share` of the peak rate. Returns its sum of squared errors in win rate.
     pub fn step(&mut self, cpu: impl Cpu, batch: &[Sample], share: f32) -> f64 {
-        let study = |(slice, samples): (&mut Slice, &[Sample])| {
+        let samples = batch.par_chunks(batch.len().div_ceil(self.slices.len()));
+        let errors = self.slices.par_iter_mut().zip(samples).map(|(slice, samples)| {
+            cpu.enter(
+                #[inline(always)]
+                || slice.study(&self.parameters, samples),
+            )
+        });
+        let squared_error = errors.sum();
+        let gradients = self.total_gradients(cpu, batch.len());
+        cpu.enter(
+            #[inline(always)]
+            || self.descend(&gradients, share),
+        );
+        squared_error
+    }
+
+    fn total_gradients(&self, cpu: impl Cpu, samples: usize) -> Vec<Vector> {
+        let used = &self.slices[..samples.div_ceil(samples.div_ceil(self.slices.len()))];
+        let mut totals = vec![Vector::ZERO; self.layout.vectors];
+        totals.par_chunks_mut(RUN).enumerate().for_each(|(run, totals)| {
             cpu.enter(
                 #[inline(always)]
                 || {
-                    let mut squared_error = 0.0;
-                    for sample in samples {
-                        slice.pass.forward(&self.parameters, sample);
-                        slice.pass.backward(&self.parameters, &mut slice.gradients, sample.label);
-                        squared_error += f64::from(win_rate(slice.pass.bits) - sample.label).powi(2);
+                    for (vector, total) in (run * RUN..).zip(totals) {
+                        let mut sum = Gradient::default();
+                        for slice in used {
+                            sum.add(&slice.gradients[vector]);
+                        }
+                        *total = sum.to_vector();
                     }
-                    squared_error
                 },
-            )
-        };
-        let errors: Vec<f64> = self
-            .slices
-            .par_iter_mut()
-            .zip(batch.par_chunks(batch.len().div_ceil(SLICES)))
-            .map(study)
-            .collect();
-        cpu.enter(
-            #[inline(always)]
-            || self.descend(share),
-        );
-        errors.iter().sum()
+            );
+        });
+        totals
     }
 
     #[inline(always)]
-    fn descend(&mut self, share: f32) {
-        let mut gradients = vec![Vector::ZERO; VECTORS];
-        for slice in &mut self.slices {
-            for (sum, gradient) in gradients.iter_mut().zip(&mut slice.gradients) {
-                sum.add(&std::mem::take(gradient));
-            }
-        }
+    fn descend(&mut self, gradients: &[Vector], share: f32) {
         let scaled = |step: Step| Step { rate: step.rate * share, ..step };
-        self.own.descend(&gradients, scaled(OWN_STEP));
-        for (family, shared) in FAMILIES.into_iter().zip(&mut self.shared) {
-            let mut sums = vec![Vector::ZERO; family.length];
-            for (vector, index) in members(family) {
+        self.own.descend(gradients, scaled(OWN_STEP));
+        for (group, shared) in self.layout.groups.into_iter().zip(&mut self.shared) {
+            let mut sums = vec![Vector::ZERO; group.length];
+            for (vector, index) in members(group) {
                 sums[index].add(&gradients[vector]);
             }
             shared.descend(&sums, scaled(SHARED_STEP));
@@ -158,6 +152,22 @@ impl Learner {
 
     pub fn weights(&self) -> Weights {
         let round = |value: f32| (value * (1 << WEIGHT_BITS) as f32).round() as i16;
-        Weights(self.parameters.iter().map(|vector| vector.0.map(round)).collect())
+        let vectors = self.parameters.iter().map(|vector| vector.0.map(round)).collect();
+        Weights { dimensions: self.layout.dimensions, vectors }
+    }
+}
+
+impl Slice {
+    /// Finds the gradients of `samples`, and returns their sum of squared errors.
+    #[inline(always)]
+    fn study(&mut self, parameters: &[Vector], samples: &[Sample]) -> f64 {
+        self.gradients.fill(Gradient::default());
+        let mut squared_error = 0.0;
+        for sample in samples {
+            self.pass.forward(parameters, sample);
+            self.pass.backward(parameters, &mut self.gradients, sample.label);
+            squared_error += f64::from(win_rate(self.pass.bits) - sample.label).powi(2);
+        }
+        squared_error
     }
 }

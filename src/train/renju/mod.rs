@@ -1,9 +1,16 @@
 //! A round of five in a row: one network learns all the rule sets from a mix of their games.
 
 mod games;
+mod gradient;
 mod learner;
+mod math;
+mod measure;
 mod model;
 mod selfplay;
+mod sites;
+mod start;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::path::Path;
@@ -11,17 +18,17 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::adam::Vector;
 use super::{Error, Round, Run, Trainer};
 use crate::base::{ArchiveError, Random};
-use crate::cpu::{Backend, with_token};
+use crate::cpu::{Backend, with_widest_token};
 use crate::game::Game;
 use crate::renju::Player;
-use crate::renju::eval::{Evaluator, WEIGHT_BITS, Weights};
+use crate::renju::eval::layout::Layout;
+use crate::renju::eval::{Evaluator, Weights};
 use crate::search::with_own_tables;
 use games::Sample;
 use learner::Learner;
-use model::{Pass, win_rate};
+use measure::{calibration_error, quality};
 
 /// Made afresh for each game, since games differ in their rules.
 const TABLE_BYTES: usize = 1 << 19;
@@ -32,13 +39,11 @@ pub struct Summary {
     round: usize,
     /// Fitted.
     positions: usize,
-    /// Root mean squares in win rate, by the weights before and after the round.
+    /// By the weights before the round. The rest are as in [`measure`].
     error_before: f64,
     error: f64,
-    /// How often the policy's first move is the search's, and its mean surprise at that move.
     policy_accuracy: f64,
     policy_bits: f64,
-    /// The mean gap between the win rates that the searches gave and the results, by tenths of the range.
     calibration_error: f64,
 }
 
@@ -106,71 +111,39 @@ impl Trainer for Renju {
             .collect::<Result<Vec<_>, _>>()?;
         let mut samples: Vec<Sample> =
             parts.iter().flatten().flat_map(|game| game.samples(hindsight)).collect();
+
         let step = |learner: &mut Learner, batch: &[Sample], share, _| {
-            with_token!(self.0, |cpu| learner.step(cpu, batch, share))
+            with_widest_token!(self.0, |cpu| learner.step(cpu, batch, share))
         };
-        let new = |random: &mut Random| {
-            let mut learner = Learner::new(random);
-            if run.fits_from_weights(number) {
-                learner.adopt(&in_floats(&earlier));
-            }
-            learner
+        let layout = Layout::new(run.round(number).resize.applied_to(earlier.dimensions));
+        // A checkpoint suits only a network of its own dimensions.
+        let learner = if run.fits_from_weights(number)
+            || (number > 1 && layout.dimensions != earlier.dimensions)
+        {
+            let parameters =
+                start::resized_parameters(&earlier, &layout, &mut Random::at(&[run.seed, number as u64]));
+            run.fit_from(number, Learner::new(layout, parameters), &mut samples, step)?
+        } else {
+            let new =
+                |random: &mut Random| Learner::new(layout.clone(), start::random_parameters(&layout, random));
+            run.fit(number, new, &mut samples, step)?
         };
-        let weights = run.fit(number, new, &mut samples, step)?.weights();
+        let weights = learner.weights();
 
         let games = games::read(&run.held_out_file(number))?;
         let held_out: Vec<Sample> = games.iter().flat_map(|game| game.samples(hindsight)).collect();
-        let ([error_before, ..], [error, policy_accuracy, policy_bits]) =
-            rayon::join(|| measure(&earlier, &held_out), || measure(&weights, &held_out));
-        let calibration_error = calibration_error(&games);
+        let (before, after) = rayon::join(|| quality(&earlier, &held_out), || quality(&weights, &held_out));
         let summary = Summary {
             round: number,
             positions: samples.len(),
-            error_before,
-            error,
-            policy_accuracy,
-            policy_bits,
-            calibration_error,
+            error_before: before.error,
+            error: after.error,
+            policy_accuracy: after.policy_accuracy,
+            policy_bits: after.policy_bits,
+            calibration_error: calibration_error(&games),
         };
         Ok((weights.to_bytes(), summary))
     }
-}
-
-fn rounded(number: f64) -> f64 {
-    (number * 1e4).round() / 1e4
-}
-
-fn in_floats(weights: &Weights) -> Vec<Vector> {
-    weights
-        .0
-        .iter()
-        .map(|vector| Vector(vector.map(|weight| f32::from(weight) / (1 << WEIGHT_BITS) as f32)))
-        .collect()
-}
-
-/// The value's error, and the policy's accuracy and surprise.
-fn measure(weights: &Weights, samples: &[Sample]) -> [f64; 3] {
-    let (parameters, mut pass) = (in_floats(weights), Pass::default());
-    let (mut squares, mut hits, mut bits, mut choices) = (0.0, 0.0, 0.0, 0.0_f64);
-    for sample in samples {
-        pass.forward(&parameters, sample);
-        squares += f64::from(win_rate(pass.bits) - sample.label).powi(2);
-        if let Some((probability, is_first)) = pass.policy_result() {
-            (hits, bits, choices) =
-                (hits + f64::from(is_first), bits - f64::from(probability).log2(), choices + 1.0);
-        }
-    }
-    [(squares / samples.len().max(1) as f64).sqrt(), hits / choices.max(1.0), bits / choices.max(1.0)]
-        .map(rounded)
-}
-
-fn calibration_error(games: &[games::Game]) -> f64 {
-    let (mut gaps, mut count) = ([0.0_f64; 10], 0);
-    for (forecast, result) in games.iter().flat_map(games::Game::forecasts) {
-        gaps[((forecast * 10.0) as usize).min(9)] += f64::from(forecast - result);
-        count += 1;
-    }
-    rounded(gaps.iter().map(|gap| gap.abs()).sum::<f64>() / f64::from(count.max(1)))
 }
 
 #[cfg(any(fuzzing, test))]
@@ -178,44 +151,4 @@ pub fn count_samples(path: &Path) -> usize {
     let games = games::read(path).unwrap_or_default();
     let samples = games.iter().flat_map(|game| game.samples(50));
     samples.map(|sample| (sample.position(), sample.last_moves(), sample.best())).collect::<Vec<_>>().len()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::base::Score;
-    use crate::renju::Board;
-    use crate::renju::eval::Accumulator;
-
-    fn some_games() -> Vec<games::Game> {
-        let (player, round) = (Player::built_in(), Round::parse("nodes=100", Game::RENJU).unwrap());
-        let play =
-            |game| with_own_tables(0, |shared| selfplay::play_game(shared, player, round, &mut Random(game)));
-        (0..12).map(|game| play(game).unwrap()).filter(|game| !game.rule.is_caro()).collect()
-    }
-
-    #[test]
-    fn the_search_s_integers_give_the_trainer_s_values() {
-        let (parameters, mut pass) = (in_floats(&Weights::built_in()), Pass::default());
-        for sample in some_games().iter().flat_map(|game| game.samples(0)) {
-            pass.forward(&parameters, &sample);
-            let board = Board::new(&sample.position());
-            let points = Accumulator::new(Evaluator::built_in(), Backend::PORTABLE, &board).evaluate(&board);
-            let rounded = win_rate(points as f32 / Score::POINTS_PER_BIT as f32);
-            assert!((rounded - win_rate(pass.bits)).abs() < 0.05, "{points} against {} bits", pass.bits);
-        }
-    }
-
-    #[test]
-    fn steps_on_one_batch_learn_its_values_and_moves() {
-        let games = some_games();
-        let samples: Vec<Sample> = games.iter().flat_map(|game| game.samples(0)).collect();
-        let mut learner = Learner::new(&mut Random(1));
-        let [error_before, ..] = measure(&Weights::untrained(), &samples);
-        for step in 0..200 {
-            with_token!(Backend::detect(), |cpu| learner.step(cpu, &samples, (step as f32 / 80.0).min(0.5)));
-        }
-        let [error, accuracy, _] = measure(&learner.weights(), &samples);
-        assert!(error < error_before / 3.0 && accuracy > 0.8, "{error_before} {error} {accuracy}");
-    }
 }

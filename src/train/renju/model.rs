@@ -1,200 +1,418 @@
 //! The network in floating point, and its gradients. `renju::eval::layout` describes it.
 
-use arrayvec::ArrayVec;
-
 use super::games::Sample;
-use crate::renju::eval::layout::{
-    self, LARGEST_ACTIVATION, PolicyTerms, THRESHOLD, TOTAL_SCALE, WIDTH, swapped,
+use super::gradient::Gradient;
+use super::math::{
+    back_through_clamp, back_through_layer, clamped, exp2, product, scaled, through_layer, win_rate,
 };
-use crate::renju::eval::view::View;
-use crate::renju::{Board, Cell, Direction, candidates};
+use super::sites::Sites;
+use crate::base::Bits;
+use crate::renju::eval::LANES;
+use crate::renju::eval::inputs::{KIND_OF_REGION, REGIONS, rings};
+use crate::renju::eval::layout::{
+    LARGEST_ACTIVATION, LARGEST_FACTOR, LARGEST_REGION, Layout, MIXING_ROWS, Part, THRESHOLD, TOTAL_SCALE,
+    swapped,
+};
 use crate::train::adam::Vector;
 
 /// How much the value's cross-entropy counts beside the policy's.
 const VALUE_WEIGHT: f32 = 20.0;
 
-/// Good to 0.02%, and unlike the library's the same on every platform.
-#[inline(always)]
-fn exp2(power: f32) -> f32 {
-    let power = power.clamp(-60.0, 60.0);
-    let (whole, part) = (power.floor(), power - power.floor());
-    f32::from_bits(((whole as i32 + 127) as u32) << 23)
-        * (1.0 + part * (0.695_9 + part * (0.224_9 + part * 0.079_2)))
+/// A candidate's own activation and the sums of its two rings, and their rectified blend.
+#[derive(Clone, Copy)]
+struct Mixed {
+    inputs: [Vector; MIXING_ROWS - 1],
+    output: Vector,
 }
 
-#[inline(always)]
-pub fn win_rate(bits: f32) -> f32 {
-    1.0 / (1.0 + exp2(-bits))
-}
-
-/// An empty point that has a row or is a candidate move.
-struct Site {
-    /// For the mover and the enemy, the vectors that are summed.
-    parts: [ArrayVec<u16, 8>; 2],
-    activation: Vector,
-    /// Of a candidate move.
-    terms: Option<[usize; 4]>,
-    odds: f32,
-}
-
-/// The network's answer to one sample, with all that its gradients need.
-#[derive(Default)]
+/// The network's answer to one sample, with all that its gradients need. A list by site or by region has
+/// each one's blocks together.
 pub struct Pass {
-    sites: Vec<Site>,
-    flags: ArrayVec<usize, { layout::FLAGS }>,
-    head: usize,
-    input: Vector,
-    hidden: Vector,
-    policy_weights: Vector,
-    best_site: Option<usize>,
+    layout: Layout,
+    inputs: Sites,
+    activations: Vec<Vector>,
+    region_sums: Vec<Vector>,
+    region_outputs: Vec<Vector>,
+    /// Over the whole board: the points' activations, and the regions'.
+    totals: Vec<Vector>,
+    region_totals: Vec<Vector>,
+    hidden: Vec<Vector>,
+    policy_weights: Vec<Vector>,
+    mixing_weights: [Vector; 1],
+    /// By candidate.
+    mixed: Vec<Mixed>,
+    probabilities: Vec<f32>,
     /// The value, as the logarithm of the odds.
     pub bits: f32,
+    activation_gradients: Vec<Vector>,
+}
+
+fn zero(list: &mut Vec<Vector>, length: usize) {
+    list.clear();
+    list.resize(length, Vector::ZERO);
 }
 
 #[inline(always)]
-fn product(bias: Vector, columns: &[Vector], input: &Vector) -> Vector {
-    let mut sum = bias;
-    for (column, factor) in columns.iter().zip(input.0) {
-        sum.add_scaled(factor, column);
-    }
-    sum
-}
-
-/// Adds to the gradients of a layer's columns, and returns that of its input.
-#[inline(always)]
-fn back_through(columns: &[Vector], gradients: &mut [Vector], input: &Vector, output: &Vector) -> Vector {
-    let mut back = Vector::ZERO;
-    for lane in 0..WIDTH {
-        gradients[lane].add_scaled(input.0[lane], output);
-        back.0[lane] = columns[lane].dot(output);
-    }
-    back
+fn factor(vector: Vector) -> Vector {
+    clamped(vector, -LARGEST_FACTOR, LARGEST_FACTOR)
 }
 
 impl Pass {
-    #[inline(always)]
-    pub fn forward(&mut self, parameters: &[Vector], sample: &Sample) {
-        let board = Board::new(&sample.position());
-        self.sum_points(parameters, sample, &board);
-        self.head = layout::head(board.lines().rule, board.turn());
-        self.flags = layout::flags(&board).collect();
-        let head = &parameters[self.head..];
-        self.hidden = product(head[layout::HIDDEN_BIAS], &head[layout::HIDDEN_COLUMNS..], &self.input);
-        self.flags.iter().for_each(|flag| self.hidden.add(&head[layout::FLAG_ROWS + flag]));
-        self.hidden.0.iter_mut().for_each(|lane| *lane = lane.max(0.0));
-        self.bits = self.hidden.dot(&head[layout::VALUE_WEIGHTS]);
-        self.policy_weights =
-            product(head[layout::POLICY_BIAS], &head[layout::POLICY_COLUMNS..], &self.hidden);
-        let mut top = f32::MIN;
-        for site in &mut self.sites {
-            if let Some(terms) = site.terms {
-                let singles: f32 = terms.iter().map(|term| parameters[term / WIDTH].0[term % WIDTH]).sum();
-                site.odds = singles + site.activation.dot(&self.policy_weights);
-                top = top.max(site.odds);
-            }
-        }
-        for site in self.sites.iter_mut().filter(|site| site.terms.is_some()) {
-            site.odds = exp2(site.odds - top);
+    pub fn new(layout: Layout) -> Pass {
+        Pass {
+            layout,
+            inputs: Sites::new(),
+            activations: Vec::new(),
+            region_sums: Vec::new(),
+            region_outputs: Vec::new(),
+            totals: Vec::new(),
+            region_totals: Vec::new(),
+            hidden: Vec::new(),
+            policy_weights: Vec::new(),
+            mixing_weights: [Vector::ZERO],
+            mixed: Vec::new(),
+            probabilities: Vec::new(),
+            bits: 0.0,
+            activation_gradients: Vec::new(),
         }
     }
 
     #[inline(always)]
-    fn sum_points(&mut self, parameters: &[Vector], sample: &Sample, board: &Board) {
-        let (moves, terms) =
-            (candidates(board), PolicyTerms::new(board, sample.last_moves().map(Cell::from_move)));
-        let best = sample.best().map(Cell::at);
-        self.sites.clear();
-        (self.input, self.best_site) = (Vector::ZERO, None);
-        for cell in board.empty_cells().iter() {
-            let mut parts = [ArrayVec::new(), ArrayVec::new()];
-            for direction in Direction::ALL {
-                let views = View::both(board.lines().window(cell, direction));
-                for (parts, color) in parts.iter_mut().zip([board.turn(), !board.turn()]) {
-                    let shape = board.shape(cell, color, direction);
-                    if let Some(row) =
-                        layout::row(board.lines().rule, color, direction, views[color.index()], shape)
-                    {
-                        parts.extend(row.map(|part| part as u16));
+    fn blocks(&self) -> usize {
+        self.layout.dimensions.blocks()
+    }
+
+    /// Where the mover's head has this part.
+    #[inline(always)]
+    fn head(&self, part: Part) -> std::ops::Range<usize> {
+        part.table(self.inputs.side)
+    }
+
+    #[inline(always)]
+    pub fn forward(&mut self, parameters: &[Vector], sample: &Sample) {
+        self.inputs.load(&self.layout, sample);
+        self.sum_points(parameters);
+        self.pool(parameters);
+        self.find_value(parameters);
+        if self.layout.dimensions.mixing {
+            self.mix(parameters);
+        }
+        self.find_policy(parameters);
+    }
+
+    #[inline(always)]
+    fn sum_points(&mut self, parameters: &[Vector]) {
+        let blocks = self.blocks();
+        self.activations.clear();
+        zero(&mut self.region_sums, REGIONS * blocks);
+        for site in &self.inputs.sites {
+            let [own_rows, enemy_rows] = site.rows();
+            for block in 0..blocks {
+                let mut sum = Vector([-THRESHOLD; LANES]);
+                for &row in enemy_rows {
+                    sum.add(&parameters[row as usize + block]);
+                }
+                sum = Vector(swapped(sum.0));
+                for &row in own_rows {
+                    sum.add(&parameters[row as usize + block]);
+                }
+                let activation = clamped(sum, 0.0, LARGEST_ACTIVATION);
+                self.region_sums[site.region * blocks + block]
+                    .add_scaled(1.0 / TOTAL_SCALE as f32, &activation);
+                self.activations.push(activation);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pool(&mut self, parameters: &[Vector]) {
+        let blocks = self.blocks();
+        let gains = &parameters[self.head(self.layout.region_gains)];
+        let biases = &parameters[self.head(self.layout.region_biases)];
+        zero(&mut self.totals, blocks);
+        zero(&mut self.region_totals, blocks);
+        self.region_outputs.clear();
+        for (index, sum) in self.region_sums.iter().enumerate() {
+            let (region, block) = (index / blocks, index % blocks);
+            self.totals[block].add(sum);
+            if self.layout.dimensions.regions {
+                let place = KIND_OF_REGION[region] * blocks + block;
+                let mut output = product(factor(gains[place]), sum);
+                output.add(&biases[place]);
+                output = clamped(output, 0.0, LARGEST_REGION);
+                self.region_totals[block].add(&output);
+                self.region_outputs.push(output);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find_value(&mut self, parameters: &[Vector]) {
+        let (layout, side) = (&self.layout, self.inputs.side);
+        parameters[layout.hidden_bias.table(side)].clone_into(&mut self.hidden);
+        through_layer(&parameters[layout.hidden_columns.table(side)], &self.totals, &mut self.hidden);
+        through_layer(&parameters[layout.region_columns.table(side)], &self.region_totals, &mut self.hidden);
+        self.bits = 0.0;
+        for (block, hidden) in self.hidden.iter_mut().enumerate() {
+            for flag in Bits(self.inputs.flags) {
+                hidden.add(&parameters[layout.flag_rows.row(side, flag as usize) + block]);
+            }
+            *hidden = clamped(*hidden, 0.0, f32::MAX);
+            self.bits += hidden.dot(&parameters[layout.value_weights.row(side, 0) + block]);
+        }
+    }
+
+    #[inline(always)]
+    fn mix(&mut self, parameters: &[Vector]) {
+        let blocks = self.blocks();
+        let weights = &parameters[self.head(self.layout.mixing_weights)];
+        self.mixed.clear();
+        for candidate in &self.inputs.candidates {
+            let mut inputs = [self.activations[candidate.site * blocks], Vector::ZERO, Vector::ZERO];
+            for (sum, ring) in inputs[1..].iter_mut().zip(rings(self.inputs.sites[candidate.site].cell)) {
+                for neighbour in ring {
+                    if let Some(site) = self.inputs.place_of(neighbour) {
+                        sum.add(&self.activations[site * blocks]);
                     }
                 }
             }
-            let is_move = moves.contains(cell);
-            if !is_move && parts.iter().all(ArrayVec::is_empty) {
-                continue;
+            let mut blend = weights[MIXING_ROWS - 1];
+            for (input, &weight) in inputs.iter().zip(weights) {
+                blend.add(&product(factor(weight), input));
             }
-            let mut sums = [Vector::ZERO; 2];
-            for (sum, parts) in sums.iter_mut().zip(&parts) {
-                for &part in parts {
-                    sum.add(&parameters[usize::from(part)]);
-                }
+            self.mixed.push(Mixed { inputs, output: clamped(blend, 0.0, LARGEST_ACTIVATION) });
+        }
+        self.mixing_weights = [parameters[self.layout.mixing_bias.row(self.inputs.side, 0)]];
+        let columns = &parameters[self.head(self.layout.mixing_columns)];
+        through_layer(columns, &self.hidden, &mut self.mixing_weights);
+    }
+
+    #[inline(always)]
+    fn find_policy(&mut self, parameters: &[Vector]) {
+        let blocks = self.blocks();
+        parameters[self.head(self.layout.policy_bias)].clone_into(&mut self.policy_weights);
+        let columns = &parameters[self.head(self.layout.policy_columns)];
+        through_layer(columns, &self.hidden, &mut self.policy_weights);
+
+        self.probabilities.clear();
+        let mut top = f32::MIN;
+        for (index, candidate) in self.inputs.candidates.iter().enumerate() {
+            let mut products = Vector::ZERO;
+            for (&activation, weights) in
+                self.activations[candidate.site * blocks..].iter().zip(&self.policy_weights)
+            {
+                products.add(&product(activation, weights));
             }
-            let mut activation = Vector(swapped(sums[1].0));
-            for (lane, own) in activation.0.iter_mut().zip(sums[0].0) {
-                *lane = (*lane + own - THRESHOLD).clamp(0.0, LARGEST_ACTIVATION);
+            if let Some(mixed) = self.mixed.get(index) {
+                products.add(&product(mixed.output, &self.mixing_weights[0]));
             }
-            self.input.add_scaled(1.0 / TOTAL_SCALE as f32, &activation);
-            if is_move && Some(cell) == best {
-                self.best_site = Some(self.sites.len());
+            let mut odds = products.sum();
+            for term in candidate.terms {
+                odds += parameters[term / LANES].0[term % LANES];
             }
-            self.sites.push(Site { parts, activation, terms: is_move.then(|| terms.at(cell)), odds: 0.0 });
+            top = top.max(odds);
+            self.probabilities.push(odds);
+        }
+        for odds in &mut self.probabilities {
+            *odds = exp2(*odds - top);
+        }
+        let total: f32 = self.probabilities.iter().sum();
+        for odds in &mut self.probabilities {
+            *odds /= total;
         }
     }
 
-    fn total_odds(&self) -> f32 {
-        self.sites.iter().map(|site| site.odds).sum()
+    /// The probability that each candidate move is the best.
+    #[cfg(test)]
+    pub fn policy(&self) -> &[f32] {
+        &self.probabilities
     }
 
     /// The probability that the policy gives the best move, and whether it ranks that first.
     pub fn policy_result(&self) -> Option<(f32, bool)> {
-        let odds = self.sites[self.best_site?].odds;
-        Some((odds / self.total_odds(), self.sites.iter().filter(|site| site.odds >= odds).count() == 1))
+        let best = self.probabilities[self.inputs.best?];
+        Some((best, self.probabilities.iter().filter(|&&other| other >= best).count() == 1))
+    }
+
+    /// Adds the gradients of the last forward pass's loss.
+    #[inline(always)]
+    pub fn backward(&mut self, parameters: &[Vector], gradients: &mut [Gradient], label: f32) {
+        let mut activation_gradients = std::mem::take(&mut self.activation_gradients);
+        zero(&mut activation_gradients, self.activations.len());
+        let mut hidden_gradients = vec![Vector::ZERO; self.hidden.len()];
+        if self.inputs.best.is_some() {
+            self.back_through_policy(parameters, gradients, &mut hidden_gradients, &mut activation_gradients);
+            if self.layout.dimensions.mixing {
+                self.back_through_mixing(
+                    parameters,
+                    gradients,
+                    &mut hidden_gradients,
+                    &mut activation_gradients,
+                );
+            }
+        }
+        self.back_through_value(parameters, gradients, &mut hidden_gradients, label);
+        let region_gradients = self.back_through_pools(parameters, gradients, &hidden_gradients);
+        self.back_through_points(gradients, &region_gradients, &activation_gradients);
+        self.activation_gradients = activation_gradients;
     }
 
     #[inline(always)]
-    pub fn backward(&self, parameters: &[Vector], gradients: &mut [Vector], label: f32) {
-        let scale = self.best_site.map_or(0.0, |_| 1.0 / self.total_odds());
-        let policy_error =
-            |index: usize, site: &Site| site.odds * scale - f32::from(Some(index) == self.best_site);
-        let mut policy_back = Vector::ZERO;
-        for (index, site) in self.sites.iter().enumerate() {
-            let Some(terms) = site.terms else { continue };
-            let error = policy_error(index, site);
-            policy_back.add_scaled(error, &site.activation);
-            terms.iter().for_each(|term| gradients[term / WIDTH].0[term % WIDTH] += error);
-        }
+    fn policy_error(&self, candidate: usize) -> f32 {
+        self.probabilities[candidate] - f32::from(Some(candidate) == self.inputs.best)
+    }
 
-        let (head, head_gradients) = (&parameters[self.head..], &mut gradients[self.head..]);
-        let value_error = VALUE_WEIGHT * (win_rate(self.bits) - label);
-        head_gradients[layout::VALUE_WEIGHTS].add_scaled(value_error, &self.hidden);
-        head_gradients[layout::POLICY_BIAS].add(&policy_back);
-        let columns = layout::POLICY_COLUMNS..;
-        let mut hidden_back =
-            back_through(&head[columns.clone()], &mut head_gradients[columns], &self.hidden, &policy_back);
-        hidden_back.add_scaled(value_error, &head[layout::VALUE_WEIGHTS]);
-        for (back, hidden) in hidden_back.0.iter_mut().zip(self.hidden.0) {
-            *back = if hidden > 0.0 { *back } else { 0.0 };
-        }
-        head_gradients[layout::HIDDEN_BIAS].add(&hidden_back);
-        self.flags.iter().for_each(|flag| head_gradients[layout::FLAG_ROWS + flag].add(&hidden_back));
-        let columns = layout::HIDDEN_COLUMNS..;
-        let input_back =
-            back_through(&head[columns.clone()], &mut head_gradients[columns], &self.input, &hidden_back);
-
-        for (index, site) in self.sites.iter().enumerate() {
-            let mut back = Vector::ZERO;
-            back.add_scaled(1.0 / TOTAL_SCALE as f32, &input_back);
-            back.add_scaled(policy_error(index, site), &self.policy_weights);
-            for (back, activation) in back.0.iter_mut().zip(site.activation.0) {
-                // A saturated lane may still be pulled down.
-                *back = if (activation > 0.0) & ((activation < LARGEST_ACTIVATION) | (*back > 0.0)) {
-                    *back
-                } else {
-                    0.0
-                };
+    #[inline(always)]
+    fn back_through_policy(
+        &self,
+        parameters: &[Vector],
+        gradients: &mut [Gradient],
+        hidden_gradients: &mut [Vector],
+        activation_gradients: &mut [Vector],
+    ) {
+        let blocks = self.blocks();
+        let mut weight_gradients = vec![Vector::ZERO; blocks];
+        for (index, candidate) in self.inputs.candidates.iter().enumerate() {
+            let error = self.policy_error(index);
+            for (block, weight_gradient) in weight_gradients.iter_mut().enumerate() {
+                let place = candidate.site * blocks + block;
+                weight_gradient.add_scaled(error, &self.activations[place]);
+                activation_gradients[place].add_scaled(error, &self.policy_weights[block]);
             }
-            for (parts, back) in site.parts.iter().zip([back, Vector(swapped(back.0))]) {
-                for &part in parts {
-                    gradients[usize::from(part)].add(&back);
+            for term in candidate.terms {
+                gradients[term / LANES].add_to_lane(term % LANES, error);
+            }
+        }
+        for (bias, gradient) in
+            gradients[self.head(self.layout.policy_bias)].iter_mut().zip(&weight_gradients)
+        {
+            bias.add_scaled(1.0, gradient);
+        }
+        let columns = self.head(self.layout.policy_columns);
+        let columns = (&parameters[columns.clone()], &mut gradients[columns]);
+        back_through_layer(columns, (&self.hidden, hidden_gradients), &weight_gradients);
+    }
+
+    #[inline(always)]
+    fn back_through_mixing(
+        &self,
+        parameters: &[Vector],
+        gradients: &mut [Gradient],
+        hidden_gradients: &mut [Vector],
+        activation_gradients: &mut [Vector],
+    ) {
+        let blocks = self.blocks();
+        let weights = &parameters[self.head(self.layout.mixing_weights)];
+        let mut output_weight_gradient = Vector::ZERO;
+        let mut weight_gradients = [Vector::ZERO; MIXING_ROWS];
+        for (index, (candidate, mixed)) in self.inputs.candidates.iter().zip(&self.mixed).enumerate() {
+            let error = self.policy_error(index);
+            output_weight_gradient.add_scaled(error, &mixed.output);
+            let blend =
+                back_through_clamp(scaled(self.mixing_weights[0], error), &mixed.output, LARGEST_ACTIVATION);
+            weight_gradients[MIXING_ROWS - 1].add(&blend);
+            for (gradient, input) in weight_gradients.iter_mut().zip(&mixed.inputs) {
+                gradient.add(&product(blend, input));
+            }
+            activation_gradients[candidate.site * blocks].add(&product(factor(weights[0]), &blend));
+            for (&weight, ring) in weights[1..].iter().zip(rings(self.inputs.sites[candidate.site].cell)) {
+                let share = product(factor(weight), &blend);
+                for neighbour in ring {
+                    if let Some(site) = self.inputs.place_of(neighbour) {
+                        activation_gradients[site * blocks].add(&share);
+                    }
+                }
+            }
+        }
+        for (sum, gradient) in
+            gradients[self.head(self.layout.mixing_weights)].iter_mut().zip(&weight_gradients)
+        {
+            sum.add_scaled(1.0, gradient);
+        }
+        gradients[self.layout.mixing_bias.row(self.inputs.side, 0)].add_scaled(1.0, &output_weight_gradient);
+        let columns = self.head(self.layout.mixing_columns);
+        let columns = (&parameters[columns.clone()], &mut gradients[columns]);
+        back_through_layer(columns, (&self.hidden, hidden_gradients), &[output_weight_gradient]);
+    }
+
+    /// Leaves in `hidden_gradients` those before the hidden layer is rectified.
+    #[inline(always)]
+    fn back_through_value(
+        &self,
+        parameters: &[Vector],
+        gradients: &mut [Gradient],
+        hidden_gradients: &mut [Vector],
+        label: f32,
+    ) {
+        let (layout, side) = (&self.layout, self.inputs.side);
+        let error = VALUE_WEIGHT * (win_rate(self.bits) - label);
+        for (block, (hidden, gradient)) in self.hidden.iter().zip(hidden_gradients).enumerate() {
+            let weights = layout.value_weights.row(side, 0) + block;
+            gradients[weights].add_scaled(error, hidden);
+            gradient.add_scaled(error, &parameters[weights]);
+            *gradient = back_through_clamp(*gradient, hidden, f32::MAX);
+            let bias_gradient = Gradient::of(gradient);
+            gradients[layout.hidden_bias.row(side, 0) + block].add(&bias_gradient);
+            for flag in Bits(self.inputs.flags) {
+                gradients[layout.flag_rows.row(side, flag as usize) + block].add(&bias_gradient);
+            }
+        }
+    }
+
+    /// Returns the gradients of the regions' sums.
+    #[inline(always)]
+    fn back_through_pools(
+        &self,
+        parameters: &[Vector],
+        gradients: &mut [Gradient],
+        hidden_gradients: &[Vector],
+    ) -> Vec<Vector> {
+        let (layout, side, blocks) = (&self.layout, self.inputs.side, self.blocks());
+        let mut of_totals = vec![Vector::ZERO; blocks];
+        let mut of_region_totals = vec![Vector::ZERO; blocks];
+        for (part, inputs, input_gradients) in [
+            (layout.hidden_columns, &self.totals, &mut of_totals),
+            (layout.region_columns, &self.region_totals, &mut of_region_totals),
+        ] {
+            let columns = (&parameters[part.table(side)], &mut gradients[part.table(side)]);
+            back_through_layer(columns, (inputs, input_gradients), hidden_gradients);
+        }
+
+        let mut of_sums = of_totals.repeat(REGIONS);
+        for (index, output) in self.region_outputs.iter().enumerate() {
+            let (kind, block) = (KIND_OF_REGION[index / blocks], index % blocks);
+            let gradient = back_through_clamp(of_region_totals[block], output, LARGEST_REGION);
+            let gain = layout.region_gains.row(side, kind) + block;
+            gradients[gain].add_scaled(1.0, &product(gradient, &self.region_sums[index]));
+            gradients[layout.region_biases.row(side, kind) + block].add_scaled(1.0, &gradient);
+            of_sums[index].add(&product(factor(parameters[gain]), &gradient));
+        }
+        of_sums
+    }
+
+    #[inline(always)]
+    fn back_through_points(
+        &self,
+        gradients: &mut [Gradient],
+        region_gradients: &[Vector],
+        activation_gradients: &[Vector],
+    ) {
+        let blocks = self.blocks();
+        for (index, site) in self.inputs.sites.iter().enumerate() {
+            let [own_rows, enemy_rows] = site.rows();
+            for block in 0..blocks {
+                let place = index * blocks + block;
+                let mut gradient = activation_gradients[place];
+                gradient
+                    .add_scaled(1.0 / TOTAL_SCALE as f32, &region_gradients[site.region * blocks + block]);
+                let own =
+                    Gradient::of(&back_through_clamp(gradient, &self.activations[place], LARGEST_ACTIVATION));
+                for &row in own_rows {
+                    gradients[row as usize + block].add(&own);
+                }
+                let enemy = own.swapped();
+                for &row in enemy_rows {
+                    gradients[row as usize + block].add(&enemy);
                 }
             }
         }

@@ -3,7 +3,7 @@
 use super::games::{Game, Ply};
 use crate::base::{Evaluation, Move, Outcome, Point, Random};
 use crate::renju::{Board, Player, Position, Rule, is_quiet, search};
-use crate::search::{Control, Limits, Line, Query, Shared, StopSignal};
+use crate::search::{Control, Limits, Line, RootQuery, Shared, StopSignal};
 use crate::train::Round;
 
 /// Each with its share of the games.
@@ -36,7 +36,7 @@ impl SelfPlay<'_> {
         let limits = Limits { nodes, depth: Some(self.round.depth as u32), time: None };
         let control = Control::new(limits, StopSignal::default());
         self.shared.storage.begin_search();
-        let query = Query { only, ..Query::game_move(limits) };
+        let query = RootQuery { only, ..RootQuery::game_move(limits) };
         search(self.shared.under(&control), self.player, position, &query, &mut |_| {}).lines.swap_remove(0)
     }
 }

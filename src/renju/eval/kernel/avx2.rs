@@ -2,53 +2,56 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
+use std::mem::transmute;
 
-use super::{Kernel, Matrix, Row, WIDTH};
+use super::Kernel;
+use super::row::{Matrix, Row, input_pair};
 use crate::cpu::Avx2;
+use crate::renju::eval::dimensions::LANES;
 
 impl Kernel for Avx2 {
-    #[inline(always)]
-    fn dot(self, one: &Row, other: &Row) -> i32 {
-        // SAFETY: the token proves that AVX2 is present.
-        unsafe { dot(one, other) }
-    }
+    type Products = __m256i;
 
     #[inline(always)]
-    fn multiply(self, matrix: &Matrix, input: &Row) -> [i32; WIDTH] {
+    fn no_products(self) -> __m256i {
         // SAFETY: the token proves that AVX2 is present.
-        unsafe { multiply(matrix, input) }
+        unsafe { _mm256_setzero_si256() }
     }
-}
 
-#[inline]
-#[target_feature(enable = "avx2")]
-fn load(numbers: &[i16], vector: usize) -> __m256i {
-    // SAFETY: the slice is 32 initialised bytes, and this load needs no alignment.
-    unsafe { _mm256_loadu_si256(numbers[16 * vector..][..16].as_ptr().cast()) }
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn dot(one: &Row, other: &Row) -> i32 {
-    let mut eight = _mm256_setzero_si256();
-    for vector in 0..WIDTH / 16 {
-        eight = _mm256_add_epi32(eight, _mm256_madd_epi16(load(&one.0, vector), load(&other.0, vector)));
-    }
-    let four = _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
-    let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
-    _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn multiply(matrix: &Matrix, input: &Row) -> [i32; WIDTH] {
-    let mut sums = [_mm256_setzero_si256(); WIDTH / 8];
-    for (weights, &[low, high]) in matrix.0.iter().zip(input.0.as_chunks().0) {
-        let pair = _mm256_set1_epi32(i32::from(low as u16) | i32::from(high) << 16);
-        for (vector, sum) in sums.iter_mut().enumerate() {
-            *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pair, load(weights.as_flattened(), vector)));
+    #[inline(always)]
+    fn add_products(self, products: __m256i, one: &Row, other: &Row) -> __m256i {
+        // SAFETY: the token proves that AVX2 is present, and a row is two vectors of plain bytes.
+        unsafe {
+            let [one, other] = transmute::<[Row; 2], [[__m256i; 2]; 2]>([*one, *other]);
+            let both =
+                _mm256_add_epi32(_mm256_madd_epi16(one[0], other[0]), _mm256_madd_epi16(one[1], other[1]));
+            _mm256_add_epi32(products, both)
         }
     }
-    // SAFETY: both types are the same number of plain bytes.
-    unsafe { std::mem::transmute(sums) }
+
+    #[inline(always)]
+    fn total(self, eight: __m256i) -> i32 {
+        // SAFETY: the token proves that AVX2 is present.
+        unsafe {
+            let four = _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
+            let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
+            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
+        }
+    }
+
+    #[inline(always)]
+    fn multiply_add(self, sums: [i32; LANES], matrix: &Matrix, input: &Row) -> [i32; LANES] {
+        // SAFETY: the token proves that AVX2 is present, and each transmutation is between plain bytes.
+        unsafe {
+            let mut sums: [__m256i; 4] = transmute(sums);
+            for (pair, &weights) in matrix.0.iter().enumerate() {
+                let inputs = _mm256_set1_epi32(input_pair(input, pair));
+                let weights: [__m256i; 4] = transmute(weights);
+                for vector in 0..4 {
+                    sums[vector] = _mm256_add_epi32(sums[vector], _mm256_madd_epi16(inputs, weights[vector]));
+                }
+            }
+            transmute(sums)
+        }
+    }
 }

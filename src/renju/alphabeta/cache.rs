@@ -1,0 +1,54 @@
+//! Each thread's memory of static evaluations, which saves most of the work at a leaf that was seen before.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::base::Score;
+use crate::cpu::prefetch;
+use crate::search::Storage;
+
+const NO_VCF: u64 = 1 << 16;
+const KEY_SHIFT: u32 = 17;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cached {
+    pub static_eval: Score,
+    /// A search for the mover's win by fours has found none.
+    pub has_no_vcf: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct EvalCache<'a>(pub &'a Storage);
+
+impl EvalCache<'_> {
+    #[inline(always)]
+    fn slot(&self, hash: u64) -> &AtomicU64 {
+        let slots = &self.0.line(hash).0;
+        &slots[hash as usize % slots.len()]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, hash: u64) {
+        prefetch(self.0.line(hash));
+    }
+
+    #[inline(always)]
+    pub fn get(self, hash: u64) -> Option<Cached> {
+        let word = self.slot(hash).load(Relaxed);
+        let cached = Cached { static_eval: Score::new((word as i16).into()), has_no_vcf: word & NO_VCF != 0 };
+        (word >> KEY_SHIFT == key(hash)).then_some(cached)
+    }
+
+    #[inline(always)]
+    pub fn put(self, hash: u64, cached: Cached) {
+        let flag = if cached.has_no_vcf { NO_VCF } else { 0 };
+        let word = key(hash) << KEY_SHIFT | flag | u64::from(cached.static_eval.points() as u16);
+        self.slot(hash).store(word, Relaxed);
+    }
+}
+
+/// Never zero, which is an empty slot's key and the empty board's hash.
+#[inline(always)]
+fn key(hash: u64) -> u64 {
+    hash & u64::MAX >> KEY_SHIFT | 1
+}

@@ -1,0 +1,47 @@
+//! When to stop deepening: soon if the choice is easy, and late if the search is still changing its mind.
+
+use super::root_move::RootMove;
+use crate::base::tunable;
+
+tunable! {
+    /// No iteration starts after this percentage of a move's time: less for each iteration with the same
+    /// best move, and more by so many sixteenths for each point that the score has fallen.
+    LAST_START_PERCENT = 110, 15;
+    STEADY_PERCENT = 10, 3;
+    FALLING_WEIGHT = 10, 5;
+    /// More, by up to this percentage, as the other moves take a larger share of the nodes.
+    RIVALS_PERCENT = 0, 30;
+    /// The losses of a search this deep are believed.
+    FORCED_DEPTH = 6, 2;
+}
+
+const MOST_STEADY_ITERATIONS: i32 = 5;
+const MOST_FALL: i32 = 150;
+
+/// Whether there is nothing to think about, since no other move than the best holds.
+pub fn is_forced(moves: &[RootMove], depth: u32) -> bool {
+    let is_only_defence = !moves[0].is_lost && moves[1..].iter().all(|root| root.is_lost);
+    moves.len() == 1 || (is_only_defence && depth as i32 >= *FORCED_DEPTH)
+}
+
+#[derive(Default)]
+pub struct Pace {
+    steady_iterations: i32,
+}
+
+impl Pace {
+    /// The percentage of the move's time within which another iteration may start. `previous` was the best
+    /// move before the iteration that left `moves`.
+    pub fn share_after(&mut self, previous: RootMove, moves: &[RootMove]) -> u32 {
+        let best = moves[0];
+        self.steady_iterations =
+            if best.pick.cell == previous.pick.cell { self.steady_iterations + 1 } else { 0 };
+        let fall = (previous.score - best.score).clamp(0, MOST_FALL);
+        let share = *LAST_START_PERCENT
+            - *STEADY_PERCENT * self.steady_iterations.min(MOST_STEADY_ITERATIONS)
+            + *FALLING_WEIGHT * fall / 16;
+        let all_nodes = moves.iter().map(|root| root.nodes).sum::<u64>().max(1);
+        let rivals_percent = (100 - 100 * best.nodes / all_nodes) as i32;
+        (share * (100 + *RIVALS_PERCENT * (rivals_percent - 35) / 100) / 100).max(0) as u32
+    }
+}

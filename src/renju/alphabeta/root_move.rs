@@ -1,0 +1,19 @@
+//! What is remembered of each of the root's moves from one iteration to the next.
+
+use super::picker::Pick;
+use crate::base::Score;
+
+#[derive(Clone, Copy)]
+pub struct RootMove {
+    pub pick: Pick,
+    /// From the last time that it was the best.
+    pub score: Score,
+    /// The score, if the move itself ends the game.
+    pub ending: Option<Score>,
+    /// The score of its proven loss, or else `INFINITE`.
+    pub ceiling: Score,
+    /// Its last search ended in a loss.
+    pub is_lost: bool,
+    /// Spent on it, halved at each iteration.
+    pub nodes: u64,
+}

@@ -1,0 +1,128 @@
+//! One thread's search state, and the steps that every kind of node shares.
+
+use super::cache::EvalCache;
+use super::counter_moves::CounterMoves;
+use super::table::{Entry, TranspositionTable};
+use super::team::Team;
+use crate::base::{Score, tunable};
+use crate::renju::board::Board;
+use crate::renju::cell::{Cell, CellSet, MOST_POINTS};
+use crate::renju::eval::Accumulator;
+use crate::renju::movegen;
+use crate::renju::point::Threat;
+use crate::renju::threat::{Scope, Start, Vcf, Zone};
+use crate::search::{NodeCounter, Shared, Stopped};
+
+const NODES_PER_POLL: u64 = 32;
+const VCF_FOURS: u32 = 12;
+
+tunable! {
+    VCF_NODES = 65, 15;
+}
+
+pub struct Searcher<'a> {
+    pub board: Board,
+    pub table: TranspositionTable<'a>,
+    pub cache: EvalCache<'a>,
+    pub counter: NodeCounter<'a>,
+    pub accumulator: Accumulator<'a>,
+    pub counter_moves: CounterMoves,
+    pub team: &'a Team,
+    /// By ply, on the path from the root, which may begin with a pass.
+    pub static_evals: [Score; MOST_POINTS + 2],
+    vcf: Vcf<'a>,
+}
+
+/// The moves that may stop the enemy's win by fours, and the score of the others.
+pub struct Defences {
+    pub moves: CellSet,
+    pub loss: Score,
+}
+
+impl<'a> Searcher<'a> {
+    /// A searcher for the calling thread.
+    pub fn new(
+        board: Board,
+        mut accumulator: Accumulator<'a>,
+        shared: Shared<'a>,
+        team: &'a Team,
+    ) -> Searcher<'a> {
+        Searcher {
+            static_evals: [accumulator.evaluate(&board); _],
+            board,
+            accumulator,
+            team,
+            counter_moves: CounterMoves::new(),
+            table: TranspositionTable(shared.storage.eighths(0..6)),
+            cache: EvalCache(shared.scratch()),
+            counter: NodeCounter::new(shared.control, NODES_PER_POLL),
+            vcf: Vcf::new(shared.storage.eighths(7..8), Scope::Linked),
+        }
+    }
+
+    /// Runs `search` on the position after `cell`.
+    #[inline(always)]
+    pub fn after(
+        &mut self,
+        cell: Cell,
+        search: impl FnOnce(&mut Self) -> Result<Score, Stopped>,
+    ) -> Result<Score, Stopped> {
+        self.table.prefetch(self.board.hash_after(cell));
+        self.cache.prefetch(self.board.hash_after(cell));
+        self.board.play(cell);
+        let score = search(self);
+        self.board.undo();
+        self.accumulator.retract(&self.board);
+        score
+    }
+
+    /// The mover makes a five so many plies from here.
+    pub fn win_in(&self, plies: u32) -> Score {
+        Score::win_in(self.board.ply() as u32 + plies)
+    }
+
+    pub fn loss_in(&self, plies: u32) -> Score {
+        -self.win_in(plies)
+    }
+
+    /// The score and the first move of the mover's win by fours, if a short search finds one.
+    pub fn win_by_fours(&mut self) -> Option<(Score, Cell)> {
+        let nodes = *VCF_NODES as u64;
+        let plies =
+            self.vcf.search(&mut self.board, &mut self.counter, Start::Mover, VCF_FOURS, nodes).plies()?;
+        Some((self.win_in(plies), self.vcf.line().next()?))
+    }
+
+    /// Whether the enemy can make neither an open four nor a four-three.
+    pub fn is_calm(&self) -> bool {
+        let enemy = !self.board.turn();
+        !self.board.has(enemy, Threat::OpenFour) && !self.board.has(enemy, Threat::FourThree)
+    }
+
+    /// None unless the enemy is found to win by fours after a pass.
+    pub fn defences(&mut self) -> Option<Defences> {
+        if let Some(threat) = self.board.first_with(!self.board.turn(), Threat::OpenFour) {
+            return Some(Defences {
+                moves: movegen::three_defences(&self.board, threat),
+                loss: self.loss_in(4),
+            });
+        }
+        let mut zone = Zone::new(&self.board);
+        let limits = (VCF_FOURS, *VCF_NODES as u64);
+        let verdict =
+            self.vcf.deepen(&mut self.board, &mut self.counter, Start::AfterPass, limits, Some(&mut zone));
+        let plies = verdict.plies()?;
+        Some(Defences { moves: zone.0 & *self.board.empty_cells(), loss: self.loss_in(plies + 1) })
+    }
+
+    /// In the table, the distance to a five counts from the node and not from the root.
+    pub fn store(&self, entry: Entry) {
+        let score = entry.score.seen_from(-(self.board.ply() as i32));
+        self.table.store(self.board.hash(), Entry { score, ..entry });
+    }
+
+    pub fn probe(&self) -> Option<Entry> {
+        let entry = self.table.probe(self.board.hash())?;
+        Some(Entry { score: entry.score.seen_from(self.board.ply() as i32), ..entry })
+    }
+}

@@ -1,0 +1,90 @@
+//! The network's integer vectors. Their methods compile to vector instructions as they stand.
+
+use std::array;
+
+use crate::base::Color;
+use crate::renju::eval::dimensions::LANES;
+use crate::renju::eval::layout::{LARGEST_ACTIVATION, swapped};
+
+/// Rows, and all that is computed from them, are in units of 2^-7.
+pub const ACTIVATION_BITS: u32 = 7;
+
+pub const fn activation(value: f32) -> i16 {
+    (value * (1 << ACTIVATION_BITS) as f32) as i16
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub struct Row(pub [i16; LANES]);
+
+impl Row {
+    pub const ZERO: Row = Row([0; LANES]);
+
+    #[inline(always)]
+    fn combine(mut self, other: &Row, operation: impl Fn(i16, i16) -> i16) -> Row {
+        for lane in 0..LANES {
+            self.0[lane] = operation(self.0[lane], other.0[lane]);
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub fn plus(self, other: &Row) -> Row {
+        self.combine(other, i16::wrapping_add)
+    }
+
+    #[inline(always)]
+    pub fn minus(self, other: &Row) -> Row {
+        self.combine(other, i16::wrapping_sub)
+    }
+
+    /// Each lane times its factor, which is in units of 2^-16.
+    #[inline(always)]
+    pub fn scaled(self, factors: &Row) -> Row {
+        self.combine(factors, |value, factor| ((i32::from(value) * i32::from(factor)) >> 16) as i16)
+    }
+
+    #[inline(always)]
+    pub fn shifted_left(self, bits: u32) -> Row {
+        self.combine(&self, |value, _| value << bits)
+    }
+
+    #[inline(always)]
+    pub fn clamped(self, most: i16) -> Row {
+        self.combine(&self, |value, _| value.max(0).min(most))
+    }
+
+    /// A point's activation, from its sum.
+    #[inline(always)]
+    pub fn rectified(self) -> Row {
+        self.clamped(activation(LARGEST_ACTIVATION))
+    }
+
+    /// Turns a row from Black's side to `color`'s, or back.
+    pub fn seen_by(self, color: Color) -> Row {
+        if color == Color::Black { self } else { Row(swapped(self.0)) }
+    }
+}
+
+/// One block of inputs to one block of outputs. For each pair of inputs and each output, the two weights are
+/// side by side.
+#[repr(align(64))]
+pub struct Matrix(pub [[[i16; 2]; LANES]; LANES / 2]);
+
+impl Matrix {
+    /// `column` gives the weights from one input to every output.
+    pub fn from_columns(column: impl Fn(usize) -> Row) -> Matrix {
+        Matrix(array::from_fn(|pair| {
+            let (even, odd) = (column(2 * pair), column(2 * pair + 1));
+            array::from_fn(|output| [even.0[output], odd.0[output]])
+        }))
+    }
+}
+
+/// Two neighbouring inputs in one word, as a [`Matrix`] pairs their weights.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn input_pair(input: &Row, pair: usize) -> i32 {
+    let [low, high] = [input.0[2 * pair].to_le_bytes(), input.0[2 * pair + 1].to_le_bytes()];
+    i32::from_le_bytes([low[0], low[1], high[0], high[1]])
+}

@@ -1,0 +1,105 @@
+//! The weights laid out for searching.
+
+use std::array;
+use std::sync::{LazyLock, OnceLock};
+
+use super::head::{Head, as_activations};
+use super::kernel::row::Row;
+use super::layout::Layout;
+use super::terms::PolicyTerms;
+use super::view::View;
+use super::weights::Weights;
+use crate::base::Color;
+use crate::renju::cell::Direction;
+use crate::renju::pattern::Patterns;
+use crate::renju::rule::Rule;
+
+/// For one rule set.
+pub struct Network {
+    /// For straight lines and for diagonals, the row of each of the rule's patterns. Mirror images share one,
+    /// and so do all the lines that are of no use, which keeps the rows in cache.
+    row_numbers: [Vec<u16>; 2],
+    /// By block and row number: what a line means to both colours, as Black sees it.
+    pub rows: Vec<Vec<Row>>,
+    /// By the colour to move.
+    pub heads: [Head; 2],
+    pub terms: Box<PolicyTerms>,
+}
+
+/// For each colour that has a use for a line, its two rows in the weights.
+type LineRows = [Option<[usize; 2]>; 2];
+
+impl Network {
+    fn new(weights: &Weights, rule: Rule) -> Network {
+        let (layout, patterns) = (Layout::new(weights.dimensions), Patterns::of(rule));
+        let mut rows = vec![vec![Row::ZERO]; weights.dimensions.blocks()];
+        let mut row_numbers = [Vec::new(), Vec::new()];
+        for (direction, numbers) in [Direction::Row, Direction::Rising].into_iter().zip(&mut row_numbers) {
+            for (pattern, segment) in patterns.examples().enumerate() {
+                if let Some(&number) = numbers.get(patterns.mirror(pattern)) {
+                    numbers.push(number);
+                    continue;
+                }
+                let views = View::both(segment);
+                let line_rows = Color::BOTH.map(|color| {
+                    layout.line_rows(
+                        rule,
+                        color,
+                        direction,
+                        views[color.index()],
+                        patterns.shape(segment, color),
+                    )
+                });
+                if line_rows == [None, None] {
+                    numbers.push(0);
+                    continue;
+                }
+                numbers.push(u16::try_from(rows[0].len()).expect("no rule has so many patterns"));
+                for (block, rows) in rows.iter_mut().enumerate() {
+                    rows.push(joint_row(weights, line_rows, block));
+                }
+            }
+        }
+        let heads = Color::BOTH.map(|mover| Head::new(weights, &layout, rule, mover));
+        Network { row_numbers, rows, heads, terms: PolicyTerms::new(weights, &layout, rule) }
+    }
+
+    /// By [`Patterns::number`].
+    #[inline(always)]
+    pub fn row_numbers(&self, direction: Direction) -> &[u16] {
+        &self.row_numbers[usize::from(direction.is_diagonal())]
+    }
+}
+
+fn joint_row(weights: &Weights, line_rows: LineRows, block: usize) -> Row {
+    let mut joint = Row::ZERO;
+    for (color, rows) in Color::BOTH.into_iter().zip(line_rows) {
+        let Some(rows) = rows else { continue };
+        let [view, shape] = rows.map(|row| &weights.vectors[row + block]);
+        let sum = array::from_fn(|lane| i32::from(view[lane]) + i32::from(shape[lane]));
+        joint = joint.plus(&as_activations(sum).seen_by(color));
+    }
+    joint
+}
+
+/// Weights made ready for searching, for each rule set when it is first played.
+pub struct Evaluator {
+    weights: Weights,
+    networks: [OnceLock<Network>; Rule::ALL.len()],
+}
+
+impl Evaluator {
+    pub fn new(weights: Weights) -> Evaluator {
+        Evaluator { weights, networks: Default::default() }
+    }
+
+    /// Unpacked at the first call.
+    pub fn built_in() -> &'static Evaluator {
+        static BUILT_IN: LazyLock<Evaluator> = LazyLock::new(|| Evaluator::new(Weights::built_in()));
+        &BUILT_IN
+    }
+
+    pub(super) fn network(&self, rule: Rule) -> &Network {
+        self.networks[rule as usize].get_or_init(|| Network::new(&self.weights, rule))
+    }
+}

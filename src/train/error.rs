@@ -1,0 +1,23 @@
+//! What can end a training run.
+
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: String },
+    #[error("cannot allocate a search table: {0}")]
+    Memory(io::Error),
+}
+
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Error {
+        Error::Memory(cause)
+    }
+}
+
+pub fn fault(path: &Path, cause: impl Display) -> Error {
+    Error::File { path: path.into(), cause: cause.to_string() }
+}

@@ -1,0 +1,90 @@
+//! The floating-point steps of the network, which give the same bits on every platform.
+
+use super::gradient::Gradient;
+use crate::renju::eval::LANES;
+use crate::train::adam::Vector;
+
+/// Good to 0.02%.
+#[inline(always)]
+pub fn exp2(power: f32) -> f32 {
+    let power = power.clamp(-60.0, 60.0);
+    let (whole, part) = (power.floor(), power - power.floor());
+    f32::from_bits(((whole as i32 + 127) as u32) << 23)
+        * (1.0 + part * (0.695_9 + part * (0.224_9 + part * 0.079_2)))
+}
+
+#[inline(always)]
+pub fn win_rate(bits: f32) -> f32 {
+    1.0 / (1.0 + exp2(-bits))
+}
+
+#[inline(always)]
+pub fn product(mut one: Vector, other: &Vector) -> Vector {
+    for (one, other) in one.0.iter_mut().zip(other.0) {
+        *one *= other;
+    }
+    one
+}
+
+#[inline(always)]
+pub fn scaled(vector: Vector, factor: f32) -> Vector {
+    product(vector, &Vector([factor; LANES]))
+}
+
+#[inline(always)]
+pub fn clamped(mut vector: Vector, least: f32, most: f32) -> Vector {
+    for lane in &mut vector.0 {
+        *lane = lane.clamp(least, most);
+    }
+    vector
+}
+
+/// The gradient before a clamp from zero to `most`, given the one after it. A saturated lane may still be
+/// pulled down.
+#[inline(always)]
+pub fn back_through_clamp(mut gradient: Vector, output: &Vector, most: f32) -> Vector {
+    for (gradient, output) in gradient.0.iter_mut().zip(output.0) {
+        let passes = (output > 0.0) & ((output < most) | (*gradient > 0.0));
+        *gradient = if passes { *gradient } else { 0.0 };
+    }
+    gradient
+}
+
+/// Adds a layer's products to `outputs`. `columns` has a row of the outputs' length for each input.
+#[inline(always)]
+pub fn through_layer(columns: &[Vector], inputs: &[Vector], outputs: &mut [Vector]) {
+    let blocks = outputs.len();
+    for (block, output) in outputs.iter_mut().enumerate() {
+        let mut sum = *output;
+        for (input, columns) in inputs.iter().zip(columns.chunks_exact(LANES * blocks)) {
+            for (lane, factor) in input.0.into_iter().enumerate() {
+                sum.add_scaled(factor, &columns[lane * blocks + block]);
+            }
+        }
+        *output = sum;
+    }
+}
+
+/// From the gradient of a layer's outputs, adds to those of its columns and of its inputs.
+#[inline(always)]
+pub fn back_through_layer(
+    (columns, column_gradients): (&[Vector], &mut [Gradient]),
+    (inputs, input_gradients): (&[Vector], &mut [Vector]),
+    output_gradients: &[Vector],
+) {
+    let blocks = output_gradients.len();
+    for input in 0..columns.len() / blocks {
+        let (block, lane) = (input / LANES, input % LANES);
+        let value = inputs[block].0[lane];
+        // Every input is rectified, so one that is zero passes nothing back.
+        if value == 0.0 {
+            continue;
+        }
+        let mut products = Vector::ZERO;
+        for (index, gradient) in (input * blocks..).zip(output_gradients) {
+            column_gradients[index].add_scaled(value, gradient);
+            products.add(&product(columns[index], gradient));
+        }
+        input_gradients[block].0[lane] += products.sum();
+    }
+}

@@ -1,0 +1,112 @@
+use super::games::{Game, Sample};
+use super::learner::Learner;
+use super::math::win_rate;
+use super::measure::quality;
+use super::model::Pass;
+use super::selfplay::play_game;
+use super::start::{in_floats, random_parameters, resized_parameters};
+use crate::base::{Move, Random, Score};
+use crate::cpu::{Backend, with_widest_token};
+use crate::renju::eval::layout::Layout;
+use crate::renju::eval::{Accumulator, BIT, Dimensions, Evaluator, Weights};
+use crate::renju::{Board, Cell, Player, Position, candidates};
+use crate::search::with_own_tables;
+use crate::train::Round;
+
+/// Has every kind of layer, and more than one block in each.
+const FULL: Dimensions = Dimensions { width: 64, hidden: 64, regions: true, mixing: true };
+
+fn some_games() -> Vec<Game> {
+    let round = Round::parse("nodes=100", crate::game::Game::RENJU).unwrap();
+    let play =
+        |seed| with_own_tables(0, |shared| play_game(shared, Player::built_in(), round, &mut Random(seed)));
+    (0..12).map(|seed| play(seed).unwrap()).collect()
+}
+
+fn samples_of(games: &[Game]) -> Vec<Sample<'_>> {
+    games.iter().flat_map(|game| game.samples(0)).collect()
+}
+
+fn fitted(backend: Backend, dimensions: Dimensions, samples: &[Sample], steps: usize) -> Weights {
+    let layout = Layout::new(dimensions);
+    let mut learner = Learner::new(layout.clone(), random_parameters(&layout, &mut Random(1)));
+    for step in 0..steps {
+        with_widest_token!(backend, |cpu| learner.step(cpu, samples, (step as f32 / 80.0).min(0.5)));
+    }
+    learner.weights()
+}
+
+/// The search's value in bits, and its policy as probabilities.
+fn search_answers(evaluator: &Evaluator, sample: &Sample) -> (f32, Vec<f32>) {
+    // The moves are replayed, since the policy knows the last two.
+    let mut board = Board::new(&Position::new(sample.game.rule, sample.game.size));
+    let mut accumulator = Accumulator::new(evaluator, Backend::PORTABLE, &board);
+    for ply in &sample.game.plies[..usize::from(sample.ply)] {
+        board.play(Cell::from_move(Move::Place(ply.played)));
+    }
+    let mut logs = Vec::new();
+    accumulator.policy(&board, &candidates(&board), |_, log| logs.push(log));
+    let top = logs.iter().copied().max().unwrap_or(0);
+    let odds: Vec<f32> = logs.iter().map(|log| ((log - top) as f32 / BIT as f32).exp2()).collect();
+    let total: f32 = odds.iter().sum();
+    let bits = accumulator.evaluate(&board).points() as f32 / Score::POINTS_PER_BIT as f32;
+    (bits, odds.iter().map(|odds| odds / total).collect())
+}
+
+#[test]
+fn the_search_s_integers_give_the_trainer_s_values_and_moves() {
+    let games = some_games();
+    let samples = samples_of(&games);
+    for weights in [Weights::built_in(), fitted(Backend::detect(), FULL, &samples, 30)] {
+        let (parameters, mut pass) = (in_floats(&weights), Pass::new(Layout::new(weights.dimensions)));
+        let evaluator = Evaluator::new(weights);
+        for sample in &samples {
+            pass.forward(&parameters, sample);
+            let (bits, policy) = search_answers(&evaluator, sample);
+            assert!((win_rate(bits) - win_rate(pass.bits)).abs() < 0.06, "{bits} against {}", pass.bits);
+            assert_eq!(policy.len(), pass.policy().len());
+            for (rounded, exact) in policy.iter().zip(pass.policy()) {
+                assert!((rounded - exact).abs() < 0.06, "{rounded} against {exact}");
+            }
+        }
+    }
+}
+
+#[test]
+fn steps_on_one_batch_learn_its_values_and_moves() {
+    let games = some_games();
+    let samples = samples_of(&games);
+    let before = quality(&Weights::untrained(), &samples);
+    for dimensions in [Dimensions::SMALLEST, FULL] {
+        let after = quality(&fitted(Backend::detect(), dimensions, &samples, 200), &samples);
+        assert!(after.error < before.error / 3.0, "{} against {}", after.error, before.error);
+        assert!(after.policy_accuracy > 0.8, "{}", after.policy_accuracy);
+    }
+}
+
+#[test]
+fn a_fit_is_the_same_on_every_backend_and_any_number_of_threads() {
+    let games = some_games();
+    let samples = samples_of(&games);
+    let on = |backend, threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| fitted(backend, FULL, &samples, 4))
+    };
+    let portable = on(Backend::PORTABLE, 1);
+    for (backend, threads) in Backend::available().zip([3, 11, 64]) {
+        assert!(on(backend, threads) == portable, "{backend:?}");
+    }
+}
+
+#[test]
+fn a_network_that_has_just_grown_gives_its_old_answers() {
+    let games = some_games();
+    let samples = samples_of(&games);
+    let small = fitted(Backend::detect(), Dimensions::SMALLEST, &samples, 30);
+    let layout = Layout::new(FULL);
+    let grown = Learner::new(layout.clone(), resized_parameters(&small, &layout, &mut Random(2))).weights();
+    let [small, grown] = [small, grown].map(Evaluator::new);
+    for sample in &samples {
+        assert_eq!(search_answers(&small, sample), search_answers(&grown, sample));
+    }
+}
