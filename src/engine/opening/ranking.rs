@@ -143,9 +143,12 @@ impl Ranker<'_> {
         for (index, first) in firsts.iter().enumerate() {
             let Ok(next) = position.after(Move::Place(first.point)) else { continue };
             let replies = by_nearness(&next, legal_points(&next));
-            let nearest =
-                self.nearest(&next, replies, 1, reply_distance, effort.part(index, firsts.len()))?;
-            if let Some(&reply) = nearest.first()
+            let for_pair = effort.part(index, firsts.len());
+            let nearest = self.nearest(&next, replies, 1, reply_distance, for_pair.part(0, 2))?;
+            // The nearest of many shallow scores is often a lucky one, so the pairs are judged by a deeper search.
+            let chosen: Vec<Point> = nearest.iter().map(|reply| reply.point).collect();
+            let checked = self.best(&next, &chosen, 1, for_pair.part(1, 2))?;
+            if let Some(&reply) = checked.first()
                 && reply_distance(reply) < least_distance
             {
                 least_distance = reply_distance(reply);
