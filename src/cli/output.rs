@@ -34,10 +34,20 @@ pub fn check_extension(path: &Path, written: &[&str]) -> Result<(), UsageError> 
     Err(UsageError(format!("{name} names a format that this command cannot write; it writes {written}")))
 }
 
+/// With `-` as the device that stands for stdin.
+fn system_path(input: &Path) -> &Path {
+    if input.as_os_str() == "-" { Path::new("/dev/stdin") } else { input }
+}
+
 /// Whether `input`, where `-` is stdin, is the file `output` by any path or link.
 pub fn is_read_from(input: &Path, output: &Path) -> bool {
-    let input = if input.as_os_str() == "-" { Path::new("/dev/stdin") } else { input };
-    is_same_file(input, output)
+    is_same_file(system_path(input), output)
+}
+
+/// Whether `input` is a pipe, or anything else that does not tell which file its bytes came from.
+fn has_unknown_origin(input: &Path) -> bool {
+    let is_stream = input.as_os_str() == "-" || is_special_file(input);
+    is_stream && !system_path(input).is_file()
 }
 
 /// Keeps a file that is about to be replaced as `FILE.~N~`.
@@ -134,14 +144,17 @@ impl Output {
         if let Target::File { path, draft, is_empty } = &self.target {
             let has_faults = exit_code != ExitCode::SUCCESS;
             let is_partial = self.interrupt.is_raised();
-            let is_input = records.paths().iter().any(|input| is_read_from(input, path));
+            let inputs = records.paths();
+            let is_input = inputs.iter().any(|input| is_read_from(input, path));
+            let may_be_input = inputs.iter().any(|input| has_unknown_origin(input));
+            let leaves_games_out = has_faults || records.is_selective();
             if (*is_empty && (has_faults || is_partial)) || (is_input && has_faults) {
                 stderr::complain(format_args!("{} was not written", path.display()));
             } else {
                 // The lock is held to the end, so that an interrupt cannot cut the replacement short.
                 let mut draft = lock(draft);
                 let whole = draft.take().ok_or(Interrupted)?;
-                if is_input || is_partial {
+                if is_input || is_partial || (may_be_input && leaves_games_out) {
                     keep_backup(path)?;
                 }
                 whole.commit().with_context(|| cannot_write(path))?;

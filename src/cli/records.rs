@@ -161,6 +161,11 @@ impl Records {
         self.inputs.is_empty() && self.file.is_empty()
     }
 
+    /// Whether the options leave games or moves out.
+    pub fn is_selective(&self) -> bool {
+        self.pick.is_some() || self.until.is_some()
+    }
+
     fn sources(&self) -> Result<Vec<Source>, UsageError> {
         if !self.is_unspecified() {
             let arguments = batch::rejoined(&self.inputs).into_iter().map(Source::of);

@@ -78,6 +78,8 @@ fn an_input_that_is_replaced_is_kept_and_stays_private() {
         "monoku convert --pick 2 c.txt --out c.txt",
         "monoku convert --pick 2 --file ./c.txt --out \"$PWD/c.txt\"",
         "monoku convert --pick 2 --out c.txt < c.txt",
+        "cat c.txt | monoku convert --pick 2 --out c.txt",
+        "cat c.txt | monoku convert --until 1 /dev/stdin --out c.txt",
         "monoku convert f5 - --out c.txt < c.txt",
         "ln -s c.txt link.txt; monoku convert --pick 2 c.txt --out link.txt; rm link.txt",
         "ln c.txt link.txt; monoku convert --pick 2 link.txt --out c.txt; rm link.txt",
@@ -107,7 +109,7 @@ fn any_other_file_is_simply_replaced_and_a_device_is_written_to() {
     let folder = Folder::new();
     folder.write("c.txt", GAMES);
     let finished =
-        folder.run("monoku convert f5 --out c.txt; monoku convert --to moves d3 --out /dev/stdout");
+        folder.run("echo f5 | monoku convert --out c.txt; monoku convert --to moves d3 --out /dev/stdout");
     assert_eq!((folder.read("c.txt").as_str(), finished.stdout.as_str()), ("f5\n", "d3\n"));
     assert_eq!(folder.names(), ["c.txt"]);
 }
