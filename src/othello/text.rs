@@ -76,8 +76,14 @@ pub fn parse_board(scanner: &mut Scanner) -> Result<Position, ParseError> {
     }
     // The nearest size is taken to be the one meant, counting the cells after any stray symbol too.
     let is_whole = SIZES.iter().any(|size| usize::from(*size).pow(2) + 1 == symbols.len());
-    let later = scanner.rest().chars().take_while(|symbol| !symbol.is_ascii_digit() && *symbol != ';');
-    let meant = symbols.len() + if is_whole { 0 } else { later.filter(|&symbol| is_cell(symbol)).count() };
+    let later = scanner.rest().chars().take_while(|symbol| !symbol.is_ascii_digit());
+    let later_cells = if is_whole {
+        // A remark may follow, whose letters are no cells.
+        later.filter(|&symbol| "-XO".contains(symbol)).count()
+    } else {
+        later.take_while(|&symbol| symbol != ';').filter(|&symbol| is_cell(symbol)).count()
+    };
+    let meant = symbols.len() + later_cells;
     let distance = |size: &u8| (usize::from(*size).pow(2) + 1).abs_diff(meant);
     let open = SIZES.into_iter().min_by_key(distance).and_then(Geometry::open).unwrap_or(Geometry::PLAIN);
     let (cells, found) = (open.squares() as usize, symbols.len());

@@ -74,8 +74,12 @@ pub fn side_to_move(line: &str) -> Option<(Color, String)> {
     if scanner.peek().is_some_and(|next| next.is_ascii_alphanumeric()) {
         return None;
     }
+    let mut labelled = scanner.clone();
+    labelled.take_while(|symbol| symbol.is_whitespace() || symbol == ':');
+    if eat_any(&mut labelled, &AFTER) {
+        scanner = labelled;
+    }
     scanner.skip_space();
-    eat_any(&mut scanner, &AFTER);
     let rest = scanner.rest();
     let goes_on_with_moves = scanner.next_move().is_ok();
     goes_on_with_moves.then(|| (color, rest.to_string()))

@@ -97,7 +97,7 @@ fn read_move(text: &str) -> Option<WrittenMove> {
     let mut scanner = Scanner::new(&name);
     let mv = scanner.take_move().filter(|_| scanner.rest().is_empty())?;
     let color = Color::from_name(mover.trim())?;
-    (!mark.contains('(')).then(|| WrittenMove {
+    (!mark.contains(['(', ')'])).then(|| WrittenMove {
         color: Some(color),
         comment: mark.trim().into(),
         ..mv.into()

@@ -59,6 +59,8 @@ pub enum RecordError {
         "line {0} could go on with the game before it or start another; say which with --lines joined or --lines games"
     )]
     UnclearLines(usize),
+    #[error("the column {0} may hold the game's moves or others; name it Black, White or Best")]
+    UnclearColumn(String),
     #[error("not a game record, or UTF-16 that needs --encoding; the formats are {FORMATS}")]
     NotText,
     #[error("no game was found; the formats are {FORMATS}")]

@@ -52,6 +52,7 @@ fn false_and_damaged_proofs_are_refused_with_their_place_and_cause() {
         ("(;PL[B]\n;W[hh])", "line 2, column 1: expected one move by black"),
         ("(;PL[B];B[zz])", "\"zz\" is not a point of the board"),
         ("(;AB[aa]AW[aa]PL[B])", "a15 has two stones"),
+        ("(;AB[eh][fh][gh]AE[fh]PL[B];B[hh])", "f8 has two stones, or is both set and erased"),
         ("(;SZ[99]PL[B])", "sizes 5 to 22"),
         ("(;PROOF[2])", "needs a newer monoku"),
         ("(;PL[B];B[hh", "never closed"),

@@ -44,6 +44,8 @@ pub struct NextLine<'a> {
 /// What trying the line both ways shows.
 struct Trial {
     is_narrow: bool,
+    /// The game so far is a position without moves.
+    follows_a_set_up: bool,
     is_legal_joined: bool,
     /// How many of its moves are legal from the start.
     reach_alone: usize,
@@ -82,13 +84,13 @@ pub fn judge(draft: &Draft, line: &NextLine, hints: &Hints) -> Verdict {
     let alone = fit_any(hints, game, line.moves);
     let trial = Trial {
         is_narrow: line.moves.len().max(draft.last_width) <= NARROW && !draft.moves.is_empty(),
+        follows_a_set_up: draft.moves.is_empty(),
         is_legal_joined: !draft.is_spoiled() && draft.replay(hints, line.moves).is_ok(),
         reach_alone: alone.as_ref().map_or_else(|error| error.reach(), |_| line.moves.len()),
         is_whole_game: alone.is_ok_and(|record| record.end().outcome().is_some()),
     };
     let is_after_words = line.between != Between::Nothing && !is_numbered_on;
-    let follows_a_set_up = draft.moves.is_empty();
-    let is_expected = trial.is_legal_joined && (line.number.is_some() || follows_a_set_up);
+    let is_expected = trial.is_legal_joined && (line.number.is_some() || trial.follows_a_set_up);
     if (is_expected || trial.is_narrow) && !is_after_words {
         Verdict::GoesOn
     } else if game.is_none_or(|game| game == Game::Othello) {
@@ -109,7 +111,7 @@ fn in_othello(line: &NextLine, trial: &Trial, is_after_words: bool, hints: &Hint
     }
     let is_legal_alone = trial.reach_alone == line.moves.len();
     match (trial.is_legal_joined, is_legal_alone) {
-        (true, true) if trial.is_narrow => Verdict::Unclear,
+        (true, true) if trial.is_narrow || trial.follows_a_set_up => Verdict::Unclear,
         (_, true) => Verdict::StartsAnother,
         (true, false) => Verdict::GoesOn,
         // The line is faulty, or of the other game.

@@ -3,13 +3,10 @@
 //! A word may stand beside moves if it cannot be a move with a slip in it. A move after such a word may be
 //! the game's or the remark's, so it is an error, unless a move number sets it apart.
 
-use super::token::{Context, Kind, Token, is_east_asian, tokens};
+use super::token::{COLORS, Context, Kind, Token, is_among, is_choice_word, is_east_asian, tokens};
 use crate::base::{Move, ParseError, excerpt, plain};
 
-/// They name the mover, or a choice of colour in an opening.
-const COLORS: [&str; 5] = ["black", "white", "黒", "黑", "白"];
 const MOVER_LETTERS: [&str; 4] = ["B", "W", "X", "O"];
-const CHOICES: [&str; 4] = ["swap", "swap2", "stay", "交换"];
 /// A sentence may name so many points.
 const MOST_POINTS_IN_PROSE: usize = 2;
 
@@ -104,10 +101,6 @@ fn is_counting_word(word: &str) -> bool {
     is_name || ["st", "nd", "rd", "th"].contains(&word.trim_start_matches(is_digit))
 }
 
-fn is_among(word: &str, known: &[&str]) -> bool {
-    known.iter().any(|known| word.eq_ignore_ascii_case(known))
-}
-
 impl Line {
     fn text_of(&self, first: &Token, last: &Token) -> String {
         let text: String = self.symbols[first.span.start..last.span.end].iter().collect();
@@ -123,8 +116,7 @@ impl Line {
     }
 
     fn is_choice(&self, token: &Token) -> bool {
-        let word = self.word(token);
-        token.kind == Kind::Word && (is_among(&word, &COLORS) || is_among(&word, &CHOICES))
+        token.kind == Kind::Word && is_choice_word(&self.word(token))
     }
 
     /// `--` and `PS` before words are no passes.
@@ -322,9 +314,11 @@ impl Walk<'_> {
         let has_digit = |word: &str| word.contains(|symbol: char| symbol.is_ascii_digit());
         let is_damaged =
             |token: &&Token| has_digit(&line.word(token)) && !is_counting_word(&line.word(token));
+        let has_number = tokens.iter().any(|token| matches!(token.kind, Kind::Number(_)));
+        let may_be_a_split_move = has_number && word.len() == 1;
         if let Some(damaged) = words().find(is_damaged) {
             self.reject(damaged);
-        } else if !words().any(|token| is_real_word(&line.word(token))) {
+        } else if may_be_a_split_move || !words().any(|token| is_real_word(&line.word(token))) {
             self.reject(first);
         } else if !self.has_moves()
             && end < line.tokens.len()

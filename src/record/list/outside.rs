@@ -9,6 +9,8 @@ use crate::record::error::RecordError;
 use crate::record::sink::{Halt, Sink};
 use crate::record::tree::append_line;
 
+const EXTRA_BRACKET: &str = "this ) closes nothing, so the games before it may be variations of one";
+
 /// Whether `line` has the `B[` of SGF and GGF.
 fn has_move_property(line: &str) -> bool {
     let is_name = |before: &str| {
@@ -52,6 +54,8 @@ pub fn each_bracketed_game(
     mut read: impl FnMut(BracketedGame, &mut Sink) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
     let mut held: Option<BracketedGame> = None;
+    // Some writers end every game with a `)` too many, which does no harm.
+    let mut has_exact_game = false;
     loop {
         let Bracketed { before, game } = match text.next_game(escapes) {
             Ok(next) => next,
@@ -60,8 +64,13 @@ pub fn each_bracketed_game(
                 return Err(error.into());
             }
         };
-        let remarks = remarks_in(before.0, &before.1);
+        let mut remarks = remarks_in(before.0, &before.1);
         if let Some(mut last) = held.take() {
+            let has_extra_bracket = before.1.trim_start().starts_with(')');
+            if has_extra_bracket && has_exact_game {
+                remarks = Err((before.0, RecordError::Malformed(EXTRA_BRACKET)));
+            }
+            has_exact_game |= !has_extra_bracket;
             if let (None, Ok(postscript)) = (&game, &remarks) {
                 append_line(&mut last.remarks, postscript);
             }

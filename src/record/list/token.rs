@@ -8,6 +8,9 @@ use crate::record::ending::Ending;
 /// What may stand between moves, besides spaces, brackets and a single dash.
 const PUNCTUATION: &str = ",.;/|>*+=\"'}";
 const TIME_UNITS: [&str; 5] = ["ms", "sec", "s", "秒", "%"];
+/// They name the mover, or a choice of colour in an opening.
+pub const COLORS: [&str; 5] = ["black", "white", "黒", "黑", "白"];
+const CHOICES: [&str; 4] = ["swap", "swap2", "stay", "交换"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -52,6 +55,14 @@ pub struct Context {
 /// Chinese, Japanese and Korean need no space before a move, and their words may be one character long.
 pub fn is_east_asian(symbol: char) -> bool {
     symbol >= '\u{2e80}' && symbol.is_alphabetic()
+}
+
+pub fn is_among(word: &str, known: &[&str]) -> bool {
+    known.iter().any(|known| word.eq_ignore_ascii_case(known))
+}
+
+pub fn is_choice_word(word: &str) -> bool {
+    is_among(word, &COLORS) || is_among(word, &CHOICES)
 }
 
 fn is_in_word(symbol: char) -> bool {
@@ -101,11 +112,33 @@ pub fn tokens(line: &str, context: &mut Context) -> Vec<Token> {
     lexer.tokens
 }
 
-/// The kinds in a piece of a line, within which nothing is a remark.
-fn inner_kinds(text: &str) -> Vec<Kind> {
+/// The tokens in a piece of a line, within which nothing is a remark.
+fn inner_tokens(text: &str) -> Vec<Token> {
     let mut lexer = Lexer { searched_to: usize::MAX, ..Lexer::new(text, Context::default()) };
     lexer.run();
-    lexer.tokens.iter().map(|token| token.kind).collect()
+    lexer.tokens
+}
+
+fn inner_kinds(text: &str) -> Vec<Kind> {
+    inner_tokens(text).iter().map(|token| token.kind).collect()
+}
+
+/// Whether `text` has moves, and outside brackets no words but an opening's choices.
+fn reads_as_play(text: &str) -> bool {
+    let symbols: Vec<char> = text.chars().collect();
+    let (mut depth, mut has_move) = (0usize, false);
+    for token in inner_tokens(text) {
+        match token.kind {
+            Kind::Open => depth += 1,
+            Kind::Close => depth = depth.saturating_sub(1),
+            Kind::Move(_) => has_move = true,
+            Kind::Word if depth == 0 && !is_choice_word(&String::from_iter(&symbols[token.span])) => {
+                return false;
+            }
+            _ => {}
+        }
+    }
+    has_move
 }
 
 /// Whether `text` names a point anywhere, even in a remark.
@@ -204,11 +237,17 @@ impl<'a> Lexer<'a> {
         self.scanner.take_char();
     }
 
-    /// The rest of the line is a remark. If it is only moves, the sign may as well be a slip.
+    /// The rest of the line is a remark. If it is only play, or the sign splits a word or a move from more
+    /// moves, the sign may as well be a slip.
     fn comment_sign(&mut self) {
-        let sign = self.scanner.peek();
+        let (sign, rest) = (self.scanner.peek(), self.scanner.rest());
         let is_inside_remark = self.searched_to == usize::MAX;
-        if is_inside_remark || is_moves_alone(&inner_kinds(self.scanner.rest())) {
+        let splits_a_token = || {
+            let after = &rest[1..];
+            let goes_on = after.starts_with(is_digit) || (after.starts_with(is_in_word) && has_point(after));
+            self.is_attached() && goes_on
+        };
+        if is_inside_remark || splits_a_token() || reads_as_play(rest) {
             self.searched_to = usize::MAX;
             return self.push_char(Kind::Unknown);
         }

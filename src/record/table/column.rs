@@ -33,6 +33,8 @@ pub enum Role {
     Number,
     /// Whose move a score sheet's row has.
     Mover,
+    /// Single moves under an unknown name, which may be the other player's.
+    Doubtful,
     Other,
 }
 
@@ -107,6 +109,9 @@ pub fn columns(names: &[String], samples: &[Vec<&str>]) -> Vec<Column> {
         }
     }
     let strongest = claims.iter().copied().max().unwrap_or(Claim::None);
+    let strongest_columns: Vec<usize> =
+        (0..claims.len()).filter(|&index| claims[index] == strongest).collect();
+    let may_lack_a_player = matches!(strongest_columns[..], [only] if !has_games(only));
     let mut columns: Vec<Column> = Vec::new();
     for ((name, cells), claim) in names.iter().zip(samples).zip(claims) {
         let stem = stem_of(name);
@@ -117,6 +122,8 @@ pub fn columns(names: &[String], samples: &[Vec<&str>]) -> Vec<Column> {
             Role::Moves
         } else if mostly(cells, is_position) {
             Role::Start
+        } else if claim == Claim::Unknown && may_lack_a_player {
+            Role::Doubtful
         } else if may_count && !comes_too_late && mostly(cells, is_count) {
             Role::Number
         } else if Fact::named(name).is_none() && mostly(cells, |cell| Color::from_name(cell).is_some()) {

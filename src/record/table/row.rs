@@ -29,7 +29,7 @@ impl<'a> Row<'a> {
         let is_fact = move |index| match layout.role(index) {
             Some(Role::Moves | Role::Start) => false,
             Some(Role::Number | Role::Mover) => !layout.is_sheet,
-            Some(Role::Other) | None => true,
+            Some(Role::Doubtful | Role::Other) | None => true,
         };
         let cells =
             self.cells.iter().enumerate().filter(move |&(index, cell)| is_fact(index) && !cell.is_empty());
@@ -60,10 +60,13 @@ impl<'a> Row<'a> {
         self.cells.iter().enumerate().find_map(|(index, cell)| {
             let role = self.layout.role(index);
             let is_comment = Fact::named(self.layout.name(index)) == Some(Fact::Comment);
-            let swallows_rows = cell.lines().skip(1).any(|line| is_swallowed_row(line) && has_point(line));
+            // Trimming hides a line break at the start of a cell, but not the next row's number.
+            let own_lines = usize::from(!cell.starts_with(|first: char| first.is_ascii_digit()));
+            let swallows_rows =
+                cell.lines().skip(own_lines).any(|line| is_swallowed_row(line) && has_point(line));
             let is_stray = match role {
                 Some(Role::Moves | Role::Start) => false,
-                None => has_point(cell),
+                None | Some(Role::Number) => has_point(cell),
                 _ if swallows_rows => true,
                 _ if is_shifted && index > first_moves => are_moves(cell, 1) && has_point(cell),
                 _ if is_in_place || is_comment => false,

@@ -2,6 +2,7 @@
 
 use super::column::Role;
 use super::row::Row;
+use crate::base::excerpt;
 use crate::record::error::RecordError;
 use crate::record::header::{Fact, key_of};
 use crate::record::hints::Hints;
@@ -43,6 +44,13 @@ impl Sheet {
         let width = row.layout.columns.iter().filter(|column| column.role == Role::Moves).count();
         if width > 2 {
             draft.spoil(RecordError::Unsupported("score sheets side by side are"));
+        }
+        if let Some(column) = row.layout.columns.iter().find(|column| column.role == Role::Doubtful) {
+            draft.spoil(RecordError::UnclearColumn(excerpt(&column.name)));
+        }
+        let lacks_its_number = width == 2 && row.with_role(Role::Number).any(str::is_empty);
+        if lacks_its_number {
+            draft.spoil(RecordError::Malformed("this row has moves but no number").at_line(row.line));
         }
         if let Some(number) = number_of(row) {
             // A row of two moves may count either moves or pairs.

@@ -1,3 +1,6 @@
+mod foreign;
+mod junk;
+
 use std::ops::ControlFlow;
 
 use super::tree::Notes;
