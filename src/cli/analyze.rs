@@ -6,9 +6,12 @@ use std::time::Duration;
 use super::batch::Batch;
 use super::interrupt::Interrupt;
 use super::options::{EngineOptions, LimitOptions, up_to};
-use super::render::{self, Ticker};
+use super::render;
+use super::watch::WatchOptions;
 use crate::base::{Move, ParseError, Scanner};
 use crate::engine::{Goal, Query};
+use crate::game::Position;
+use crate::search::Limits;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
@@ -18,12 +21,20 @@ pub struct Args {
     batch: Batch,
     #[command(flatten)]
     limits: LimitOptions,
-    /// Score this many of the best moves
+    /// Search until interrupted, or until the result is proven
+    #[arg(long, conflicts_with = "LimitOptions")]
+    infinite: bool,
+    /// Othello: solve from so many empty squares, whatever the other limits
+    #[arg(long, value_name = "N")]
+    exact: Option<u32>,
+    /// Score this many of the best moves; of moves that mirror each other, only one
     #[arg(long, value_name = "N", value_parser = up_to(usize::MAX))]
     multipv: Option<usize>,
     /// Choose among these moves only, such as d3,c4
     #[arg(long, value_name = "MOVES", value_parser = parse_moves)]
     only: Option<Box<[Move]>>,
+    #[command(flatten)]
+    watch: WatchOptions,
     #[command(flatten)]
     engine: EngineOptions,
 }
@@ -33,24 +44,36 @@ fn parse_moves(text: &str) -> Result<Box<[Move]>, ParseError> {
     if moves.is_empty() { Err(Scanner::new(text).expected("a move")) } else { Ok(moves.into()) }
 }
 
+impl Args {
+    fn query(&self, position: &Position) -> Result<Query, ParseError> {
+        let lines = self.multipv.unwrap_or(1);
+        let mut query = match self.exact {
+            Some(empties) if position.is_othello_within(empties) => Query::new(Goal::Solve(lines), Limits::default()),
+            _ if self.infinite => Query::new(Goal::Lines(lines), Limits::default()),
+            _ => Query::new(Goal::Lines(lines), self.limits.limits().or_time(DEFAULT_TIME)),
+        };
+        if let Some(only) = &self.only {
+            for &mv in only {
+                position.after(mv).map_err(|cause| ParseError::new(1, format!("--only: {mv} {cause}")))?;
+            }
+            query.only = only.to_vec();
+        } else if lines > 1 {
+            query.only = position.distinct_moves().unwrap_or_default();
+        }
+        Ok(query)
+    }
+}
+
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut engine = args.engine.engine_on_all_cores()?;
-    let query = Query {
-        goal: Goal::Lines(args.multipv.unwrap_or(1)),
-        limits: args.limits.limits().or_time(DEFAULT_TIME),
-        only: args.only.as_deref().unwrap_or_default().to_vec(),
-    };
     let interrupt = Interrupt::catch_or_exit(|| {})?;
-    let exit_code = args.batch.run(None, |position| {
+    let as_list = args.multipv.is_some();
+    let exit_code = args.batch.run(None, |position, task| {
         let _searching = interrupt.postpone_exit();
         interrupt.check()?;
-        for &mv in &query.only {
-            position.after(mv).map_err(|cause| ParseError::new(1, format!("--only: {mv} {cause}")))?;
-        }
-        let mut ticker = Ticker::new();
-        let result =
-            engine.search(position, &query, &interrupt.stop_signal(), &mut |report| ticker.show(report))?;
-        Ok(render::report(&result.report, args.multipv.is_some()))
+        let query = args.query(position)?;
+        let result = args.watch.search(&mut engine, (position, &query), task, as_list, &interrupt.stop_signal())?;
+        Ok(args.watch.marked(render::report(&result.report, as_list), true))
     })?;
     Ok(interrupt.exit_code(exit_code))
 }

@@ -3,12 +3,13 @@
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use encoding_rs::{Encoding, UTF_8};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::{Value, json};
 
 use super::error::UsageError;
@@ -89,41 +90,76 @@ pub struct Answer {
     pub json: Value,
 }
 
+/// One position of a batch.
+pub struct Task<'a> {
+    pub text: &'a str,
+    /// Hidden unless the positions come from a file and stderr is a terminal.
+    pub bar: &'a ProgressBar,
+    json: bool,
+}
+
+impl Task<'_> {
+    pub fn print(&self, mut answer: Answer) -> io::Result<()> {
+        answer.json["position"] = self.text.into();
+        self.bar.suspend(|| if self.json { print_line(answer.json) } else { print_line(answer.text) })
+    }
+}
+
+/// None for what can be read only once.
+fn count_positions(path: &Path) -> Option<u64> {
+    let mut lines = PositionLines::new(open(Some(path).filter(|path| path.is_file())?).ok()?);
+    let mut count = 0;
+    while lines.next_position().ok()?.is_some() {
+        count += 1;
+    }
+    Some(count)
+}
+
 impl Batch {
     /// Prints `answer` for each position. A [`ParseError`] from it fails only that position.
     pub fn run(
         &self,
         implied: Option<Game>,
-        mut answer: impl FnMut(&Position) -> Result<Answer>,
+        mut answer: impl FnMut(&Position, &Task) -> Result<Answer>,
     ) -> Result<ExitCode> {
         let variant = self.game.variant(implied)?;
         if self.positions.is_empty() && self.file.is_none() && variant.is_none() {
             return Err(UsageError("give a position, --file, or --game for its start position".into()).into());
         }
-        self.run_on_texts(|text| answer(&self.parse(variant, text)?))
+        self.run_on_texts(|task| answer(&self.parse(variant, task.text)?, task))
     }
 
     /// Likewise, for a subcommand that reads the positions itself.
-    pub fn run_on_texts(&self, mut answer: impl FnMut(&str) -> Result<Answer>) -> Result<ExitCode> {
+    pub fn run_on_texts(&self, mut answer: impl FnMut(&Task) -> Result<Answer>) -> Result<ExitCode> {
         let mut exit_code = ExitCode::SUCCESS;
+        let bar = &self.progress_bar()?;
         self.each_text(|number, text| {
-            let result = match text {
-                Ok(text) => answer(text),
-                Err(error) => Err(error.into()),
-            };
-            match result {
-                Ok(answer) if self.json => print_line(answer.json)?,
-                Ok(answer) => print_line(answer.text)?,
-                Err(error) => {
-                    // Any other error ends the run.
-                    let fault: ParseError = error.downcast()?;
-                    self.report(number, &fault)?;
-                    exit_code = ExitCode::FAILURE;
-                }
+            let printed = text.map_err(anyhow::Error::from).and_then(|text| {
+                let task = Task { text, bar, json: self.json };
+                Ok(task.print(answer(&task)?)?)
+            });
+            if let Err(error) = printed {
+                // Any other error ends the run.
+                let fault: ParseError = error.downcast()?;
+                bar.suspend(|| self.report(number, &fault))?;
+                exit_code = ExitCode::FAILURE;
             }
+            bar.inc(1);
             Ok(())
         })?;
         Ok(exit_code)
+    }
+
+    fn progress_bar(&self) -> Result<ProgressBar> {
+        let is_typed = |path: &Path| path.as_os_str() == "-" && io::stdin().is_terminal();
+        let Some(path) = self.file.as_deref().filter(|path| io::stderr().is_terminal() && !is_typed(path)) else {
+            return Ok(ProgressBar::hidden());
+        };
+        let (bar, template) = match count_positions(path) {
+            Some(count) => (ProgressBar::new(count), "{bar:16} {pos}/{len}  {eta} left  {wide_msg}"),
+            None => (ProgressBar::no_length(), "{pos} done  {wide_msg}"),
+        };
+        Ok(bar.with_style(ProgressStyle::with_template(template)?).with_finish(ProgressFinish::AndClear))
     }
 
     /// Hands `take` each position's text, with the number of its line or argument.

@@ -15,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    args.batch.run(Some(Game::RENJU), |position| {
+    args.batch.run(Some(Game::RENJU), |position, _| {
         let Position::FiveInARow(position) = position else {
             return Err(UsageError("Othello has no fouls".into()).into());
         };

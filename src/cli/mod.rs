@@ -3,6 +3,7 @@
 mod analyze;
 mod batch;
 mod bench;
+mod check;
 mod convert;
 mod error;
 mod forbid;
@@ -22,6 +23,7 @@ mod stderr;
 mod tournament;
 mod train;
 mod verify;
+mod watch;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -61,7 +63,7 @@ enum Command {
     /// Black's foul points in Renju, each with its reason
     #[command(after_help = "Example:\n  monoku forbid 'g8 a1 i8 a3 h7 a5 h9 a7'")]
     Forbid(forbid::Args),
-    /// Renju: an opening's name, the best fifth moves, and advice under an opening rule
+    /// An opening's name; in Renju also the best fifth moves, and advice under an opening rule
     #[command(after_help = "Example:\n  monoku opening --opening-rule taraguchi-10 'h8 h9 h7 h6'")]
     Opening(opening::Args),
     /// Score every move of a game, and show the better ones

@@ -10,11 +10,12 @@ use super::batch::{Answer, Batch};
 use super::error::UsageError;
 use super::interrupt::Interrupt;
 use super::options::{EngineOptions, LimitOptions, up_to};
-use crate::base::{Color, Evaluation, Move, ParseError, Point, Scanner, Score};
-use crate::engine::{Engine, Level, Skill};
-use crate::game::{Game, GameState, Position, Seat, Variant};
+use super::render;
+use crate::base::{Color, Evaluation, Move, ParseError, Point, Scanner, Score, plain};
+use crate::engine::{Advice, Engine, Goal, Level, Query, Skill};
+use crate::game::{Game, GameState, OpeningName, Position, Seat, SpeltOut, Variant};
 use crate::renju::{self, Decision, MOST_OFFERS, NamedOpening, Notation, OpeningRule, Rule, Task};
-use crate::search::StopSignal;
+use crate::search::{Limits, StopSignal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 
@@ -28,27 +29,30 @@ pub struct Args {
     /// After four moves, the best so many fifth moves of which no two are symmetric
     #[arg(long, value_name = "N", value_parser = up_to(MOST_OFFERS))]
     offers: Option<usize>,
+    /// Rank so many of the next decisions, or without an opening rule of the next moves
+    #[arg(long, value_name = "N", value_parser = up_to(usize::MAX))]
+    multipv: Option<usize>,
     #[command(flatten)]
     limits: LimitOptions,
     #[command(flatten)]
     engine: EngineOptions,
 }
 
-/// A game, and the moves by which its opening is named.
 struct Start {
     game: GameState,
-    moves: Vec<Move>,
+    name: Option<OpeningName>,
 }
 
-/// The text with an opening's name, if it begins with one, spelt out as moves.
-fn with_name_as_moves(text: &str, size: u8) -> String {
-    let mut scanner = Scanner::new(text.trim_start());
-    match NamedOpening::named(scanner.take_while(char::is_alphabetic)) {
-        Some(named) => {
-            let [first, second, third] = named.points(size);
-            format!("{first} {second} {third} {}", scanner.rest())
-        }
-        None => text.into(),
+/// A decision with its score for the player who makes it.
+struct Choice {
+    decision: String,
+    score: Evaluation,
+}
+
+impl From<&Advice> for Choice {
+    fn from(advice: &Advice) -> Choice {
+        let score = Evaluation::of_points(Score::new(advice.points as i32));
+        Choice { decision: advice.decision.text(Notation::USUAL), score }
     }
 }
 
@@ -66,25 +70,80 @@ fn order_of(position: &renju::Position) -> Vec<Move> {
     }
 }
 
-fn stones_of(game: &GameState) -> &renju::Position {
-    let Position::FiveInARow(position) = game.position() else {
-        unreachable!("Othello is refused at the start")
+/// A position without an opening rule.
+fn read_position(text: &str, variant: Variant) -> Result<Start, ParseError> {
+    let position = variant.parse(text)?;
+    let name = match (&position, Scanner::new(text).all_moves()) {
+        (Position::Othello(_), Ok(moves)) => OpeningName::of(&variant.start(), &moves),
+        (Position::Othello(_), Err(_)) => OpeningName::of(&position, &[]),
+        (Position::FiveInARow(stones), moves) => {
+            let moves = moves.unwrap_or_else(|_| order_of(stones));
+            NamedOpening::of(&moves, stones.size()).map(OpeningName::from)
+        }
     };
-    position
+    Ok(Start { game: GameState::new(position), name })
+}
+
+fn add_line(answer: &mut Answer, line: &str) {
+    answer.text = format!("{}\n{line}", answer.text);
+}
+
+fn add_advice(answer: &mut Answer, game: &GameState, advice: &Advice) {
+    let Choice { decision, score } = advice.into();
+    let color = game.turn();
+    let player = if game.seat_to_act() == Seat::First { "first" } else { "second" };
+    add_line(answer, &format!("the {player} player, as {color}: {decision}  {score}"));
+    answer.json["advice"] =
+        json!({"player": player, "color": color, "decision": decision, "score": score.number() as i32});
+}
+
+fn add_choices(answer: &mut Answer, choices: &[Choice]) {
+    let width = choices.iter().map(|choice| choice.decision.len()).max().unwrap_or(0).max(4);
+    let mut objects = Vec::new();
+    for Choice { decision, score } in choices {
+        add_line(answer, &format!("{decision:<width$} {}", render::score_text(*score)));
+        let mut object = json!({"decision": decision});
+        render::add_score(&mut object, *score);
+        objects.push(object);
+    }
+    answer.json["choices"] = objects.into();
+}
+
+fn best_moves(
+    engine: &mut Engine,
+    position: &Position,
+    count: usize,
+    limits: Limits,
+    stop: &StopSignal,
+) -> Result<Vec<Choice>> {
+    let query = Query { goal: Goal::Lines(count), limits, only: position.distinct_moves().unwrap_or_default() };
+    let lines = engine.search(position, &query, stop, &mut |_| {})?.report.lines;
+    let choices =
+        lines.iter().filter_map(|line| Some(Choice { decision: line.pv.first()?.to_string(), score: line.score }));
+    Ok(choices.collect())
 }
 
 impl Args {
-    /// `new_game` is the game before its first move.
+    /// `new_game` is the game before its first move, unless the text is Othello's and no option says otherwise.
     fn read(&self, text: &str, new_game: &GameState) -> Result<Start, ParseError> {
-        let variant = new_game.variant();
-        let text = &with_name_as_moves(text, variant.size());
-        if new_game.opening().is_none() {
-            let game = GameState::new(variant.parse(text)?);
-            let moves = Scanner::new(text).all_moves().unwrap_or_else(|_| order_of(stones_of(&game)));
-            return Ok(Start { game, moves });
+        let (text, size) = (&plain(text), self.batch.game.size);
+        let may_be_othello = self.batch.game.game.is_none() && self.opening_rule.is_none() && self.offers.is_none();
+        let variant = match (Game::of_text(text, size), Variant::new(Game::Othello, size)) {
+            (Some(Game::Othello), Ok(othello)) if may_be_othello && othello.parse(text).is_ok() => othello,
+            _ => new_game.variant(),
+        };
+        let read = |text: &str| match new_game.opening() {
+            Some(_) => self.read_decisions(text, new_game.clone()),
+            None => read_position(text, variant),
+        };
+        match SpeltOut::for_variant(text, variant) {
+            Some(spelt) => read(&spelt.text).map_err(|error| spelt.placed(error)),
+            None => read(text),
         }
+    }
+
+    fn read_decisions(&self, text: &str, mut game: GameState) -> Result<Start, ParseError> {
         let mut scanner = Scanner::new(text);
-        let mut game = new_game.clone();
         game.read_opening(&mut scanner, Notation::USUAL)?;
         if let (Some(Task::Declare(_)), Some(count)) = (game.pending_task(), self.offers) {
             let declared = game.decide(&Decision::Declare(count), Notation::USUAL);
@@ -94,59 +153,65 @@ impl Args {
             game.play_even_a_foul(mv).map_err(|cause| ParseError::illegal(column, mv, cause))?;
         }
         scanner.finish()?;
-        Ok(Start { moves: game.moves().to_vec(), game })
+        let name = NamedOpening::of(game.moves(), game.variant().size()).map(OpeningName::from);
+        Ok(Start { game, name })
     }
 
     fn answer(&self, engine: &mut Engine, start: &Start, stop: &StopSignal) -> Result<Answer> {
-        let Start { game, moves } = start;
-        let position = stones_of(game);
-        let has_four_stones = position.stones().count() == 4;
-        if self.offers.is_some() && !has_four_stones && game.opening().is_none() {
+        let Start { game, name } = start;
+        let four_stones = match game.position() {
+            Position::FiveInARow(position) => Some(position).filter(|position| position.stones().count() == 4),
+            Position::Othello(_) => None,
+        };
+        if self.offers.is_some() && four_stones.is_none() && game.opening().is_none() {
             return Err(ParseError::new(1, "--offers needs a position of four stones").into());
         }
         let limits = self.limits.limits().or_time(DEFAULT_TIME);
+        let (id, bare_name) = (name.as_ref().and_then(|name| name.id.clone()), name.as_ref().map(|name| name.name));
+        let mut answer = Answer {
+            text: name.as_ref().map_or("unnamed".into(), OpeningName::to_string),
+            json: json!({"id": id, "name": bare_name, "offers": []}),
+        };
 
-        let named = NamedOpening::of(moves, position.size());
-        let mut json =
-            json!({"id": named.map(NamedOpening::id), "name": named.map(NamedOpening::name), "offers": []});
-        let mut lines =
-            vec![named.map_or("unnamed".into(), |named| format!("{} {}", named.id(), named.name()))];
-
-        let mut offer_count = self.offers.filter(|_| has_four_stones);
+        // The decisions that are due, best first.
+        let mut ranking = Vec::new();
         if let Some(opening) = game.opening() {
-            let skill =
-                Skill { seed: self.batch.game.seed.unwrap_or(1), at_random: false, level: Level::FULL };
-            json["advice"] = Value::Null;
-            if let Some(advice) = engine.advise(opening, skill, limits, stop)? {
-                let decision = advice.decision.text(Notation::USUAL);
-                let score = Evaluation::of_points(Score::new(advice.points as i32));
-                let color = game.turn();
-                let player = if game.seat_to_act() == Seat::First { "first" } else { "second" };
-                lines.push(format!("the {player} player, as {color}: {decision}  {score}"));
-                json["advice"] = json!({"player": player, "color": color, "decision": decision, "score": score.number() as i32});
-                if let Decision::Offer(points) = advice.decision {
-                    offer_count = offer_count.or(Some(points.len()));
-                }
-            }
+            let skill = Skill { seed: self.batch.game.seed.unwrap_or(1), at_random: false, level: Level::FULL };
+            ranking = match self.multipv {
+                Some(count) => engine.rank_decisions(opening, count, limits, stop)?,
+                None => Vec::from_iter(engine.advise(opening, skill, limits, stop)?),
+            };
+            answer.json["advice"] = Value::Null;
+        }
+        if let Some(advice) = ranking.first() {
+            add_advice(&mut answer, game, advice);
+        }
+        if let Some(count) = self.multipv {
+            let choices = match game.pending_opening() {
+                Some(_) => ranking.iter().map(Choice::from).collect(),
+                None => best_moves(engine, game.position(), count, limits, stop)?,
+            };
+            add_choices(&mut answer, &choices);
         }
 
-        if let Some(count) = offer_count {
+        let advised_offers = match ranking.first() {
+            Some(Advice { decision: Decision::Offer(points), .. }) => Some(points.len()),
+            _ => None,
+        };
+        if let (Some(position), Some(count)) = (four_stones, self.offers.or(advised_offers)) {
             let mut offers = Vec::new();
             for offer in engine.best_offers(position, count, limits, stop)? {
-                lines.push(format!("{:<4} {:>6}", offer.point, offer.score));
+                add_line(&mut answer, &format!("{:<4} {:>6}", offer.point, offer.score));
                 offers.push(json!({"move": offer.point.to_string(), "score": offer.points() as i32}));
             }
-            json["offers"] = offers.into();
+            answer.json["offers"] = offers.into();
         }
-        Ok(Answer { text: lines.join("\n"), json })
+        Ok(answer)
     }
 
     fn new_game(&self) -> Result<GameState, UsageError> {
         let usual = Game::FiveInARow(self.opening_rule.map_or(Rule::Renju, OpeningRule::usual_game));
         let variant = self.batch.game.variant(Some(usual))?.unwrap_or(Variant::usual(usual));
-        if variant.game() == Game::Othello {
-            return Err(UsageError("Othello has no opening rules".into()));
-        }
         GameState::at_start(variant, self.opening_rule).map_err(|error| UsageError(error.to_string()))
     }
 }
@@ -155,10 +220,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let new_game = args.new_game()?;
     let mut engine = args.engine.engine_on_all_cores()?;
     let interrupt = Interrupt::catch_or_exit(|| {})?;
-    let exit_code = args.batch.run_on_texts(|text| {
+    let exit_code = args.batch.run_on_texts(|task| {
         let _searching = interrupt.postpone_exit();
         interrupt.check()?;
-        let start = args.read(text, &new_game)?;
+        let start = args.read(task.text, &new_game)?;
         args.answer(&mut engine, &start, &interrupt.stop_signal())
     })?;
     Ok(interrupt.exit_code(exit_code))

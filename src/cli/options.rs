@@ -125,7 +125,7 @@ pub struct LimitOptions {
 
 impl LimitOptions {
     pub fn limits(&self) -> Limits {
-        Limits { time: self.time.map(Budget::fixed), depth: self.depth, nodes: self.nodes }
+        Limits { time: self.time.map(Budget::fixed), depth: self.depth, nodes: self.nodes, confidence: None }
     }
 }
 

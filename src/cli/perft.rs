@@ -27,7 +27,7 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut engine = args.engine.engine_on_all_cores()?;
     let method = if args.plain { PerftMethod::Plain } else { PerftMethod::Merged };
-    args.batch.run(None, |position| {
+    args.batch.run(None, |position, _| {
         let began = Instant::now();
         let count = engine.perft(position, args.depth, method)?;
         // JSON numbers stop at 64 bits here, far beyond any count that finishes.

@@ -14,7 +14,7 @@ use super::error::UsageError;
 use super::options::GameOptions;
 use super::{batch, stderr};
 use crate::base::Scanner;
-use crate::game::Game;
+use crate::game::{Game, SpeltOut, Variant};
 use crate::record::{self, Found, Hints, Lines, Record};
 
 #[derive(clap::Args)]
@@ -61,13 +61,16 @@ enum Source {
 
 impl Source {
     /// A mistyped file name must not be taken for moves.
-    fn of(argument: String) -> Source {
+    fn of(argument: String, size: u8) -> Source {
         let path = Path::new(&argument);
+        if let Some(spelt) = SpeltOut::of(&argument, size) {
+            let is_text = Scanner::new(&spelt.text).all_moves().is_ok() && !path.exists();
+            return if is_text { Source::Text(spelt.text) } else { Source::File(argument.into()) };
+        }
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         let has_extension =
             extension.len() > 1 && extension.chars().all(|letter| letter.is_ascii_alphabetic());
-        let is_moves =
-            Game::of_text(&argument, None).is_some() || Scanner::new(&argument).all_moves().is_ok();
+        let is_moves = Game::of_text(&argument, None).is_some() || Scanner::new(&argument).all_moves().is_ok();
         let is_text = argument.contains("(;") || (is_moves && !has_extension);
         if argument != "-" && is_text && !path.exists() {
             Source::Text(argument)
@@ -168,7 +171,8 @@ impl Records {
 
     fn sources(&self) -> Result<Vec<Source>, UsageError> {
         if !self.is_unspecified() {
-            let arguments = batch::rejoined(&self.inputs).into_iter().map(Source::of);
+            let size = Variant::new(Game::RENJU, self.game.size).unwrap_or(Variant::usual(Game::RENJU)).size();
+            let arguments = batch::rejoined(&self.inputs).into_iter().map(|argument| Source::of(argument, size));
             Ok(arguments.chain(self.file.iter().cloned().map(Source::File)).collect())
         } else if io::stdin().is_terminal() {
             Err(UsageError("give a file of games, or their moves".into()))

@@ -1,45 +1,14 @@
 //! Search results as text and JSON.
 
-use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::batch::Answer;
-use crate::base::Move;
+use crate::base::{Evaluation, Move};
+use crate::engine::Threats;
 use crate::renju::{Ask, Finding, Question, Solution, Verdict};
 use crate::search::{Line, Proof, Report};
-
-/// One line on a terminal's stderr that each iteration rewrites. It is wiped when dropped.
-pub struct Ticker {
-    enabled: bool,
-    width: usize,
-}
-
-impl Ticker {
-    pub fn new() -> Ticker {
-        Ticker { enabled: io::stderr().is_terminal(), width: 0 }
-    }
-
-    pub fn show(&mut self, report: &Report) {
-        let best = report.best();
-        let text =
-            format!("depth {}  {}  {}", report.depth, best.score, spaced(&best.pv[..best.pv.len().min(10)]));
-        log::info!("{text}");
-        if self.enabled {
-            self.width = self.width.max(text.len());
-            let _ = write!(io::stderr(), "\r{text:0$}", self.width);
-        }
-    }
-}
-
-impl Drop for Ticker {
-    fn drop(&mut self) {
-        if self.width > 0 {
-            let _ = write!(io::stderr(), "\r{}\r", " ".repeat(self.width));
-        }
-    }
-}
 
 fn names(moves: &[Move]) -> Vec<String> {
     moves.iter().map(Move::to_string).collect()
@@ -53,20 +22,48 @@ pub fn seconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1e6
 }
 
+fn score_json(score: Evaluation) -> Value {
+    let number = score.number();
+    if number.fract() == 0.0 { json!(number as i32) } else { json!(number) }
+}
+
+/// `score`, and in five in a row `winrate`.
+pub fn add_score(object: &mut Value, score: Evaluation) {
+    object["score"] = score_json(score);
+    if let Some(winrate) = score.winrate() {
+        object["winrate"] = json!((winrate * 1e4).round() / 1e4);
+    }
+}
+
+pub fn score_text(score: Evaluation) -> String {
+    let winrate = score.winrate().map_or(String::new(), |winrate| format!("{:>4.0}%", 100.0 * winrate));
+    format!("{score:>6}{winrate}")
+}
+
+/// The best line of one iteration, as a row of a table.
+pub fn iteration(report: &Report) -> String {
+    const MOST_MOVES: usize = 10;
+    let best = report.best();
+    let reach = match best.proof {
+        Proof::Estimate => format!("depth {}", report.depth),
+        Proof::Selective(percent) => format!("{percent}%"),
+        proof => proof.name().into(),
+    };
+    let (score, line) = (score_text(best.score), spaced(&best.pv[..best.pv.len().min(MOST_MOVES)]));
+    format!("{reach:<8} {score} {:>12} nodes {:>7.2} s  {line}", report.nodes, seconds(report.elapsed))
+}
+
 fn line_json(line: &Line) -> Value {
-    let score = line.score.number();
     let mut object = json!({
         "move": line.pv.first().map(Move::to_string),
-        "score": if score.fract() == 0.0 { json!(score as i32) } else { json!(score) },
+        "score": score_json(line.score),
         "proof": line.proof.name(),
         "pv": names(&line.pv),
     });
     if let Proof::Selective(percent) = line.proof {
         object["confidence"] = json!(percent);
     }
-    if let Some(winrate) = line.score.winrate() {
-        object["winrate"] = json!((winrate * 1e4).round() / 1e4);
-    }
+    add_score(&mut object, line.score);
     if let Some(plies) = line.score.plies_to_end() {
         object["plies_to_five"] = json!(plies);
     }
@@ -74,7 +71,6 @@ fn line_json(line: &Line) -> Value {
 }
 
 fn line_text(line: &Line) -> String {
-    let winrate = line.score.winrate().map_or(String::new(), |winrate| format!("{:>4.0}%", 100.0 * winrate));
     let (mv, pv) = match line.pv.first() {
         Some(mv) => (mv.to_string(), spaced(&line.pv)),
         None => ("-".into(), "game over".into()),
@@ -83,7 +79,7 @@ fn line_text(line: &Line) -> String {
         Proof::Selective(percent) => format!("selective {percent}%"),
         proof => proof.name().into(),
     };
-    format!("{mv:<4} {:>6}{winrate}  {proof:<8}  {pv}", line.score)
+    format!("{mv:<4} {}  {proof:<8}  {pv}", score_text(line.score))
 }
 
 /// The best line, or with `as_list` all of them.
@@ -159,4 +155,19 @@ pub fn solution(solution: &Solution, question: Question) -> Answer {
     let gap = if lines.len() > 1 { "\n" } else { "  " };
     let text = format!("{}{gap}({} nodes, {seconds:.3} s)", lines.join("\n").trim_end(), solution.nodes);
     Answer { text, json }
+}
+
+/// A line for each kind.
+pub fn threats(threats: &Threats) -> Answer {
+    let mut lines = Vec::new();
+    for alike in threats.moves.chunk_by(|one, other| one.1 == other.1) {
+        let points: Vec<Move> = alike.iter().map(|&(point, _)| Move::Place(point)).collect();
+        lines.push(format!("{:<12}  {}", alike[0].1.name(), spaced(&points)));
+    }
+    if !threats.is_complete {
+        lines.push("a limit was reached, so quiet threats may be missing".into());
+    }
+    let moves = threats.moves.iter().map(|(point, kind)| json!({"move": point.to_string(), "kind": kind.name()}));
+    let json = json!({"threats": moves.collect::<Value>(), "complete": threats.is_complete});
+    Answer { text: if lines.is_empty() { "none".into() } else { lines.join("\n") }, json }
 }

@@ -7,16 +7,19 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 
 use super::batch::Batch;
+use super::check::Expected;
 use super::error::UsageError;
 use super::interrupt::{Interrupt, lock};
 use super::options::{EngineOptions, LimitOptions};
-use super::render::{self, Ticker};
-use super::{output, stderr, verify};
+use super::watch::WatchOptions;
+use super::{output, render, stderr, verify};
 use crate::base::{Move, ParseError, Scanner, replace_file};
 use crate::engine::{Goal, Query};
 use crate::game::{Game, Position};
+use crate::othello::Selectivity;
 use crate::record::sgf;
 use crate::renju::{Ask, Question};
+use crate::search::Limits;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Mode {
@@ -35,6 +38,12 @@ struct ProverOptions {
     /// Go on until the shortest win is known
     #[arg(long)]
     shortest: bool,
+    /// Only a win in at most so many of the attacker's moves, the five included
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    within: Option<u32>,
+    /// List each move that makes a four, a three or another threat
+    #[arg(long, conflicts_with_all = ["mode", "shortest", "within", "first", "defend", "threat_depth", "proof", "all"])]
+    threats: bool,
     /// Prove or refute this first move
     #[arg(long = "move", value_name = "MOVE", value_parser = |text: &str| Scanner::new(text).one_move(), conflicts_with_all = ["all", "defend"])]
     first: Option<Move>,
@@ -50,23 +59,45 @@ struct ProverOptions {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Othello")]
+#[group(conflicts_with = "ProverOptions")]
+struct SolverOptions {
+    /// Prove only win, draw or loss
+    #[arg(long)]
+    wld: bool,
+    /// Stop once the solve is this sure: 73, 87, 95, 98, 99 or 100
+    #[arg(long, value_name = "PERCENT", value_parser = parse_confidence)]
+    confidence: Option<u8>,
+    /// Compare with the answers on each OBF line, and exit with 1 if any differs
+    #[arg(long, conflicts_with = "confidence")]
+    check: bool,
+}
+
+fn parse_confidence(text: &str) -> Result<u8, &'static str> {
+    let percent = text.trim_end_matches('%').parse().ok();
+    let level = percent.filter(|&percent| Selectivity::with_confidence(percent).confidence() == percent);
+    level.ok_or("expected 73, 87, 95, 98, 99 or 100")
+}
+
+#[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     batch: Batch,
     /// Othello: solve every move. Five in a row: find every winning move
     #[arg(long)]
     all: bool,
-    /// Othello: prove only win, draw or loss
-    #[arg(long, conflicts_with = "ProverOptions")]
-    wld: bool,
+    #[command(flatten)]
+    watch: WatchOptions,
     #[command(flatten)]
     limits: LimitOptions,
     #[command(flatten)]
     engine: EngineOptions,
     #[command(flatten)]
+    solver: SolverOptions,
+    #[command(flatten)]
     prover: Option<ProverOptions>,
     /// Check the proof trees in an SGF file by the plain rules; - is stdin
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["ProverOptions", "positions", "file", "all", "wld"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["ProverOptions", "positions", "file", "all", "SolverOptions"])]
     verify: Option<PathBuf>,
 }
 
@@ -76,7 +107,10 @@ impl Args {
             Game::Othello if self.prover.is_some() => {
                 Some("--mode and its options are for five in a row, not Othello")
             }
-            Game::FiveInARow(_) if self.wld => Some("--wld is for Othello, not five in a row"),
+            Game::FiveInARow(_) if self.solver.wld => Some("--wld is for Othello, not five in a row"),
+            Game::FiveInARow(_) if self.solver.check || self.solver.confidence.is_some() => {
+                Some("--check and --confidence are for Othello, not five in a row")
+            }
             _ => None,
         }
     }
@@ -97,6 +131,7 @@ impl Args {
             (Some(Mode::Vcf), None) => Question::VCF.threat_fours,
             (_, depth) => depth.unwrap_or(Question::VCT.threat_fours),
         };
+        question.within = options.within.map(|moves| 2 * moves - 1);
         question.shortest = options.shortest;
         question.wants_proof = options.proof.is_some();
         Ok(question)
@@ -112,7 +147,7 @@ impl Args {
         }
         let lines = if self.all { usize::MAX } else { 1 };
         Ok(match position {
-            Position::Othello(_) if self.wld => Goal::Outcome(lines),
+            Position::Othello(_) if self.solver.wld => Goal::Outcome(lines),
             Position::Othello(_) => Goal::Solve(lines),
             Position::FiveInARow(_) => Goal::Prove(question),
         })
@@ -173,19 +208,31 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     })?;
 
     let implied_game = args.prover.is_some().then_some(Game::RENJU);
-    let exit_code = args.batch.run(implied_game, |position| {
+    let limits = Limits { confidence: args.solver.confidence, ..args.limits.limits() };
+    let mut all_agree = true;
+    let exit_code = args.batch.run(implied_game, |position, task| {
         let _searching = interrupt.postpone_exit();
         interrupt.check()?;
-        let query = Query::new(args.goal(position, question)?, args.limits.limits());
-        let mut ticker = Ticker::new();
-        let result =
-            engine.search(position, &query, &interrupt.stop_signal(), &mut |report| ticker.show(report))?;
-        let Some(solution) = result.solution else { return Ok(render::report(&result.report, args.all)) };
-        if let (Some(file), Some(tree)) = (lock(&proofs).as_mut(), &solution.proof) {
-            file.trees.push(sgf::proof::write(tree));
+        let query = Query::new(args.goal(position, question)?, limits);
+        let stop = interrupt.stop_signal();
+        if let (Position::FiveInARow(board), Some(ProverOptions { threats: true, .. })) = (position, &args.prover) {
+            return Ok(args.watch.marked(render::threats(&engine.threats(board, limits, &stop)?), true));
         }
-        Ok(render::solution(&solution, question))
+        let expected = args.solver.check.then(|| Expected::parse(task.text)).transpose()?;
+        let result = args.watch.search(&mut engine, (position, &query), task, args.all, &stop)?;
+        let mut answer = match &result.solution {
+            Some(solution) => render::solution(solution, question),
+            None => render::report(&result.report, args.all),
+        };
+        if let Some(expected) = expected {
+            all_agree &= expected.judge(&result.report, args.solver.wld, &mut answer);
+        }
+        if let (Some(file), Some(tree)) = (lock(&proofs).as_mut(), result.solution.and_then(|found| found.proof)) {
+            file.trees.push(sgf::proof::write(&tree));
+        }
+        Ok(args.watch.marked(answer, true))
     });
     save_once(&proofs, interrupt.is_raised())?;
-    Ok(interrupt.exit_code(exit_code?))
+    let exit_code = exit_code?;
+    Ok(interrupt.exit_code(if all_agree { exit_code } else { ExitCode::FAILURE }))
 }

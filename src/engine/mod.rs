@@ -7,10 +7,12 @@ mod opening;
 mod perft;
 mod query;
 mod settings;
+mod threats;
 
 pub use self::core::{Engine, ResourceError};
 pub use evaluators::Evaluators;
 pub use level::{Level, Skill};
-pub use opening::Balance;
-pub use query::{Goal, Query};
+pub use opening::{Advice, Balance};
+pub use query::{Goal, Query, SearchResult};
 pub use settings::{MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
+pub use threats::Threats;

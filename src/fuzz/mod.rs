@@ -20,7 +20,7 @@ use crate::renju::{self, Notation, Opening, OpeningRule, Question};
 use crate::search::{Limits, StopSignal};
 use crate::{arena, record};
 
-const LIMITS: Limits = Limits { time: None, depth: None, nodes: Some(200) };
+const LIMITS: Limits = Limits { time: None, depth: None, nodes: Some(200), confidence: None };
 
 fn settings() -> Settings {
     Settings { threads: 1, hash_bytes: 1 << 16, backend: Backend::detect() }

@@ -1,6 +1,7 @@
 //! Telling the game from a position's text or moves.
 
 use super::kind::Game;
+use super::spelling::SpeltOut;
 use super::variant::Variant;
 use crate::base::{Move, Point, Scanner, plain};
 use crate::{othello, renju};
@@ -11,6 +12,9 @@ impl Game {
     /// The game of a position's text, if its form or its moves leave no doubt on a board of `size`.
     pub fn of_text(text: &str, size: Option<u32>) -> Option<Game> {
         let text = &plain(text);
+        if let Some(spelt) = SpeltOut::of(text, Variant::usual(Game::RENJU).size()) {
+            return Some(spelt.game);
+        }
         if renju::starts_with_setup(text) {
             return Some(Game::RENJU);
         }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::spelling::SpeltOut;
 use super::variant::Variant;
 use crate::base::{Color, IllegalMove, Move, Outcome, ParseError, Point, Symmetry, plain, tunable};
 use crate::{othello, renju};
@@ -26,9 +27,12 @@ impl Variant {
         }
     }
 
-    /// Othello's cells give a board of their own.
+    /// Othello's cells give a board of their own. An opening's name stands for its moves.
     pub fn parse(self, text: &str) -> Result<Position, ParseError> {
         let text = &plain(text);
+        if let Some(spelt) = SpeltOut::for_variant(text, self) {
+            return self.parse(&spelt.text).map_err(|error| spelt.placed(error));
+        }
         match self {
             Variant::Othello(geometry) => othello::parse_position(text, geometry).map(Position::Othello),
             Variant::FiveInARow(rule, _) => {
@@ -108,6 +112,18 @@ impl Position {
     /// Whether this is an Othello position in which the side to move can only pass.
     pub fn must_pass(&self) -> bool {
         matches!(self, Position::Othello(position) if position.must_pass())
+    }
+
+    pub fn empty_points(&self) -> u32 {
+        match self {
+            Position::Othello(position) => position.empties(),
+            Position::FiveInARow(position) => position.empty_points(),
+        }
+    }
+
+    /// Whether this is an Othello position with at most so many empty squares.
+    pub fn is_othello_within(&self, empties: u32) -> bool {
+        matches!(self, Position::Othello(position) if position.empties() <= empties)
     }
 
     /// The position with `color` to move. In Othello the other side must have no move.

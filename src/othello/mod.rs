@@ -20,6 +20,7 @@ mod midgame;
 #[cfg(test)]
 mod model;
 mod movegen;
+mod names;
 mod node;
 mod ordering;
 mod perft;
@@ -38,6 +39,7 @@ pub use board::Board;
 pub use evaluator::Evaluator;
 pub use geometry::{BadBlock, Family, Geometry};
 pub use kernel::Kernel;
+pub use names::{MOST_NAMED_PLIES, OPENINGS, opening_name};
 pub use perft::{PerftMethod, perft};
 pub use position::{BLOCKED, Position};
 pub use root::{Player, SolveMode, search, search_to_depth};

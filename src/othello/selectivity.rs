@@ -26,6 +26,13 @@ impl Selectivity {
         self as i32
     }
 
+    /// The first level that is at least so sure.
+    pub fn with_confidence(percent: u8) -> Selectivity {
+        use Selectivity::*;
+        let levels = [Percent73, Percent87, Percent95, Percent98, Percent99];
+        levels.into_iter().find(|level| level.confidence() >= percent).unwrap_or(Exact)
+    }
+
     /// As a percentage.
     pub fn confidence(self) -> u8 {
         [73, 87, 95, 98, 99, 100][self as usize]

@@ -45,7 +45,7 @@ impl Options {
         };
         let depth = depth.into_iter().chain(self.limits.depth).min();
         let nodes = nodes.into_iter().chain(self.limits.nodes).min();
-        Limits { time, depth, nodes }.or_time(DEFAULT_MOVE_TIME)
+        Limits { time, depth, nodes, confidence: None }.or_time(DEFAULT_MOVE_TIME)
     }
 
     /// For a move whose score the client sees too, so that even a forced one needs a search.

@@ -28,4 +28,4 @@ pub use opening::{
 pub use position::Position;
 pub use rule::{Rule, SIZES};
 pub use text::{parse_position, parse_setup, starts_with_setup};
-pub use threat::{Ask, Finding, ProofTree, Question, Solution, Step, Verdict, solve, verify};
+pub use threat::{Ask, Finding, ProofTree, Question, Solution, Step, ThreatKind, Verdict, solve, verify};

@@ -13,12 +13,27 @@ pub struct Limits {
     pub time: Option<Budget>,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
+    /// Of a solve that prunes, as a percentage.
+    pub confidence: Option<u8>,
 }
 
 impl Limits {
     /// These limits, or a fixed time if there are none.
     pub fn or_time(self, time: Duration) -> Limits {
         if self == Limits::default() { Limits { time: Some(Budget::fixed(time)), ..self } } else { self }
+    }
+
+    /// With so many times the time and the nodes.
+    pub fn multiplied(self, factor: u32) -> Limits {
+        let multiply = |time: Budget| Budget {
+            target: time.target.map(|target| target.saturating_mul(factor)),
+            deadline: time.deadline.saturating_mul(factor),
+        };
+        Limits {
+            time: self.time.map(multiply),
+            nodes: self.nodes.map(|nodes| nodes.saturating_mul(factor.into())),
+            ..self
+        }
     }
 
     /// For each of `parts` searches that share these limits.
@@ -46,7 +61,7 @@ impl StopSwitch {
     }
 
     pub fn signal_for(&self, request: u64) -> StopSignal {
-        StopSignal { switch: self.clone(), request }
+        StopSignal { switch: self.clone(), request, own_switch: None }
     }
 }
 
@@ -55,11 +70,19 @@ impl StopSwitch {
 pub struct StopSignal {
     switch: StopSwitch,
     request: u64,
+    own_switch: Option<StopSwitch>,
 }
 
 impl StopSignal {
     pub fn is_raised(&self) -> bool {
         self.switch.0.load(Relaxed) > self.request
+            || self.own_switch.as_ref().is_some_and(|own| own.0.load(Relaxed) > 0)
+    }
+
+    /// A signal that the returned switch raises too, without touching any other request.
+    pub fn with_own_switch(&self) -> (StopSignal, StopSwitch) {
+        let own = StopSwitch::default();
+        (StopSignal { own_switch: Some(own.clone()), ..self.clone() }, own)
     }
 }
 

@@ -57,6 +57,22 @@ impl Engine {
         let mut advisor = Advisor { ranker: Ranker { engine: self, stop }, random, rankings: Vec::new() };
         advisor.decide(opening, task, Effort::new(limits)).map(Some)
     }
+
+    /// The best `count` of the decisions that are due, best first. There may be fewer.
+    pub fn rank_decisions(
+        &mut self,
+        opening: &Opening,
+        count: usize,
+        limits: Limits,
+        stop: &StopSignal,
+    ) -> Result<Vec<Advice>, ResourceError> {
+        let Some((_, task)) = opening.next() else { return Ok(Vec::new()) };
+        let mut advisor = Advisor { ranker: Ranker { engine: self, stop }, random: Random(1), rankings: Vec::new() };
+        let mut ranking = advisor.rank(opening, task, count, Effort::new(limits))?;
+        ranking.sort_by(|one, other| other.points.total_cmp(&one.points));
+        ranking.truncate(count);
+        Ok(ranking)
+    }
 }
 
 struct Advisor<'a> {
@@ -83,10 +99,27 @@ fn breadth(lines: u64, placements: usize) -> usize {
     branches as usize
 }
 
+/// The largest number comes first and takes the effort; its rankings serve the rest.
+fn declarations(most: usize) -> Vec<Decision> {
+    (1..=most).rev().map(Decision::Declare).collect()
+}
+
+/// Their order must not tell which is the worst.
+fn offer_of(moves: &[Scored]) -> Advice {
+    let mut points: Vec<Point> = moves.iter().map(|scored| scored.point).collect();
+    points.sort();
+    let worst = moves.iter().map(|scored| scored.points()).fold(f64::INFINITY, f64::min);
+    Advice { decision: Decision::Offer(points), points: worst }
+}
+
 impl Advisor<'_> {
     fn decide(&mut self, opening: &Opening, task: Task, effort: Effort) -> Result<Advice, ResourceError> {
         match task {
-            Task::Place(width) => self.place(opening, width, effort),
+            Task::Place(width) => {
+                let (decisions, rest) = self.placements(opening, width, 1, effort)?;
+                let count = decisions.len();
+                self.best_of(opening, decisions, VARIETY, |index| rest.part(index, count))
+            }
             Task::Swap | Task::SwapOrAdd => {
                 let points = self.value(opening, &Decision::Stay, effort)?;
                 let decision = match points {
@@ -98,22 +131,17 @@ impl Advisor<'_> {
             }
             Task::Offer(count) | Task::SwapOrOffer(count) => {
                 let best = self.best_distinct(opening, count, effort)?;
-                let worst = best.iter().map(|scored| scored.points()).fold(f64::INFINITY, f64::min);
+                let offer = offer_of(&best);
                 // Otherwise the opponent must find an even fifth move, and these reach down to one.
-                if task == Task::SwapOrOffer(count) && worst < 0.0 {
+                if task == Task::SwapOrOffer(count) && offer.points < 0.0 {
                     let points =
                         best.iter().map(|scored| scored.points().abs()).fold(f64::INFINITY, f64::min);
                     return Ok(Advice { decision: Decision::Swap, points });
                 }
-                // Their order must not tell which is the worst.
-                let mut points: Vec<Point> = best.iter().map(|scored| scored.point).collect();
-                points.sort();
-                Ok(Advice { decision: Decision::Offer(points), points: worst })
+                Ok(offer)
             }
             Task::Declare(most) => {
-                // The largest number comes first and takes the effort; its rankings serve the rest.
-                let counts = (1..=most.min(MOST_DECLARED)).rev().map(Decision::Declare);
-                self.best_of(opening, counts.collect(), 0.0, |_| effort)
+                self.best_of(opening, declarations(most.min(MOST_DECLARED)), 0.0, |_| effort)
             }
             Task::Keep => {
                 let offers = opening.offers();
@@ -121,6 +149,58 @@ impl Advisor<'_> {
                 self.best_of(opening, decisions, 0.0, |index| effort.part(index, offers.len()))
             }
         }
+    }
+
+    /// At least `count` decisions with their scores, if there are so many.
+    fn rank(
+        &mut self,
+        opening: &Opening,
+        task: Task,
+        count: usize,
+        effort: Effort,
+    ) -> Result<Vec<Advice>, ResourceError> {
+        match task {
+            Task::Place(width) => {
+                let (decisions, rest) = self.placements(opening, width, count, effort)?;
+                let count = decisions.len();
+                self.valued(opening, decisions, |index| rest.part(index, count))
+            }
+            Task::Swap => self.stay_and_swap(opening, effort),
+            Task::SwapOrAdd => {
+                let mut all = self.stay_and_swap(opening, effort.part(0, 2))?;
+                all.extend(self.valued(opening, vec![Decision::Add], |_| effort.part(1, 2))?);
+                Ok(all)
+            }
+            Task::SwapOrOffer(offers) => {
+                let mut all = self.stay_and_swap(opening, effort.part(0, 2))?;
+                all.extend(self.offers(opening, offers, count.saturating_sub(2).max(1), effort.part(1, 2))?);
+                Ok(all)
+            }
+            Task::Offer(offers) => self.offers(opening, offers, count, effort),
+            Task::Declare(most) => self.valued(opening, declarations(most), |_| effort),
+            Task::Keep => {
+                let decisions = opening.offers().iter().copied().map(Decision::Keep).collect();
+                self.valued(opening, decisions, |index| effort.part(index, opening.offers().len()))
+            }
+        }
+    }
+
+    fn stay_and_swap(&mut self, opening: &Opening, effort: Effort) -> Result<Vec<Advice>, ResourceError> {
+        let points = self.value(opening, &Decision::Stay, effort)?;
+        Ok(vec![Advice { decision: Decision::Stay, points }, Advice { decision: Decision::Swap, points: -points }])
+    }
+
+    /// `count` sets of so many `offers`: the best, and then with each next move in place of its worst.
+    fn offers(
+        &mut self,
+        opening: &Opening,
+        offers: usize,
+        count: usize,
+        effort: Effort,
+    ) -> Result<Vec<Advice>, ResourceError> {
+        let best = self.best_distinct(opening, (offers - 1).saturating_add(count), effort)?;
+        let (common, lasts) = best.split_at(best.len().min(offers - 1));
+        Ok(lasts.iter().map(|&last| offer_of(&[common, &[last]].concat())).collect())
     }
 
     /// The score of a legal `decision`, for the player who makes it.
@@ -146,6 +226,24 @@ impl Advisor<'_> {
         Ok(if next.holder_of(next_color) == opening.holder_of(color) { points } else { -points })
     }
 
+    /// After a stop, only those that were finished, or else the first.
+    fn valued(
+        &mut self,
+        opening: &Opening,
+        decisions: Vec<Decision>,
+        effort_for: impl Fn(usize) -> Effort,
+    ) -> Result<Vec<Advice>, ResourceError> {
+        let mut all = Vec::new();
+        for (index, decision) in decisions.into_iter().enumerate() {
+            let points = self.value(opening, &decision, effort_for(index))?;
+            if self.ranker.stop.is_raised() && index > 0 {
+                break;
+            }
+            all.push(Advice { decision, points });
+        }
+        Ok(all)
+    }
+
     /// `decisions` must not be empty.
     fn best_of(
         &mut self,
@@ -155,15 +253,10 @@ impl Advisor<'_> {
         effort_for: impl Fn(usize) -> Effort,
     ) -> Result<Advice, ResourceError> {
         let mut best = (f64::NEG_INFINITY, Advice { decision: decisions[0].clone(), points: 0.0 });
-        for (index, decision) in decisions.into_iter().enumerate() {
-            let points = self.value(opening, &decision, effort_for(index))?;
-            let noisy_points = points + f64::from(self.random.within(variety));
-            // A search that was stopped is worth less than those before it.
-            if self.ranker.stop.is_raised() && index > 0 {
-                break;
-            }
+        for advice in self.valued(opening, decisions, effort_for)? {
+            let noisy_points = advice.points + f64::from(self.random.within(variety));
             if noisy_points > best.0 {
-                best = (noisy_points, Advice { decision, points });
+                best = (noisy_points, advice);
             }
         }
         Ok(best.1)
@@ -185,26 +278,24 @@ impl Advisor<'_> {
         Ok(best)
     }
 
-    /// Picks a few moves by a plain search, and follows each through the rest of the opening.
-    fn place(
+    /// Picks `fewest` moves or more by a plain search, and gives the effort that is left for following them.
+    fn placements(
         &mut self,
         opening: &Opening,
         width: Option<u8>,
+        fewest: usize,
         effort: Effort,
-    ) -> Result<Advice, ResourceError> {
+    ) -> Result<(Vec<Decision>, Effort), ResourceError> {
         let later_placements = placements_after_this(opening);
-        let branches = breadth(effort.nodes / LINE_NODES, later_placements + 1);
+        let branches = breadth(effort.nodes / LINE_NODES, later_placements + 1).max(fewest);
         let first_part = effort.part(0, if later_placements == 0 { 2 } else { 5 });
         let moves = if opening.tasks_left().skip(1).any(is_swap) {
             self.even_moves(opening, width, branches, first_part)?
         } else {
             self.best_distinct(opening, branches, first_part)?
         };
-        let rest = effort.without(first_part);
-        let decisions: Vec<Decision> =
-            moves.iter().map(|scored| Decision::Place(Move::Place(scored.point))).collect();
-        let count = decisions.len();
-        self.best_of(opening, decisions, VARIETY, |index| rest.part(index, count))
+        let decisions = moves.iter().map(|scored| Decision::Place(Move::Place(scored.point))).collect();
+        Ok((decisions, effort.without(first_part)))
     }
 
     /// Moves after which the opponent gains little from a swap, in an orientation that the seed picks.

@@ -114,7 +114,7 @@ impl Ranker<'_> {
         for round in 0..ROUNDS {
             ranked = self.best(position, &points, points.len(), effort.part(round, ROUNDS))?;
             ranked.sort_by(|&one, &other| distance(one).total_cmp(&distance(other)));
-            let survivors = (points.len() / 3).max(count + 2);
+            let survivors = (points.len() / 3).max(count.saturating_add(2));
             points = ranked.iter().take(survivors).map(|scored| scored.point).collect();
         }
         ranked.truncate(count);

@@ -63,6 +63,7 @@ pub fn search(
         Some(plies) => Depth::from_plies(plies.clamp(1, DEEPEST.plies() as u32) as i32),
         None => DEEPEST,
     };
+    let last_level = query.limits.confidence.map_or(Selectivity::Exact, Selectivity::with_confidence);
     with_kind!(player.backend, position.geometry(), |kind| {
         let context = player.context(kind, shared);
         let Some(mut root) = Root::new(context, position.board(), moves, query.lines, mode) else {
@@ -71,7 +72,7 @@ pub fn search(
         progress(&root.report());
         if !is_forced {
             // Being stopped is no failure here: the moves hold whatever was finished.
-            let _ = iterate(&mut root, depth_limit, &mut |root| progress(&root.report()));
+            let _ = iterate(&mut root, depth_limit, last_level, &mut |root| progress(&root.report()));
         }
         root.report()
     })
@@ -88,7 +89,7 @@ pub fn search_to_depth(
     with_kind!(player.backend, position.geometry(), |kind| {
         let context = player.context(kind, shared);
         let mut root = Root::new(context, position.board(), position.legal_moves(), 1, SolveMode::Exact)?;
-        iterate(&mut root, depth, &mut |_| {}).ok()?;
+        iterate(&mut root, depth, Selectivity::Exact, &mut |_| {}).ok()?;
         Some((root.moves[0].mv, root.moves[0].score))
     })
 }
@@ -102,6 +103,7 @@ fn drop_mirror_images(position: &Position, moves: &mut Vec<Move>) {
 fn iterate<'a, K: BoardKind>(
     root: &mut Root<'a, K>,
     depth_limit: Depth,
+    last_level: Selectivity,
     progress: &mut dyn FnMut(&mut Root<'a, K>),
 ) -> Result<(), Stopped> {
     let solves = depth_limit.plies() > root.empties - FEWEST_EMPTIES;
@@ -116,5 +118,5 @@ fn iterate<'a, K: BoardKind>(
             return Ok(());
         }
     }
-    if solves { root.solve(progress) } else { Ok(()) }
+    if solves { root.solve(last_level, progress) } else { Ok(()) }
 }

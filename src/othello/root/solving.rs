@@ -21,10 +21,10 @@ const LEVELS: [(Selectivity, i32); 6] = [
 ];
 
 impl<K: BoardKind> Root<'_, K> {
-    /// Solves with rising confidence, until the score is exact or the time is short.
-    pub fn solve(&mut self, progress: &mut dyn FnMut(&mut Self)) -> Result<(), Stopped> {
+    /// Solves with rising confidence, until the `last` level is done or the time is short.
+    pub fn solve(&mut self, last: Selectivity, progress: &mut dyn FnMut(&mut Self)) -> Result<(), Stopped> {
         for (selectivity, fewest_empties) in LEVELS {
-            if self.empties < fewest_empties {
+            if selectivity > last || (selectivity < last && self.empties < fewest_empties) {
                 continue;
             }
             for root_move in &mut self.moves {

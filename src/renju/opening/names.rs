@@ -43,7 +43,7 @@ pub struct NamedOpening {
 }
 
 impl NamedOpening {
-    fn all() -> impl Iterator<Item = NamedOpening> {
+    pub fn all() -> impl Iterator<Item = NamedOpening> {
         (0..26).map(|number| NamedOpening { is_indirect: number >= 13, index: number % 13 })
     }
 
@@ -54,10 +54,6 @@ impl NamedOpening {
             let moves = opening.points(size).map(Move::Place);
             Symmetry::ALL.iter().any(|symmetry| moves.map(|mv| symmetry.map_move(mv, size)) == first_three)
         })
-    }
-
-    pub fn named(name: &str) -> Option<NamedOpening> {
-        NamedOpening::all().find(|opening| opening.name().eq_ignore_ascii_case(name))
     }
 
     pub fn points(self, size: u8) -> [Point; 3] {

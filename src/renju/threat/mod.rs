@@ -6,11 +6,13 @@
 //! | `zone` | The points from which one more stone could spoil such a win |
 //! | `claim`, `table`, `prover`, `expand`, `dfpn` | Wins by any threats, with proof numbers |
 //! | `question`, `solve` | The users' questions, answered on all threads |
+//! | `kind` | A move's threat, as players name it |
 //! | `tree`, `verify` | Writing a proof out, and checking one by the plain rules |
 
 mod claim;
 mod dfpn;
 mod expand;
+mod kind;
 mod prover;
 mod question;
 mod solve;
@@ -24,6 +26,7 @@ mod verify;
 mod zone;
 
 pub use claim::{Claim, Threats};
+pub use kind::ThreatKind;
 pub use prover::{Prover, ProverTables};
 pub use question::{Ask, Finding, Question, Solution};
 pub use solve::solve;

@@ -30,13 +30,15 @@ pub struct Question {
     pub ask: Ask,
     /// A move counts as a threat if a VCF of at most so many fours could follow it. With 0, only fours do.
     pub threat_fours: u32,
+    /// The most plies to the five. Unlike a limit on depth it is part of the question, so `none` may answer it.
+    pub within: Option<u32>,
     pub shortest: bool,
     pub wants_proof: bool,
 }
 
 impl Question {
     pub const VCF: Question =
-        Question { ask: Ask::Win, threat_fours: 0, shortest: false, wants_proof: false };
+        Question { ask: Ask::Win, threat_fours: 0, within: None, shortest: false, wants_proof: false };
     pub const VCT: Question = Question { threat_fours: u32::MAX, ..Question::VCF };
 }
 

@@ -61,8 +61,9 @@ struct Solver<'a> {
     horizon: Option<u32>,
 }
 
-/// Searches on the current thread pool, for wins of at most `horizon` plies if that is given.
-pub fn solve(shared: Shared, position: &Position, question: Question, horizon: Option<u32>) -> Solution {
+/// Searches on the current thread pool, for wins of at most `depth` plies if that is given.
+pub fn solve(shared: Shared, position: &Position, question: Question, depth: Option<u32>) -> Solution {
+    let horizon = depth.into_iter().chain(question.within).min();
     // A VCF has few proof-number nodes, and each page that they touch must first be cleared.
     let most_proof_bytes = if question.threat_fours == 0 { 1 << 18 } else { usize::MAX };
     let proofs = shared.storage.eighths(0..7).at_most(most_proof_bytes);
@@ -210,9 +211,9 @@ impl Solver<'_> {
         }
     }
 
-    /// A search with a horizon cannot rule out a longer win.
+    /// A search with a horizon cannot rule out a longer win, unless the question does.
     fn reported(&self, verdict: Verdict) -> Verdict {
-        if verdict == Verdict::None && self.horizon.is_some() { Verdict::Unknown } else { verdict }
+        if verdict == Verdict::None && self.horizon != self.question.within { Verdict::Unknown } else { verdict }
     }
 
     fn ends_the_game(&self, claim: Claim) -> bool {

@@ -33,7 +33,7 @@ impl SelfPlay<'_> {
     /// With `only` these moves, if there are any, and a `share`th of the round's nodes.
     fn best(&self, position: &Position, only: Vec<Move>, share: usize) -> Line {
         let nodes = self.round.nodes.map(|nodes| (nodes / share) as u64);
-        let limits = Limits { nodes, depth: Some(self.round.depth as u32), time: None };
+        let limits = Limits { nodes, depth: Some(self.round.depth as u32), ..Limits::default() };
         let control = Control::new(limits, StopSignal::default());
         self.shared.storage.begin_search();
         let query = RootQuery { only, ..RootQuery::game_move(limits) };
