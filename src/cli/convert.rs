@@ -46,23 +46,51 @@ pub struct Args {
     /// Write each variation as a game of its own
     #[arg(long)]
     variations: bool,
+    /// Write each game up to its position with so many empty squares, if it has one
+    #[arg(long, value_name = "N")]
+    empties: Option<u32>,
+    /// Write each game once for each of its positions, the start included
+    #[arg(long, conflicts_with = "empties")]
+    every: bool,
 }
 
-struct Conversion {
+impl Args {
+    /// After how many plies the wanted positions come. None if whole games are wanted.
+    fn wanted_plies(&self, record: &Record) -> Option<Vec<usize>> {
+        if !self.every && self.empties.is_none() {
+            return None;
+        }
+        let positions = record.positions();
+        let is_wanted = |&plies: &usize| {
+            let is_passed_over = positions[plies].must_pass() && plies + 1 < positions.len();
+            !is_passed_over && self.empties.is_none_or(|empties| positions[plies].empty_points() == empties)
+        };
+        Some((0..positions.len()).filter(is_wanted).collect())
+    }
+}
+
+struct Conversion<'a> {
+    args: &'a Args,
     writer: Writer,
     output: Output,
     games: usize,
 }
 
-impl Conversion {
+impl Conversion<'_> {
     /// The inner error refuses only this game.
     fn write(&mut self, records: impl IntoIterator<Item = Record>) -> Result<Result<(), Unwritable>> {
         for record in records {
-            match self.writer.add(&record) {
-                Ok(bytes) => self.output.write(bytes)?,
+            let pieces: Result<Vec<_>, _> = match self.args.wanted_plies(&record) {
+                Some(wanted) => wanted.into_iter().map(|plies| self.writer.add_position(&record, plies)).collect(),
+                None => self.writer.add(&record).map(|bytes| vec![bytes]),
+            };
+            match pieces {
+                Ok(pieces) => {
+                    self.output.write(pieces.concat())?;
+                    self.games += pieces.len();
+                }
                 Err(cause) => return Ok(Err(cause)),
             }
-            self.games += 1;
         }
         Ok(Ok(()))
     }
@@ -73,12 +101,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return Err(UsageError("name the format to write with --to".into()).into());
     };
     let output = Output::new(args.out.as_deref())?;
-    let mut conversion = Conversion { writer: Writer::new(format), output, games: 0 };
+    let mut conversion = Conversion { args, writer: Writer::new(format), output, games: 0 };
     let exit_code = args.records.each(complain_on_stderr, |record| {
         if args.variations { conversion.write(record.variations()) } else { conversion.write([record]) }
     })?;
 
-    let Conversion { writer, mut output, games } = conversion;
+    let Conversion { writer, mut output, games, .. } = conversion;
     let warnings = writer.warnings();
     if games > 0 {
         output.write(writer.finish())?;

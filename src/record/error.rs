@@ -6,7 +6,7 @@ use crate::base::{Color, IllegalMove, Move, NotOneMove, ParseError, Point, excer
 use crate::game::{UnknownGame, UnsupportedBlocks, UnsupportedSize};
 
 const FORMATS: &str = "SGF, GGF, OBF, WTHOR, PGN, psq, rec, RenLib, RenjuNet, Yixin's pos and sav, \
-                       Quest's JSON, C5, CSV and lists of moves";
+                       JSON, C5, CSV and lists of moves";
 
 #[derive(Debug, thiserror::Error)]
 pub enum RecordError {

@@ -13,11 +13,14 @@ pub enum Format {
     Psq,
     Lib,
     Moves,
+    Json,
+    Csv,
+    Pgn,
 }
 
 impl Format {
-    pub const ALL: [Format; 6] =
-        [Format::Sgf, Format::Ggf, Format::Obf, Format::Psq, Format::Lib, Format::Moves];
+    pub const ALL: [Format; 9] =
+        [Format::Sgf, Format::Ggf, Format::Obf, Format::Psq, Format::Lib, Format::Moves, Format::Json, Format::Csv, Format::Pgn];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -27,12 +30,19 @@ impl Format {
             Format::Psq => "psq",
             Format::Lib => "lib",
             Format::Moves => "moves",
+            Format::Json => "json",
+            Format::Csv => "csv",
+            Format::Pgn => "pgn",
         }
     }
 
     /// Another extension that stands for it.
     pub fn alias(self) -> Option<&'static str> {
-        (self == Format::Moves).then_some("txt")
+        match self {
+            Format::Moves => Some("txt"),
+            Format::Json => Some("jsonl"),
+            _ => None,
+        }
     }
 
     pub fn description(self) -> &'static str {
@@ -43,6 +53,9 @@ impl Format {
             Format::Psq => "Five in a row, for Piskvork",
             Format::Lib => "One RenLib tree of all the games, which must be on 15x15",
             Format::Moves => "One game to a line",
+            Format::Json => "One object for each game, with its facts, moves and last position",
+            Format::Csv => "Likewise, as a row of a table",
+            Format::Pgn => "Any game's main line, with tags and comments",
         }
     }
 

@@ -20,6 +20,12 @@ pub enum Fact {
     /// PlayOK's kind of game and size, as in `60,15`.
     GameType,
     Comment,
+    /// The opening's name.
+    Opening,
+    /// An opening rule and its decisions.
+    Decisions,
+    /// Why the game ended.
+    Termination,
     /// One that only SGF has a place for.
     Property(&'static str),
 }
@@ -47,6 +53,9 @@ impl Fact {
             "size" | "boardsize" => Fact::Size,
             "gametype" => Fact::GameType,
             "comment" | "comments" | "note" | "notes" | "remark" | "remarks" => Fact::Comment,
+            "opening" => Fact::Opening,
+            "decisions" => Fact::Decisions,
+            "termination" => Fact::Termination,
             "site" | "place" => Fact::Property("PC"),
             "round" => Fact::Property("RO"),
             "blackelo" | "blackrating" => Fact::Property("BR"),
@@ -64,6 +73,7 @@ pub struct Header {
     /// As written.
     pub result: String,
     winner: String,
+    opening_name: String,
     game: Option<Game>,
     size: Option<u32>,
     /// The names and the result are by who began, whatever colours a swap gave them.
@@ -90,6 +100,12 @@ impl Header {
             Fact::Result if value.parse::<f64>().is_ok() => return false,
             Fact::Result => &mut self.result,
             Fact::Winner => &mut self.winner,
+            Fact::Opening => &mut self.opening_name,
+            Fact::Decisions => &mut self.tags.opening,
+            Fact::Termination => {
+                self.remark(value);
+                return true;
+            }
             Fact::Rule => {
                 self.game = rule_named(value);
                 return names_only_a_rule(value);
@@ -155,6 +171,10 @@ impl Header {
                 (Some(known), Some(stated)) if known.winner == stated.winner => {}
                 _ => self.remark(&format!("Winner: {}", self.winner)),
             }
+        }
+        let is_own_name = record.opening_name().is_some_and(|known| known.name == self.opening_name);
+        if !self.opening_name.is_empty() && !is_own_name {
+            self.remark(&format!("Opening: {}", self.opening_name));
         }
         Record { tags: Tags { ending, ..self.tags }, notes: self.notes, ..record }
     }

@@ -6,7 +6,7 @@ use super::ending::Ending;
 use super::format::Format;
 use super::hints::FIVE_IN_A_ROW;
 use super::tree::{Branch, Notes, Record};
-use super::{ggf, renlib, sgf};
+use super::{facts, ggf, list, renlib, sgf};
 use crate::game::{Game, Variant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,6 +68,9 @@ impl Loss {
                 Scores,
                 OtherProperties,
             ],
+            Format::Json => &[Variations, Labels, Clocks, OtherProperties],
+            Format::Csv => &[Variations, Comments, Labels, Clocks, Times, Scores, OtherProperties],
+            Format::Pgn => &[Variations, ResultDetail, Labels, Clocks, Times, Scores, OtherProperties],
             Format::Obf | Format::Moves => &[
                 Moves,
                 Variations,
@@ -129,6 +132,7 @@ impl Loss {
                 !record.written_result.is_empty() || tags.ending.is_some_and(is_not_shown)
             }
             Loss::ResultDetail if format == Format::Ggf => !ggf::holds_result(record),
+            Loss::ResultDetail if format == Format::Pgn => !list::pgn::holds_result(record),
             Loss::ResultDetail => {
                 !record.written_result.is_empty()
                     || tags.ending.is_some_and(|ending| ending.forfeit.is_some())
@@ -140,6 +144,7 @@ impl Loss {
             Loss::Remarks => !tags.reason.is_empty(),
             // A position keeps its answers.
             Loss::Comments if format == Format::Obf && record.branches.is_empty() => false,
+            Loss::Comments if format == Format::Csv => any_move(|branch| !branch.notes.comment.is_empty()),
             Loss::Comments => all_notes(record).any(|notes| !notes.comment.is_empty()),
             Loss::Labels => {
                 all_notes(record).any(|notes| !notes.label.is_empty() || notes.property("LB").is_some())
@@ -172,6 +177,9 @@ fn loses_properties(record: &Record, format: Format) -> bool {
         // Labels are named on their own.
         _ if name == "LB" => false,
         Format::Ggf if std::ptr::eq(notes, &record.notes) => !ggf::holds_property(record, name, value),
+        Format::Json | Format::Csv | Format::Pgn if std::ptr::eq(notes, &record.notes) => {
+            !facts::PROPERTIES.contains(&name.as_str())
+        }
         _ => true,
     };
     all_notes(record).any(|notes| notes.other.iter().any(|property| is_lost(notes, property)))

@@ -8,7 +8,7 @@ use super::decode::{CHUNK_BYTES, Text};
 use super::error::RecordError;
 use super::hints::Hints;
 use super::sink::{Found, Halt, Sink};
-use super::{c5, ggf, list, piskvork, quest, renlib, rif, sgf, table, wthor, yixin};
+use super::{c5, ggf, json, list, piskvork, renlib, rif, sgf, table, wthor, yixin};
 
 /// Reads every game of `source`. WTHOR's names are looked for in `folder`.
 pub fn read(
@@ -42,13 +42,17 @@ fn read_bytes(mut source: impl Read, folder: Option<&Path>, sink: &mut Sink) -> 
 fn read_text(mut text: Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
     let head = String::from_utf8_lossy(text.fill_buf()?).into_owned();
     let packed: String = head.to_ascii_lowercase().split_whitespace().collect();
+    // A cell of monoku's own table may quote any other format.
+    let is_own_table = head.starts_with(&table::names_row());
     let bracketed_game = packed.split_once("(;").map(|(_, game)| game).filter(|game| game.contains('['));
     if head.contains('\0') {
         return Err(RecordError::NotText.into());
+    } else if let Some(layout) = is_own_table.then(|| table::Layout::with_delimiter(&head, b',')).flatten() {
+        table::read(&mut text, &layout, sink)?;
     } else if packed.starts_with('<') {
         rif::read(&mut text, sink)?;
-    } else if quest::recognises(&packed) {
-        quest::read(&mut text, sink)?;
+    } else if json::recognises(&packed) {
+        json::read(&mut text, sink)?;
     } else if list::starts_with_tag(&head) {
         list::read(&mut text, sink)?;
     } else if let Some(game) = bracketed_game {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ending::Ending;
 use crate::base::Move;
-use crate::game::{Position, Variant};
+use crate::game::{OpeningName, Position, Variant};
 use crate::search::Clock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -158,6 +158,15 @@ impl Record {
         self.start == self.variant().start()
     }
 
+    /// The usual start, with no blocked squares.
+    pub fn has_plain_start(&self) -> bool {
+        self.has_usual_start() && self.variant().blocked().next().is_none()
+    }
+
+    pub fn opening_name(&self) -> Option<OpeningName> {
+        OpeningName::of(&self.start, &self.moves())
+    }
+
     pub fn main_line(&self) -> impl Iterator<Item = &Branch> {
         std::iter::successors(self.branches.first(), |branch| branch.next.first())
     }
@@ -274,18 +283,30 @@ impl Record {
         lines.chain(self.branches.is_empty().then(Vec::new))
     }
 
+    /// This game's facts, with `line` as its only moves.
+    fn with_line(&self, line: Vec<&Branch>) -> Record {
+        let moves = line.into_iter().map(|branch| (branch.played, branch.notes.clone()));
+        Record {
+            start: self.start.clone(),
+            tags: self.tags.clone(),
+            written_result: self.written_result.clone(),
+            grace: self.grace,
+            notes: self.notes.clone(),
+            branches: Branch::annotated_line(moves),
+        }
+    }
+
+    /// The main line up to so many plies, with the whole game's result.
+    pub fn up_to(&self, plies: usize) -> Record {
+        let mut record = self.with_line(self.main_line().take(plies).collect());
+        record.tags.ending = self.ending();
+        record
+    }
+
     /// One record for each line of play, with no variations of its own.
     pub fn variations(&self) -> impl Iterator<Item = Record> {
         self.lines().enumerate().map(|(index, line)| {
-            let moves = line.into_iter().map(|branch| (branch.played, branch.notes.clone()));
-            let mut record = Record {
-                start: self.start.clone(),
-                tags: self.tags.clone(),
-                written_result: self.written_result.clone(),
-                grace: self.grace,
-                notes: self.notes.clone(),
-                branches: Branch::annotated_line(moves),
-            };
+            let mut record = self.with_line(line);
             if index > 0 {
                 record.forget_result();
             }

@@ -6,21 +6,39 @@ use super::error::Unwritable;
 use super::format::Format;
 use super::loss::Loss;
 use super::tree::Record;
-use super::{ggf, list, piskvork, renlib, sgf};
+use super::{ggf, json, list, piskvork, renlib, sgf, table};
+use crate::base::Move;
 
 pub struct Writer {
     format: Format,
     library: renlib::Library,
     losses: BTreeSet<Loss>,
+    is_begun: bool,
 }
 
 impl Writer {
     pub fn new(format: Format) -> Writer {
-        Writer { format, library: renlib::Library::default(), losses: BTreeSet::new() }
+        Writer { format, library: renlib::Library::default(), losses: BTreeSet::new(), is_begun: false }
     }
 
     /// The bytes that can be written so far.
     pub fn add(&mut self, record: &Record) -> Result<Vec<u8>, Unwritable> {
+        let text = self.text(record, None)?;
+        for &loss in Loss::possible_in(self.format) {
+            if !self.losses.contains(&loss) && loss.befalls(record, self.format) {
+                self.losses.insert(loss);
+            }
+        }
+        Ok(text.into_bytes())
+    }
+
+    /// Likewise for the position after so many plies. Whoever asks for that expects to lose the rest.
+    pub fn add_position(&mut self, record: &Record, plies: usize) -> Result<Vec<u8>, Unwritable> {
+        let next = record.main_line().nth(plies).map(|branch| branch.played.mv);
+        Ok(self.text(&record.up_to(plies), next)?.into_bytes())
+    }
+
+    fn text(&mut self, record: &Record, next: Option<Move>) -> Result<String, Unwritable> {
         let text = match self.format {
             Format::Sgf => sgf::write(record),
             Format::Ggf => ggf::write(record).ok_or(Unwritable::OnlyOthello("GGF"))?,
@@ -28,13 +46,13 @@ impl Writer {
             Format::Psq => piskvork::write_psq(record)?,
             Format::Lib => self.library.add(record).map(|()| String::new())?,
             Format::Moves => list::write(record),
+            Format::Json => json::write(record, next),
+            Format::Csv if self.is_begun => table::write(record, next),
+            Format::Csv => table::names_row() + &table::write(record, next),
+            Format::Pgn => list::pgn::write(record),
         };
-        for &loss in Loss::possible_in(self.format) {
-            if !self.losses.contains(&loss) && loss.befalls(record, self.format) {
-                self.losses.insert(loss);
-            }
-        }
-        Ok(text.into_bytes())
+        self.is_begun = true;
+        Ok(text)
     }
 
     /// A sentence for each kind of fact that the records so far had and the format cannot hold.

@@ -7,7 +7,7 @@ use crate::record::tree::Record;
 pub fn write(record: &Record) -> String {
     let variant = record.variant();
     let mut words = Vec::new();
-    if !record.has_usual_start() || variant.blocked().next().is_some() {
+    if !record.has_plain_start() {
         let needs_label = matches!(record.start, Position::FiveInARow(_)) && !record.branches.is_empty();
         words.push(format!("{}{}", record.start, if needs_label { "; moves:" } else { "" }));
     }

@@ -22,13 +22,15 @@ const MOVE_NAMES: [&str; 9] =
     ["move", "blackmove", "whitemove", "point", "square", "coordinate", "着手", "着法", "ход"];
 const NUMBER_NAMES: [&str; 10] = ["", "no", "nr", "n", "num", "number", "ply", "turn", "movenumber", "手数"];
 /// Their cells may read as moves, but are no part of the game.
-const ASIDE_NAMES: [&str; 7] = ["opening", "best", "bestmove", "pv", "table", "group", "variation"];
+const ASIDE_NAMES: [&str; 9] = ["opening", "decisions", "next", "best", "bestmove", "pv", "table", "group", "variation"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     /// The position that the moves start from.
     Start,
     Moves,
+    /// The position that they lead to, which says nothing more.
+    End,
     /// A score sheet's count of moves.
     Number,
     /// Whose move a score sheet's row has.
@@ -112,6 +114,7 @@ pub fn columns(names: &[String], samples: &[Vec<&str>]) -> Vec<Column> {
     let strongest_columns: Vec<usize> =
         (0..claims.len()).filter(|&index| claims[index] == strongest).collect();
     let may_lack_a_player = matches!(strongest_columns[..], [only] if !has_games(only));
+    let has_column = |wanted: &str| names.iter().any(|name| key_of(name) == wanted);
     let mut columns: Vec<Column> = Vec::new();
     for ((name, cells), claim) in names.iter().zip(samples).zip(claims) {
         let stem = stem_of(name);
@@ -120,7 +123,9 @@ pub fn columns(names: &[String], samples: &[Vec<&str>]) -> Vec<Column> {
         let comes_too_late = columns.iter().any(|column| matches!(column.role, Role::Number | Role::Moves));
         let role = if claim == strongest && claim != Claim::None {
             Role::Moves
-        } else if mostly(cells, is_position) {
+        } else if stem == "position" && has_column("start") && has_column("moves") {
+            Role::End
+        } else if mostly(cells, is_position) || (stem == "start" && cells.is_empty() && has_column("position")) {
             Role::Start
         } else if claim == Claim::Unknown && may_lack_a_player {
             Role::Doubtful

@@ -56,7 +56,7 @@ impl Layout {
         DELIMITERS.into_iter().find_map(|delimiter| Layout::with_delimiter(head, delimiter))
     }
 
-    fn with_delimiter(head: &str, delimiter: u8) -> Option<Layout> {
+    pub fn with_delimiter(head: &str, delimiter: u8) -> Option<Layout> {
         let records = csv_reader(head.as_bytes(), delimiter).into_records().take(SAMPLE_ROWS).flatten();
         let rows: Vec<Row> = records.map(|record| record.iter().map(String::from).collect()).collect();
         if rows.iter().any(|row| row.len() > MOST_COLUMNS) {

@@ -1,10 +1,13 @@
 //! CSV and TSV: a game to a row, or a score sheet with a move or a pair of moves to a row.
 
 mod column;
+mod formula;
 mod layout;
 mod read;
 mod row;
 mod sheet;
+mod write;
 
 pub use layout::Layout;
 pub use read::read;
+pub use write::{names_row, write};

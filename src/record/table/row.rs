@@ -3,6 +3,7 @@
 use csv::StringRecord;
 
 use super::column::Role;
+use super::formula::unguarded;
 use super::layout::Layout;
 use crate::record::header::Fact;
 use crate::record::list::{are_moves, has_point};
@@ -27,13 +28,13 @@ impl<'a> Row<'a> {
     pub fn facts(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
         let layout = self.layout;
         let is_fact = move |index| match layout.role(index) {
-            Some(Role::Moves | Role::Start) => false,
+            Some(Role::Moves | Role::Start | Role::End) => false,
             Some(Role::Number | Role::Mover) => !layout.is_sheet,
             Some(Role::Doubtful | Role::Other) | None => true,
         };
         let cells =
             self.cells.iter().enumerate().filter(move |&(index, cell)| is_fact(index) && !cell.is_empty());
-        cells.map(move |(index, cell)| (layout.name(index), cell))
+        cells.map(move |(index, cell)| (layout.name(index), unguarded(cell)))
     }
 
     pub fn text(&self) -> String {
@@ -65,11 +66,11 @@ impl<'a> Row<'a> {
             let swallows_rows =
                 cell.lines().skip(own_lines).any(|line| is_swallowed_row(line) && has_point(line));
             let is_stray = match role {
-                Some(Role::Moves | Role::Start) => false,
+                Some(Role::Moves | Role::Start | Role::End) => false,
                 None | Some(Role::Number) => has_point(cell),
                 _ if swallows_rows => true,
                 _ if is_shifted && index > first_moves => are_moves(cell, 1) && has_point(cell),
-                _ if is_in_place || is_comment => false,
+                _ if is_in_place || (is_comment && !is_shifted) => false,
                 _ => are_moves(cell, 2) || (is_shifted && has_point(cell)),
             };
             is_stray.then_some(cell)

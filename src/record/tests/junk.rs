@@ -9,7 +9,7 @@ macro_rules! samples {
     };
 }
 
-const SAMPLES: [(&str, &str); 17] = samples![
+const SAMPLES: [(&str, &str); 19] = samples![
     "contest.c5",
     "diagram.txt",
     "games.csv",
@@ -18,6 +18,8 @@ const SAMPLES: [(&str, &str); 17] = samples![
     "othello.obf",
     "othello.pgn",
     "othello.sgf",
+    "own.csv",
+    "own.json",
     "piskvork.rec",
     "quest.json",
     "quest.sgf",

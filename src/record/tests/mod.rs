@@ -1,3 +1,4 @@
+mod data;
 mod foreign;
 mod junk;
 

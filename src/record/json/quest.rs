@@ -1,66 +1,17 @@
 //! The JSON of Othello Quest and Gomoku Quest: `players`, Black first, and in `position` the `moves`.
 
-use std::io::{BufRead, Read};
-
-use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::decode::{LONGEST_PIECE, Text, too_long};
-use super::ending::{Ending, Forfeit};
-use super::error::RecordError;
-use super::fit::{MOST_MOVES, WrittenMove, fit_any};
-use super::header::Header;
-use super::hints::Hints;
-use super::sgf::read_coordinates;
-use super::sink::{Halt, Sink};
-use super::tree::Record;
+use super::value::text_of;
 use crate::base::{Color, Move, Scanner, plain};
 use crate::game::{Game, Variant};
-
-/// `packed` is without spaces.
-pub fn recognises(packed: &str) -> bool {
-    packed.starts_with("{\"") || packed.starts_with("[{\"")
-}
-
-/// Games may follow each other, or stand in a list, which may be an object's `games`.
-pub fn read(text: &mut Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
-    while skip_space(text)? {
-        let line = text.line;
-        let mut source = text.by_ref().take(LONGEST_PIECE as u64);
-        let value = Value::deserialize(&mut serde_json::Deserializer::from_reader(&mut source));
-        if source.limit() == 0 {
-            return Err(too_long().into());
-        }
-        let value = value.map_err(|cause| RecordError::Json { line, cause })?;
-        match value.get("games").unwrap_or(&value) {
-            Value::Array(games) => {
-                games.iter().try_for_each(|game| sink.game(None, record(game, sink.hints)))?
-            }
-            game => sink.game(Some(line), record(game, sink.hints))?,
-        }
-    }
-    Ok(())
-}
-
-/// Whether there is more.
-fn skip_space(text: &mut impl BufRead) -> std::io::Result<bool> {
-    while let Some(next) = text.fill_buf()?.first() {
-        if !next.is_ascii_whitespace() {
-            return Ok(true);
-        }
-        text.consume(1);
-    }
-    Ok(false)
-}
-
-/// A string without its quotes, or anything else as JSON.
-fn text_of(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Null => String::new(),
-        other => other.to_string(),
-    }
-}
+use crate::record::ending::{Ending, Forfeit};
+use crate::record::error::RecordError;
+use crate::record::fit::{MOST_MOVES, WrittenMove, fit_any};
+use crate::record::header::Header;
+use crate::record::hints::Hints;
+use crate::record::sgf::read_coordinates;
+use crate::record::tree::Record;
 
 fn header(game: &Map<String, Value>, position: &Value) -> Header {
     let mut header = Header::default();
@@ -107,7 +58,7 @@ fn ending(status: &str, record: &Record) -> Option<Ending> {
     Some(Ending { winner, margin: None, forfeit: Forfeit::named(how) })
 }
 
-fn record(game: &Value, hints: &Hints) -> Result<Record, RecordError> {
+pub fn record(game: &Value, hints: &Hints) -> Result<Record, RecordError> {
     let position = game.get("position").unwrap_or(game);
     let (Some(fields), Some(entries)) = (game.as_object(), position["moves"].as_array()) else {
         return Err(RecordError::expected("a game with a list of moves in its position", &game.to_string()));

@@ -1,0 +1,56 @@
+//! Cutting a stream of JSON into games.
+
+use std::io::{BufRead, Read};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{own, quest};
+use crate::record::decode::{LONGEST_PIECE, Text, too_long};
+use crate::record::error::RecordError;
+use crate::record::hints::Hints;
+use crate::record::sink::{Halt, Sink};
+use crate::record::tree::Record;
+
+/// `packed` is without spaces.
+pub fn recognises(packed: &str) -> bool {
+    packed.starts_with("{\"") || packed.starts_with("[{\"")
+}
+
+/// Games may follow each other, or stand in a list, which may be an object's `games`.
+pub fn read(text: &mut Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
+    while skip_space(text)? {
+        let line = text.line;
+        let mut source = text.by_ref().take(LONGEST_PIECE as u64);
+        let value = Value::deserialize(&mut serde_json::Deserializer::from_reader(&mut source));
+        if source.limit() == 0 {
+            return Err(too_long().into());
+        }
+        let value = value.map_err(|cause| RecordError::Json { line, cause })?;
+        match value.get("games").unwrap_or(&value) {
+            Value::Array(games) => {
+                games.iter().try_for_each(|game| sink.game(None, record(game, sink.hints)))?
+            }
+            game => sink.game(Some(line), record(game, sink.hints))?,
+        }
+    }
+    Ok(())
+}
+
+/// Whether there is more.
+fn skip_space(text: &mut impl BufRead) -> std::io::Result<bool> {
+    while let Some(next) = text.fill_buf()?.first() {
+        if !next.is_ascii_whitespace() {
+            return Ok(true);
+        }
+        text.consume(1);
+    }
+    Ok(false)
+}
+
+fn record(game: &Value, hints: &Hints) -> Result<Record, RecordError> {
+    match game.as_object() {
+        Some(fields) if own::recognises(fields) => own::record(game, fields, hints),
+        _ => quest::record(game, hints),
+    }
+}

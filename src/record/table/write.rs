@@ -1,0 +1,42 @@
+//! Writing CSV, with a game to a row.
+
+use super::formula::guarded;
+use crate::base::Move;
+use crate::record::ending::Ending;
+use crate::record::facts::FIELDS;
+use crate::record::tree::Record;
+
+const LATER_COLUMNS: [&str; 8] = ["result", "rule", "size", "comment", "start", "moves", "position", "next"];
+
+fn row<Cell: AsRef<[u8]>>(cells: impl IntoIterator<Item = Cell>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(cells).expect("memory takes any row");
+    String::from_utf8_lossy(&writer.into_inner().expect("memory takes any row")).into_owned()
+}
+
+pub fn names_row() -> String {
+    row(FIELDS.iter().map(|field| field.key).chain(LATER_COLUMNS))
+}
+
+/// `next` is the move that followed, if the record was cut.
+pub fn write(record: &Record, next: Option<Move>) -> String {
+    let (variant, moves) = (record.variant(), record.moves());
+    let is_plain_draw = record.written_result.is_empty() && record.ending() == Some(Ending::won_by(None));
+    // SGF's `0` would be a number here.
+    let result = if is_plain_draw { "Draw".into() } else { record.result_text() };
+    // A row needs moves or a start to be a game.
+    let start = if record.has_plain_start() && !moves.is_empty() { String::new() } else { record.start.to_string() };
+
+    let mut cells: Vec<String> = FIELDS.iter().map(|field| guarded((field.value)(record))).collect();
+    cells.extend([
+        guarded(result),
+        variant.game().name().into(),
+        variant.size().to_string(),
+        guarded(record.notes.comment.clone()),
+        start,
+        moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" "),
+        record.end().to_string(),
+        next.map_or(String::new(), |mv| mv.to_string()),
+    ]);
+    row(cells)
+}
