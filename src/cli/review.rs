@@ -32,7 +32,7 @@ enum Form {
     Sgf,
     /// Likewise, as one RenLib tree
     Lib,
-    /// One page, with a board and a graph
+    /// One page, with an index of the games, and for each a board and a graph
     #[value(alias = "htm")]
     Html,
 }
@@ -53,6 +53,9 @@ pub struct Args {
     /// Leave out the first N moves
     #[arg(long, value_name = "N", default_value_t = 0)]
     skip: usize,
+    /// Othello: solve from so many empty squares, whatever the other limits
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    exact: u32,
     /// The side whose scores are given
     #[arg(long, value_name = "COLOR", default_value = "black", value_parser = parse_color)]
     view: Color,
@@ -183,7 +186,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let settings = args.engine.settings(all_cores());
     let evaluators = args.engine.evaluators()?;
     let limits = args.limits.limits().or_time(DEFAULT_TIME);
-    let options = ReviewOptions { limits, skip: args.skip, stop: interrupt.stop_signal() };
+    let options = ReviewOptions { limits, exact: args.exact, skip: args.skip, wants_proofs: form == Form::Html, stop: interrupt.stop_signal() };
 
     let _reviewing = interrupt.postpone_exit();
     let mut printer = Printer::new(output, form, args.view);

@@ -1,6 +1,7 @@
 //! Studying games: reviews, and the diagrams and pages that show them.
 
 mod alternatives;
+mod comparison;
 mod diagram;
 mod page;
 mod parallel;

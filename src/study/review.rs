@@ -1,8 +1,9 @@
-//! What a review finds: for each move, its score and the best move's.
+//! What a review finds: for each move, its score beside those of the best moves.
 
 use super::score::SearchScore;
 use crate::base::{Color, Move};
 use crate::record::Record;
+use crate::renju::Step;
 use crate::search::Proof;
 
 /// A move that keeps this much may well win too, by a line that was too long to prove.
@@ -16,17 +17,40 @@ pub struct Review {
     pub is_interrupted: bool,
 }
 
+/// A move with its score for the mover.
+#[derive(Clone)]
+pub struct Choice {
+    pub score: SearchScore,
+    /// The move and what should follow it.
+    pub line: Vec<Move>,
+}
+
+impl Choice {
+    pub fn mv(&self) -> Move {
+        self.line[0]
+    }
+
+    pub fn value(&self) -> f64 {
+        self.score.value()
+    }
+}
+
 pub struct ReviewedMove {
     /// Which ply of the record it is, from 0.
     pub ply: usize,
     pub color: Color,
-    pub mv: Move,
-    /// For the mover.
-    pub played: SearchScore,
-    pub best: SearchScore,
-    /// The best move and what should follow it.
-    pub best_line: Vec<Move>,
+    pub played: Choice,
+    /// The played move itself, if none is better.
+    pub best: Choice,
+    /// A few of the next best, other than the played move.
+    pub others: Vec<Choice>,
+    /// At which the played move and the best were compared.
+    pub depth: u32,
+    /// A loss below this may be the search's own error.
+    pub noise: f64,
     pub is_foul: bool,
+    /// Of a missed win, if it was asked for.
+    pub proof: Option<Step>,
 }
 
 impl ReviewedMove {
@@ -36,33 +60,46 @@ impl ReviewedMove {
 
     /// The best move, unless it was played.
     pub fn better_move(&self) -> Option<Move> {
-        self.best_line.first().copied().filter(|&best| best != self.mv)
+        Some(self.best.mv()).filter(|&best| best != self.played.mv())
     }
 
     /// The mover had a proven forced win, and the move played no longer looks like a sure one.
     pub fn missed_a_win(&self) -> bool {
-        self.best.is_proven_win() && self.played.value() < SURE_PERCENT
+        self.best.score.is_proven_win() && self.played.value() < SURE_PERCENT
+    }
+
+    pub fn is_mistake(&self) -> bool {
+        self.loss() > self.noise
+    }
+
+    /// The best move, the others and the played move, best first.
+    pub fn choices(&self) -> Vec<&Choice> {
+        let mut choices = vec![&self.best];
+        choices.extend(&self.others);
+        choices.extend(self.better_move().map(|_| &self.played));
+        choices.sort_by(|one, other| other.value().total_cmp(&one.value()));
+        choices
     }
 
     /// Othello: with little time, the move before may have been solved where this one was not. This one then
     /// takes its result.
     pub(super) fn inherit_proof(&mut self, previous: &ReviewedMove) {
-        if !previous.played.is_proven() || previous.played.proof <= self.best.proof {
+        let known = &previous.played;
+        let replies: Vec<Move> = known.line[1..].iter().copied().skip_while(|&mv| mv == Move::Pass).collect();
+        if known.score.proof != Proof::Exact || self.best.score.proof == Proof::Exact {
             return;
         }
         let opponent_passed = previous.color == self.color;
-        self.best = if opponent_passed { previous.played } else { -previous.played };
-        let is_exact = self.best.proof == Proof::Exact;
-        if is_exact && previous.best_line.len() > 1 {
-            let replies = previous.best_line[1..].iter().copied();
-            self.best_line = replies.skip_while(|&mv| mv == Move::Pass).collect();
+        self.best.score = if opponent_passed { known.score } else { -known.score };
+        if !replies.is_empty() {
+            self.best.line = replies;
         }
-
-        let played_the_best = self.best_line.first() == Some(&self.mv);
-        if played_the_best && (is_exact || !self.played.is_proven()) {
-            self.played = self.best;
-        } else if self.played.proof != Proof::Exact && self.played.value() > self.best.value() {
-            self.played.score = self.best.score;
+        let best = self.best.clone();
+        self.others.retain(|other| other.mv() != best.mv() && other.value() <= best.value());
+        if self.best.mv() == self.played.mv() && known.line.len() > 1 {
+            self.played = best;
+        } else if self.played.score.proof != Proof::Exact && self.played.value() > best.value() {
+            self.played.score.score = best.score.score;
         }
     }
 }

@@ -1,21 +1,22 @@
 //! Scoring every move of a game.
 //!
-//! The positions are searched from the last to the first, and a played move gets the next position's score.
-//! So the scores agree from one move to the next, and each search profits from those after it.
+//! The positions are searched from the last to the first, so that each search profits from those after it.
 
 use super::alternatives::alternatives;
-use super::review::{Review, ReviewedMove};
+use super::comparison::{Comparison, noise};
+use super::review::{Choice, Review, ReviewedMove};
 use super::score::SearchScore;
-use crate::base::{Evaluation, Move};
-use crate::engine::{Engine, Evaluators, Goal, Query, ResourceError, Settings};
+use crate::base::Move;
+use crate::engine::{Engine, Evaluators, Goal, Query, ResourceError, SearchResult, Settings};
 use crate::game::{Game, Position};
 use crate::record::Record;
 use crate::renju::{Ask, Question};
-use crate::search::{Limits, Line, Proof, Report, StopSignal};
+use crate::search::{Limits, Proof, StopSignal};
 
-/// If the search's own choice turns out this much worse than it thought, the others get a second look.
-const SURPRISE_DISCS: f64 = 1.0;
-const SURPRISE_PERCENT: f64 = 3.0;
+/// How many of the best moves are scored.
+const CHOICES: usize = 3;
+/// A doubtful move and the best are compared again on so many times the limits.
+const SECOND_LOOK: u32 = 3;
 /// For a move that is played in place of a proven win, and may win too.
 const PROOF_NODES: u64 = 500_000;
 
@@ -23,8 +24,12 @@ const PROOF_NODES: u64 = 500_000;
 pub struct ReviewOptions {
     /// For each search.
     pub limits: Limits,
+    /// Othello is solved from so many empty squares, whatever the limits.
+    pub exact: u32,
     /// So many moves at the start are left out.
     pub skip: usize,
+    /// Each missed win gets its whole proof.
+    pub wants_proofs: bool,
     pub stop: StopSignal,
 }
 
@@ -35,6 +40,10 @@ impl ReviewOptions {
         let numbered = (0..moves.len()).filter(|&ply| record.variant().is_numbered(moves[ply]));
         numbered.skip(self.skip).collect()
     }
+
+    fn limits_at(&self, position: &Position) -> Limits {
+        if position.is_othello_within(self.exact) { Limits::default() } else { self.limits }
+    }
 }
 
 pub struct Reviewer {
@@ -42,6 +51,30 @@ pub struct Reviewer {
     /// An engine of its own, since a proof would clear the search's tables.
     prover: Engine,
     options: ReviewOptions,
+}
+
+/// The played move beside the best other one, if it had any rival.
+struct Duel {
+    played: Choice,
+    rival: Option<Choice>,
+    depth: u32,
+}
+
+impl Duel {
+    /// Whether the played move may be a mistake, or the next position has shown it in another light.
+    fn is_doubtful(&self, hindsight: &Choice) -> bool {
+        let Some(rival) = &self.rival else { return false };
+        let noise = noise([rival.score, self.played.score], self.depth);
+        let lowest = self.played.value().min(hindsight.value());
+        noise > 0.0 && rival.value() - lowest > noise / 2.0
+    }
+
+    /// Takes the score of the next position, if that is proven further.
+    fn learn_from(&mut self, hindsight: &Choice) {
+        if hindsight.score.is_proven() && hindsight.score.proof > self.played.score.proof {
+            self.played = hindsight.clone();
+        }
+    }
 }
 
 impl Reviewer {
@@ -66,17 +99,18 @@ impl Reviewer {
         self.engine.clear_tables();
 
         let mut moves = Vec::new();
-        let mut score = SearchScore::of(&self.best_line(&record.end(), &[])?);
+        let mut later = self.last_position(&record.end())?;
         for ply in (first_ply..played_moves.len()).rev() {
-            score = score.one_ply_earlier();
+            later.score = later.score.one_ply_earlier();
+            later.line.insert(0, played_moves[ply]);
             if !plies.contains(&ply) {
                 continue;
             }
-            let reviewed = self.review_move(&positions[ply], ply, played_moves[ply], score)?;
+            let reviewed = self.review_move(&positions[ply], ply, &later)?;
             if self.options.stop.is_raised() {
                 break;
             }
-            score = reviewed.best;
+            later = reviewed.best.clone();
             moves.push(reviewed);
             on_move();
         }
@@ -92,84 +126,111 @@ impl Reviewer {
         Ok(Review { record, moves, is_interrupted })
     }
 
-    /// `played` is the score that the later moves have shown `mv` to have.
+    /// Its line is empty if the game is over.
+    fn last_position(&mut self, position: &Position) -> Result<Choice, ResourceError> {
+        let limits = self.options.limits_at(position);
+        if position.outcome().is_none() {
+            return Ok(self.compare(position, 1, &[], limits)?.choices.swap_remove(0));
+        }
+        let result = self.engine.search(position, &Query::new(Goal::Solve(1), limits), &self.options.stop, &mut |_| {})?;
+        Ok(Choice { score: SearchScore::of(result.report.best()), line: Vec::new() })
+    }
+
+    /// `hindsight` is the played move, with the score of the position after it.
     fn review_move(
         &mut self,
         position: &Position,
         ply: usize,
-        mv: Move,
-        mut played: SearchScore,
+        hindsight: &Choice,
     ) -> Result<ReviewedMove, ResourceError> {
-        let others = alternatives(position, mv);
+        let mv = hindsight.mv();
+        let limits = self.options.limits_at(position);
         let is_foul = position.after(mv).is_err();
-        let starts_with_other = |line: &Line| line.pv.first().is_some_and(|first| others.contains(first));
+        let rivals = alternatives(position, mv);
 
-        // Step 1: the engine's own choice. If that is as good as the played move, the played move stands for it.
-        let mut line = self.best_line(position, &[])?;
-        if !starts_with_other(&line) && line.pv.first() != Some(&mv) {
-            let proof_among_all = line.proof;
-            line = self.best_line(position, &[mv])?;
-            line.proof = if others.is_empty() { line.proof } else { line.proof.min(proof_among_all) };
+        // Step 1: the best moves, and the played move at the same depth.
+        let first = self.compare(position, CHOICES, &position.distinct_moves().unwrap_or_default(), limits)?;
+        let mut others = first.choices.clone();
+        others.retain(|choice| rivals.contains(&choice.mv()));
+        let rival = (!others.is_empty()).then(|| others.remove(0));
+        let mut duel = Duel { played: hindsight.clone(), rival, depth: first.depth };
+        if let Some(found) = first.find(mv) {
+            duel.played = found.clone();
+        } else if !is_foul && hindsight.score.proof != Proof::Exact {
+            let mut alone = self.compare(position, 1, &[mv], first.as_far(limits))?;
+            duel.played = alone.choices.swap_remove(0);
+            duel.depth = if first.choices[0].score.is_proven() { alone.depth } else { first.depth.min(alone.depth) };
         }
-        let found = SearchScore::of(&line);
+        duel.learn_from(hindsight);
 
-        // Step 2: a second search, where the first leaves a doubt.
-        let surprise =
-            if matches!(position, Position::Othello(_)) { SURPRISE_DISCS } else { SURPRISE_PERCENT };
-        if starts_with_other(&line) {
-            if found.is_proven_win() && !is_foul && !played.is_proven() {
-                played = self.proven_win(position, mv)?.unwrap_or(played);
+        // Step 2: a longer look at just those two, where the first leaves a doubt.
+        let longer = limits.multiplied(SECOND_LOOK);
+        if !is_foul && longer != limits && duel.is_doubtful(hindsight) {
+            self.look_again(position, &mut duel, longer)?;
+            duel.learn_from(hindsight);
+        }
+        let has_winning_rival = duel.rival.as_ref().is_some_and(|rival| rival.score.is_proven_win());
+        if has_winning_rival && !is_foul && !duel.played.score.is_proven() {
+            let proven = self.prove(position, mv, false)?.report.best().clone();
+            if proven.proof == Proof::Outcome {
+                duel.played = Choice { score: SearchScore::of(&proven), line: proven.pv };
             }
-        } else if found.is_proven() && found.proof > played.proof {
-            played = found;
-        } else if found.value() - played.value() > surprise && !others.is_empty() {
-            line = self.best_line(position, &others)?;
         }
 
-        // Step 3: the better of that line and the played move.
-        let searched = SearchScore::of(&line);
-        let (mut best, best_line) = if !starts_with_other(&line) {
-            (played, line.pv)
-        } else if searched.value() > played.value() {
-            (searched, line.pv)
-        } else {
-            (played, vec![mv])
-        };
+        // Step 3: the verdict.
+        let Duel { played, rival, depth } = duel;
+        let mut best = played.clone();
+        match rival {
+            Some(rival) if rival.value() > played.value() => best = rival,
+            Some(rival) => others.insert(0, rival),
+            None => {}
+        }
+        others.retain(|other| other.value() <= best.value());
         // The position's score is sure only as far as the choice of its best move is.
-        if !others.is_empty() && !best.is_proven_win() {
-            best.proof = best.proof.min(searched.proof);
+        if !rivals.is_empty() && !best.score.is_proven_win() && best.score.is_proven() {
+            best.score.proof = best.score.proof.min(first.choices[0].score.proof);
         }
-        Ok(ReviewedMove { ply, color: position.turn(), mv, played, best, best_line, is_foul })
+        let noise = noise([best.score, played.score], depth);
+        let mut reviewed =
+            ReviewedMove { ply, color: position.turn(), played, best, others, depth, noise, is_foul, proof: None };
+        if self.options.wants_proofs && reviewed.missed_a_win() {
+            let tree = self.prove(position, reviewed.best.mv(), true)?.solution.and_then(|found| found.proof);
+            reviewed.proof = tree.and_then(|mut tree| tree.attacks.pop());
+        }
+        Ok(reviewed)
     }
 
-    /// Among the moves of `only`, or all if it is empty.
-    fn best_line(&mut self, position: &Position, only: &[Move]) -> Result<Line, ResourceError> {
-        let query = Query { goal: Goal::Solve(1), limits: self.options.limits, only: only.to_vec() };
-        let mut last_margin = 0.0;
-        let mut remember_margin = |report: &Report| {
-            if report.best().proof != Proof::Outcome {
-                last_margin = report.best().score.number();
+    fn look_again(&mut self, position: &Position, duel: &mut Duel, limits: Limits) -> Result<(), ResourceError> {
+        let Some(rival) = &mut duel.rival else { return Ok(()) };
+        let second = self.compare(position, 2, &[rival.mv(), duel.played.mv()], limits)?;
+        for choice in [rival, &mut duel.played] {
+            let is_no_less_sure = |found: &&Choice| !choice.score.is_proven() || found.score.proof >= choice.score.proof;
+            if let Some(found) = second.find(choice.mv()).filter(is_no_less_sure) {
+                *choice = found.clone();
             }
-        };
-        let result = self.engine.search(position, &query, &self.options.stop, &mut remember_margin)?;
-        let mut line = result.report.best().clone();
-        // A proven outcome is only a sign, so it takes the last margin if that agrees with it.
-        if let (Evaluation::Discs(sign), Proof::Outcome) = (line.score, line.proof)
-            && sign * last_margin > 1.0
-        {
-            line.score = Evaluation::Discs(last_margin);
         }
-        Ok(line)
+        duel.depth = duel.depth.max(second.depth);
+        Ok(())
     }
 
-    /// Five in a row: the score of `mv`, if the prover shows that it wins.
-    fn proven_win(&mut self, position: &Position, mv: Move) -> Result<Option<SearchScore>, ResourceError> {
+    fn compare(
+        &mut self,
+        position: &Position,
+        count: usize,
+        only: &[Move],
+        limits: Limits,
+    ) -> Result<Comparison, ResourceError> {
+        Comparison::of(&mut self.engine, position, (count, only), limits, &self.options.stop)
+    }
+
+    /// Five in a row: whether `mv` wins by threats.
+    fn prove(&mut self, position: &Position, mv: Move, wants_proof: bool) -> Result<SearchResult, ResourceError> {
         let ReviewOptions { limits, stop, .. } = &self.options;
-        let goal = Goal::Prove(Question { ask: Ask::Move(mv), ..Question::VCT });
-        let limits = Limits { nodes: limits.nodes.or(Some(PROOF_NODES)), depth: None, ..*limits };
-        let result = self.prover.search(position, &Query::new(goal, limits), stop, &mut |_| {})?;
-        let score = SearchScore::of(result.report.best());
-        Ok(score.is_proven_win().then_some(score))
+        let goal = Goal::Prove(Question { ask: Ask::Move(mv), wants_proof, ..Question::VCT });
+        // A win that is known to be there is worth more patience.
+        let limits = if wants_proof { limits.multiplied(SECOND_LOOK) } else { *limits };
+        let limits = Limits { nodes: limits.nodes.or(Some(PROOF_NODES)), depth: None, ..limits };
+        self.prover.search(position, &Query::new(goal, limits), stop, &mut |_| {})
     }
 }
 
@@ -185,7 +246,7 @@ mod tests {
 
     fn reviewer(limits: Limits, stop: StopSignal) -> Reviewer {
         let settings = Settings { threads: 1, hash_bytes: 1 << 20, backend: Backend::detect() };
-        Reviewer::new(settings, &Evaluators::default(), ReviewOptions { limits, skip: 44, stop })
+        Reviewer::new(settings, &Evaluators::default(), ReviewOptions { limits, exact: 0, skip: 44, wants_proofs: false, stop })
     }
 
     fn review(record: &Record, limits: Limits) -> Vec<ReviewedMove> {
@@ -217,12 +278,12 @@ mod tests {
             let truth = review(&record, Limits::default());
             let hurried = review(&record, Limits { nodes: Some(1 << rng.u32(9..16)), ..Limits::default() });
             for (found, exact) in hurried.iter().zip(&truth) {
-                assert_true_if_proven(found.played, exact.played);
-                assert_true_if_proven(found.best, exact.best);
-                proofs += usize::from(found.played.is_proven()) + usize::from(found.best.is_proven());
+                assert_true_if_proven(found.played.score, exact.played.score);
+                assert_true_if_proven(found.best.score, exact.best.score);
+                proofs += usize::from(found.played.score.is_proven()) + usize::from(found.best.score.is_proven());
             }
-            for pair in hurried.windows(2).filter(|pair| pair[0].played.proof == Proof::Exact) {
-                assert_eq!(pair[1].best.proof, Proof::Exact);
+            for pair in hurried.windows(2).filter(|pair| pair[0].played.score.proof == Proof::Exact) {
+                assert_eq!(pair[1].best.score.proof, Proof::Exact);
                 assert_eq!(pair[1].best.value().abs(), pair[0].played.value().abs());
             }
         }
@@ -240,7 +301,7 @@ mod tests {
         let mut reviewer = reviewer(Limits::default(), switch.signal_for(0));
         let stopped = reviewer.review(record.clone(), stop_after_five).unwrap();
         let whole = review(&record, Limits::default());
-        let scores = |moves: &[ReviewedMove]| Vec::from_iter(moves.iter().map(|one| (one.ply, one.best)));
+        let scores = |moves: &[ReviewedMove]| Vec::from_iter(moves.iter().map(|one| (one.ply, one.best.score)));
         assert!(stopped.is_interrupted);
         assert_eq!(scores(&stopped.moves), scores(&whole[whole.len() - 5..]));
     }

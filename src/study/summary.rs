@@ -2,20 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::review::{Review, ReviewedMove};
+use super::review::{Choice, Review, ReviewedMove};
 use super::score::SearchScore;
 use crate::base::{Color, Evaluation, Move};
 use crate::game::{Game, Position};
 use crate::record::{Branch, PlayedMove, Record};
-use crate::renju::NamedOpening;
 use crate::search::Proof;
 
 /// Below this, on the review's scale, a game counts as lost.
 const LOST_DISCS: f64 = -0.5;
 const LOST_PERCENT: f64 = 25.0;
-/// A loss from which the better line is shown in a record.
-const MISTAKE_DISCS: f64 = 2.0;
-const MISTAKE_PERCENT: f64 = 5.0;
 
 pub struct Summary<'a> {
     pub review: &'a Review,
@@ -48,11 +44,11 @@ impl Summary<'_> {
 
     /// The played and the best move's scores, from the chosen side's view.
     fn scores(&self, reviewed: &ReviewedMove) -> [SearchScore; 2] {
-        if reviewed.color == self.view {
-            [reviewed.played, reviewed.best]
-        } else {
-            [-reviewed.played, -reviewed.best]
-        }
+        [&reviewed.played, &reviewed.best].map(|choice| self.as_seen(reviewed, choice))
+    }
+
+    fn as_seen(&self, reviewed: &ReviewedMove, choice: &Choice) -> SearchScore {
+        if reviewed.color == self.view { choice.score } else { -choice.score }
     }
 
     /// From 1, as players count.
@@ -74,26 +70,18 @@ impl Summary<'_> {
         score.value() < self.by_game(LOST_DISCS, LOST_PERCENT)
     }
 
-    /// The last move by which the side that ends up lost went from not lost to lost.
+    /// The last mistake that the side which ends up lost made in a position that was not lost.
     fn turning_point(&self) -> Option<&ReviewedMove> {
         let last = self.review.moves.last()?;
-        let loser = if self.is_lost(last.played) {
+        let loser = if self.is_lost(last.played.score) {
             last.color
-        } else if self.is_lost(-last.played) {
+        } else if self.is_lost(-last.played.score) {
             !last.color
         } else {
             return None;
         };
         let mut losers_moves = self.review.moves.iter().filter(|reviewed| reviewed.color == loser);
-        losers_moves.rfind(|reviewed| !self.is_lost(reviewed.best) && self.is_lost(reviewed.played))
-    }
-
-    fn opening(&self) -> Option<NamedOpening> {
-        let variant = self.record().variant();
-        if variant.game() != Game::RENJU || !self.record().has_usual_start() {
-            return None;
-        }
-        NamedOpening::of(&self.record().moves(), variant.size())
+        losers_moves.rfind(|reviewed| !self.is_lost(reviewed.best.score) && reviewed.is_mistake())
     }
 
     fn remarks(&self, reviewed: &ReviewedMove) -> Vec<&'static str> {
@@ -106,6 +94,9 @@ impl Summary<'_> {
         }
         if reviewed.is_foul {
             remarks.push("foul");
+        }
+        if reviewed.is_mistake() && remarks.is_empty() {
+            remarks.push("mistake");
         }
         remarks
     }
@@ -135,14 +126,14 @@ impl Summary<'_> {
             tags.event.clone(),
             tags.date.clone(),
             record.result_text(),
-            self.opening().map(|opening| format!("{} {}", opening.id(), opening.name())).unwrap_or_default(),
+            record.opening_name().map(|opening| opening.to_string()).unwrap_or_default(),
         ];
         facts.iter().filter(|fact| !fact.is_empty()).map(|fact| one_line(fact)).collect()
     }
 
     fn verdict(&self) -> Vec<String> {
         let turning = match self.turning_point() {
-            Some(reviewed) => format!("move {}, {} {}", self.number(reviewed), reviewed.color, reviewed.mv),
+            Some(turn) => format!("move {}, {} {}", self.number(turn), turn.color, turn.played.mv()),
             None => "none".into(),
         };
         let [black, white] = Color::BOTH.map(|color| self.total_loss(color));
@@ -167,7 +158,7 @@ impl Summary<'_> {
             Some(mv) => format!("{mv:<4} {best:>7} {:>6.1}", reviewed.loss()),
             None => String::new(),
         };
-        let ReviewedMove { color, mv, .. } = reviewed;
+        let (color, mv) = (reviewed.color, reviewed.played.mv());
         let number = self.number(reviewed);
         let remarks = self.remarks(reviewed).join(", ");
         let row = format!("{number:>3}  {color}  {mv:<4} {played:>7}  {better:<19}  {remarks}");
@@ -185,22 +176,30 @@ impl Summary<'_> {
     /// `position` is the one before the move.
     fn move_json(&self, reviewed: &ReviewedMove, position: &Position) -> Value {
         let [played, best] = self.scores(reviewed);
+        let choice_json = |choice: &Choice| {
+            let score = self.as_seen(reviewed, choice);
+            json!({"move": choice.mv(), "score": rounded(score.value()), "proof": score.proof.name(), "pv": choice.line})
+        };
         let mut object = json!({
             "number": self.number(reviewed),
             "ply": reviewed.ply + 1,
             "color": reviewed.color,
-            "move": reviewed.mv,
+            "move": reviewed.played.mv(),
             "score": rounded(played.value()),
             "proof": played.proof.name(),
-            "best": reviewed.best_line.first(),
+            "best": reviewed.best.mv(),
             "best_score": rounded(best.value()),
             "best_proof": best.proof.name(),
-            "pv": reviewed.best_line,
+            "pv": reviewed.best.line,
             "loss": rounded(reviewed.loss()),
+            "mistake": reviewed.is_mistake(),
+            "depth": reviewed.depth,
+            "choices": reviewed.choices().into_iter().map(choice_json).collect::<Value>(),
+            "position": position.to_string(),
         });
         if let Position::FiveInARow(board) = position {
             let fouls = if reviewed.is_foul { board.fouls() } else { Vec::new() };
-            let foul = fouls.into_iter().find(|&(point, _)| reviewed.mv == Move::Place(point));
+            let foul = fouls.into_iter().find(|&(point, _)| reviewed.played.mv() == Move::Place(point));
             object["missed_win"] = json!(reviewed.missed_a_win());
             object["foul"] = json!(foul.map(|(_, foul)| foul.name()));
         }
@@ -221,7 +220,7 @@ impl Summary<'_> {
             "event": record.tags.event,
             "date": record.tags.date,
             "result": record.ending().map(|ending| ending.to_string()),
-            "opening": self.opening().map(|opening| json!({"id": opening.id(), "name": opening.name()})),
+            "opening": record.opening_name(),
             "view": self.view,
             "scale": self.by_game("discs", "percent"),
             "turning_point": self.turning_point().map(|reviewed| self.number(reviewed)),
@@ -245,11 +244,10 @@ impl Summary<'_> {
     fn annotate(&self, reviewed: &ReviewedMove, choices: &mut Vec<Branch>) {
         append_line(&mut choices[0].notes.comment, &self.comment(reviewed));
         let Some(better) = reviewed.better_move() else { return };
-        let is_mistake =
-            reviewed.loss() >= self.by_game(MISTAKE_DISCS, MISTAKE_PERCENT) || reviewed.missed_a_win();
+        let is_mistake = reviewed.is_mistake() || reviewed.missed_a_win();
         let is_new = choices.iter().all(|choice| choice.played.mv != better);
         if is_mistake && is_new {
-            let line = reviewed.best_line.iter().copied().map(PlayedMove::unchosen);
+            let line = reviewed.best.line.iter().copied().map(PlayedMove::unchosen);
             choices.extend(Branch::line(line));
         }
     }

@@ -26,7 +26,7 @@ fn comment(text: &str) -> Option<String> {
 fn result(record: &Record) -> String {
     let Some(Ending { winner, margin, .. }) = record.ending() else { return "*".into() };
     let squares = match record.start {
-        Position::Othello(start) => Some(start.geometry().squares() as i32),
+        Position::Othello(start) => Some(start.geometry().squares()),
         Position::FiveInARow(_) => None,
     };
     let margin = if winner.is_some() { margin } else { Some(0) };
