@@ -14,6 +14,8 @@ pub enum Error {
     CannotRun { name: String, command: String, cause: io::Error },
     #[error("engine {name}: {cause}")]
     Engine { name: String, cause: Unsuitable },
+    #[error("engine {name} never answered its protocol's greeting ({reason}); check its cmd= and protocol=")]
+    NoGreeting { name: String, reason: String },
     #[error("cannot start a helper thread or process: {0}")]
     System(io::Error),
     #[error(transparent)]

@@ -11,11 +11,13 @@ mod entrant;
 mod error;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
+mod greetings;
 mod group;
 mod journal;
 mod openings;
 mod plan;
 mod process;
+mod rating;
 mod referee;
 mod result;
 mod runner;
@@ -24,6 +26,7 @@ mod stats;
 mod warden;
 
 pub use entrant::{Entrant, EntrantError};
+pub use error::Error;
 pub use journal::{Journal, Match, merge};
 pub use openings::{Openings, parse_openings};
 pub use plan::{Plan, Setup};

@@ -69,7 +69,9 @@ impl<'a> Referee<'a> {
         }
 
         let mut unresponsive = None;
-        let mut verdict = match self.conduct(&mut game, self.setup.seed_of(number)) {
+        let greeting = self.greet(&mut game, self.setup.seed_of(number));
+        let no_greeting = greeting.is_err();
+        let mut verdict = match greeting.and_then(|()| self.conduct(&mut game)) {
             Ok(verdict) => verdict,
             Err((seat, Failure::Loses(reason, detail))) => {
                 if matches!(reason, Reason::Hang | Reason::Crash) {
@@ -122,6 +124,7 @@ impl<'a> Referee<'a> {
             moves: log,
             decisions: state.opening().map_or(String::new(), |opening| opening.text(Notation::USUAL)),
             swapped: state.color_of(Seat::First) == Color::White,
+            no_greeting,
         }))
     }
 
@@ -141,13 +144,17 @@ impl<'a> Referee<'a> {
         })
     }
 
-    /// Plays to an ending on the board, or to one player's failure.
-    fn conduct(&self, game: &mut RefereedGame, seed: Option<u64>) -> Result<Verdict, (Seat, Failure)> {
+    fn greet(&self, game: &mut RefereedGame, seed: Option<u64>) -> Result<(), (Seat, Failure)> {
         for seat in Seat::BOTH {
             let Contestant { entrant, process, driver, .. } = &mut game.contestants[seat.index()];
             process.allow(self.patience);
             driver.start(process, entrant, game.state.variant(), seed).map_err(|failure| (seat, failure))?;
         }
+        Ok(())
+    }
+
+    /// Plays to an ending on the board, or to one player's failure.
+    fn conduct(&self, game: &mut RefereedGame) -> Result<Verdict, (Seat, Failure)> {
         while game.state.pending_opening().is_some() {
             let seat = game.state.seat_to_act();
             self.take_decisions(game).map_err(|failure| (seat, failure))?;

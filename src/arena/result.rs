@@ -64,6 +64,9 @@ pub struct GameResult {
     /// The engine that began as Black ended as White. Every colour here is as at the end.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub swapped: bool,
+    /// The loser failed before the game began, in the protocol's first exchange.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_greeting: bool,
 }
 
 impl GameResult {
@@ -96,7 +99,7 @@ impl GameResult {
         setup.variant_of(self.game).parse(&self.board)
     }
 
-    fn full_reason(&self) -> String {
+    pub fn full_reason(&self) -> String {
         let name = self.reason.name();
         if self.detail.is_empty() { name } else { format!("{name}: {}", self.detail) }
     }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::abort::Abort;
 use super::error::Error;
+use super::greetings::Greetings;
 use super::journal::{Journal, Match};
 use super::openings::{OpeningLine, Openings};
 use super::referee::Referee;
@@ -128,6 +129,7 @@ pub fn play_match(
     let abort = Abort::new(interrupt);
     let referee = Referee { setup: &setup, patience, warden: &warden, abort: &abort };
     let schedule = &Schedule::new(journal.games(), referee, openings);
+    let mut greetings = Greetings::of(journal.games());
 
     std::thread::scope(|scope| {
         let mut play_and_save = || {
@@ -140,12 +142,13 @@ pub fn play_match(
                 let Some(result) = played? else { continue };
                 journal.append(result.clone())?;
                 tally.add(journal.games(), &result);
-                if tally.is_decided() {
+                greetings.add(&setup, &result);
+                if tally.is_decided() || greetings.are_hopeless() {
                     schedule.start_no_more();
                 }
                 progress(&Tally { latest: Some(&result), ..tally });
             }
-            Ok(())
+            greetings.check(&setup)
         };
         // After an error the other games are given up, so that the scope can end.
         play_and_save().inspect_err(|_| abort.raise())

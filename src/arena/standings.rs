@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::journal::Match;
+use super::rating::{Meeting, ratings};
 use super::result::Reason;
 use super::stats::{Pentanomial, SprtState, elo_of};
-use crate::base::Color;
-use crate::base::Shard;
+use crate::base::{Color, Shard};
 
 /// One engine's results against one opponent, or against all.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,9 +48,25 @@ pub struct Standing {
     pub total: Performance,
     /// By opponent.
     pub against: Vec<Performance>,
+    /// On one scale with the others'; none before its first game.
+    pub rating: Option<f64>,
+    /// Othello: the sum of its margins in the games that were played out, and their number.
+    margins: (i64, usize),
     pub cpu: Duration,
     /// The games lost by a fault of the program.
     pub faults: BTreeMap<Reason, usize>,
+}
+
+impl Standing {
+    /// Othello: the mean margin in the games that were played out, if any was.
+    pub fn discs(&self) -> Option<f64> {
+        let (sum, games) = self.margins;
+        (games > 0).then(|| sum as f64 / games as f64)
+    }
+
+    fn meetings(&self) -> Vec<Meeting> {
+        self.against.iter().map(|met| Meeting { points: met.points(), games: met.games() as f64 }).collect()
+    }
 }
 
 pub struct Standings {
@@ -84,6 +100,11 @@ impl Standings {
                 if result.reason.is_fault() && result.winner == Some(!color) {
                     *standing.faults.entry(result.reason).or_default() += 1;
                 }
+                if let Some(margin) = result.margin {
+                    standing.margins.0 +=
+                        i64::from(if result.winner == Some(color) { margin } else { -margin });
+                    standing.margins.1 += 1;
+                }
                 let is_first_engine = color == result.first_engines_color();
                 let own_pair = pair.map(|of_first| if is_first_engine { of_first } else { 4 - of_first });
                 let opponent = seats[(!color).index()];
@@ -94,6 +115,10 @@ impl Standings {
                     }
                 }
             }
+        }
+        let meetings: Vec<_> = engines.iter().map(Standing::meetings).collect();
+        for (engine, rating) in engines.iter_mut().zip(ratings(&meetings)) {
+            engine.rating = rating;
         }
         Standings {
             engines,

@@ -48,7 +48,9 @@ impl Args {
     fn query(&self, position: &Position) -> Result<Query, ParseError> {
         let lines = self.multipv.unwrap_or(1);
         let mut query = match self.exact {
-            Some(empties) if position.is_othello_within(empties) => Query::new(Goal::Solve(lines), Limits::default()),
+            Some(empties) if position.is_othello_within(empties) => {
+                Query::new(Goal::Solve(lines), Limits::default())
+            }
             _ if self.infinite => Query::new(Goal::Lines(lines), Limits::default()),
             _ => Query::new(Goal::Lines(lines), self.limits.limits().or_time(DEFAULT_TIME)),
         };
@@ -72,7 +74,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         let _searching = interrupt.postpone_exit();
         interrupt.check()?;
         let query = args.query(position)?;
-        let result = args.watch.search(&mut engine, (position, &query), task, as_list, &interrupt.stop_signal())?;
+        let result =
+            args.watch.search(&mut engine, (position, &query), task, as_list, &interrupt.stop_signal())?;
         Ok(args.watch.marked(render::report(&result.report, as_list), true))
     })?;
     Ok(interrupt.exit_code(exit_code))

@@ -152,7 +152,8 @@ impl Batch {
 
     fn progress_bar(&self) -> Result<ProgressBar> {
         let is_typed = |path: &Path| path.as_os_str() == "-" && io::stdin().is_terminal();
-        let Some(path) = self.file.as_deref().filter(|path| io::stderr().is_terminal() && !is_typed(path)) else {
+        let Some(path) = self.file.as_deref().filter(|path| io::stderr().is_terminal() && !is_typed(path))
+        else {
             return Ok(ProgressBar::hidden());
         };
         let (bar, template) = match count_positions(path) {

@@ -81,7 +81,9 @@ impl Conversion<'_> {
     fn write(&mut self, records: impl IntoIterator<Item = Record>) -> Result<Result<(), Unwritable>> {
         for record in records {
             let pieces: Result<Vec<_>, _> = match self.args.wanted_plies(&record) {
-                Some(wanted) => wanted.into_iter().map(|plies| self.writer.add_position(&record, plies)).collect(),
+                Some(wanted) => {
+                    wanted.into_iter().map(|plies| self.writer.add_position(&record, plies)).collect()
+                }
                 None => self.writer.add(&record).map(|bytes| vec![bytes]),
             };
             match pieces {

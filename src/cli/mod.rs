@@ -75,7 +75,7 @@ enum Command {
     /// Draw a position as text or SVG
     #[command(after_help = "Example:\n  monoku show --numbers 'h8 h9 i10 g8'")]
     Show(show::Args),
-    /// Play a game in the terminal
+    /// Play and study a game in the terminal
     #[command(after_help = "Example:\n  monoku play --game renju --level 3")]
     Play(play::Args),
     /// Play matches and tournaments between any engines

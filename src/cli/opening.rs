@@ -116,10 +116,12 @@ fn best_moves(
     limits: Limits,
     stop: &StopSignal,
 ) -> Result<Vec<Choice>> {
-    let query = Query { goal: Goal::Lines(count), limits, only: position.distinct_moves().unwrap_or_default() };
+    let query =
+        Query { goal: Goal::Lines(count), limits, only: position.distinct_moves().unwrap_or_default() };
     let lines = engine.search(position, &query, stop, &mut |_| {})?.report.lines;
-    let choices =
-        lines.iter().filter_map(|line| Some(Choice { decision: line.pv.first()?.to_string(), score: line.score }));
+    let choices = lines
+        .iter()
+        .filter_map(|line| Some(Choice { decision: line.pv.first()?.to_string(), score: line.score }));
     Ok(choices.collect())
 }
 
@@ -127,7 +129,8 @@ impl Args {
     /// `new_game` is the game before its first move, unless the text is Othello's and no option says otherwise.
     fn read(&self, text: &str, new_game: &GameState) -> Result<Start, ParseError> {
         let (text, size) = (&plain(text), self.batch.game.size);
-        let may_be_othello = self.batch.game.game.is_none() && self.opening_rule.is_none() && self.offers.is_none();
+        let may_be_othello =
+            self.batch.game.game.is_none() && self.opening_rule.is_none() && self.offers.is_none();
         let variant = match (Game::of_text(text, size), Variant::new(Game::Othello, size)) {
             (Some(Game::Othello), Ok(othello)) if may_be_othello && othello.parse(text).is_ok() => othello,
             _ => new_game.variant(),
@@ -160,14 +163,17 @@ impl Args {
     fn answer(&self, engine: &mut Engine, start: &Start, stop: &StopSignal) -> Result<Answer> {
         let Start { game, name } = start;
         let four_stones = match game.position() {
-            Position::FiveInARow(position) => Some(position).filter(|position| position.stones().count() == 4),
+            Position::FiveInARow(position) => {
+                Some(position).filter(|position| position.stones().count() == 4)
+            }
             Position::Othello(_) => None,
         };
         if self.offers.is_some() && four_stones.is_none() && game.opening().is_none() {
             return Err(ParseError::new(1, "--offers needs a position of four stones").into());
         }
         let limits = self.limits.limits().or_time(DEFAULT_TIME);
-        let (id, bare_name) = (name.as_ref().and_then(|name| name.id.clone()), name.as_ref().map(|name| name.name));
+        let (id, bare_name) =
+            (name.as_ref().and_then(|name| name.id.clone()), name.as_ref().map(|name| name.name));
         let mut answer = Answer {
             text: name.as_ref().map_or("unnamed".into(), OpeningName::to_string),
             json: json!({"id": id, "name": bare_name, "offers": []}),
@@ -176,7 +182,8 @@ impl Args {
         // The decisions that are due, best first.
         let mut ranking = Vec::new();
         if let Some(opening) = game.opening() {
-            let skill = Skill { seed: self.batch.game.seed.unwrap_or(1), at_random: false, level: Level::FULL };
+            let skill =
+                Skill { seed: self.batch.game.seed.unwrap_or(1), at_random: false, level: Level::FULL };
             ranking = match self.multipv {
                 Some(count) => engine.rank_decisions(opening, count, limits, stop)?,
                 None => Vec::from_iter(engine.advise(opening, skill, limits, stop)?),

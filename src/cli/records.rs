@@ -70,7 +70,8 @@ impl Source {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         let has_extension =
             extension.len() > 1 && extension.chars().all(|letter| letter.is_ascii_alphabetic());
-        let is_moves = Game::of_text(&argument, None).is_some() || Scanner::new(&argument).all_moves().is_ok();
+        let is_moves =
+            Game::of_text(&argument, None).is_some() || Scanner::new(&argument).all_moves().is_ok();
         let is_text = argument.contains("(;") || (is_moves && !has_extension);
         if argument != "-" && is_text && !path.exists() {
             Source::Text(argument)
@@ -171,8 +172,10 @@ impl Records {
 
     fn sources(&self) -> Result<Vec<Source>, UsageError> {
         if !self.is_unspecified() {
-            let size = Variant::new(Game::RENJU, self.game.size).unwrap_or(Variant::usual(Game::RENJU)).size();
-            let arguments = batch::rejoined(&self.inputs).into_iter().map(|argument| Source::of(argument, size));
+            let size =
+                Variant::new(Game::RENJU, self.game.size).unwrap_or(Variant::usual(Game::RENJU)).size();
+            let arguments =
+                batch::rejoined(&self.inputs).into_iter().map(|argument| Source::of(argument, size));
             Ok(arguments.chain(self.file.iter().cloned().map(Source::File)).collect())
         } else if io::stdin().is_terminal() {
             Err(UsageError("give a file of games, or their moves".into()))

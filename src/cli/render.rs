@@ -167,7 +167,8 @@ pub fn threats(threats: &Threats) -> Answer {
     if !threats.is_complete {
         lines.push("a limit was reached, so quiet threats may be missing".into());
     }
-    let moves = threats.moves.iter().map(|(point, kind)| json!({"move": point.to_string(), "kind": kind.name()}));
+    let moves =
+        threats.moves.iter().map(|(point, kind)| json!({"move": point.to_string(), "kind": kind.name()}));
     let json = json!({"threats": moves.collect::<Value>(), "complete": threats.is_complete});
     Answer { text: if lines.is_empty() { "none".into() } else { lines.join("\n") }, json }
 }

@@ -186,7 +186,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let settings = args.engine.settings(all_cores());
     let evaluators = args.engine.evaluators()?;
     let limits = args.limits.limits().or_time(DEFAULT_TIME);
-    let options = ReviewOptions { limits, exact: args.exact, skip: args.skip, wants_proofs: form == Form::Html, stop: interrupt.stop_signal() };
+    let options = ReviewOptions {
+        limits,
+        exact: args.exact,
+        skip: args.skip,
+        wants_proofs: form == Form::Html,
+        stop: interrupt.stop_signal(),
+    };
 
     let _reviewing = interrupt.postpone_exit();
     let mut printer = Printer::new(output, form, args.view);

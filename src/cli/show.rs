@@ -9,14 +9,12 @@ use anyhow::Result;
 use super::options::{EngineOptions, LimitOptions};
 use super::output::{self, Output};
 use super::records::{Records, complain_on_stderr};
-use crate::engine::{Engine, Goal, Query};
-use crate::game::Position;
+use crate::engine::{Engine, Query};
 use crate::record::Record;
 use crate::search::StopSignal;
 use crate::study::Diagram;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
-const FIVE_IN_A_ROW_SCORES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Form {
@@ -66,10 +64,7 @@ impl Args {
         }
         if self.scores {
             let position = record.end();
-            let goal = match position {
-                Position::Othello(_) => Goal::Solve(usize::MAX),
-                Position::FiveInARow(_) => Goal::Lines(FIVE_IN_A_ROW_SCORES),
-            };
+            let goal = Diagram::goal_for_scores(&position);
             let query = Query::new(goal, self.limits.limits().or_time(DEFAULT_TIME));
             let result = engine.search(&position, &query, &StopSignal::default(), &mut |_| {})?;
             diagram.add_scores(&result.report.lines);

@@ -215,7 +215,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         interrupt.check()?;
         let query = Query::new(args.goal(position, question)?, limits);
         let stop = interrupt.stop_signal();
-        if let (Position::FiveInARow(board), Some(ProverOptions { threats: true, .. })) = (position, &args.prover) {
+        if let (Position::FiveInARow(board), Some(ProverOptions { threats: true, .. })) =
+            (position, &args.prover)
+        {
             return Ok(args.watch.marked(render::threats(&engine.threats(board, limits, &stop)?), true));
         }
         let expected = args.solver.check.then(|| Expected::parse(task.text)).transpose()?;
@@ -227,7 +229,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         if let Some(expected) = expected {
             all_agree &= expected.judge(&result.report, args.solver.wld, &mut answer);
         }
-        if let (Some(file), Some(tree)) = (lock(&proofs).as_mut(), result.solution.and_then(|found| found.proof)) {
+        if let (Some(file), Some(tree)) =
+            (lock(&proofs).as_mut(), result.solution.and_then(|found| found.proof))
+        {
             file.trees.push(sgf::proof::write(&tree));
         }
         Ok(args.watch.marked(answer, true))

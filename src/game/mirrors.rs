@@ -28,7 +28,9 @@ impl Position {
             points = Symmetries::of(board).distinct(points);
         }
         let mut seen = HashSet::new();
-        points.retain(|&point| self.after(Move::Place(point)).is_ok_and(|next| seen.insert(next.canonical().0)));
+        points.retain(|&point| {
+            self.after(Move::Place(point)).is_ok_and(|next| seen.insert(next.canonical().0))
+        });
         (points.len() < all).then(|| points.into_iter().map(Move::Place).collect())
     }
 }

@@ -60,7 +60,8 @@ mod tests {
 
     #[test]
     fn an_othello_game_has_the_name_of_its_last_named_position_in_any_orientation_and_order() {
-        for moves in ["f5 d6 c3 d3 c4", "e6 f4 c3 c4 d3", "c4 e3 f6 e6 f5", "f5 d6 c4 d3 c3", "f5d6c3d3c4f4"] {
+        for moves in ["f5 d6 c3 d3 c4", "e6 f4 c3 c4 d3", "c4 e3 f6 e6 f5", "f5 d6 c4 d3 c3", "f5d6c3d3c4f4"]
+        {
             assert_eq!(name_of(Game::Othello, moves).as_deref(), Some("Tiger"), "{moves}");
         }
         assert_eq!(name_of(Game::Othello, "f5"), None);

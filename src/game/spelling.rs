@@ -50,7 +50,8 @@ impl SpeltOut {
     /// None unless the name is one of the variant's own game.
     pub fn for_variant(text: &str, variant: Variant) -> Option<SpeltOut> {
         let is_othello = |game| game == Game::Othello;
-        SpeltOut::of(text, variant.size()).filter(|spelt| is_othello(spelt.game) == is_othello(variant.game()))
+        SpeltOut::of(text, variant.size())
+            .filter(|spelt| is_othello(spelt.game) == is_othello(variant.game()))
     }
 
     /// An error in the spelt-out text, at its place in the text as it was given.
@@ -77,6 +78,8 @@ mod tests {
             assert!(parse(named).unwrap() == parse(moves).unwrap(), "{named}");
         }
         assert_eq!(parse("Tiger a1").err().unwrap().column, 7);
-        assert!(Variant::usual(Game::RENJU).parse("Tiger").is_err() && Game::of_text("Tigers", None).is_none());
+        assert!(
+            Variant::usual(Game::RENJU).parse("Tiger").is_err() && Game::of_text("Tigers", None).is_none()
+        );
     }
 }

@@ -19,8 +19,17 @@ pub enum Format {
 }
 
 impl Format {
-    pub const ALL: [Format; 9] =
-        [Format::Sgf, Format::Ggf, Format::Obf, Format::Psq, Format::Lib, Format::Moves, Format::Json, Format::Csv, Format::Pgn];
+    pub const ALL: [Format; 9] = [
+        Format::Sgf,
+        Format::Ggf,
+        Format::Obf,
+        Format::Psq,
+        Format::Lib,
+        Format::Moves,
+        Format::Json,
+        Format::Csv,
+        Format::Pgn,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {

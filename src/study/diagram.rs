@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::base::{Color, Evaluation, Move, Point};
+use crate::engine::Goal;
 use crate::game::Position;
 use crate::record::Record;
 use crate::search::{Line, Proof};
+
+const FIVE_IN_A_ROW_SCORES: usize = 12;
 
 pub struct Diagram {
     pub(super) position: Position,
@@ -27,7 +30,7 @@ fn title_of(record: &Record) -> String {
 }
 
 /// For the side to move. An estimate has `~` after it; `W5` and `L6` are a five in so many plies.
-fn score_label(line: &Line) -> String {
+pub fn score_label(line: &Line) -> String {
     let doubt = if matches!(line.proof, Proof::Exact | Proof::Outcome) { "" } else { "~" };
     match (line.score, line.proof) {
         (Evaluation::Discs(sign), Proof::Outcome) if sign > 0.0 => "W".into(),
@@ -62,6 +65,14 @@ impl Diagram {
         }
     }
 
+    /// The search that gives [`Diagram::add_scores`] its lines.
+    pub fn goal_for_scores(position: &Position) -> Goal {
+        match position {
+            Position::Othello(_) => Goal::Solve(usize::MAX),
+            Position::FiveInARow(_) => Goal::Lines(FIVE_IN_A_ROW_SCORES),
+        }
+    }
+
     pub fn add_scores(&mut self, lines: &[Line]) {
         for line in lines {
             if let Some(&Move::Place(point)) = line.pv.first() {
@@ -75,7 +86,11 @@ impl Diagram {
         self.labels.extend(points.iter().map(|&point| (point, "?".into())));
     }
 
-    pub(super) fn state(&self) -> String {
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub fn state(&self) -> String {
         let state = match self.position.outcome().map(|outcome| outcome.winner()) {
             None => format!("{} to move", self.position.turn()),
             Some(Some(color)) => format!("{color} wins"),

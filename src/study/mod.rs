@@ -1,6 +1,7 @@
 //! Studying games: reviews, and the diagrams and pages that show them.
 
 mod alternatives;
+mod colored;
 mod comparison;
 mod diagram;
 mod page;
@@ -11,7 +12,7 @@ mod score;
 mod summary;
 mod svg;
 
-pub use diagram::Diagram;
+pub use diagram::{Diagram, score_label};
 pub use page::html_page;
 pub use parallel::ReviewQueue;
 pub use review::Review;

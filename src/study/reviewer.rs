@@ -132,7 +132,12 @@ impl Reviewer {
         if position.outcome().is_none() {
             return Ok(self.compare(position, 1, &[], limits)?.choices.swap_remove(0));
         }
-        let result = self.engine.search(position, &Query::new(Goal::Solve(1), limits), &self.options.stop, &mut |_| {})?;
+        let result = self.engine.search(
+            position,
+            &Query::new(Goal::Solve(1), limits),
+            &self.options.stop,
+            &mut |_| {},
+        )?;
         Ok(Choice { score: SearchScore::of(result.report.best()), line: Vec::new() })
     }
 
@@ -149,7 +154,8 @@ impl Reviewer {
         let rivals = alternatives(position, mv);
 
         // Step 1: the best moves, and the played move at the same depth.
-        let first = self.compare(position, CHOICES, &position.distinct_moves().unwrap_or_default(), limits)?;
+        let first =
+            self.compare(position, CHOICES, &position.distinct_moves().unwrap_or_default(), limits)?;
         let mut others = first.choices.clone();
         others.retain(|choice| rivals.contains(&choice.mv()));
         let rival = (!others.is_empty()).then(|| others.remove(0));
@@ -159,7 +165,8 @@ impl Reviewer {
         } else if !is_foul && hindsight.score.proof != Proof::Exact {
             let mut alone = self.compare(position, 1, &[mv], first.as_far(limits))?;
             duel.played = alone.choices.swap_remove(0);
-            duel.depth = if first.choices[0].score.is_proven() { alone.depth } else { first.depth.min(alone.depth) };
+            duel.depth =
+                if first.choices[0].score.is_proven() { alone.depth } else { first.depth.min(alone.depth) };
         }
         duel.learn_from(hindsight);
 
@@ -191,8 +198,17 @@ impl Reviewer {
             best.score.proof = best.score.proof.min(first.choices[0].score.proof);
         }
         let noise = noise([best.score, played.score], depth);
-        let mut reviewed =
-            ReviewedMove { ply, color: position.turn(), played, best, others, depth, noise, is_foul, proof: None };
+        let mut reviewed = ReviewedMove {
+            ply,
+            color: position.turn(),
+            played,
+            best,
+            others,
+            depth,
+            noise,
+            is_foul,
+            proof: None,
+        };
         if self.options.wants_proofs && reviewed.missed_a_win() {
             let tree = self.prove(position, reviewed.best.mv(), true)?.solution.and_then(|found| found.proof);
             reviewed.proof = tree.and_then(|mut tree| tree.attacks.pop());
@@ -200,11 +216,17 @@ impl Reviewer {
         Ok(reviewed)
     }
 
-    fn look_again(&mut self, position: &Position, duel: &mut Duel, limits: Limits) -> Result<(), ResourceError> {
+    fn look_again(
+        &mut self,
+        position: &Position,
+        duel: &mut Duel,
+        limits: Limits,
+    ) -> Result<(), ResourceError> {
         let Some(rival) = &mut duel.rival else { return Ok(()) };
         let second = self.compare(position, 2, &[rival.mv(), duel.played.mv()], limits)?;
         for choice in [rival, &mut duel.played] {
-            let is_no_less_sure = |found: &&Choice| !choice.score.is_proven() || found.score.proof >= choice.score.proof;
+            let is_no_less_sure =
+                |found: &&Choice| !choice.score.is_proven() || found.score.proof >= choice.score.proof;
             if let Some(found) = second.find(choice.mv()).filter(is_no_less_sure) {
                 *choice = found.clone();
             }
@@ -224,7 +246,12 @@ impl Reviewer {
     }
 
     /// Five in a row: whether `mv` wins by threats.
-    fn prove(&mut self, position: &Position, mv: Move, wants_proof: bool) -> Result<SearchResult, ResourceError> {
+    fn prove(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        wants_proof: bool,
+    ) -> Result<SearchResult, ResourceError> {
         let ReviewOptions { limits, stop, .. } = &self.options;
         let goal = Goal::Prove(Question { ask: Ask::Move(mv), wants_proof, ..Question::VCT });
         // A win that is known to be there is worth more patience.
@@ -246,7 +273,11 @@ mod tests {
 
     fn reviewer(limits: Limits, stop: StopSignal) -> Reviewer {
         let settings = Settings { threads: 1, hash_bytes: 1 << 20, backend: Backend::detect() };
-        Reviewer::new(settings, &Evaluators::default(), ReviewOptions { limits, exact: 0, skip: 44, wants_proofs: false, stop })
+        Reviewer::new(
+            settings,
+            &Evaluators::default(),
+            ReviewOptions { limits, exact: 0, skip: 44, wants_proofs: false, stop },
+        )
     }
 
     fn review(record: &Record, limits: Limits) -> Vec<ReviewedMove> {
@@ -280,7 +311,8 @@ mod tests {
             for (found, exact) in hurried.iter().zip(&truth) {
                 assert_true_if_proven(found.played.score, exact.played.score);
                 assert_true_if_proven(found.best.score, exact.best.score);
-                proofs += usize::from(found.played.score.is_proven()) + usize::from(found.best.score.is_proven());
+                proofs +=
+                    usize::from(found.played.score.is_proven()) + usize::from(found.best.score.is_proven());
             }
             for pair in hurried.windows(2).filter(|pair| pair[0].played.score.proof == Proof::Exact) {
                 assert_eq!(pair[1].best.score.proof, Proof::Exact);
@@ -301,7 +333,8 @@ mod tests {
         let mut reviewer = reviewer(Limits::default(), switch.signal_for(0));
         let stopped = reviewer.review(record.clone(), stop_after_five).unwrap();
         let whole = review(&record, Limits::default());
-        let scores = |moves: &[ReviewedMove]| Vec::from_iter(moves.iter().map(|one| (one.ply, one.best.score)));
+        let scores =
+            |moves: &[ReviewedMove]| Vec::from_iter(moves.iter().map(|one| (one.ply, one.best.score)));
         assert!(stopped.is_interrupted);
         assert_eq!(scores(&stopped.moves), scores(&whole[whole.len() - 5..]));
     }

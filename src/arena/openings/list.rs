@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use super::line::OpeningLine;
 use crate::arena::plan::Plan;
 use crate::base::{LineReader, LineTooLong, Move, ParseError, Point, Scanner, plain};
-use crate::game::{Game, GameState, Position, Variant};
+use crate::game::{Game, GameState, Position, SpeltOut, Variant};
 use crate::{othello, renju};
 
 /// Those of the smallest Othello board.
@@ -60,6 +60,9 @@ fn without_comment(line: &str) -> &str {
 }
 
 fn parse_opening(text: &str, variant: Variant) -> Result<OpeningLine, ParseError> {
+    if let Some(spelt) = SpeltOut::for_variant(text, variant) {
+        return parse_opening(&spelt.text, variant).map_err(|error| spelt.placed(error));
+    }
     let is_othello = variant.game() == Game::Othello;
     let has_cells = is_othello && othello::starts_with_cells(text);
     let has_offsets = !is_othello && !text.contains(char::is_alphabetic);

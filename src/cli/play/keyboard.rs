@@ -1,63 +1,59 @@
-//! The lines typed, read on a thread of their own so that one can stop a search.
+//! What the player types: at a terminal with line editing, or else through a pipe.
 
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
-use crate::base::LineReader;
-use crate::search::{StopSignal, StopSwitch};
+use anyhow::Result;
 
-/// How many lines may wait behind a search before reading pauses.
-const QUEUED_LINES: usize = 4096;
+use super::editor::Editor;
+use super::script::Script;
+use crate::search::StopSignal;
 
-pub struct Keyboard {
-    lines: Receiver<String>,
-    read: u64,
-    stops: StopSwitch,
-}
-
-fn stops_a_search(line: &str) -> bool {
-    match line.trim().to_ascii_lowercase().as_str() {
-        "now" | "move now" => true,
-        // A script that ends with it still wants its answers.
-        "quit" => io::stdin().is_terminal(),
-        _ => false,
-    }
-}
-
-fn forward_lines(sender: &SyncSender<String>, stops: &StopSwitch) {
-    let mut reader = LineReader::new(io::stdin());
-    for number in 1.. {
-        let Ok(Some(line)) = reader.read_line() else { return };
-        let line = line.unwrap_or_else(|too_long| too_long.to_string());
-        let is_stop = stops_a_search(&line);
-        if sender.send(line).is_err() {
-            return;
-        }
-        if is_stop {
-            stops.stop_requests_before(number);
-        }
-    }
+pub enum Keyboard {
+    Editor(Box<Editor>),
+    Script(Script),
 }
 
 impl Keyboard {
-    pub fn new() -> io::Result<Keyboard> {
-        let (sender, lines) = sync_channel(QUEUED_LINES);
-        let stops = StopSwitch::default();
-        let switch = stops.clone();
-        std::thread::Builder::new().spawn(move || forward_lines(&sender, &switch))?;
-        Ok(Keyboard { lines, read: 0, stops })
+    pub fn new() -> Result<Keyboard> {
+        if io::stdin().is_terminal() && io::stdout().is_terminal() {
+            Ok(Keyboard::Editor(Box::new(Editor::new()?)))
+        } else {
+            Ok(Keyboard::Script(Script::new()?))
+        }
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        matches!(self, Keyboard::Editor(_))
     }
 
     /// None at the end of the input.
-    pub fn wait_for_line(&mut self) -> Option<String> {
-        self.lines.recv().ok().inspect(|_| self.read += 1)
+    pub fn wait_for_line(&mut self, prompt: &str) -> Result<Option<String>> {
+        match self {
+            Keyboard::Editor(editor) => editor.wait_for_line(prompt),
+            Keyboard::Script(script) => Ok(script.wait_for_line(prompt)?),
+        }
     }
 
     pub fn line_if_typed(&mut self) -> Option<String> {
-        self.lines.try_recv().ok().inspect(|_| self.read += 1)
+        match self {
+            Keyboard::Editor(editor) => editor.line_if_typed(),
+            Keyboard::Script(script) => script.line_if_typed(),
+        }
     }
 
-    pub fn stop(&self) -> StopSignal {
-        self.stops.signal_for(self.read)
+    /// Runs a search that the line `now` stops.
+    pub fn until_now<T>(&mut self, search: impl FnOnce(&StopSignal) -> T) -> io::Result<T> {
+        match self {
+            Keyboard::Editor(editor) => editor.until_now(search),
+            Keyboard::Script(script) => Ok(search(&script.stop())),
+        }
+    }
+
+    /// At a terminal any key stops it, and each line that it prints meanwhile must end in CR LF.
+    pub fn until_any_key<T>(&mut self, search: impl FnOnce(&StopSignal) -> T) -> io::Result<T> {
+        match self {
+            Keyboard::Editor(editor) => editor.until_any_key(search),
+            Keyboard::Script(script) => Ok(search(&script.stop())),
+        }
     }
 }

@@ -1,18 +1,23 @@
 //! `monoku play`.
 
+mod analyst;
+mod command;
+mod editor;
 mod keyboard;
 mod saved;
 mod saver;
+mod screen;
+mod script;
 mod side;
+mod table;
 mod terminal;
+mod variations;
 
-use std::fs::File;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use super::error::UsageError;
 use super::interrupt::Interrupt;
@@ -20,12 +25,14 @@ use super::options::{EngineOptions, GameOptions, LimitOptions};
 use crate::base::Random;
 use crate::engine::Level;
 use crate::game::{Game, GameState, Seat, Variant};
-use crate::record::{self, Found, Hints, Record};
+use crate::record::{Hints, Record};
 use crate::renju::OpeningRule;
 use keyboard::Keyboard;
 use saver::Saver;
 use side::Side;
+use table::Table;
 use terminal::Terminal;
+use variations::Variations;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 
@@ -65,16 +72,7 @@ impl Args {
             blocks: self.game.blocks(),
             ..Hints::default()
         };
-        let mut first = Err(anyhow!("it holds no game"));
-        record::read(File::open(path)?, None, &hints, &mut |found| {
-            first = match found {
-                Found::Game(_, record) => Ok(*record),
-                Found::Fault(_, cause) => Err(anyhow!(cause)),
-                Found::Guess(_) | Found::Warning(_) => return ControlFlow::Continue(()),
-            };
-            ControlFlow::Break(())
-        });
-        first
+        saved::load(path, 1, &hints)
     }
 
     fn new_game(&self) -> Result<GameState, UsageError> {
@@ -83,16 +81,17 @@ impl Args {
         GameState::at_start(variant, self.opening_rule).map_err(|error| UsageError(error.to_string()))
     }
 
-    /// The game, and its sides by seat if it was saved by `play`.
-    fn resumed_game(&self, path: &Path) -> Result<(GameState, Option<[Side; 2]>)> {
+    /// With the saved sides, if it was saved by `play`.
+    fn resumed_table(&self, path: &Path) -> Result<Table> {
         let record = self.load(path)?;
         let game = saved::resume(&record)?;
         let saved_side = |seat| match Side::named(&record.tags.players[game.color_of(seat).index()])? {
             Side::Engine(_) if self.level.is_some() => Some(Side::Engine(None)),
             side => Some(side),
         };
-        let sides = saved_side(Seat::First).zip(saved_side(Seat::Second)).map(<[Side; 2]>::from);
-        Ok((game, sides))
+        let saved = saved_side(Seat::First).zip(saved_side(Seat::Second)).map(<[Side; 2]>::from);
+        let sides = self.sides(&game, saved);
+        Ok(Table::new(game, sides, Variations(record.branches)))
     }
 
     /// By seat: those of the options, or else the saved ones, or else a person to act against the engine.
@@ -110,20 +109,24 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (game, saved_sides) = match &args.resume {
-        Some(path) => args.resumed_game(path).with_context(|| format!("cannot resume {}", path.display()))?,
-        None => (args.new_game()?, None),
+    let table = match &args.resume {
+        Some(path) => {
+            args.resumed_table(path).with_context(|| format!("cannot resume {}", path.display()))?
+        }
+        None => {
+            let game = args.new_game()?;
+            let sides = args.sides(&game, None);
+            Table::new(game, sides, Variations::default())
+        }
     };
-    let sides = args.sides(&game, saved_sides);
     // Every step is saved as it is taken, so there is nothing to wind up.
     let interrupt = Interrupt::catch_or_exit(|| {})?;
-    let saver = Saver::new(saved::record_of(&game, sides.map(Side::name)), interrupt.clone());
+    let saver = Saver::new(table.record(), interrupt.clone());
     if let Some(out) = &args.out {
         saver.check_format(out)?;
     }
     let mut terminal = Terminal {
-        sides,
-        game,
+        table,
         engine: args.engine.engine_on_all_cores()?,
         limits: args.limits.limits().or_time(DEFAULT_TIME),
         seed: args.game.seed.unwrap_or_else(Random::fresh_seed),

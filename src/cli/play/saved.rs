@@ -1,11 +1,60 @@
 //! A game to and from its record.
 
+use std::fs::File;
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::path::Path;
+
 use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::base::{Color, Move, split_word};
-use crate::game::GameState;
-use crate::record::{PlayedMove, Record, Tags};
+use crate::game::{Blocks, Game, GameState, SpeltOut, Variant};
+use crate::record::{self, Found, Hints, PlayedMove, Record, Tags};
 use crate::renju::Notation;
+
+/// Game `number` of a source, counted from 1.
+fn read_game(source: impl Read, number: usize, hints: &Hints) -> Result<Record> {
+    let mut wanted = Err(anyhow!("it holds no game {number}"));
+    record::read(source, None, hints, &mut |found| {
+        wanted = match found {
+            Found::Game(at, record) if at == number => Ok(*record),
+            Found::Fault(at, cause) if at.is_none_or(|at| at == number) => Err(anyhow!(cause)),
+            _ => return ControlFlow::Continue(()),
+        };
+        ControlFlow::Break(())
+    });
+    wanted
+}
+
+pub fn load(path: &Path, number: usize, hints: &Hints) -> Result<Record> {
+    read_game(File::open(path)?, number, hints)
+}
+
+/// From a file's name, which a game's number may follow.
+pub fn load_named(text: &str) -> Result<Record> {
+    let numbered =
+        text.rsplit_once(' ').and_then(|(name, number)| Some((name.trim_end(), number.parse().ok()?)));
+    let (name, number) = numbered.filter(|_| !Path::new(text).exists()).unwrap_or((text, 1));
+    load(Path::new(name), number, &Hints::default()).with_context(|| format!("cannot load {name}"))
+}
+
+/// From moves or a position, on the board that is in use unless they are of the other game.
+pub fn from_text(text: &str, board: Variant) -> Result<Record> {
+    let is_othello = |game| game == Game::Othello;
+    let told = Game::of_text(text, None);
+    let hints = match told {
+        Some(game) if is_othello(game) != is_othello(board.game()) => Hints::default(),
+        _ => Hints {
+            game: Some(board.game()),
+            size: Some(board.size().into()),
+            blocks: Some(Blocks::Listed(board.blocked().collect())),
+            ..Hints::default()
+        },
+    };
+    let size = if is_othello(board.game()) { Variant::usual(Game::RENJU).size() } else { board.size() };
+    let spelt = SpeltOut::of(text, size);
+    read_game(spelt.as_ref().map_or(text, |spelt| &spelt.text).as_bytes(), 1, &hints)
+}
 
 /// The game at the end of the record's main line, with every step there to undo.
 pub fn resume(record: &Record) -> Result<GameState> {

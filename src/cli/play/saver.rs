@@ -42,6 +42,12 @@ impl Saver {
         Saver { interrupt, first, own_contents: HashSet::new(), warnings: HashSet::new() }
     }
 
+    /// From now on the files that hold the last game are another game's.
+    pub fn begin(&mut self, first: Record) {
+        self.first = first;
+        self.own_contents.clear();
+    }
+
     /// Refuses a file whose format cannot hold the game, before any of it is played.
     pub fn check_format(&self, path: &Path) -> Result<(), UsageError> {
         encode(&self.first, path).map(drop).map_err(|error| UsageError(error.to_string()))

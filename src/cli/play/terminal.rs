@@ -1,39 +1,30 @@
 //! The conversation at the terminal: prompts, commands and the engine's turns.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::analyst::Analyst;
+use super::command::{Command, HELP, STUDY_HELP, parse_decision};
 use super::keyboard::Keyboard;
 use super::saved;
 use super::saver::Saver;
+use super::screen::{self, say};
 use super::side::Side;
-use crate::base::{Color, Move, ParseError, Scanner, plain, printable, split_word};
+use super::table::Table;
+use super::variations::Variations;
+use crate::base::{Color, Move, Scanner, plain};
 use crate::cli::interrupt::Interrupt;
 use crate::engine::{Engine, Goal, Level, Query, Skill};
-use crate::game::GameState;
-use crate::protocol::nboard::move_fields;
 use crate::record::Record;
-use crate::renju::{Decision, Notation, Task};
+use crate::renju::{Decision, Notation};
 use crate::search::Limits;
-use crate::study::Diagram;
-
-const HELP: &str = "\
-Type a move such as f5, or:
-  hint        the engine's choice, at full strength
-  undo        take back your last move
-  now         make the engine move at once
-  save FILE   save the game; resume it with --resume FILE
-  board       draw the board again
-  quit";
 
 pub struct Terminal {
-    pub game: GameState,
-    /// By seat.
-    pub sides: [Side; 2],
+    pub table: Table,
     pub engine: Engine,
     pub limits: Limits,
     pub seed: u64,
@@ -46,57 +37,26 @@ pub struct Terminal {
     pub interrupt: Interrupt,
 }
 
-fn say(text: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", printable(&text.to_string()))
-}
-
-/// The move alone, of one that was copied from another engine as `f5 -1.00 0.5` or `F5/-1.00/0.5`.
-fn without_score_and_time(text: &str) -> &str {
-    let is_number = |field: &str| field.is_empty() || field.parse::<f64>().is_ok();
-    match move_fields(text)[..] {
-        [mv, score, seconds] if is_number(score) && is_number(seconds) => mv,
-        _ => text,
-    }
-}
-
-/// One decision as a person types it, where `offer`, `keep` and `declare` may be left out.
-fn parse_decision(text: &str, task: Option<Task>) -> Result<Decision, ParseError> {
-    const WORDS: [&str; 6] = ["swap", "stay", "add", "declare", "offer", "keep"];
-    let text = plain(text);
-    let text = without_score_and_time(&text);
-    let has_word = WORDS.iter().any(|word| Scanner::new(text).eat(word));
-    let implied_word = match task {
-        _ if has_word => "",
-        Some(Task::Offer(_) | Task::SwapOrOffer(_)) => "offer ",
-        Some(Task::Keep) => "keep ",
-        Some(Task::Declare(_)) => "declare ",
-        _ => "",
-    };
-    let text = format!("{implied_word}{text}");
-    let mut scanner = Scanner::new(&text);
-    let decision = Decision::read(&mut scanner, Notation::USUAL)?;
-    scanner.finish()?;
-    Ok(decision)
+fn refuse(cause: impl Display) -> io::Result<()> {
+    say(format_args!("{cause}; help lists the commands"))
 }
 
 impl Terminal {
     pub fn run(&mut self) -> Result<()> {
-        let has_human = self.sides.contains(&Side::Human);
         say(HELP)?;
         self.draw()?;
         while !self.interrupt.is_raised() {
-            let engines_level = if self.game.is_over() { None } else { self.side_to_act().level() };
+            let is_paused = self.table.game.is_over() || self.table.is_studying();
+            let engines_level = if is_paused { None } else { self.table.side_to_act().level() };
+            let has_human = self.table.sides.contains(&Side::Human) || self.table.is_studying();
             let line = match (has_human, engines_level) {
-                (true, None) => {
-                    self.prompt()?;
-                    self.keyboard.wait_for_line()
-                }
+                (true, None) => self.keyboard.wait_for_line(&self.prompt())?,
                 (true, Some(_)) => None,
                 // Between engines, commands are obeyed between the moves.
                 (false, _) => self.keyboard.line_if_typed(),
             };
             if let Some(line) = line {
-                if self.obey(&line)?.is_break() {
+                if self.obey(Command::parse(&line))?.is_break() {
                     return Ok(());
                 }
             } else if let Some(level) = engines_level {
@@ -108,92 +68,166 @@ impl Terminal {
         Ok(())
     }
 
-    fn side_to_act(&self) -> Side {
-        self.sides[self.game.seat_to_act().index()]
-    }
-
-    fn prompt(&self) -> io::Result<()> {
-        let mut stdout = io::stdout();
-        let color = self.game.turn();
-        match self.game.pending_task() {
-            _ if self.game.is_over() => write!(stdout, "game over> ")?,
-            Some(task) => write!(stdout, "{color}, {task}> ")?,
-            None => write!(stdout, "{color}> ")?,
+    fn prompt(&self) -> String {
+        let (game, color) = (&self.table.game, self.table.game.turn());
+        match game.pending_task() {
+            _ if self.table.is_studying() => format!("study, {}> ", self.table.position().turn()),
+            _ if game.is_over() => "game over> ".into(),
+            Some(task) => format!("{color}, {task}> "),
+            None => format!("{color}> "),
         }
-        stdout.flush()
     }
 
-    fn obey(&mut self, line: &str) -> Result<ControlFlow<()>> {
-        let (word, rest) = split_word(line);
-        match (word.to_ascii_lowercase().as_str(), rest) {
-            ("quit" | "exit", "") => return Ok(ControlFlow::Break(())),
-            ("" | "now", "") | ("move", "now") => {}
-            ("help" | "?", "") => say(HELP)?,
-            ("board", "") => self.draw()?,
-            ("save", "") => say("save needs a file name")?,
-            ("save", path) => {
+    fn obey(&mut self, command: Command) -> Result<ControlFlow<()>> {
+        let is_studying = self.table.is_studying();
+        match command {
+            Command::Quit => return Ok(ControlFlow::Break(())),
+            Command::Nothing => {}
+            Command::Help => say(format_args!("{HELP}\n{STUDY_HELP}"))?,
+            Command::Board => self.draw()?,
+            Command::Save("") => say("save needs a file name")?,
+            Command::Save(path) => {
                 if self.save(Path::new(path))? {
                     say(format_args!("saved in {path}"))?;
                 }
             }
-            ("undo", "") => self.undo()?,
-            _ if self.game.is_over() => say("the game is over; undo, save or quit")?,
-            _ if self.side_to_act() != Side::Human => say("the engines are playing")?,
-            ("hint", "") => {
+            Command::Undo if is_studying => self.step(-1)?,
+            Command::Undo => self.undo()?,
+            Command::Step(moves) => self.step(moves)?,
+            Command::Try(moves) => self.try_moves(moves)?,
+            Command::Return => {
+                self.table.return_to_game();
+                self.draw()?;
+            }
+            Command::Adopt => match self.table.adopt() {
+                Ok(()) => self.save_and_draw()?,
+                Err(cause) => say(cause)?,
+            },
+            Command::Switch => {
+                self.table.sides.reverse();
+                self.save_and_draw()?;
+            }
+            Command::Seat(color, side) => {
+                self.table.seat(color, side);
+                self.save_and_draw()?;
+            }
+            Command::Position("") => say(self.table.position())?,
+            Command::Position(text) => self.begin(saved::from_text(text, self.table.game.variant()))?,
+            Command::Load("") => say("load needs a file name")?,
+            Command::Load(text) => self.begin(saved::load_named(text))?,
+            _ if self.table.position().outcome().is_some() => say("the game is over; undo, save or quit")?,
+            Command::Scores => {
+                let diagram = self.table.diagram();
+                self.analyst().show_scores(diagram)?;
+            }
+            Command::Analyze => self.analyst().analyze()?,
+            Command::Solve => self.analyst().solve()?,
+            _ if !is_studying && self.table.side_to_act() != Side::Human => say("the engines are playing")?,
+            Command::Hint => {
                 let hint = self.think(Level::FULL)?;
                 say(format_args!("hint: {}", hint.text(Notation::USUAL)))?;
             }
-            _ => self.take_persons_turn(line.trim())?,
+            Command::Go if is_studying => {
+                let choice = self.think(Level::FULL)?;
+                self.try_moves(&choice.text(Notation::USUAL))?;
+            }
+            Command::Go => self.take_engines_turn(Level::FULL)?,
+            Command::Play(moves) if is_studying => self.try_moves(moves)?,
+            Command::Play(text) => self.take_persons_turn(text)?,
         }
         Ok(ControlFlow::Continue(()))
     }
 
+    fn analyst(&mut self) -> Analyst<'_> {
+        let position = self.table.position();
+        Analyst { engine: &mut self.engine, keyboard: &mut self.keyboard, limits: self.limits, position }
+    }
+
     fn undo(&mut self) -> io::Result<()> {
-        if self.game.undo_last_step_of(|seat| self.sides[seat.index()] == Side::Human) {
-            self.save_to_out()?;
-            self.draw()
+        let sides = self.table.sides;
+        if self.table.game.undo_last_step_of(|seat| sides[seat.index()] == Side::Human) {
+            self.save_and_draw()
         } else {
             say("there is nothing to undo")
         }
     }
 
-    fn take_persons_turn(&mut self, text: &str) -> io::Result<()> {
-        let refuse = |cause: &dyn Display| say(format_args!("{cause}; help lists the commands"));
-        let color = self.game.turn();
-        let decision = match parse_decision(text, self.game.pending_task()) {
-            Ok(decision) => decision,
-            Err(error) => return refuse(&error.cause),
+    fn step(&mut self, moves: isize) -> io::Result<()> {
+        self.table.study().step(moves);
+        self.draw()
+    }
+
+    /// Plays them in a variation, as far as they are legal.
+    fn try_moves(&mut self, text: &str) -> io::Result<()> {
+        let moves = match Scanner::new(&plain(text)).all_moves() {
+            Ok(moves) => moves,
+            Err(error) => return refuse(error.cause),
         };
-        match self.game.decide(&decision, Notation::USUAL) {
+        self.table.study();
+        let variant = self.table.game.variant();
+        for mv in moves.into_iter().filter(|&mv| variant.is_numbered(mv)) {
+            if let Err(cause) = self.table.play_in_variation(mv) {
+                refuse(format_args!("{mv} {cause}"))?;
+                break;
+            }
+        }
+        self.save_and_draw()
+    }
+
+    /// Another game, in which the person has the side to move.
+    fn begin(&mut self, record: Result<Record>) -> io::Result<()> {
+        let (game, record) = match record.and_then(|record| Ok((saved::resume(&record)?, record))) {
+            Ok(both) => both,
+            Err(error) => return say(format_args!("{error:#}")),
+        };
+        let mut sides = self.table.sides;
+        if sides[game.seat_to_act().index()] != Side::Human {
+            sides.reverse();
+        }
+        self.table = Table::new(game, sides, Variations(record.branches));
+        self.saver.begin(self.table.record());
+        self.draw()
+    }
+
+    fn take_persons_turn(&mut self, text: &str) -> io::Result<()> {
+        let game = &mut self.table.game;
+        let color = game.turn();
+        let decision = match parse_decision(text, game.pending_task()) {
+            Ok(decision) => decision,
+            Err(error) => return refuse(error.cause),
+        };
+        match game.decide(&decision, Notation::USUAL) {
             Ok(()) => self.finish_turn(color, &decision),
-            Err(cause) => refuse(&cause),
+            Err(cause) => refuse(cause),
         }
     }
 
     fn take_engines_turn(&mut self, level: Level) -> Result<()> {
-        let color = self.game.turn();
+        let color = self.table.game.turn();
         let decision = self.think(level)?;
-        self.game.decide(&decision, Notation::USUAL)?;
+        self.table.game.decide(&decision, Notation::USUAL)?;
         Ok(self.finish_turn(color, &decision)?)
     }
 
     fn think(&mut self, level: Level) -> Result<Decision> {
         let skill = Skill { seed: self.seed, at_random: false, level };
-        let stop = self.keyboard.stop();
-        if let Some(opening) = self.game.pending_opening()
-            && let Some(advice) = self.engine.advise(opening, skill, self.limits, &stop)?
-        {
-            return Ok(advice.decision);
-        }
-        let query = Query::new(Goal::BestMove(skill), self.limits);
-        let report = self.engine.search(self.game.position(), &query, &stop, &mut |_| {})?.report;
-        Ok(Decision::Place(report.best_move().unwrap_or(Move::Pass)))
+        let opening = self.table.game.pending_opening().filter(|_| !self.table.is_studying());
+        self.keyboard.until_now(|stop| {
+            if let Some(opening) = opening
+                && let Some(advice) = self.engine.advise(opening, skill, self.limits, stop)?
+            {
+                return Ok(advice.decision);
+            }
+            let query = Query::new(Goal::BestMove(skill), self.limits);
+            let report = self.engine.search(&self.table.position(), &query, stop, &mut |_| {})?.report;
+            Ok(Decision::Place(report.best_move().unwrap_or(Move::Pass)))
+        })?
     }
 
     /// What follows a step by the holder of `color`: any forced pass, saving, and the board.
     fn finish_turn(&mut self, color: Color, decision: &Decision) -> io::Result<()> {
         say(format_args!("{color}: {}", decision.text(Notation::USUAL)))?;
-        if self.game.pass_if_forced() {
+        if self.table.game.pass_if_forced() {
             say(format_args!("{} has no move and passes", !color))?;
         }
         self.save_to_out()?;
@@ -203,8 +237,9 @@ impl Terminal {
         Ok(())
     }
 
-    fn record(&self) -> Record {
-        saved::record_of(&self.game, self.sides.map(Side::name))
+    fn save_and_draw(&mut self) -> io::Result<()> {
+        self.save_to_out()?;
+        self.draw()
     }
 
     fn save_to_out(&mut self) -> io::Result<()> {
@@ -216,7 +251,7 @@ impl Terminal {
 
     /// Whether it worked. A failure is told, and the game goes on.
     fn save(&mut self, path: &Path) -> io::Result<bool> {
-        let result = self.saver.save(&self.record(), path);
+        let result = self.saver.save(&self.table.record(), path);
         if let Err(error) = &result {
             say(format_args!("{error:#}"))?;
         }
@@ -224,13 +259,8 @@ impl Terminal {
     }
 
     fn draw(&self) -> io::Result<()> {
-        let mut diagram = Diagram::of(&self.record());
-        match self.game.pending_opening() {
-            Some(opening) => {
-                diagram.add_offers(opening.offers());
-                say(format_args!("\n{}", diagram.board_text()))
-            }
-            None => say(format_args!("\n{}", diagram.text())),
-        }
+        let is_studying = self.table.is_studying();
+        screen::draw(&self.table.diagram(), is_studying || self.table.game.pending_opening().is_none())?;
+        if is_studying { say(self.table.whereabouts()) } else { Ok(()) }
     }
 }

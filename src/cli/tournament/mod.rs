@@ -263,15 +263,18 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let display = progress::Display::new(&plan, &openings, &out);
     let patience = args.patience.min(LONGEST_WAIT);
     let show_progress = |tally: &Tally| display.update(tally);
-    arena::play_match(
+    let outcome = arena::play_match(
         &mut journal,
         &openings,
         args.concurrency,
         patience,
         interrupt.stop_signal(),
         show_progress,
-    )?;
-    display.finish(interrupt.is_raised());
-    args.print(journal.games())?;
+    );
+    if matches!(outcome, Ok(()) | Err(arena::Error::NoGreeting { .. })) {
+        display.finish(interrupt.is_raised());
+        args.print(journal.games())?;
+    }
+    outcome?;
     Ok(interrupt.exit_code(ExitCode::SUCCESS))
 }

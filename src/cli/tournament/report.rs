@@ -7,6 +7,22 @@ use serde_json::{Value, json};
 use crate::arena::{Performance, Plan, Reason, SprtState, Standing, Standings};
 use crate::base::Shard;
 use crate::cli::render::seconds;
+use crate::game::Game;
+
+const HEADINGS: [&str; 12] = [
+    "Engine",
+    "Rating",
+    "Elo",
+    "95% interval",
+    "Score",
+    "Won",
+    "Drawn",
+    "Lost",
+    "Discs",
+    "CPU s",
+    "a game",
+    "Faults",
+];
 
 fn counts_text(counts: &BTreeMap<Reason, usize>) -> String {
     counts.iter().map(|(reason, count)| format!("{count} {}", reason.name())).collect::<Vec<_>>().join(", ")
@@ -43,18 +59,24 @@ fn cross_table(engines: &[Standing], order: &[usize]) -> String {
     table(&rows, false)
 }
 
+fn signed(number: Option<f64>, decimals: usize) -> String {
+    number.map_or("-".into(), |number| format!("{number:+.decimals$}"))
+}
+
 fn ranking_row(engine: &Standing) -> Vec<String> {
     let total = &engine.total;
     let [low, high] = total.pairs.elo_interval();
     let games = total.games().max(1) as f64;
     vec![
         engine.name.clone(),
-        total.elo().map_or("-".into(), |elo| format!("{elo:+.0}")),
+        signed(engine.rating, 0),
+        signed(total.elo(), 0),
         format!("{low:+.0} to {high:+.0}"),
         format!("{:.1}%", 100.0 * total.points() / games),
         total.wins.to_string(),
         total.draws.to_string(),
         total.losses.to_string(),
+        signed(engine.discs(), 1),
         format!("{:.1}", seconds(engine.cpu)),
         format!("{:.2}", seconds(engine.cpu) / games),
         counts_text(&engine.faults),
@@ -79,11 +101,18 @@ pub fn text(plan: &Plan, standings: &Standings) -> String {
         format!("{} {1}x{1}{shard}: {played} of {planned} games", variant.game().name(), variant.size());
 
     let mut order: Vec<usize> = (0..engines.len()).collect();
-    order.sort_by(|&a, &b| engines[b].total.score().max(0.0).total_cmp(&engines[a].total.score().max(0.0)));
-    let heading =
-        ["Engine", "Elo", "95% interval", "Score", "Won", "Drawn", "Lost", "CPU s", "a game", "Faults"];
-    let mut ranking = vec![heading.map(String::from).to_vec()];
+    let rating = |engine: usize| engines[engine].rating.unwrap_or(f64::NEG_INFINITY);
+    order.sort_by(|&one, &other| rating(other).total_cmp(&rating(one)));
+    let mut ranking = vec![HEADINGS.map(String::from).to_vec()];
     ranking.extend(order.iter().map(|&engine| ranking_row(&engines[engine])));
+    let is_needless = |heading: &str| match heading {
+        "Rating" => engines.len() == 2,
+        "Discs" => variant.game() != Game::Othello,
+        _ => false,
+    };
+    for column in (0..HEADINGS.len()).rev().filter(|&column| is_needless(HEADINGS[column])) {
+        ranking.iter_mut().for_each(|row| drop(row.remove(column)));
+    }
 
     let mut notes = vec![format!("Endings: {}", counts_text(&standings.endings))];
     if let [first, _] = &engines[..] {
@@ -117,7 +146,12 @@ pub fn json(plan: &Plan, standings: &Standings) -> Value {
     let engines = standings.engines.iter().map(|engine| {
         let object =
             json!({"name": engine.name, "cpu_seconds": seconds(engine.cpu), "faults": engine.faults});
-        performance_json(object, &engine.total)
+        let mut object = performance_json(object, &engine.total);
+        object["rating"] = json!(engine.rating.map(|rating| rounded(rating, 1)));
+        if plan.setup.variant.game() == Game::Othello {
+            object["discs"] = json!(engine.discs().map(|discs| rounded(discs, 2)));
+        }
+        object
     });
     let pairings = plan.setup.pairings().into_iter().map(|[first, second]| {
         let [first_name, second_name] = [first, second].map(|engine| &standings.engines[engine].name);

@@ -67,7 +67,8 @@ impl Engine {
         stop: &StopSignal,
     ) -> Result<Vec<Advice>, ResourceError> {
         let Some((_, task)) = opening.next() else { return Ok(Vec::new()) };
-        let mut advisor = Advisor { ranker: Ranker { engine: self, stop }, random: Random(1), rankings: Vec::new() };
+        let mut advisor =
+            Advisor { ranker: Ranker { engine: self, stop }, random: Random(1), rankings: Vec::new() };
         let mut ranking = advisor.rank(opening, task, count, Effort::new(limits))?;
         ranking.sort_by(|one, other| other.points.total_cmp(&one.points));
         ranking.truncate(count);
@@ -173,7 +174,12 @@ impl Advisor<'_> {
             }
             Task::SwapOrOffer(offers) => {
                 let mut all = self.stay_and_swap(opening, effort.part(0, 2))?;
-                all.extend(self.offers(opening, offers, count.saturating_sub(2).max(1), effort.part(1, 2))?);
+                all.extend(self.offers(
+                    opening,
+                    offers,
+                    count.saturating_sub(2).max(1),
+                    effort.part(1, 2),
+                )?);
                 Ok(all)
             }
             Task::Offer(offers) => self.offers(opening, offers, count, effort),
@@ -187,7 +193,10 @@ impl Advisor<'_> {
 
     fn stay_and_swap(&mut self, opening: &Opening, effort: Effort) -> Result<Vec<Advice>, ResourceError> {
         let points = self.value(opening, &Decision::Stay, effort)?;
-        Ok(vec![Advice { decision: Decision::Stay, points }, Advice { decision: Decision::Swap, points: -points }])
+        Ok(vec![
+            Advice { decision: Decision::Stay, points },
+            Advice { decision: Decision::Swap, points: -points },
+        ])
     }
 
     /// `count` sets of so many `offers`: the best, and then with each next move in place of its worst.

@@ -4,6 +4,7 @@ use std::io;
 use std::ops::ControlFlow;
 
 use super::error::{Answer, CommandError};
+use super::live::{self, LIVE_COMMANDS};
 use super::session::Gtp;
 use super::wire::{self, Command};
 use super::{setup, study, views};
@@ -18,7 +19,7 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("protocol_version", |_, _, _| Ok("2".into())),
     ("name", |_, _, _| Ok(NAME.into())),
     ("version", |_, _, _| Ok(VERSION.into())),
-    ("known_command", |_, name, _| Ok(handler(name).is_some().to_string())),
+    ("known_command", |_, name, _| Ok(is_known(name).to_string())),
     ("list_commands", |_, _, _| Ok(command_names().join("\n"))),
     ("quit", nothing),
     ("list_games", |_, _, _| Ok(Game::ALL.map(views::game_id).join("\n"))),
@@ -35,6 +36,7 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("time_left", |gtp, arguments, _| gtp.time_left(arguments)),
     ("final_score", |gtp, _, _| views::final_score(gtp.game.position())),
     ("showboard", |gtp, _, _| Ok(views::diagram(gtp.game.position()))),
+    ("gogui-analyze_commands", |gtp, _, _| Ok(study::gogui_menu(gtp.game.variant().game()))),
     ("gogui-interrupt", nothing),
     ("gogui-setup", |gtp, pieces, _| setup::place_pieces(gtp, pieces)),
     ("gogui-setup_player", |gtp, color, _| setup::set_player(gtp, color)),
@@ -51,6 +53,8 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("monoku-level", |gtp, level, _| gtp.set_level(level)),
     ("monoku-seed", |gtp, seed, _| gtp.set_seed(seed)),
     ("monoku-analyze", study::analyze),
+    ("monoku-scores", study::scores),
+    ("monoku-line", study::best_line),
     ("monoku-solve", study::solve),
     ("monoku-fouls", |gtp, _, _| Ok(views::fouls(gtp.game.position()))),
     ("monoku-limits", |gtp, arguments, _| gtp.set_limits(arguments)),
@@ -63,7 +67,11 @@ fn nothing(_: &mut Gtp, _: &str, _: &StopSignal) -> Answer {
 }
 
 fn command_names() -> Vec<&'static str> {
-    COMMANDS.iter().map(|&(name, _)| name).collect()
+    COMMANDS.iter().map(|&(name, _)| name).chain(LIVE_COMMANDS.map(|(name, _)| name)).collect()
+}
+
+fn is_known(name: &str) -> bool {
+    command_names().iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 fn handler(name: &str) -> Option<Handler> {
@@ -71,7 +79,7 @@ fn handler(name: &str) -> Option<Handler> {
 }
 
 pub fn recognises(line: &str) -> bool {
-    Command::parse(line).is_some_and(|command| handler(&command.name).is_some())
+    Command::parse(line).is_some_and(|command| is_known(&command.name))
 }
 
 /// GoGui interrupts with a comment, which needs no reply.
@@ -89,6 +97,10 @@ impl Session for Gtp {
             }
         };
         let Some(command) = Command::parse(line) else { return Ok(ControlFlow::Continue(())) };
+        if let Some(&(_, style)) = LIVE_COMMANDS.iter().find(|(name, _)| *name == command.name) {
+            return live::analyze(self, &command, style, &request.followed, output)
+                .map(ControlFlow::Continue);
+        }
         let answer = match handler(&command.name) {
             Some(handler) => handler(self, &command.arguments, &request.stop),
             None => Err(CommandError::UnknownCommand),

@@ -2,6 +2,7 @@
 
 mod commands;
 mod error;
+mod live;
 mod load;
 mod session;
 mod setup;

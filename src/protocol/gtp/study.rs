@@ -1,25 +1,67 @@
-//! The private commands that search without playing: `monoku-analyze` and `monoku-solve`.
+//! The private commands that search without playing, and GoGui's menu of them.
 
 use super::error::{Answer, CommandError};
 use super::session::Gtp;
 use super::wire::{number, pairs, seconds, vertex, vertex_name, vertex_names};
 use crate::base::split_word;
 use crate::engine::{Goal, Query};
-use crate::game::Position;
+use crate::game::{Game, Position};
 use crate::protocol::proving;
 use crate::search::{Budget, Clock, Limits, Line, Report, StopSignal};
+use crate::study::{Diagram, score_label};
 
 struct SearchOptions {
     limits: Limits,
     lines: usize,
 }
 
-pub fn analyze(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {
+/// A line for each entry: how to show its answer, its label, and its command.
+pub fn gogui_menu(game: Game) -> String {
+    let for_any_game = [
+        "pspairs/Scores/monoku-scores",
+        "var/Best Line/monoku-line",
+        "string/Best Moves/monoku-analyze multipv 5",
+        "plist/Legal Moves/gogui-rules_legal_moves",
+    ];
+    let its_own: &[&str] = match game {
+        Game::Othello => &["string/Solve/monoku-solve exact", "string/Solve Win or Loss/monoku-solve wld"],
+        Game::FiveInARow(_) => &[
+            "string/Win by Fours/monoku-solve vcf",
+            "string/Win by Threats/monoku-solve vct",
+            "string/Defences/monoku-solve vct defend",
+            "pspairs/Fouls/monoku-fouls",
+        ],
+    };
+    [&for_any_game, its_own].concat().join("\n")
+}
+
+/// Without limits of its own, it has those of a move.
+fn timed_search(
+    gtp: &mut Gtp,
+    goal: impl FnOnce(usize) -> Goal,
+    arguments: &str,
+    stop: &StopSignal,
+) -> Result<Report, CommandError> {
     let SearchOptions { mut limits, lines } = parse_options(arguments)?;
     if limits == Limits::default() {
         limits = gtp.options.move_limits(Clock::default(), 1, None, None);
     }
-    search(gtp, &Query::new(Goal::Lines(lines), limits), stop)
+    Ok(gtp.engine.search(gtp.game.position(), &Query::new(goal(lines), limits), stop, &mut |_| {})?.report)
+}
+
+pub fn analyze(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {
+    Ok(describe(&timed_search(gtp, Goal::Lines, arguments, stop)?))
+}
+
+pub fn best_line(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {
+    Ok(vertex_names(&timed_search(gtp, |_| Goal::Lines(1), arguments, stop)?.best().pv))
+}
+
+pub fn scores(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {
+    let goal = Diagram::goal_for_scores(gtp.game.position());
+    let report = timed_search(gtp, |_| goal, arguments, stop)?;
+    let pair = |line: &Line| Some(format!("{} {}", vertex_name(*line.pv.first()?), score_label(line)));
+    Ok(report.lines.iter().filter_map(pair).collect::<Vec<_>>().join("\n"))
 }
 
 pub fn solve(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {
@@ -37,11 +79,8 @@ pub fn solve(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {
         _ => return Err(CommandError::Expected("the mode exact or wld")),
     };
     let SearchOptions { limits, lines } = parse_options(options)?;
-    search(gtp, &Query::new(goal(lines), limits), stop)
-}
-
-fn search(gtp: &mut Gtp, query: &Query, stop: &StopSignal) -> Answer {
-    let result = gtp.engine.search(gtp.game.position(), query, stop, &mut |_| {})?;
+    let result =
+        gtp.engine.search(gtp.game.position(), &Query::new(goal(lines), limits), stop, &mut |_| {})?;
     Ok(describe(&result.report))
 }
 

@@ -16,7 +16,8 @@ const VERSION: u64 = 1;
 /// A reader of data needs these in every object.
 const ALWAYS: [&str; 5] = ["event", "date", "black", "white", "opening"];
 /// Those that are no facts for the header.
-const OWN_KEYS: [&str; 8] = ["version", "start", "moves", "position", "result", "comments", "seconds", "scores"];
+const OWN_KEYS: [&str; 8] =
+    ["version", "start", "moves", "position", "result", "comments", "seconds", "scores"];
 
 /// One line. `next` is the move that followed, if the record was cut.
 pub fn write(record: &Record, next: Option<Move>) -> String {
@@ -57,7 +58,8 @@ pub fn write(record: &Record, next: Option<Move>) -> String {
 /// Even after a filter such as jq has taken fields out.
 pub fn recognises(game: &Map<String, Value>) -> bool {
     let has = |key: &str, test: fn(&Value) -> bool| game.get(key).is_some_and(test);
-    let is_list_of_names = |moves: &Value| moves.as_array().is_some_and(|moves| moves.iter().all(Value::is_string));
+    let is_list_of_names =
+        |moves: &Value| moves.as_array().is_some_and(|moves| moves.iter().all(Value::is_string));
     let has_play = has("position", Value::is_string) || has("moves", is_list_of_names);
     has_play && !game.contains_key("players")
 }
@@ -97,7 +99,9 @@ pub fn record(game: &Value, fields: &Map<String, Value>, hints: &Hints) -> Resul
     };
     // Without its start, a game of five in a row would still be legal, and another game.
     if game["position"].as_str().is_some_and(|stated| count > 0 && stated != record.end().to_string()) {
-        return Err(RecordError::Malformed("the moves do not lead to the position; remove the one that is wrong"));
+        return Err(RecordError::Malformed(
+            "the moves do not lead to the position; remove the one that is wrong",
+        ));
     }
     Ok(header.describe(record))
 }

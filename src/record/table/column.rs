@@ -22,7 +22,8 @@ const MOVE_NAMES: [&str; 9] =
     ["move", "blackmove", "whitemove", "point", "square", "coordinate", "着手", "着法", "ход"];
 const NUMBER_NAMES: [&str; 10] = ["", "no", "nr", "n", "num", "number", "ply", "turn", "movenumber", "手数"];
 /// Their cells may read as moves, but are no part of the game.
-const ASIDE_NAMES: [&str; 9] = ["opening", "decisions", "next", "best", "bestmove", "pv", "table", "group", "variation"];
+const ASIDE_NAMES: [&str; 9] =
+    ["opening", "decisions", "next", "best", "bestmove", "pv", "table", "group", "variation"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -125,7 +126,9 @@ pub fn columns(names: &[String], samples: &[Vec<&str>]) -> Vec<Column> {
             Role::Moves
         } else if stem == "position" && has_column("start") && has_column("moves") {
             Role::End
-        } else if mostly(cells, is_position) || (stem == "start" && cells.is_empty() && has_column("position")) {
+        } else if mostly(cells, is_position)
+            || (stem == "start" && cells.is_empty() && has_column("position"))
+        {
             Role::Start
         } else if claim == Claim::Unknown && may_lack_a_player {
             Role::Doubtful

@@ -25,7 +25,8 @@ pub fn write(record: &Record, next: Option<Move>) -> String {
     // SGF's `0` would be a number here.
     let result = if is_plain_draw { "Draw".into() } else { record.result_text() };
     // A row needs moves or a start to be a game.
-    let start = if record.has_plain_start() && !moves.is_empty() { String::new() } else { record.start.to_string() };
+    let start =
+        if record.has_plain_start() && !moves.is_empty() { String::new() } else { record.start.to_string() };
 
     let mut cells: Vec<String> = FIELDS.iter().map(|field| guarded((field.value)(record))).collect();
     cells.extend([

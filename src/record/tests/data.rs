@@ -57,7 +57,10 @@ fn no_text_becomes_a_formula() {
 #[test]
 fn json_keeps_times_scores_and_comments_and_notices_a_lost_start() {
     let record = only_game("(;GM[Othello]TY[8]B[f5/1.50/2.25]W[d6];)");
-    assert_eq!(only_game(written(Format::Json, std::slice::from_ref(&record)).unwrap()).branches, record.branches);
+    assert_eq!(
+        only_game(written(Format::Json, std::slice::from_ref(&record)).unwrap()).branches,
+        record.branches
+    );
     assert_eq!(outline(r#"{"black":"Ann","moves":["h8","h9"]}"#), ["h8 h9"]);
     let lacks_start = r#"{"game":"renju","moves":["h8"],"position":"black: a1 h8; white: a2; turn: white"}"#;
     assert!(outline(lacks_start)[0].contains("do not lead to the position"));

@@ -63,7 +63,8 @@ fn real_threes(board: &mut Board, cell: Cell) -> usize {
             && board.shape(next, mover, line) == Shape::OpenFour
             && !board.is_foul(next, mover)
     };
-    let is_real = |&line: &Direction| OFFSETS.iter().any(|&offset| makes_open_four(cell.step(line, offset), line));
+    let is_real =
+        |&line: &Direction| OFFSETS.iter().any(|&offset| makes_open_four(cell.step(line, offset), line));
     directions.into_iter().filter(is_real).count()
 }
 
@@ -85,8 +86,13 @@ mod tests {
             (Rule::Renju, "e8 f8 g5 g6 g7 g9 g10", None),
             (Rule::Renju, "g8", None),
         ] {
-            let position = parse_position(&format!("black: {black}; white: a1; turn: black"), rule, 15).unwrap();
-            assert_eq!(ThreatKind::of(&position, Point::new(7, 7)).map(ThreatKind::name), expected, "{black}");
+            let position =
+                parse_position(&format!("black: {black}; white: a1; turn: black"), rule, 15).unwrap();
+            assert_eq!(
+                ThreatKind::of(&position, Point::new(7, 7)).map(ThreatKind::name),
+                expected,
+                "{black}"
+            );
         }
     }
 }

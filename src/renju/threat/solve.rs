@@ -213,7 +213,11 @@ impl Solver<'_> {
 
     /// A search with a horizon cannot rule out a longer win, unless the question does.
     fn reported(&self, verdict: Verdict) -> Verdict {
-        if verdict == Verdict::None && self.horizon != self.question.within { Verdict::Unknown } else { verdict }
+        if verdict == Verdict::None && self.horizon != self.question.within {
+            Verdict::Unknown
+        } else {
+            verdict
+        }
     }
 
     fn ends_the_game(&self, claim: Claim) -> bool {

@@ -49,7 +49,8 @@ fn better_tree(reviewed: &ReviewedMove, position: &Position) -> Option<Value> {
         tree["is_proof"] = true.into();
         return Some(tree);
     }
-    let is_wanted = matches!(position, Position::FiveInARow(_)) && (reviewed.is_mistake() || reviewed.missed_a_win());
+    let is_wanted =
+        matches!(position, Position::FiveInARow(_)) && (reviewed.is_mistake() || reviewed.missed_a_win());
     let moves = reviewed.best.line.iter().rev();
     let line = moves.fold(Vec::new(), |next, &mv| vec![Step { mv, next }]);
     line.first().filter(|_| is_wanted).map(|step| tree_json(position, step))
@@ -78,5 +79,8 @@ pub fn html_page(reviews: &[Review], view: Color) -> String {
     // With no `<` in it, no name can close the script element.
     let data = games.to_string().replace('<', "\\u003c");
     // The data goes in last, so that nothing in it is taken for a place to fill.
-    TEMPLATE.replace("THE_STYLE", STYLE).replace("THE_SCRIPTS", &SCRIPTS.concat()).replace("GAMES_AS_JSON", &data)
+    TEMPLATE
+        .replace("THE_STYLE", STYLE)
+        .replace("THE_SCRIPTS", &SCRIPTS.concat())
+        .replace("GAMES_AS_JSON", &data)
 }
