@@ -142,7 +142,7 @@ impl Mixing {
         for (ring, weights) in rings(cell).iter().zip(&self.rings) {
             let mut around = Row::ZERO;
             for neighbour in ring {
-                around = around.plus(&sums[neighbour.index()].rectified());
+                around = around.saturating_plus(&sums[neighbour.index()].rectified());
             }
             blend = blend.plus(&around.shifted_left(FACTOR_SHIFT).scaled(weights));
         }

@@ -33,6 +33,13 @@ impl Row {
         self.combine(other, i16::wrapping_add)
     }
 
+    /// For a short run of sums that cannot overflow. With [`Row::plus`] the compiler would vectorise along the
+    /// run and not along the lanes, at many times the cost.
+    #[inline(always)]
+    pub fn saturating_plus(self, other: &Row) -> Row {
+        self.combine(other, i16::saturating_add)
+    }
+
     #[inline(always)]
     pub fn minus(self, other: &Row) -> Row {
         self.combine(other, i16::wrapping_sub)
