@@ -9,8 +9,8 @@ use crate::engine::{Engine, Goal, Query, ResourceError};
 use crate::game::Position;
 use crate::search::{Limits, Proof, Report, StopSignal};
 
-/// Divided by the depth, these give the loss that a search can be sure of. They were set by reviewing games
-/// again on ten times the time; `scripts/review_noise.py` checks them.
+/// Divided by the depth, these give the loss that a search can be sure of. `scripts/review_noise.py`
+/// checks them.
 const NOISE_DISCS: f64 = 64.0;
 const NOISE_PERCENT: f64 = 160.0;
 

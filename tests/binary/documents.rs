@@ -78,6 +78,29 @@ fn the_shell_examples_replay() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs jq; .ci/run runs it"]
+fn the_recipes_for_a_collection_replay() {
+    let folder = crate::folder::Folder::new();
+    let othello = include_str!("../data/club-games.pgn");
+    folder.write("2024.pgn", othello);
+    folder.write("renju.sgf", "(;GM[4]PB[Ann]PW[Bob];B[hh];W[bn];B[ih];W[bm];B[gh];W[bl];B[oa];W[bk])");
+    // Any format will do, whatever its name.
+    folder.write("WTH_2024.wtb", othello);
+    let recipes: Vec<_> = blocks(include_str!("../../docs/recipes.md"), "sh replayed").collect();
+    assert_eq!(recipes.len(), 3);
+    for (_, recipe) in recipes {
+        let (commands, expected): (Vec<&str>, Vec<&str>) =
+            recipe.lines().partition(|line| !line.starts_with("# "));
+        let finished = folder.run(&format!("set -e\n{}", commands.join("\n")));
+        assert_eq!((finished.code, finished.stderr.as_str()), (Some(0), ""), "{recipe}");
+        let pattern =
+            expected.iter().map(|line| line[2..].replace("...", "*")).collect::<Vec<_>>().join("\n");
+        assert!(matches(&pattern, finished.stdout.trim_end()), "{recipe}\n{}", finished.stdout);
+    }
+}
+
 /// The text of each `code span`.
 fn code_spans(page: &str) -> impl Iterator<Item = &str> {
     let prose = page.split("```").step_by(2);

@@ -1,65 +1,13 @@
 //! No command loses what a user had: backups, permissions, interrupts, and text that stays text.
 
-use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::process::{Child, Command};
 
-use crate::child::{Finished, MONOKU};
+use crate::child::Finished;
+use crate::folder::Folder;
 
 const GAMES: &str = "f5 d6 c3\nf5 f6 e6\nf5 f4 e3\n";
 const FORCED_WIN: &str = "black: e8 f8 g8 h9 h10; white: d8; turn: black";
-
-/// A folder in which shell commands run, with the program on their path.
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn new() -> Folder {
-        Folder(tempfile::tempdir().unwrap())
-    }
-
-    fn start(&self, script: &str) -> Child {
-        let mut shell = Command::new("sh");
-        let programs = Path::new(MONOKU).parent().unwrap().display();
-        shell.env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap())).env_remove("RUST_LOG");
-        shell.args(["-c", script]).current_dir(self.0.path());
-        shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-    }
-
-    fn run(&self, script: &str) -> Finished {
-        self.start(script).wait_with_output().unwrap().into()
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn mode(&self, name: &str) -> u32 {
-        self.0.path().join(name).metadata().unwrap().permissions().mode() & 0o777
-    }
-
-    fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.0.path()).unwrap();
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-
-    /// Until a command has begun its new file, beside `existing` others.
-    fn await_draft(&self, child: &mut Child, existing: usize) {
-        while self.names().len() == existing {
-            assert!(child.try_wait().unwrap().is_none());
-            std::thread::sleep(Duration::from_millis(5));
-        }
-    }
-}
 
 fn signal(child: &Child, name: &str) {
     let kill = format!("kill -{name} {}", child.id());

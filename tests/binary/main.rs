@@ -1,9 +1,13 @@
 //! Tests that drive the built program, as its clients do. One crate, so that it is linked once.
 
+mod analysis;
 mod child;
+mod console;
 mod documents;
 #[cfg(target_os = "linux")]
 mod files;
+#[cfg(target_os = "linux")]
+mod folder;
 mod gomocup;
 mod gtp;
 mod known_answers;

@@ -9,8 +9,6 @@ tunable! {
     LAST_START_PERCENT = 110, 15;
     STEADY_PERCENT = 10, 3;
     FALLING_WEIGHT = 10, 5;
-    /// More, by up to this percentage, as the other moves take a larger share of the nodes.
-    RIVALS_PERCENT = 0, 30;
     /// The losses of a search this deep are believed.
     FORCED_DEPTH = 6, 2;
 }
@@ -30,18 +28,15 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// The percentage of the move's time within which another iteration may start. `previous` was the best
-    /// move before the iteration that left `moves`.
-    pub fn share_after(&mut self, previous: RootMove, moves: &[RootMove]) -> u32 {
-        let best = moves[0];
+    /// The percentage of the move's time within which another iteration may start. `previous` and `best`
+    /// are the best moves before and after the last one.
+    pub fn share_after(&mut self, previous: RootMove, best: RootMove) -> u32 {
         self.steady_iterations =
             if best.pick.cell == previous.pick.cell { self.steady_iterations + 1 } else { 0 };
         let fall = (previous.score - best.score).clamp(0, MOST_FALL);
         let share = *LAST_START_PERCENT
             - *STEADY_PERCENT * self.steady_iterations.min(MOST_STEADY_ITERATIONS)
             + *FALLING_WEIGHT * fall / 16;
-        let all_nodes = moves.iter().map(|root| root.nodes).sum::<u64>().max(1);
-        let rivals_percent = (100 - 100 * best.nodes / all_nodes) as i32;
-        (share * (100 + *RIVALS_PERCENT * (rivals_percent - 35) / 100) / 100).max(0) as u32
+        share.max(0) as u32
     }
 }

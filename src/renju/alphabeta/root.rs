@@ -94,7 +94,6 @@ impl<'a> Root<'a> {
                 score,
                 ending: ending(pick.cell),
                 ceiling: Score::INFINITE,
-                nodes: 0,
                 is_lost: false,
             })
             .collect();
@@ -140,7 +139,7 @@ impl<'a> Root<'a> {
             }
             let decided = self.moves[..self.lines].iter().all(|root| root.score.is_decided());
             decided_iterations = if decided { decided_iterations + 1 } else { 0 };
-            let share = pace.share_after(previous, &self.moves);
+            let share = pace.share_after(previous, self.moves[0]);
             if decided_iterations > DECIDED_ITERATIONS || !self.control.has_time(share) {
                 break;
             }
@@ -183,7 +182,6 @@ impl<'a> Root<'a> {
     }
 
     fn deepen(&mut self, plies: u32) -> Result<(), Stopped> {
-        self.moves.iter_mut().for_each(|root| root.nodes /= 2);
         for line in 0..self.lines {
             self.aspire(line, plies)?;
             self.moves[..=line].sort_by_key(|root| -root.score);
@@ -287,11 +285,7 @@ impl<'a> Root<'a> {
             depth: situation.next_depth(),
             reduction: (rank > 0).then_some(reduction),
         };
-        let began = self.searcher.counter.total();
-        let score = self.searcher.score_move(NodeKind::Pv, plan, window)?;
-        let place = self.place_of(pick.cell);
-        self.moves[place].nodes += self.searcher.counter.total() - began;
-        Ok(score)
+        self.searcher.score_move(NodeKind::Pv, plan, window)
     }
 
     fn place_of(&self, cell: Cell) -> usize {

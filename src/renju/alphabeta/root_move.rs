@@ -14,6 +14,4 @@ pub struct RootMove {
     pub ceiling: Score,
     /// Its last search ended in a loss.
     pub is_lost: bool,
-    /// Spent on it, halved at each iteration.
-    pub nodes: u64,
 }

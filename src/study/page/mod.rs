@@ -61,6 +61,8 @@ fn game_json(review: &Review, view: Color) -> Value {
     let mut game = Summary { review, view }.json();
     game["start"] = json!({"cells": cells(&positions[0]), "turn": positions[0].turn()});
     game["line"] = json!(review.record.moves());
+    game["comment"] = json!(review.record.notes.comment);
+    game["comments"] = review.record.main_line().map(|branch| json!(branch.notes.comment)).collect();
     game["fouls"] = positions.iter().map(fouls).collect();
     for (index, reviewed) in review.moves.iter().enumerate() {
         let object = &mut game["moves"][index];

@@ -71,6 +71,7 @@ function drawLine(move) {
 
 function draw() {
   const move = game.moves[current];
+  byId("comment").textContent = move && path.length === 0 ? game.comments[move.ply - 1] : "";
   if (!move) {
     drawBoard(game, { moves: game.line, fouls: game.fouls.at(-1) });
     byId("remark").textContent = "The final position.";
@@ -128,6 +129,7 @@ function listMoves() {
 function showGame() {
   byId("players").textContent = document.title = titleOf(game);
   byId("facts").textContent = [game.game, game.event, game.date, openingOf(game), game.result].filter(Boolean).join(" · ");
+  byId("game-comment").textContent = game.comment;
   listMoves();
   const [black, white] = lossesOf(game);
   byId("verdict").textContent =

@@ -125,3 +125,29 @@ fn a_match_that_cannot_be_played_says_why() {
         );
     }
 }
+
+#[test]
+fn a_gauntlet_rates_all_engines_on_one_scale() {
+    let engines =
+        ["name=middle depth=2", "name=strong depth=6", "name=weak depth=1 arg=--level=1"].map(monoku);
+    let report = Arena::new().report("--game othello --games 4 --gauntlet", &engines);
+    let figures = |key: &str| [0, 1, 2].map(|engine| report["engines"][engine][key].as_f64().unwrap());
+    let ([middle, strong, weak], discs) = (figures("rating"), figures("discs"));
+    assert!(weak < middle && middle < strong && (weak + middle + strong).abs() < 0.2, "{report}");
+    assert!(
+        discs[1] > 0.0 && discs[2] < 0.0 && (2.0 * discs[0] + discs[1] + discs[2]).abs() < 0.1,
+        "{report}"
+    );
+}
+
+#[test]
+fn an_engine_that_never_greets_ends_the_match() {
+    let engines = [monoku("depth=1"), "cmd=sleep arg=100".into()];
+    let finished = Arena::new().run("--game othello --games 100 --patience 0.5", &engines);
+    assert!(
+        finished.code == Some(1) && finished.stderr.contains("engine sleep never answered"),
+        "{}",
+        finished.stderr
+    );
+    assert!(finished.stdout.contains(" of 100 games") && !finished.stdout.contains("100 of 100"));
+}
