@@ -78,6 +78,8 @@ impl Trainer for Renju {
             "games=12000,nodes=1200,hindsight=60,epochs=6,window=2",
             "games=12000,nodes=1500,hindsight=70,epochs=10,window=2",
             "games=24000,nodes=1500,hindsight=70,epochs=8,window=3",
+            "games=70000,nodes=3000,hindsight=70,epochs=3,window=1,regions=1,mixing=1",
+            "games=29000,nodes=3000,hindsight=70,epochs=3,window=2",
         ]
     }
 
