@@ -55,20 +55,25 @@ impl<'a> Row<'a> {
         let width = self.layout.columns.len();
         let is_shifted = self.cells.len() != width && self.layout.role(width).is_none();
         let is_in_place = self.with_role(Role::Moves).any(has_point);
+        let delimiter = self.layout.delimiter;
         let is_swallowed_row =
-            |line: &str| line.bytes().filter(|&byte| byte == self.layout.delimiter).count() + 1 >= width;
+            |line: &str| line.bytes().filter(|&byte| byte == delimiter).count() + 1 >= width;
         let first_moves = self.layout.columns.iter().position(|column| column.role == Role::Moves)?;
         self.cells.iter().enumerate().find_map(|(index, cell)| {
             let role = self.layout.role(index);
             let is_comment = Fact::named(self.layout.name(index)) == Some(Fact::Comment);
-            // Trimming hides a line break at the start of a cell, but not the next row's number.
-            let own_lines = usize::from(!cell.starts_with(|first: char| first.is_ascii_digit()));
+            // Trimming hides a line break at the start of a cell. A comment's first line is its own,
+            // unless it starts as a row does.
+            let starts_row =
+                cell.bytes().next().is_some_and(|first| first.is_ascii_digit() || first == delimiter);
+            let own_lines = usize::from(!starts_row && role != Some(Role::End));
             let swallows_rows =
                 cell.lines().skip(own_lines).any(|line| is_swallowed_row(line) && has_point(line));
             let is_stray = match role {
-                Some(Role::Moves | Role::Start | Role::End) => false,
+                Some(Role::Moves | Role::Start) => false,
                 None | Some(Role::Number) => has_point(cell),
                 _ if swallows_rows => true,
+                Some(Role::End) => false,
                 _ if is_shifted && index > first_moves => are_moves(cell, 1) && has_point(cell),
                 _ if is_in_place || (is_comment && !is_shifted) => false,
                 _ => are_moves(cell, 2) || (is_shifted && has_point(cell)),

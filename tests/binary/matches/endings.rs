@@ -28,7 +28,6 @@ fn each_misdeed_loses_its_games_and_the_match_goes_on() {
         let mut cases = vec![
             (illegal, "", "illegal-move"),
             ("crash", "", "crash"),
-            ("stillborn", "", "crash"),
             ("hang", "time=0.05", "hang"),
             (&late, "tc=0.05+9", "time-loss"),
             ("gibberish", "", "babble"),

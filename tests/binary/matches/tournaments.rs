@@ -141,6 +141,16 @@ fn a_gauntlet_rates_all_engines_on_one_scale() {
 }
 
 #[test]
+fn an_engine_that_dies_at_launch_is_named_with_its_exit_status() {
+    for (protocol, game) in [("gomocup", "renju"), ("gtp", "othello"), ("nboard", "othello")] {
+        let engines = [mock(protocol, "stillborn"), monoku("depth=1")];
+        let finished = Arena::new().run(&format!("--game {game} --games 100"), &engines);
+        assert_eq!(finished.code, Some(1));
+        assert!(finished.stderr.contains("greeting (crash: exit status: 4)"), "{}", finished.stderr);
+    }
+}
+
+#[test]
 fn an_engine_that_never_greets_ends_the_match() {
     let engines = [monoku("depth=1"), "cmd=sleep arg=100".into()];
     let finished = Arena::new().run("--game othello --games 100 --patience 0.5", &engines);
