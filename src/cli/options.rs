@@ -13,7 +13,7 @@ use crate::engine::{Engine, Evaluators, MOST_HASH_MEGABYTES, MOST_THREADS, Setti
 use crate::game::{Blocks, Game, Variant};
 use crate::search::{Budget, Limits};
 
-const DEFAULT_HASH_MEGABYTES: usize = 64;
+const HASH_MEGABYTES_PER_THREAD: usize = 32;
 
 #[derive(clap::Args)]
 pub struct GameOptions {
@@ -73,7 +73,7 @@ pub struct EngineOptions {
     /// Search threads [default: one for a protocol or bench, otherwise all cores]
     #[arg(long, value_name = "N", value_parser = up_to(MOST_THREADS))]
     threads: Option<usize>,
-    /// Size of the transposition table in megabytes [default: 64]
+    /// Size of the transposition table in megabytes [default: 32 for each thread, from 64 to 2048]
     #[arg(long, value_name = "MB", value_parser = up_to(MOST_HASH_MEGABYTES))]
     pub hash: Option<usize>,
     /// Use the portable kernels even where the processor has faster ones
@@ -86,9 +86,11 @@ pub struct EngineOptions {
 
 impl EngineOptions {
     pub fn settings(&self, default_threads: usize) -> Settings {
+        let threads = self.threads.unwrap_or(default_threads);
+        let default_hash = (threads * HASH_MEGABYTES_PER_THREAD).clamp(64, 2048);
         Settings {
-            threads: self.threads.unwrap_or(default_threads),
-            hash_bytes: self.hash.unwrap_or(DEFAULT_HASH_MEGABYTES).saturating_mul(1 << 20),
+            threads,
+            hash_bytes: self.hash.unwrap_or(default_hash).saturating_mul(1 << 20),
             backend: if self.portable { Backend::PORTABLE } else { Backend::detect() },
         }
     }

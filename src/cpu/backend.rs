@@ -64,7 +64,7 @@ macro_rules! with_widest_token {
 }
 pub(crate) use with_widest_token;
 
-/// Likewise for code whose only kernels are AVX2 and the portable ones.
+/// Likewise with AVX2 for AVX-512, for code that is not worth compiling once more.
 macro_rules! with_token {
     ($backend:expr, |$token:ident| $body:expr) => {
         match $backend {
@@ -77,10 +77,7 @@ macro_rules! with_token {
                 $body
             }
             #[cfg(target_arch = "aarch64")]
-            $crate::cpu::Backend::Neon(_) => {
-                let $token = $crate::cpu::Portable;
-                $body
-            }
+            $crate::cpu::Backend::Neon($token) => $body,
         }
     };
 }

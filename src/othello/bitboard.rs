@@ -88,10 +88,16 @@ pub trait Bitboard:
     /// The set together with every square that touches it.
     #[inline(always)]
     fn dilated(self) -> Self {
+        self | self.neighbours()
+    }
+
+    /// The squares that touch one of the set's, whether or not they are in it.
+    #[inline(always)]
+    fn neighbours(self) -> Self {
         let width = u32::from(Self::WIDTH);
         let last_column = Self::FIRST_COLUMN << (width - 1);
-        let row = self | (self & !last_column) << 1 | (self & !Self::FIRST_COLUMN) >> 1;
-        row | row << width | row >> width
+        let beside = (self & !last_column) << 1 | (self & !Self::FIRST_COLUMN) >> 1;
+        beside | (beside | self) << width | (beside | self) >> width
     }
 
     #[inline(always)]

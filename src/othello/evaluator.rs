@@ -40,15 +40,20 @@ impl Evaluator {
 mod tests {
     use super::*;
     use crate::base::Symmetry;
-    use crate::cpu::{Backend, Portable, with_token};
+    use crate::cpu::{Backend, Portable, with_widest_token};
+    use crate::othello::eval::network::Architecture;
     use crate::othello::eval::patterns::Inputs;
     use crate::othello::kernel::Kernel;
     use crate::othello::model;
 
     /// Weights over their whole range, so that sums overflow.
-    fn noise(rng: &mut fastrand::Rng) -> Network {
-        let mut network = Network::zeroed();
-        network.rows.iter_mut().for_each(|row| row.0.fill_with(|| rng.i8(..)));
+    fn noise(rng: &mut fastrand::Rng, mirrored: bool) -> Network {
+        let mut network = Network::zeroed(Architecture { stages: 2, mirrored });
+        network
+            .rows
+            .iter_mut()
+            .flat_map(|rows| rows.iter_mut())
+            .for_each(|row| row.0.fill_with(|| rng.i8(..)));
         for head in network.heads.iter_mut() {
             let shift = rng.u32(..16);
             head.weights.as_flattened_mut().fill_with(|| rng.i16(..) >> shift);
@@ -60,25 +65,31 @@ mod tests {
     #[test]
     fn every_backend_gives_the_same_output_for_any_weights() {
         let mut rng = fastrand::Rng::with_seed(22);
-        for network in [&noise(&mut rng), &Weights::built_in(Family::Plain).network] {
+        for network in
+            [&noise(&mut rng, false), &noise(&mut rng, true), &Weights::built_in(Family::Plain).network]
+        {
             for _ in 0..3000 {
                 let inputs = Inputs::of(&model::scattered_position(&mut rng));
-                let fastest = with_token!(Backend::detect(), |kernel| kernel.output(network, &inputs));
-                assert_eq!(fastest, Portable.output(network, &inputs));
+                for backend in Backend::available() {
+                    let output = with_widest_token!(backend, |kernel| kernel.output(network, &inputs));
+                    assert_eq!(output, Portable.output(network, &inputs));
+                }
             }
         }
     }
 
     #[test]
-    fn turning_the_board_keeps_its_evaluation() {
+    fn turning_or_reflecting_the_board_keeps_its_evaluation() {
         let mut rng = fastrand::Rng::with_seed(23);
         for _ in 0..500 {
             let position = model::scattered_position(&mut rng);
             let evaluator = Evaluator::built_in(position.geometry().family());
-            assert_eq!(
-                evaluator.evaluate(&position.transformed(Symmetry::QUARTER_TURN)),
-                evaluator.evaluate(&position)
-            );
+            for symmetry in Symmetry::ALL {
+                assert_eq!(
+                    evaluator.evaluate(&position.transformed(symmetry)),
+                    evaluator.evaluate(&position)
+                );
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ use super::node::Node;
 use super::ordering::{self, Candidate, MoveList, ScoredMove, TABLE_MOVE_PRIORITY};
 use super::score::{DISC, INFINITE, UNREACHABLE_MARGIN};
 use super::selectivity::Selectivity;
+use super::split::{Prospect, Question};
 use super::table::Entry;
 use super::worker::Worker;
 use crate::base::Score;
@@ -30,6 +31,11 @@ const HOPELESS_MARGIN: i32 = 8 * DISC;
 pub enum Cut {
     FailHigh,
     FailLow,
+}
+
+/// For the moves of a node at `depth`, of which `next` is the first that is left.
+pub fn midgame_prospect<B: Bitboard>(depth: Depth, next: &Candidate<B>, alpha: Score) -> Prospect {
+    Prospect { height: (depth - SPLIT_DEPTH).plies(), expects_cut: -next.static_eval() > alpha }
 }
 
 impl<K: BoardKind> Worker<'_, K> {
@@ -67,7 +73,7 @@ impl<K: BoardKind> Worker<'_, K> {
 
     /// The mover's score for the move to `child`, in a search to `depth`.
     #[inline(always)]
-    fn search_move(
+    pub fn search_move(
         &mut self,
         child: &Node<K::Bitboard>,
         depth: Depth,
@@ -227,25 +233,27 @@ impl<K: BoardKind> Worker<'_, K> {
         }
         ordering::sort(&mut list);
 
-        if window.is_null() {
-            return self.try_moves(
-                &list,
-                window.alpha,
-                best,
-                depth >= SPLIT_DEPTH,
-                #[inline(always)]
-                |worker, candidate| worker.search_move(&candidate.node(worker.kind, node), depth, window),
-            );
-        }
-        for candidate in &list {
-            let child = candidate.node(self.kind, node);
-            let score = self.scout_move(&child, depth, window.raised_to(best.score()), best.is_none())?;
+        let mut rest = &mut list[..];
+        while !rest.is_empty() && best.score() < window.beta {
+            let window = window.raised_to(best.score());
+            let mut expected_best = best.is_none() || window.is_null();
+            if !best.is_none() && self.should_split((depth - SPLIT_DEPTH).plies(), rest.len()) {
+                let question = Question::Search { depth, alpha: window.alpha };
+                let found =
+                    self.split(node, rest, question, midgame_prospect(depth, &rest[0], window.alpha))?;
+                if found.score() <= window.alpha || found.score() >= window.beta {
+                    return Ok(best.max(found));
+                }
+                // That move needs a true score. The table will answer for those that have failed already.
+                let place = rest.iter().position(|candidate| candidate.square == found.square());
+                rest[..=place.unwrap_or(0)].rotate_right(1);
+                expected_best = true;
+            }
+            let score = self.scout_move(&rest[0].node(self.kind, node), depth, window, expected_best)?;
             if score > best.score() {
-                best = ScoredMove::new(score, candidate.square);
+                best = ScoredMove::new(score, rest[0].square);
             }
-            if score >= window.beta {
-                break;
-            }
+            rest = &mut rest[1..];
         }
         Ok(best)
     }

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `bitboard`, `board`, `geometry`, `movegen`, `position`, `text` | The rules |
 //! | `score`, `selectivity`, `eval`, `kernel`, `masks`, `stability`, `kind` | What the search is compiled over |
-//! | `node`, `probcut`, `evaluator`, `ordering`, `table`, `worker` | The search's data and threads |
+//! | `node`, `probcut`, `evaluator`, `ordering`, `table`, `split`, `worker` | The search's data and threads |
 //! | `midgame`, `endgame`, `root`, `perft` | The searches |
 
 mod bitboard;
@@ -29,6 +29,7 @@ mod probcut;
 mod root;
 mod score;
 mod selectivity;
+mod split;
 mod stability;
 mod table;
 mod text;

@@ -8,11 +8,14 @@ use super::bitboard::{Bitboard, Square};
 use super::board::Board;
 use super::kind::BoardKind;
 use super::node::Node;
-use super::score::Unit;
+use super::score::{INFINITE, Unit};
 use crate::base::Score;
 
 /// Outranks every heuristic priority.
 pub const TABLE_MOVE_PRIORITY: i32 = 1 << 24;
+
+/// Stands for a static evaluation that has not been made.
+pub const UNRATED: Score = INFINITE;
 
 /// A move and its score in one word, ordered by score.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,7 +72,7 @@ impl<B: Bitboard> Candidate<B> {
     /// Not yet evaluated or ranked.
     #[inline(always)]
     pub fn new(square: Square, child: Board<B>, replies: B) -> Candidate<B> {
-        Candidate { child, replies, static_eval: 0, priority: 0, square }
+        Candidate { child, replies, static_eval: UNRATED.points() as i16, priority: 0, square }
     }
 
     /// For the opponent, who moves next.

@@ -1,6 +1,6 @@
 //! How much a search may prune.
 
-use super::score::UNREACHABLE_MARGIN;
+use super::score::{Discs, UNREACHABLE_MARGIN};
 
 /// A level for each confidence that a ProbCut is right. A greater level prunes less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,5 +45,20 @@ impl Selectivity {
             Some(hundredths) => hundredths * i32::from(deviation) / 100,
             None => UNREACHABLE_MARGIN,
         }
+    }
+}
+
+/// The question that a solve answers: whether the mover's margin is above `alpha`.
+#[derive(Clone, Copy)]
+pub struct NullWindow {
+    pub alpha: Discs,
+    pub selectivity: Selectivity,
+}
+
+impl NullWindow {
+    /// The same question for the opponent.
+    #[inline(always)]
+    pub fn reversed(self) -> NullWindow {
+        NullWindow { alpha: -self.alpha - 1, ..self }
     }
 }

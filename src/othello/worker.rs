@@ -1,35 +1,23 @@
-//! One thread's state in a search, and how it shares a node with other threads.
-//!
-//! Splitting follows Young Brothers Wait: once the first move of a null-window node has failed, the
-//! rest are pulled from an atomic cursor by whichever pool threads are idle.
+//! One thread's state in a search, and its part in the nodes that threads share.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize};
 
 use super::eval::network::Network;
 use super::evaluator::Evaluator;
 use super::kind::BoardKind;
+use super::node::Node;
 use super::ordering::{Candidate, ScoredMove};
 use super::probcut::Probes;
 use super::score::Unit;
 use super::selectivity::Selectivity;
+use super::split::{Prospect, Question, SplitPoint, Team};
 use super::table::TranspositionTable;
-use crate::search::{NodeCounter, Shared, Stopped, Storage};
+use crate::search::{NodeCounter, Shared, Stopped, Storage, Window};
 
 const NODES_PER_POLL: u64 = 2048;
-
-/// A node being searched by several threads.
-struct SplitPoint<'a, B> {
-    moves: &'a [Candidate<B>],
-    cursor: AtomicUsize,
-    /// The word of a [`ScoredMove`].
-    best: AtomicI32,
-    /// A move has failed high, so all work below this node is moot.
-    cut: AtomicBool,
-    /// Some move got no score.
-    incomplete: AtomicBool,
-    parent: Option<&'a SplitPoint<'a, B>>,
-}
+/// No count of cuts reaches this.
+const NEVER_LOOKED: u64 = u64::MAX;
 
 pub struct Worker<'a, K: BoardKind> {
     pub kind: K,
@@ -40,8 +28,12 @@ pub struct Worker<'a, K: BoardKind> {
     pub table: TranspositionTable<'a>,
     pub counter: NodeCounter<'a>,
     pub scratch: &'a Storage,
-    context: SearchContext<'a, K>,
-    split: Option<&'a SplitPoint<'a, K::Bitboard>>,
+    team: &'a Team<K::Bitboard>,
+    pub has_helpers: bool,
+    /// The nearest one above the node being searched.
+    split: Option<Arc<SplitPoint<K::Bitboard>>>,
+    /// The team's cuts when this thread last found its own work still wanted.
+    cuts_seen: u64,
 }
 
 /// What any pool thread needs to join a search.
@@ -53,9 +45,38 @@ pub struct SearchContext<'a, K> {
     pub selectivity: Selectivity,
 }
 
+/// Sends the helpers home however the search ends.
+struct Disbanding<'a, K: BoardKind>(&'a Team<K::Bitboard>);
+
+impl<K: BoardKind> Drop for Disbanding<'_, K> {
+    fn drop(&mut self) {
+        self.0.disband();
+    }
+}
+
 impl<'a, K: BoardKind> SearchContext<'a, K> {
+    /// Runs `search` on the calling thread, with the pool's other threads as its helpers.
+    pub fn lead<R>(self, search: impl FnOnce(Worker<K>) -> R) -> R {
+        let team = &Team::new();
+        if self.shared.threads() == 1 {
+            return search(self.worker(team));
+        }
+        rayon::in_place_scope(|scope| {
+            let _disbanding = Disbanding::<K>(team);
+            for _ in 1..self.shared.threads() {
+                scope.spawn(move |_| {
+                    let mut helper = self.worker(team);
+                    while let Some(split) = team.join_any() {
+                        helper.help(&split);
+                    }
+                });
+            }
+            search(self.worker(team))
+        })
+    }
+
     /// A worker for the calling thread, which it must not leave.
-    pub fn worker(self) -> Worker<'a, K> {
+    fn worker(self, team: &'a Team<K::Bitboard>) -> Worker<'a, K> {
         Worker {
             kind: self.kind,
             network: &self.evaluator.network,
@@ -64,120 +85,103 @@ impl<'a, K: BoardKind> SearchContext<'a, K> {
             table: TranspositionTable(self.shared.storage),
             counter: NodeCounter::new(self.shared.control, NODES_PER_POLL),
             scratch: self.shared.scratch(),
-            context: self,
+            team,
+            has_helpers: self.shared.threads() > 1,
             split: None,
+            cuts_seen: NEVER_LOOKED,
         }
     }
-
-    /// Works on `split`, and offers it to as many as `helpers` other threads.
-    fn share<U: Unit>(
-        self,
-        split: &SplitPoint<K::Bitboard>,
-        alpha: U,
-        helpers: usize,
-        search: &impl SearchMove<K, U>,
-    ) {
-        let has_spare_moves = split.cursor.load(Relaxed) + 1 < split.moves.len();
-        if helpers > 0 && has_spare_moves {
-            rayon::join(
-                || self.drain(split, alpha, search),
-                || self.share(split, alpha, helpers - 1, search),
-            );
-        } else {
-            self.drain(split, alpha, search);
-        }
-    }
-
-    /// Searches the moves of `split` until none is left, or one beats `alpha`.
-    fn drain<U: Unit>(self, split: &SplitPoint<K::Bitboard>, alpha: U, search: &impl SearchMove<K, U>) {
-        let mut worker = Worker { split: Some(split), ..self.worker() };
-        while let Some(candidate) = split.moves.get(split.cursor.fetch_add(1, Relaxed)) {
-            let result = self.kind.enter(
-                #[inline(always)]
-                || {
-                    worker.check()?;
-                    search(&mut worker, candidate)
-                },
-            );
-            let Ok(score) = result else {
-                split.incomplete.store(true, Relaxed);
-                return;
-            };
-            split.best.fetch_max(ScoredMove::new(score, candidate.square).word(), Relaxed);
-            if score > alpha {
-                split.cut.store(true, Relaxed);
-                return;
-            }
-        }
-    }
-}
-
-/// Gives a move's score for the side that plays it.
-trait SearchMove<K: BoardKind, U>:
-    Fn(&mut Worker<K>, &Candidate<K::Bitboard>) -> Result<U, Stopped> + Sync
-{
-}
-
-impl<K: BoardKind, U, T> SearchMove<K, U> for T where
-    T: Fn(&mut Worker<K>, &Candidate<K::Bitboard>) -> Result<U, Stopped> + Sync
-{
 }
 
 impl<K: BoardKind> Worker<'_, K> {
     /// Fails once the search is over, or a node above has been cut by another thread.
     #[inline(always)]
     pub fn check(&mut self) -> Result<(), Stopped> {
-        if std::iter::successors(self.split, |split| split.parent).any(|split| split.cut.load(Relaxed)) {
-            return Err(Stopped);
+        let cuts = self.team.cuts();
+        if cuts != self.cuts_seen {
+            if self.split.as_ref().is_some_and(|split| split.is_moot()) {
+                return Err(Stopped);
+            }
+            self.cuts_seen = cuts;
         }
         self.counter.check()
     }
 
-    /// Tries `moves` until one beats `alpha`. `best` is the result of any move tried already.
+    /// Whether to offer other threads the `moves_left` of a node of this `height`.
     #[inline(always)]
-    pub fn try_moves<U: Unit>(
+    pub fn should_split(&self, height: i32, moves_left: usize) -> bool {
+        self.has_helpers
+            && height >= 0
+            && moves_left > 1
+            && (height >= Prospect::LASTING || self.team.has_idle_thread(self.split.as_deref()))
+    }
+
+    /// Asks `question` of `moves`, with whoever joins, until one of them cuts. Returns the best.
+    #[inline(never)]
+    pub fn split<U: Unit>(
         &mut self,
+        node: &Node<K::Bitboard>,
         moves: &[Candidate<K::Bitboard>],
-        alpha: U,
-        mut best: ScoredMove<U>,
-        worth_splitting: bool,
-        search: impl Fn(&mut Worker<K>, &Candidate<K::Bitboard>) -> Result<U, Stopped> + Sync,
+        question: Question,
+        prospect: Prospect,
     ) -> Result<ScoredMove<U>, Stopped> {
-        let may_split = worth_splitting && self.context.shared.threads() > 1;
-        for (tried, candidate) in moves.iter().enumerate() {
-            if may_split && !best.is_none() && tried + 1 < moves.len() {
-                return self.split(&moves[tried..], alpha, best, &search);
-            }
-            best = best.max(ScoredMove::new(search(self, candidate)?, candidate.square));
-            if best.score() > alpha {
+        let split = Arc::new(SplitPoint::new(*node, moves, question, prospect, self.split.clone()));
+        self.team.open(&split);
+        self.work_on(&split);
+        self.team.close(&split);
+        while let Some(below) = self.team.join_below(&split) {
+            self.help(&below);
+        }
+        if split.incomplete.load(Relaxed) && !split.is_cut() {
+            return Err(Stopped);
+        }
+        Ok(ScoredMove::from_word(split.best.load(Relaxed)))
+    }
+
+    fn help(&mut self, split: &Arc<SplitPoint<K::Bitboard>>) {
+        self.work_on(split);
+        self.counter.flush();
+        self.team.leave(split);
+    }
+
+    /// Searches the moves of `split` until none is left, or one cuts.
+    fn work_on(&mut self, split: &Arc<SplitPoint<K::Bitboard>>) {
+        let outer = self.split.replace(split.clone());
+        self.cuts_seen = NEVER_LOOKED;
+        while let Some(candidate) = split.next_move() {
+            let Ok((word, cuts)) = self.check().and_then(|()| self.answer(split, candidate)) else {
+                split.incomplete.store(true, Relaxed);
+                break;
+            };
+            split.best.fetch_max(word, Relaxed);
+            if cuts {
+                self.team.cut(split);
                 break;
             }
         }
-        Ok(best)
+        self.split = outer;
+        self.cuts_seen = NEVER_LOOKED;
     }
 
-    #[inline(never)]
-    fn split<U: Unit>(
+    /// The word of the move's [`ScoredMove`], and whether it cuts.
+    fn answer(
         &mut self,
-        moves: &[Candidate<K::Bitboard>],
-        alpha: U,
-        best: ScoredMove<U>,
-        search: &impl SearchMove<K, U>,
-    ) -> Result<ScoredMove<U>, Stopped> {
-        // The counters below start from zero, and small subtrees would never reach a poll.
-        self.context.shared.control.poll()?;
-        let split = SplitPoint {
-            moves,
-            cursor: AtomicUsize::new(0),
-            best: AtomicI32::new(best.word()),
-            cut: AtomicBool::new(false),
-            incomplete: AtomicBool::new(false),
-            parent: self.split,
-        };
-        self.context.share(&split, alpha, self.context.shared.threads() - 1, search);
-        if split.incomplete.into_inner() && !split.cut.into_inner() {
-            return Err(Stopped);
-        }
-        Ok(ScoredMove::from_word(split.best.into_inner()))
+        split: &SplitPoint<K::Bitboard>,
+        candidate: &Candidate<K::Bitboard>,
+    ) -> Result<(i32, bool), Stopped> {
+        self.kind.enter(
+            #[inline(always)]
+            || match split.question {
+                Question::Search { depth, alpha } => {
+                    let child = candidate.node(self.kind, &split.node);
+                    let score = self.search_move(&child, depth, Window::above(alpha))?;
+                    Ok((ScoredMove::new(score, candidate.square).word(), score > alpha))
+                }
+                Question::Solve(window) => {
+                    let score = self.solve_move(&split.node, candidate, window)?;
+                    Ok((ScoredMove::new(score, candidate.square).word(), score > window.alpha))
+                }
+            },
+        )
     }
 }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 use super::clock::Budget;
+use crate::base::Padded;
 
 /// A search ends at the first of these that it reaches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -94,13 +95,13 @@ pub struct Control {
     limits: Limits,
     signal: StopSignal,
     started: Instant,
-    nodes: AtomicU64,
+    nodes: Padded<AtomicU64>,
     halted: AtomicBool,
 }
 
 impl Control {
     pub fn new(limits: Limits, signal: StopSignal) -> Control {
-        let (nodes, halted) = (AtomicU64::new(0), AtomicBool::new(false));
+        let (nodes, halted) = (Padded::default(), AtomicBool::new(false));
         Control { limits, signal, started: Instant::now(), nodes, halted }
     }
 
@@ -109,7 +110,7 @@ impl Control {
     }
 
     pub fn nodes(&self) -> u64 {
-        self.nodes.load(Relaxed)
+        self.nodes.0.load(Relaxed)
     }
 
     pub fn halt(&self) {
@@ -179,7 +180,7 @@ impl<'a> NodeCounter<'a> {
     pub fn flush(&mut self) {
         if self.unreported > 0 {
             self.reported += self.unreported;
-            self.control.nodes.fetch_add(std::mem::take(&mut self.unreported), Relaxed);
+            self.control.nodes.0.fetch_add(std::mem::take(&mut self.unreported), Relaxed);
         }
     }
 }

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::excerpt;
 use crate::game::Game;
+use crate::othello::eval::network::{Architecture, MOST_STAGES};
 use crate::renju::eval::Dimensions;
 
-const OTHELLO_KEYS: &str = "games, depth, exact, hindsight, epochs or window";
+const OTHELLO_KEYS: &str = "games, depth, exact, hindsight, blunders, epochs, window, stages or mirrored";
 const RENJU_KEYS: &str = "games, depth, nodes, hindsight, epochs, window, width, hidden, regions or mixing";
 
 #[derive(Debug, thiserror::Error)]
@@ -34,6 +35,9 @@ pub struct Round {
     /// The percentage of a label that comes from the rest of the game, not from the position's own search
     /// (TD(λ)). At 100 it is the game's result, whatever mistakes led there.
     pub hindsight: usize,
+    /// Othello: one move in so many is random.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blunders: Option<usize>,
     /// Passes over the samples.
     pub epochs: usize,
     /// How many rounds' samples are fitted, counting back from this one.
@@ -42,7 +46,7 @@ pub struct Round {
     pub resize: Resize,
 }
 
-/// Five in a row: the network's dimensions that change in a round.
+/// What a round changes of the network's shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Resize {
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -53,6 +57,10 @@ pub struct Resize {
     regions: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     mixing: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    stages: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    mirrored: Option<bool>,
 }
 
 impl Resize {
@@ -62,6 +70,13 @@ impl Resize {
             hidden: self.hidden.unwrap_or(old.hidden),
             regions: self.regions.unwrap_or(old.regions),
             mixing: self.mixing.unwrap_or(old.mixing),
+        }
+    }
+
+    pub fn architecture(self, old: Architecture) -> Architecture {
+        Architecture {
+            stages: self.stages.unwrap_or(old.stages),
+            mirrored: self.mirrored.unwrap_or(old.mirrored),
         }
     }
 }
@@ -75,6 +90,7 @@ impl Round {
             nodes: None,
             exact: 12,
             hindsight: 80,
+            blunders: None,
             epochs: 3,
             window: 2,
             resize,
@@ -107,6 +123,9 @@ impl Round {
                 "epochs" => round.epochs = within(1..=1000)?,
                 "window" => round.window = within(1..=1000)?,
                 "exact" if is_othello => round.exact = within(1..=30)?,
+                "blunders" if is_othello => round.blunders = Some(within(1..=1000)?),
+                "stages" if is_othello => round.resize.stages = Some(within(1..=MOST_STAGES)?),
+                "mirrored" if is_othello => round.resize.mirrored = Some(within(0..=1)? == 1),
                 "nodes" if !is_othello => round.nodes = Some(within(16..=1_000_000_000)?),
                 "width" if !is_othello => round.resize.width = Some(layer_size()?),
                 "hidden" if !is_othello => round.resize.hidden = Some(layer_size()?),

@@ -1,4 +1,4 @@
-//! The solver's last squares: no table and no move list.
+//! The solver's last five squares: no table and no move list.
 //!
 //! `odd` is the union of the quadrants that have an odd number of empty squares. Moves there come first,
 //! since they tend to win the last move of their region.
@@ -28,14 +28,20 @@ pub fn odd_quadrants<K: BoardKind>(kind: K, board: Board<K::Bitboard>) -> K::Bit
     odd
 }
 
-/// Takes the next square to try out of `moves`.
+/// Takes the next square to try out of `squares`.
 #[inline(always)]
-fn take_next<K: BoardKind>(kind: K, moves: &mut K::Bitboard, odd: K::Bitboard) -> Square {
-    let pool = select_unpredictable((*moves & odd).any(), *moves & odd, *moves);
+fn take_next<K: BoardKind>(kind: K, squares: &mut K::Bitboard, odd: K::Bitboard) -> Square {
+    let pool = select_unpredictable((*squares & odd).any(), *squares & odd, *squares);
     let corners = pool & kind.masks().corners;
     let square = select_unpredictable(corners.any(), corners, pool).first();
-    *moves = *moves ^ Bitboard::of(square);
+    *squares = *squares ^ Bitboard::of(square);
     square
+}
+
+/// `squares` without the one at `place`, in the same order.
+#[inline(always)]
+fn without<const N: usize, const REST: usize>(squares: &[Square; N], place: usize) -> [Square; REST] {
+    std::array::from_fn(|index| squares[index + usize::from(index >= place)])
 }
 
 impl<K: BoardKind> LastSolver<K> {
@@ -88,45 +94,63 @@ impl<K: BoardKind> LastSolver<K> {
         best
     }
 
+    /// The squares are put in order once, and handed down.
     #[inline(always)]
     fn last_four(&mut self, board: Board<K::Bitboard>, alpha: Discs, odd: K::Bitboard) -> Discs {
-        if let Some(ceiling) = self.kind.stability_cutoff(board, alpha) {
+        let kind = self.kind;
+        if let Some(ceiling) = kind.stability_cutoff(board, alpha) {
             self.nodes += 1;
             return ceiling;
         }
-        self.kind.enter(
+        let mut empty = kind.empty(board);
+        let [first, second] = [take_next(kind, &mut empty, odd), take_next(kind, &mut empty, odd)];
+        let squares = [first, second, take_next(kind, &mut empty, odd), empty.first()];
+        self.by_trial(
+            board,
+            alpha,
+            &squares,
             #[inline(always)]
-            move || self.by_trial::<4>(board, alpha, odd),
+            |solver, child, alpha, played| solver.last_three(child, alpha, without(&squares, played)),
         )
     }
 
-    /// With three or four squares left, trying each is quicker than generating the moves.
     #[inline(always)]
-    fn by_trial<const EMPTIES: u32>(
+    fn last_three(&mut self, board: Board<K::Bitboard>, alpha: Discs, squares: [Square; 3]) -> Discs {
+        self.by_trial(
+            board,
+            alpha,
+            &squares,
+            #[inline(always)]
+            |solver, child, alpha, played| solver.last_two(child, alpha, without(&squares, played)),
+        )
+    }
+
+    /// Trying every square is quicker here than generating the moves. Their flips are found together, since
+    /// none waits for another. `solve_child` also gets the place of the square that was played.
+    #[inline(always)]
+    fn by_trial<const N: usize>(
         &mut self,
         board: Board<K::Bitboard>,
         alpha: Discs,
-        odd: K::Bitboard,
+        squares: &[Square; N],
+        solve_child: impl Fn(&mut Self, Board<K::Bitboard>, Discs, usize) -> Discs,
     ) -> Discs {
         self.with_pass(
             board,
             alpha,
             #[inline(always)]
             |solver, board, alpha| {
+                let (mut flips, mut legal) = ([K::Bitboard::EMPTY; 4], 0u32);
+                for (place, &square) in squares.iter().enumerate() {
+                    flips[place] = solver.kind.flips(board, square);
+                    legal |= u32::from(flips[place].any()) << place;
+                }
                 let mut best = NO_MOVE;
-                let mut candidates = solver.kind.empty(board) & board.opponent.dilated();
-                while candidates.any() && best <= alpha {
-                    let square = take_next(solver.kind, &mut candidates, odd);
-                    let flips = solver.kind.flips(board, square);
-                    if flips.any() {
-                        let child = board.after(square, flips);
-                        let reply = if EMPTIES == 4 {
-                            solver.by_trial::<3>(child, -alpha - 1, odd ^ solver.kind.quadrant(square))
-                        } else {
-                            solver.last_two(child, -alpha - 1)
-                        };
-                        best = best.max(-reply);
-                    }
+                while legal != 0 && best <= alpha {
+                    let place = (legal.trailing_zeros() as usize).min(N - 1);
+                    legal &= legal - 1;
+                    let child = board.after(squares[place], flips[place]);
+                    best = best.max(-solve_child(solver, child, -alpha - 1, place));
                 }
                 best
             },
@@ -134,23 +158,20 @@ impl<K: BoardKind> LastSolver<K> {
     }
 
     #[inline(always)]
-    fn last_two(&mut self, board: Board<K::Bitboard>, alpha: Discs) -> Discs {
-        let empty = self.kind.empty(board);
-        let (first, second) = (empty.first(), empty.without_first().first());
+    fn last_two(&mut self, board: Board<K::Bitboard>, alpha: Discs, [first, second]: [Square; 2]) -> Discs {
+        let kind = self.kind;
         self.with_pass(
             board,
             alpha,
             #[inline(always)]
-            |solver, board, alpha| {
+            |_, board, alpha| {
+                let (first_flips, second_flips) = (kind.flips(board, first), kind.flips(board, second));
                 let mut best = NO_MOVE;
-                for (square, last) in [(first, second), (second, first)] {
-                    let flips = solver.kind.flips(board, square);
-                    if flips.any() {
-                        best = best.max(-last_one(solver.kind, board.opponent ^ flips, last));
-                        if best > alpha {
-                            break;
-                        }
-                    }
+                if first_flips.any() {
+                    best = -last_one(kind, board.opponent ^ first_flips, second, -alpha - 1);
+                }
+                if second_flips.any() && best <= alpha {
+                    best = best.max(-last_one(kind, board.opponent ^ second_flips, first, -alpha - 1));
                 }
                 best
             },
@@ -176,12 +197,16 @@ impl<K: BoardKind> LastSolver<K> {
     }
 }
 
-/// The final margin of the mover, who owns `player`, when only `square` is empty.
+/// A bound on the final margin of the mover, who owns `player`, when only `square` is empty.
 #[inline(always)]
-fn last_one<K: BoardKind>(kind: K, player: K::Bitboard, square: Square) -> Discs {
+fn last_one<K: BoardKind>(kind: K, player: K::Bitboard, square: Square, alpha: Discs) -> Discs {
     let lead = 2 * player.count() - (kind.squares() - 1);
-    let opponent = kind.masks().playable ^ player ^ Bitboard::of(square);
-    let (won, lost) = (kind.last_flip_count(player, square), kind.last_flip_count(opponent, square));
-    let after_pass = select_unpredictable(lost > 0, lead - 2 * lost - 1, lead + lead.signum());
-    Discs::new(select_unpredictable(won > 0, lead + 2 * won + 1, after_pass))
+    let won = kind.last_flip_count(player, square);
+    // With no move, this is still a ceiling, and the opponent's move matters only if it is too high.
+    let with_the_square = Discs::new(lead + 2 * won + 1);
+    if won > 0 || with_the_square <= alpha {
+        return with_the_square;
+    }
+    let lost = kind.last_flip_count(kind.masks().playable ^ player ^ Bitboard::of(square), square);
+    Discs::new(select_unpredictable(lost > 0, lead - 2 * lost - 1, lead + lead.signum()))
 }

@@ -11,22 +11,18 @@ use crate::othello::score::Discs;
 use crate::othello::table::{holds_board, write_board};
 use crate::search::Storage;
 
-/// The most empty squares of a board that this layer solves.
-pub const LEAF_EMPTIES: i32 = 10;
 /// The fewest empty squares at which moves are sorted and results are stored.
-const SORTED_EMPTIES: i32 = 7;
-/// Move order: the cost of each reply, of each corner among them, and of each empty square that may become one.
+const SORTED_EMPTIES: i32 = 6;
+/// Move order: the cost of each reply, and of each corner among them.
 const REPLY_COST: i32 = 16;
 const CORNER_REPLY_COST: i32 = 16;
-const POTENTIAL_REPLY_COST: i32 = 2;
 /// What a move costs for being in an even quadrant, next to an empty square, no corner, and on no edge.
 const EVEN_COST: i32 = 6;
 const CROWDED_COST: i32 = 10;
 const NO_CORNER_COST: i32 = 4;
 const NO_EDGE_COST: i32 = 5;
-/// The most moves of a node in this layer, rounded up to a power of two.
+/// This layer takes only boards with fewer empty squares.
 const MOST_MOVES: usize = 16;
-const _: () = assert!((LEAF_EMPTIES as usize) < MOST_MOVES);
 
 pub struct LeafSolver<'a, K> {
     /// Entries of a board, a lower and an upper bound. Only this thread uses it, so none can be torn.
@@ -134,6 +130,7 @@ impl<'a, K: BoardKind> LeafSolver<'a, K> {
         let (mut keys, mut least) = ([u16::MAX; MOST_MOVES], u16::MAX);
         let mut children = arrayvec::ArrayVec::<(Board<K::Bitboard>, K::Bitboard), MOST_MOVES>::new();
         let (corners, edges) = (kind.masks().corners, kind.masks().edges);
+        let isolated = !kind.empty(board).neighbours();
         for square in moves.squares() {
             let child = kind.play(board, square);
             if children_sorted {
@@ -143,10 +140,9 @@ impl<'a, K: BoardKind> LeafSolver<'a, K> {
             let off = |region: K::Bitboard| i32::from(!region.has(square));
             let cost = REPLY_COST * replies.count()
                 + CORNER_REPLY_COST * (replies & corners).count()
-                + POTENTIAL_REPLY_COST * (child.opponent.dilated() & kind.empty(child)).count()
                 + EVEN_COST * off(odd)
                 + NO_EDGE_COST * off(edges)
-                + CROWDED_COST * i32::from((K::Bitboard::of(square).dilated() & kind.empty(child)).any())
+                + CROWDED_COST * off(isolated)
                 + NO_CORNER_COST * off(corners);
             let key = (cost as usize * MOST_MOVES + children.len()) as u16;
             keys[children.len() % MOST_MOVES] = key;

@@ -14,55 +14,51 @@ mod leaf;
 
 use super::bitboard::Bitboard;
 use super::board::Board;
-use super::eval::patterns::Patterns;
 use super::kind::BoardKind;
 use super::midgame::Cut;
 use super::node::Node;
-use super::ordering::{self, Candidate, MoveList, ScoredMove, TABLE_MOVE_PRIORITY};
+use super::ordering::{self, Candidate, MoveList, ScoredMove, TABLE_MOVE_PRIORITY, UNRATED};
 use super::score::Discs;
-use super::selectivity::Selectivity;
+use super::selectivity::{NullWindow, Selectivity};
+use super::split::{Prospect, Question};
 use super::table::Entry;
 use super::worker::Worker;
-use crate::base::Score;
+use crate::base::tunable;
 use crate::search::{Depth, Stopped, Window};
-use leaf::{LEAF_EMPTIES, LeafSolver};
+use leaf::LeafSolver;
 
-/// The fewest empty squares at which each technique is used.
-const SHARED_TABLE_EMPTIES: i32 = LEAF_EMPTIES + 1;
-const PROBCUT_EMPTIES: i32 = 12;
+tunable! {
+    /// The fewest empty squares at which each technique is used.
+    SHARED_TABLE_EMPTIES = 12, 1;
+    TRANSPOSITION_CUT_EMPTIES = 13, 1;
+    PROBCUT_EMPTIES = 12, 1;
+    LOOKAHEAD_EMPTIES = 18, 1;
+    /// Move order: what the opponent's replies, and empty squares that may become replies, take from a score.
+    REPLY_COST = 350, 70;
+    CORNER_REPLY_COST = 100, 50;
+    POTENTIAL_REPLY_COST = 50, 25;
+    /// The plies of lookahead for each further hundred empty squares.
+    LOOKAHEAD_PERCENT = 50, 15;
+    /// The sixteenths of the static evaluation and of the lookahead's score that count, where there is both.
+    STATIC_EVAL_WEIGHT = 6, 3;
+    LOOKAHEAD_WEIGHT = 16, 4;
+    /// How far below the window an evaluation must be for the moves to get no lookahead, for a move to need
+    /// no exact rank, and for the moves not to be evaluated at all.
+    DOUBTFUL_DISCS = 3, 2;
+    HOPELESS_DISCS = 10, 3;
+    LOST_DISCS = 6, 3;
+}
 const SPLIT_EMPTIES: i32 = 14;
-const LOOKAHEAD_EMPTIES: i32 = 18;
 
-/// Move order: what the opponent's replies, and empty squares that may become replies, take from a score.
-const REPLY_COST: i32 = 350;
-const CORNER_REPLY_COST: i32 = 100;
-const POTENTIAL_REPLY_COST: i32 = 50;
-/// The plies of lookahead for each further hundred empty squares.
-const LOOKAHEAD_PERCENT: i32 = 50;
-/// The sixteenths of the static evaluation and of the lookahead's score that count, where there is both.
-const STATIC_EVAL_WEIGHT: i32 = 6;
-const LOOKAHEAD_WEIGHT: i32 = 16;
-const DOUBTFUL_DISCS: i32 = 3;
-const HOPELESS_DISCS: i32 = 10;
-
-/// The question that a search answers: whether the mover's margin is above `alpha`.
-#[derive(Clone, Copy)]
-pub struct NullWindow {
-    pub alpha: Discs,
-    pub selectivity: Selectivity,
+/// What the table's entry, if there is one, says to `window`.
+#[inline(always)]
+fn settled(window: NullWindow, entry: Option<Entry>) -> Option<Discs> {
+    entry?.solver_cutoff(window.selectivity, window.alpha)
 }
 
-impl NullWindow {
-    /// The same question for the opponent.
-    #[inline(always)]
-    pub fn reversed(self) -> NullWindow {
-        NullWindow { alpha: -self.alpha - 1, ..self }
-    }
-
-    #[inline(always)]
-    fn settled_by(self, entry: Option<Entry>) -> Option<Discs> {
-        entry?.solver_cutoff(self.selectivity, self.alpha)
-    }
+/// For the moves of a node with so many `empties`, of which `next` is the first that is left.
+pub fn solver_prospect<B: Bitboard>(empties: i32, next: &Candidate<B>, alpha: Discs) -> Prospect {
+    Prospect { height: empties - SPLIT_EMPTIES, expects_cut: -next.static_eval() > alpha.to_score() }
 }
 
 impl<K: BoardKind> Worker<'_, K> {
@@ -70,11 +66,13 @@ impl<K: BoardKind> Worker<'_, K> {
     #[inline(always)]
     pub fn solve(&mut self, board: Board<K::Bitboard>, window: NullWindow) -> Result<Discs, Stopped> {
         let kind = self.kind;
-        self.solve_with(board, kind.moves(board), || kind.masks().reader.read(board), window)
+        let moves = kind.moves(board);
+        let node = || Node { patterns: kind.masks().reader.read(board), board, moves, static_eval: UNRATED };
+        self.solve_with(board, moves, node, window)
     }
 
     #[inline(always)]
-    fn solve_move(
+    pub fn solve_move(
         &mut self,
         parent: &Node<K::Bitboard>,
         candidate: &Candidate<K::Bitboard>,
@@ -85,7 +83,7 @@ impl<K: BoardKind> Worker<'_, K> {
             candidate.child,
             candidate.replies,
             #[inline(always)]
-            || candidate.node(kind, parent).patterns,
+            || candidate.node(kind, parent),
             window.reversed(),
         )?;
         Ok(-reply)
@@ -97,23 +95,23 @@ impl<K: BoardKind> Worker<'_, K> {
         &mut self,
         board: Board<K::Bitboard>,
         moves: K::Bitboard,
-        patterns: impl FnOnce() -> Patterns,
+        node: impl FnOnce() -> Node<K::Bitboard>,
         window: NullWindow,
     ) -> Result<Discs, Stopped> {
-        if self.kind.empties(board) < SHARED_TABLE_EMPTIES {
+        if self.kind.empties(board) < *SHARED_TABLE_EMPTIES {
             let mut solver = LeafSolver::new(self.kind, self.scratch);
             let score = solver.solve(board, moves, window.alpha);
             self.counter.count(solver.nodes());
             return Ok(score);
         }
-        let node = Node { patterns: patterns(), board, moves, static_eval: Score::DRAW };
+        let node = node();
         self.kind.enter(
             #[inline(always)]
             || self.solve_node(&node, window),
         )
     }
 
-    /// `node` has no static evaluation.
+    /// The static evaluation of `node` may be [`UNRATED`].
     #[inline(always)]
     fn solve_node(&mut self, node: &Node<K::Bitboard>, mut window: NullWindow) -> Result<Discs, Stopped> {
         let (board, moves) = (node.board, node.moves);
@@ -128,11 +126,11 @@ impl<K: BoardKind> Worker<'_, K> {
         if let Some(ceiling) = self.kind.stability_cutoff(board, window.alpha) {
             return Ok(ceiling);
         }
-        if self.kind.empties(board) < PROBCUT_EMPTIES {
+        if self.kind.empties(board) < *PROBCUT_EMPTIES {
             window.selectivity = Selectivity::Exact;
         }
         let entry = self.table.probe(board);
-        if let Some(score) = window.settled_by(entry) {
+        if let Some(score) = settled(window, entry) {
             return Ok(score);
         }
         if window.selectivity != Selectivity::Exact
@@ -190,7 +188,7 @@ impl<K: BoardKind> Worker<'_, K> {
         mut best: ScoredMove<Discs>,
     ) -> Result<ScoredMove<Discs>, Stopped> {
         let empties = self.kind.empties(node.board);
-        let children_in_table = empties > SHARED_TABLE_EMPTIES;
+        let children_in_table = empties > *SHARED_TABLE_EMPTIES;
         let mut list = MoveList::new();
         for square in moves.squares() {
             let child = self.kind.play(node.board, square);
@@ -201,11 +199,12 @@ impl<K: BoardKind> Worker<'_, K> {
             candidate.priority = if favourite.has(square) { TABLE_MOVE_PRIORITY } else { 0 };
             list.push(candidate);
         }
+        let is_first_searched = !best.is_none();
         // Enhanced transposition cutoff: a child may be known to be good enough, or not to be.
-        if children_in_table {
+        if empties >= *TRANSPOSITION_CUT_EMPTIES {
             const SETTLED: i32 = -1;
             for candidate in &mut list {
-                let Some(reply) = window.reversed().settled_by(self.table.probe(candidate.child)) else {
+                let Some(reply) = settled(window.reversed(), self.table.probe(candidate.child)) else {
                     continue;
                 };
                 let known = ScoredMove::new(-reply, candidate.square);
@@ -217,17 +216,23 @@ impl<K: BoardKind> Worker<'_, K> {
             }
             list.retain(|candidate| candidate.priority != SETTLED);
         }
-        if list.len() > 1 {
+        // Where every move is all but sure to fail, their order does not matter.
+        let is_lost = empties < SPLIT_EMPTIES && node.static_eval < (window.alpha - *LOST_DISCS).to_score();
+        if list.len() > 1 && !is_lost {
             self.rank(node, &mut list, window.alpha)?;
         }
-        self.try_moves(
-            &list,
-            window.alpha,
-            best,
-            empties >= SPLIT_EMPTIES,
-            #[inline(always)]
-            |worker, candidate| worker.solve_move(node, candidate, window),
-        )
+        for (tried, candidate) in list.iter().enumerate() {
+            let rest = &list[tried..];
+            if (tried > 0 || is_first_searched) && self.should_split(empties - SPLIT_EMPTIES, rest.len()) {
+                let prospect = solver_prospect(empties, candidate, window.alpha);
+                return Ok(best.max(self.split(node, rest, Question::Solve(window), prospect)?));
+            }
+            best = best.max(ScoredMove::new(self.solve_move(node, candidate, window)?, candidate.square));
+            if best.score() > window.alpha {
+                break;
+            }
+        }
+        Ok(best)
     }
 
     /// Sorts by a blend of how likely a move is to cut and how small its subtree is.
@@ -239,8 +244,8 @@ impl<K: BoardKind> Worker<'_, K> {
         alpha: Discs,
     ) -> Result<(), Stopped> {
         let empties = self.kind.empties(node.board);
-        let looks_ahead = empties >= LOOKAHEAD_EMPTIES;
-        let static_eval_weight = if looks_ahead { STATIC_EVAL_WEIGHT } else { 16 };
+        let looks_ahead = empties >= *LOOKAHEAD_EMPTIES;
+        let static_eval_weight = if looks_ahead { *STATIC_EVAL_WEIGHT } else { 16 };
         for candidate in list.iter_mut() {
             self.counter.count(1);
             let Node { patterns, board, moves: replies, .. } = candidate.node(self.kind, node);
@@ -248,15 +253,21 @@ impl<K: BoardKind> Worker<'_, K> {
             candidate.set_static_eval(static_eval);
             let potential_replies = board.opponent.dilated() & self.kind.empty(board);
             candidate.priority += -static_eval.points() * static_eval_weight / 16
-                - REPLY_COST * replies.count()
-                - CORNER_REPLY_COST * (replies & self.kind.masks().corners).count()
-                - POTENTIAL_REPLY_COST * potential_replies.count();
+                - *REPLY_COST * replies.count()
+                - *CORNER_REPLY_COST * (replies & self.kind.masks().corners).count()
+                - *POTENTIAL_REPLY_COST * potential_replies.count();
         }
         // Where every move is likely to fail, their order does not matter.
-        let doubtful = (alpha - DOUBTFUL_DISCS).to_score();
+        let doubtful = (alpha - *DOUBTFUL_DISCS).to_score();
         if looks_ahead && list.iter().any(|candidate| -candidate.static_eval() > doubtful) {
-            let depth = Depth::from_plies(1 + (empties - LOOKAHEAD_EMPTIES) * LOOKAHEAD_PERCENT / 100);
-            self.rank_by_lookahead(node, list, depth, (alpha - HOPELESS_DISCS).to_score(), LOOKAHEAD_WEIGHT)?;
+            let depth = Depth::from_plies(1 + (empties - *LOOKAHEAD_EMPTIES) * *LOOKAHEAD_PERCENT / 100);
+            self.rank_by_lookahead(
+                node,
+                list,
+                depth,
+                (alpha - *HOPELESS_DISCS).to_score(),
+                *LOOKAHEAD_WEIGHT,
+            )?;
         }
         ordering::sort(list);
         Ok(())

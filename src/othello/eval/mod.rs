@@ -1,6 +1,7 @@
 //! The evaluation's data: a small quantised network over patterns of discs, made by `monoku train`.
 
 pub mod error_model;
+pub mod mirror;
 pub mod network;
 pub mod patterns;
 pub mod shapes;

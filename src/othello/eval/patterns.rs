@@ -54,7 +54,7 @@ static LAYOUTS: [Layout; Family::ALL.len()] = [
 ];
 
 /// What takes a listed shape, or its mirror image, to a side of the board.
-const fn lane_symmetry(is_mirrored: bool, side: usize) -> Symmetry {
+pub(super) const fn lane_symmetry(is_mirrored: bool, side: usize) -> Symmetry {
     if side > 0 {
         lane_symmetry(is_mirrored, side - 1).then(Symmetry::QUARTER_TURN)
     } else if is_mirrored {

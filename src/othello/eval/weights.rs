@@ -1,11 +1,13 @@
 //! A trained network with its error model, and their file. `docs/training.md` gives the layout.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use flate2::Compression;
 
 use super::error_model::{ErrorModel, TERMS};
-use super::network::{Head, Network, Row};
+use super::network::{Architecture, Head, MOST_STAGES, Network, Row, WIDTH};
 use super::patterns::{HEADS, Layout};
 use crate::base::{Archive, ArchiveError, Fields};
 use crate::othello::geometry::Family;
@@ -21,10 +23,26 @@ fn format(family: Family) -> Archive {
     let rows = Layout::of(family).rows();
     Archive {
         kind: kinds[family as usize],
-        version: 1,
-        longest: rows * size_of::<Row>() + HEADS * size_of::<Head>() + 2 * TERMS * size_of::<f32>(),
+        version: 2,
+        longest: 2
+            + MOST_STAGES * rows * size_of::<Row>()
+            + HEADS * size_of::<Head>()
+            + 2 * TERMS * size_of::<f32>(),
         compression: Compression::best(),
     }
+}
+
+fn architecture(family: Family, [stages, mirrored]: [u8; 2]) -> Result<Architecture, ArchiveError> {
+    let stages = usize::from(stages);
+    if !(1..=MOST_STAGES).contains(&stages) || mirrored > u8::from(family == Family::Plain) {
+        return Err(ArchiveError::Damaged("its architecture is impossible".into()));
+    }
+    Ok(Architecture { stages, mirrored: mirrored == 1 })
+}
+
+/// A row is stored as its difference from this one, that of the stage before, which packs smaller.
+fn base_row(network: &Network, stage: usize, row: usize) -> Row {
+    if stage == 0 { Row([0; WIDTH]) } else { network.rows[stage - 1][row] }
 }
 
 #[derive(Clone, PartialEq)]
@@ -39,7 +57,7 @@ pub struct Weights {
 
 impl Weights {
     pub fn untrained(family: Family) -> Weights {
-        let network = Network::zeroed();
+        let network = Network::zeroed(Architecture::SIMPLEST);
         Weights { family, network, midgame_error: ErrorModel::WIDE, endgame_error: ErrorModel::WIDE }
     }
 
@@ -51,7 +69,7 @@ impl Weights {
             Family::Blocked => include_bytes!("../../../weights/othello-blocked.weights"),
             Family::Ten => include_bytes!("../../../weights/othello-10x10.weights"),
         };
-        let weights = format(family).unpack(packed).and_then(|body| Weights::decode(family, &body));
+        let weights = Weights::unpack(family, packed);
         weights.expect("a test reads the built-in weights")
     }
 
@@ -61,12 +79,19 @@ impl Weights {
     }
 
     pub fn read(family: Family, path: &Path) -> Result<Weights, ArchiveError> {
-        Weights::decode(family, &format(family).read(path)?)
+        Weights::unpack(family, BufReader::new(File::open(path)?))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let rows = &self.network.rows[..Layout::of(self.family).rows()];
-        let mut body: Vec<u8> = rows.iter().flat_map(|row| row.0.map(i8::cast_unsigned)).collect();
+        let Network { architecture, rows, .. } = &self.network;
+        let mut body = vec![architecture.stages as u8, architecture.mirrored.into()];
+        for stage in 0..architecture.stages {
+            for row in architecture.free_rows(Layout::of(self.family)) {
+                let base = base_row(&self.network, stage, row);
+                let differences = rows[stage][row].0.into_iter().zip(base.0);
+                body.extend(differences.map(|(value, base)| value.wrapping_sub(base).cast_unsigned()));
+            }
+        }
         for head in self.network.heads.iter() {
             body.extend(head.weights.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()));
             body.extend(head.bias.to_le_bytes());
@@ -75,11 +100,22 @@ impl Weights {
         format(self.family).pack(&body)
     }
 
-    fn decode(family: Family, body: &[u8]) -> Result<Weights, ArchiveError> {
-        let mut weights = Weights::untrained(family);
-        let mut fields = Fields(body);
-        let rows = &mut weights.network.rows[..Layout::of(family).rows()];
-        fields.fill(rows, |bytes| Row(bytes.map(u8::cast_signed)))?;
+    fn unpack(family: Family, source: impl BufRead) -> Result<Weights, ArchiveError> {
+        let (version, body) = format(family).unpack_with_version(source)?;
+        let mut fields = Fields(&body);
+        let architecture =
+            if version == 1 { Architecture::SIMPLEST } else { architecture(family, fields.take()?)? };
+        let mut network = Network::zeroed(architecture);
+        for stage in 0..architecture.stages {
+            for row in architecture.free_rows(Layout::of(family)) {
+                let (Row(base), differences) = (base_row(&network, stage, row), fields.take::<WIDTH>()?);
+                let values =
+                    std::array::from_fn(|unit| base[unit].wrapping_add(differences[unit].cast_signed()));
+                network.set_row(stage, row, Row(values));
+            }
+        }
+        let mut weights =
+            Weights { family, network, midgame_error: ErrorModel::WIDE, endgame_error: ErrorModel::WIDE };
         for head in weights.network.heads.iter_mut() {
             fields.fill(head.weights.as_flattened_mut(), i16::from_le_bytes)?;
             head.bias = i32::from_le_bytes(fields.take()?);
@@ -103,7 +139,7 @@ mod tests {
         for family in Family::ALL {
             let bytes = Weights::built_in(family).to_bytes();
             assert!(bytes.len() <= 3_000_000);
-            let read = Weights::decode(family, &format(family).unpack(&bytes[..]).unwrap()).unwrap();
+            let read = Weights::unpack(family, &bytes[..]).unwrap();
             assert!(read == Weights::built_in(family));
         }
     }
@@ -112,10 +148,13 @@ mod tests {
     fn a_body_of_the_wrong_length_or_with_no_number_is_refused() {
         let body = format(Family::Six).unpack(&Weights::untrained(Family::Six).to_bytes()[..]).unwrap();
         let (most, cause) = (&body[..body.len() - 4], |body: &[u8]| {
-            Weights::decode(Family::Six, body).err().unwrap().to_string()
+            Weights::unpack(Family::Six, &format(Family::Six).pack(body)[..]).err().unwrap().to_string()
         });
         assert_eq!(cause(most), "damaged: it is too short");
         assert_eq!(cause(&[&body[..], &[0]].concat()), "damaged: it is too long");
         assert!(cause(&[most, &f32::NAN.to_le_bytes()].concat()).contains("error model"));
+        for architecture in [[0, 0], [5, 0], [1, 1]] {
+            assert!(cause(&[&architecture, &body[2..]].concat()).contains("architecture"));
+        }
     }
 }

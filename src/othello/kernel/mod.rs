@@ -4,12 +4,16 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 
 use super::bitboard::Square;
 use super::board::{Board, COLUMN_A, COLUMN_H, column_byte, line_flips, ray};
 use super::eval::network::{Head, Network, Rows};
-use super::eval::patterns::{COUNTS, Inputs, Patterns};
+use super::eval::patterns::Inputs;
 use crate::cpu::Cpu;
 
 pub trait Kernel: Cpu {
@@ -20,11 +24,16 @@ pub trait Kernel: Cpu {
     fn flips(self, board: Board, square: Square) -> u64;
 
     /// The network's raw output. Its sums wrap, so any weights give one answer on every processor.
-    fn infer(self, rows: &Rows, patterns: &Patterns, counts: [u16; COUNTS], head: &Head) -> i32;
+    fn infer<const MIRRORED: bool>(self, rows: &Rows, inputs: &Inputs, head: &Head) -> i32;
 
     #[inline(always)]
     fn output(self, network: &Network, inputs: &Inputs) -> i32 {
-        self.infer(&network.rows, &inputs.patterns, inputs.counts, &network.heads[inputs.head])
+        let (rows, head) = (network.rows_for(inputs), &network.heads[inputs.head]);
+        if network.architecture.mirrored {
+            self.infer::<true>(rows, inputs, head)
+        } else {
+            self.infer::<false>(rows, inputs, head)
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use crate::cpu::Portable;
 use crate::othello::bitboard::Square;
 use crate::othello::board::Board;
 use crate::othello::eval::network::{Head, Rows, pool, side_sums};
-use crate::othello::eval::patterns::{COUNTS, Patterns};
+use crate::othello::eval::patterns::Inputs;
 
 impl Kernel for Portable {
     #[inline(always)]
@@ -46,8 +46,8 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn infer(self, rows: &Rows, patterns: &Patterns, counts: [u16; COUNTS], head: &Head) -> i32 {
-        let pooled = pool(&side_sums(rows, patterns, counts));
+    fn infer<const MIRRORED: bool>(self, rows: &Rows, inputs: &Inputs, head: &Head) -> i32 {
+        let pooled = pool(&side_sums(rows, inputs, MIRRORED));
         let terms = pooled.as_flattened().iter().zip(head.weights.as_flattened());
         terms.fold(head.bias, |sum, (&input, &weight)| sum.wrapping_add(i32::from(input) * i32::from(weight)))
     }

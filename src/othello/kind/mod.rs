@@ -18,7 +18,7 @@ macro_rules! with_kind {
         use $crate::othello::kind::{Plain, Walled, Wide};
         use $crate::othello::masks::Masks;
         match $geometry.family() {
-            Family::Plain => $crate::cpu::with_token!($backend, |kernel| {
+            Family::Plain => $crate::cpu::with_widest_token!($backend, |kernel| {
                 let $kind = Plain(kernel);
                 $body
             }),
@@ -59,7 +59,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(4);
         for _ in 0..5000 {
             let position = model::scattered_position(&mut rng);
-            for backend in [Backend::PORTABLE, Backend::detect()] {
+            for backend in Backend::available() {
                 with_kind!(backend, position.geometry(), |kind| check(kind, position.board()));
             }
         }

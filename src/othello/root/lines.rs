@@ -4,10 +4,9 @@ use super::state::{Root, SolveMode, play};
 use crate::base::{Evaluation, Move};
 use crate::othello::bitboard::Bitboard;
 use crate::othello::board::Board;
-use crate::othello::endgame::NullWindow;
 use crate::othello::kind::BoardKind;
 use crate::othello::score::{DISC, Discs};
-use crate::othello::selectivity::Selectivity;
+use crate::othello::selectivity::{NullWindow, Selectivity};
 use crate::search::{Line, Proof, Report, Stopped};
 
 impl<K: BoardKind> Root<'_, K> {

@@ -65,16 +65,19 @@ pub fn search(
     };
     let last_level = query.limits.confidence.map_or(Selectivity::Exact, Selectivity::with_confidence);
     with_kind!(player.backend, position.geometry(), |kind| {
-        let context = player.context(kind, shared);
-        let Some(mut root) = Root::new(context, position.board(), moves, query.lines, mode) else {
-            return Report::finished_game(Evaluation::Discs(position.margin().into()), shared.control);
-        };
-        progress(&root.report());
-        if !is_forced {
-            // Being stopped is no failure here: the moves hold whatever was finished.
-            let _ = iterate(&mut root, depth_limit, last_level, &mut |root| progress(&root.report()));
-        }
-        root.report()
+        player.context(kind, shared).lead(|worker| {
+            let Some(mut root) =
+                Root::new(worker, shared.control, position.board(), moves, query.lines, mode)
+            else {
+                return Report::finished_game(Evaluation::Discs(position.margin().into()), shared.control);
+            };
+            progress(&root.report());
+            if !is_forced {
+                // Being stopped is no failure here: the moves hold whatever was finished.
+                let _ = iterate(&mut root, depth_limit, last_level, &mut |root| progress(&root.report()));
+            }
+            root.report()
+        })
     })
 }
 
@@ -87,10 +90,18 @@ pub fn search_to_depth(
     depth: Depth,
 ) -> Option<(Move, Score)> {
     with_kind!(player.backend, position.geometry(), |kind| {
-        let context = player.context(kind, shared);
-        let mut root = Root::new(context, position.board(), position.legal_moves(), 1, SolveMode::Exact)?;
-        iterate(&mut root, depth, Selectivity::Exact, &mut |_| {}).ok()?;
-        Some((root.moves[0].mv, root.moves[0].score))
+        player.context(kind, shared).lead(|worker| {
+            let mut root = Root::new(
+                worker,
+                shared.control,
+                position.board(),
+                position.legal_moves(),
+                1,
+                SolveMode::Exact,
+            )?;
+            iterate(&mut root, depth, Selectivity::Exact, &mut |_| {}).ok()?;
+            Some((root.moves[0].mv, root.moves[0].score))
+        })
     })
 }
 

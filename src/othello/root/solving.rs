@@ -4,10 +4,11 @@
 
 use super::state::{Bounds, Root, RootMove, SolveMode};
 use crate::base::Score;
-use crate::othello::endgame::NullWindow;
+use crate::othello::endgame::solver_prospect;
 use crate::othello::kind::BoardKind;
 use crate::othello::score::Discs;
-use crate::othello::selectivity::Selectivity;
+use crate::othello::selectivity::{NullWindow, Selectivity};
+use crate::othello::split::Question;
 use crate::search::Stopped;
 
 /// Each level, with the fewest empty squares at which it saves the exact solve more than it costs.
@@ -83,9 +84,11 @@ impl<K: BoardKind> Root<'_, K> {
     /// Solves the moves from `line` on until one beats the window, and brings that one to `line`.
     fn promote_first_above(&mut self, line: usize, window: NullWindow) -> Result<(), Stopped> {
         for index in line..self.moves.len() {
+            if index > line && self.worker.has_helpers {
+                self.solve_together(index, window)?;
+            }
             let root_move = &mut self.moves[index];
-            let is_open = (root_move.likely.lower..root_move.likely.upper).contains(&window.alpha);
-            if is_open {
+            if root_move.is_open(window) {
                 let bound = -self.worker.solve(root_move.child.board, window.reversed())?;
                 root_move.narrow(window, bound);
             }
@@ -96,9 +99,37 @@ impl<K: BoardKind> Root<'_, K> {
         }
         Ok(())
     }
+
+    /// Has all threads solve the moves from `index` on. One that beats the window comes to `index`.
+    fn solve_together(&mut self, index: usize, window: NullWindow) -> Result<(), Stopped> {
+        let open = self.moves[index..].iter().filter(|root_move| root_move.is_open(window));
+        let rest: Vec<_> = open.filter_map(RootMove::candidate).collect();
+        let Some(prospect) = rest.first().map(|next| solver_prospect(self.empties, next, window.alpha))
+        else {
+            return Ok(());
+        };
+        if !self.worker.should_split(prospect.height, rest.len()) {
+            return Ok(());
+        }
+        let found = self.worker.split::<Discs>(&self.node, &rest, Question::Solve(window), prospect)?;
+        if found.score() > window.alpha {
+            self.promote(self.index_of(found.square()), index);
+            self.moves[index].narrow(window, found.score());
+        } else {
+            for root_move in self.moves[index..].iter_mut().filter(|root_move| root_move.is_open(window)) {
+                root_move.narrow(window, found.score());
+            }
+        }
+        Ok(())
+    }
 }
 
 impl<B> RootMove<B> {
+    /// Whether what is known leaves `window` unanswered.
+    fn is_open(&self, window: NullWindow) -> bool {
+        (self.likely.lower..self.likely.upper).contains(&window.alpha)
+    }
+
     /// Takes in the `bound` that a solve of `window` returned.
     fn narrow(&mut self, window: NullWindow, bound: Discs) {
         // Selective searches may contradict each other; the earlier answer stands.

@@ -1,13 +1,14 @@
 //! The root's moves, and what is known of each.
 
 use crate::base::{Move, Score};
-use crate::othello::bitboard::Bitboard;
+use crate::othello::bitboard::{Bitboard, Square};
 use crate::othello::board::Board;
 use crate::othello::kind::BoardKind;
 use crate::othello::node::Node;
+use crate::othello::ordering::Candidate;
 use crate::othello::score::Discs;
 use crate::othello::selectivity::Selectivity;
-use crate::othello::worker::{SearchContext, Worker};
+use crate::othello::worker::Worker;
 use crate::search::{Control, Depth};
 
 /// No iteration starts once this percentage of a move's time has gone.
@@ -52,9 +53,19 @@ pub struct RootMove<B> {
     pub continuation: Vec<Move>,
 }
 
+impl<B: Bitboard> RootMove<B> {
+    /// For other threads to search. None for a pass, which is never one of several moves.
+    pub fn candidate(&self) -> Option<Candidate<B>> {
+        let mut candidate = Candidate::new(B::square(self.mv.point()?), self.child.board, self.child.moves);
+        candidate.set_static_eval(self.child.static_eval);
+        Some(candidate)
+    }
+}
+
 pub struct Root<'a, K: BoardKind> {
     pub worker: Worker<'a, K>,
     pub control: &'a Control,
+    pub node: Node<K::Bitboard>,
     /// Best first at all times, so that a stop anywhere leaves an answer.
     pub moves: Vec<RootMove<K::Bitboard>>,
     /// How many of the best moves get a score of their own.
@@ -75,7 +86,8 @@ pub fn play<K: BoardKind>(kind: K, board: Board<K::Bitboard>, mv: Move) -> Board
 impl<'a, K: BoardKind> Root<'a, K> {
     /// With `moves` in the order of their static evaluations; none if there is no move.
     pub fn new(
-        context: SearchContext<'a, K>,
+        mut worker: Worker<'a, K>,
+        control: &'a Control,
         board: Board<K::Bitboard>,
         moves: Vec<Move>,
         lines: usize,
@@ -84,14 +96,14 @@ impl<'a, K: BoardKind> Root<'a, K> {
         if moves.is_empty() {
             return None;
         }
-        let kind = context.kind;
+        let (kind, network) = (worker.kind, worker.network);
         let wipe_out = Discs::new(kind.squares());
         let unknown = Bounds { lower: -wipe_out, upper: wipe_out };
         let mut root_moves = Vec::with_capacity(moves.len());
         for mv in moves {
             let child = kind.enter(
                 #[inline(always)]
-                || Node::new(kind, &context.evaluator.network, play(kind, board, mv)),
+                || Node::new(kind, network, play(kind, board, mv)),
             );
             root_moves.push(RootMove {
                 mv,
@@ -105,11 +117,11 @@ impl<'a, K: BoardKind> Root<'a, K> {
         }
         root_moves.sort_by_key(|root_move| -root_move.score);
 
-        let mut worker = context.worker();
         worker.counter.count(root_moves.len() as u64);
         Some(Root {
             worker,
-            control: context.shared.control,
+            control,
+            node: Node::new(kind, network, board),
             lines: lines.clamp(1, root_moves.len()),
             moves: root_moves,
             mode,
@@ -120,6 +132,12 @@ impl<'a, K: BoardKind> Root<'a, K> {
 
     pub fn has_time_to_go_on(&self) -> bool {
         self.control.has_time(LAST_START_PERCENT)
+    }
+
+    /// The place of the move on `square`.
+    pub fn index_of(&self, square: Square) -> usize {
+        let mv = Move::Place(K::Bitboard::point(square));
+        self.moves.iter().position(|root_move| root_move.mv == mv).expect("a split returns one of its moves")
     }
 
     /// Moves the move at `index` up to the place of `line`.

@@ -1,4 +1,4 @@
-//! Fitting ProbCut's error model, by searching positions at every depth and comparing the scores.
+//! Fitting the tempo bonus and ProbCut's error model, by searching positions at every depth and comparing the scores.
 
 use rayon::prelude::*;
 
@@ -7,6 +7,7 @@ use super::samples::Sample;
 use super::selfplay::TABLE_BYTES;
 use crate::cpu::Backend;
 use crate::othello::eval::error_model::{ErrorModel, TERMS, terms};
+use crate::othello::eval::network::{ACTIVATION_BITS, OUTPUT_DISCS, WEIGHT_BITS};
 use crate::othello::eval::{FEWEST_EMPTIES, Weights};
 use crate::othello::{DISC, Evaluator, Player, Position, Selectivity, search_to_depth};
 use crate::search::{Depth, Shared, with_own_tables};
@@ -26,7 +27,7 @@ struct Reach {
     exact: i32,
 }
 
-/// Replaces the error models of `weights` with ones measured on `samples`.
+/// Gives freshly fitted `weights` their tempo bonus and error models, as measured on `samples`.
 pub fn calibrate<B: SampleBoard>(
     backend: Backend,
     weights: &mut Weights,
@@ -49,45 +50,125 @@ pub fn calibrate<B: SampleBoard>(
     let measure = |position: &Position| {
         observer.advance(1);
         // An empty table for each position, or a shallow search would find a deeper one's scores.
-        with_own_tables(TABLE_BYTES, |shared| compare(shared, player, position, reach))
+        with_own_tables(TABLE_BYTES, |shared| Ladder::climb(shared, player, position, reach))
     };
-    let measured: Vec<[Vec<Comparison>; 2]> = positions.par_iter().map(measure).collect::<Result<_, _>>()?;
-    for (kind, error_model) in
-        [&mut weights.midgame_error, &mut weights.endgame_error].into_iter().enumerate()
-    {
-        let comparisons = || measured.iter().flat_map(|both| both[kind].iter().copied());
-        if comparisons().count() > 10 * TERMS {
-            *error_model = ErrorModel(least_squares(comparisons()));
-        }
+    let mut ladders: Vec<Ladder> = positions.par_iter().map(measure).collect::<Result<_, _>>()?;
+
+    let tempo = Tempo::fitted_to(&ladders);
+    for (empties, head) in (0..).zip(weights.network.heads.iter_mut()) {
+        let output = i64::from(tempo.points(empties)) << (ACTIVATION_BITS + WEIGHT_BITS);
+        head.bias = head.bias.saturating_add((output / i64::from(OUTPUT_DISCS * DISC)) as i32);
     }
+    ladders.iter_mut().for_each(|ladder| ladder.add(&tempo));
+
+    let refit = |error_model: &mut ErrorModel, comparisons: Vec<Comparison>| {
+        if comparisons.len() > 10 * TERMS {
+            *error_model = ErrorModel(least_squares(comparisons.into_iter()));
+        }
+    };
+    refit(&mut weights.midgame_error, ladders.iter().flat_map(Ladder::against_deeper).collect());
+    refit(&mut weights.endgame_error, ladders.iter().flat_map(Ladder::against_exact).collect());
     Ok(())
 }
 
-/// The errors of shallow searches against deeper ones, and against the exact score.
-fn compare(shared: Shared, player: Player, position: &Position, reach: Reach) -> [Vec<Comparison>; 2] {
-    let empties = position.empties() as i32;
-    let score_at = |plies| match search_to_depth(shared, player, position, Depth::from_plies(plies)) {
-        Some((_, score)) => score.points(),
-        None => position.margin() * DISC,
-    };
-    // By depth, from the static evaluation on.
-    let mut scores = vec![player.evaluator.evaluate(position).points()];
-    let deepest = reach.depth.min(empties - FEWEST_EMPTIES);
-    scores.extend((1..=deepest).map(score_at));
+/// A position's scores, in points.
+struct Ladder {
+    empties: i32,
+    /// By depth, from the static evaluation on.
+    scores: Vec<i32>,
+    exact: Option<i32>,
+}
 
-    let comparison = |shallow: usize, deep: i32, score: i32| {
+/// What a search to `depth` gains from a point that its leaves give to their side to move.
+fn sign(depth: i32) -> i32 {
+    if depth % 2 == 0 { 1 } else { -1 }
+}
+
+impl Ladder {
+    fn climb(shared: Shared, player: Player, position: &Position, reach: Reach) -> Ladder {
+        let empties = position.empties() as i32;
+        let score_at = |plies| match search_to_depth(shared, player, position, Depth::from_plies(plies)) {
+            Some((_, score)) => score.points(),
+            None => position.margin() * DISC,
+        };
+        let mut scores = vec![player.evaluator.evaluate(position).points()];
+        scores.extend((1..=reach.depth.min(empties - FEWEST_EMPTIES)).map(score_at));
+        Ladder { empties, scores, exact: (empties <= reach.exact).then(|| score_at(empties)) }
+    }
+
+    fn add(&mut self, tempo: &Tempo) {
+        for (depth, score) in (0..).zip(&mut self.scores) {
+            *score += sign(depth) * tempo.points(self.empties - depth);
+        }
+    }
+
+    fn comparison(&self, shallow: usize, deep: i32, score: i32) -> Comparison {
         // For normal errors, the standard deviation is this multiple of the mean size.
-        let deviation = (score - scores[shallow]).abs() as f32 * 1.2533 / DISC as f32;
-        (terms(empties, shallow as i32, deep), deviation)
-    };
-    let mut midgame = Vec::new();
-    for (deep, &score) in scores.iter().enumerate() {
-        midgame.extend((0..deep).map(|shallow| comparison(shallow, deep as i32, score)));
+        let deviation = (score - self.scores[shallow]).abs() as f32 * 1.2533 / DISC as f32;
+        (terms(self.empties, shallow as i32, deep), deviation)
     }
-    let mut endgame = Vec::new();
-    if empties <= reach.exact {
-        let exact = score_at(empties);
-        endgame.extend((0..scores.len()).map(|shallow| comparison(shallow, empties, exact)));
+
+    fn against_deeper(&self) -> impl Iterator<Item = Comparison> {
+        let deeper = self.scores.iter().enumerate();
+        deeper.flat_map(move |(deep, &score)| {
+            (0..deep).map(move |shallow| self.comparison(shallow, deep as i32, score))
+        })
     }
-    [midgame, endgame]
+
+    fn against_exact(&self) -> impl Iterator<Item = Comparison> {
+        let shallower = 0..self.scores.len();
+        shallower.filter_map(|shallow| Some(self.comparison(shallow, self.empties, self.exact?)))
+    }
+}
+
+/// A bonus for the side to move, as a parabola in the empty squares.
+///
+/// Whoever moves last in a search picks the luckiest estimate, so odd depths score high and even ones low. The
+/// bonus goes to the other side, and levels them.
+struct Tempo([f32; 3]);
+
+impl Tempo {
+    /// The swing grows with the first few plies, and only its full size matters.
+    const LEAST_DEPTH: usize = 4;
+
+    fn terms(empties: i32) -> [f32; 3] {
+        let stage = empties.min(56) as f32 / 30.0;
+        [1.0, stage, stage * stage]
+    }
+
+    fn fitted_to(ladders: &[Ladder]) -> Tempo {
+        let mut swings = Vec::new();
+        for Ladder { empties, scores, .. } in ladders {
+            for depth in Tempo::LEAST_DEPTH..scores.len() - 1 {
+                // The bonus lifts this score and lowers its neighbours', so it closes twice its size.
+                let gap = (scores[depth - 1] + scores[depth + 1]) as f32 / 2.0 - scores[depth] as f32;
+                swings.push((Tempo::terms(empties - depth as i32), sign(depth as i32) as f32 * gap / 2.0));
+            }
+        }
+        Tempo(if swings.len() < 1000 { [0.0; 3] } else { least_squares(swings.into_iter()) })
+    }
+
+    fn points(&self, empties: i32) -> i32 {
+        self.0.iter().zip(Tempo::terms(empties)).map(|(weight, term)| weight * term).sum::<f32>() as i32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tempo_levels_odd_and_even_depths() {
+        let swinging = |empties| Ladder {
+            empties,
+            scores: (0..10).map(|depth| 500 - sign(depth) * (40 + empties - depth)).collect(),
+            exact: None,
+        };
+        let mut ladders: Vec<Ladder> = (0..400).map(|index| swinging(15 + index % 40)).collect();
+        let tempo = Tempo::fitted_to(&ladders);
+        for ladder in &mut ladders {
+            ladder.add(&tempo);
+            assert!(ladder.scores.iter().all(|score| (score - 500).abs() <= 1), "{:?}", ladder.scores);
+        }
+    }
 }

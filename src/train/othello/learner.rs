@@ -1,21 +1,19 @@
 //! Fitting the network to samples, a batch at a time.
 //!
-//! A batch has two parallel passes: over fixed slices of its samples, and then over the tables of rows.
+//! A batch has parallel passes over fixed slices of its samples, and then over the tables of rows.
 //! No two threads add to one number, so the result does not depend on their count.
 
 use std::array;
-use std::ops::Range;
 
 use flate2::Compression;
 use rayon::prelude::*;
 
-use super::model::{
-    FloatHead, SampleGradient, round_head, round_row, sample_gradient, unround_head, unround_row,
-};
+use super::model::{FloatHead, SampleGradient, round_head, sample_gradient, unround_head};
+use super::pattern_table::{PatternTable, RowGradients, noise, symmetrised};
 use super::sample_board::SampleBoard;
 use super::samples::Sample;
 use crate::base::{Archive, Random};
-use crate::othello::eval::network::{Network, Row};
+use crate::othello::eval::network::{Architecture, Network};
 use crate::othello::eval::patterns::{HEADS, Layout};
 use crate::othello::eval::shapes::SHAPES;
 use crate::othello::{DISC, Kernel};
@@ -23,18 +21,6 @@ use crate::train::adam::{Step, Tensor, Vector};
 use crate::train::fit;
 
 const SLICE: usize = 1024;
-
-/// The rows of one shape, or of the counts.
-///
-/// A row is its own parameters plus a part for its first squares and one for the rest. The parts are shared
-/// with similar patterns, so a rare pattern starts out like them.
-struct PatternTable {
-    first_row: usize,
-    own: Tensor,
-    parts: Tensor,
-    low_parts: usize,
-    gradients: Vec<Vector>,
-}
 
 /// What the first pass leaves of a slice for the second.
 struct Slice {
@@ -48,129 +34,69 @@ pub struct Learner {
     pub network: Network,
     layout: &'static Layout,
     tables: Vec<PatternTable>,
-    /// One that all stages of the game share, then what each adds to it.
+    row_gradients: Vec<RowGradients>,
+    /// One that all share, then what each number of empty squares adds to it.
     heads: Tensor,
     slices: Vec<Slice>,
-}
-
-fn noise(random: &mut Random, reach: f32) -> Vector {
-    Vector(array::from_fn(|_| random.within(reach)))
-}
-
-impl PatternTable {
-    fn new(layout: &Layout, rows: Range<usize>, random: &mut Random) -> PatternTable {
-        let (first_row, rows) = (rows.start, rows.len());
-        // The patterns of four squares, or of three where a square may be blocked.
-        let low_parts = if layout.radix == 3 { 81 } else { 64 };
-        let parts = (0..low_parts + rows.div_ceil(low_parts)).map(|_| noise(random, 0.05)).collect();
-        PatternTable {
-            first_row,
-            low_parts,
-            own: Tensor::new(vec![Vector::ZERO; rows]),
-            parts: Tensor::new(parts),
-            gradients: vec![Vector::ZERO; rows],
-        }
-    }
-
-    #[inline(always)]
-    fn compose(&self, rows: &mut [Row]) {
-        for (index, row) in rows.iter_mut().enumerate() {
-            let mut sum = self.own.values[index];
-            sum.add(&self.parts.values[index % self.low_parts]);
-            sum.add(&self.parts.values[self.low_parts + index / self.low_parts]);
-            *row = round_row(&sum);
-        }
-    }
-
-    #[inline(always)]
-    fn gather(&mut self, shapes: Range<usize>, sample_gradients: &[SampleGradient]) {
-        let place = |row: u16| usize::from(row) - self.first_row;
-        for sample in sample_gradients {
-            if let Some(shapes) = sample.inputs.patterns.rows().get(shapes.clone()) {
-                for rows in shapes {
-                    for (&row, gradient) in rows.iter().zip(&sample.sides) {
-                        self.gradients[place(row)].add(gradient);
-                    }
-                }
-                continue;
-            }
-            let mut total = Vector::ZERO;
-            for side in &sample.sides {
-                total.add(side);
-            }
-            for row in sample.inputs.counts {
-                self.gradients[place(row)].add(&total);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn descend(&mut self, rate: f32) {
-        let mut parts = vec![Vector::ZERO; self.parts.values.len()];
-        for (index, gradient) in self.gradients.iter().enumerate() {
-            parts[index % self.low_parts].add(gradient);
-            parts[self.low_parts + index / self.low_parts].add(gradient);
-        }
-        let step = Step { rate, decay: 0.03, floor: 0.01, limit: 2.0 };
-        self.own.descend(&self.gradients, step);
-        self.parts.descend(&parts, Step { rate: rate / 2.0, ..step });
-        self.gradients.fill(Vector::ZERO);
-    }
 }
 
 impl fit::Learner for Learner {
     const CHECKPOINT: Archive = Archive {
         kind: "othello-checkpoint",
         version: 1,
-        longest: size_of::<Vector>() << 18,
+        longest: size_of::<Vector>() << 20,
         compression: Compression::none(),
     };
     const BATCH: usize = 16384;
 
     fn tensors(&mut self) -> impl Iterator<Item = &mut Tensor> {
-        self.tables.iter_mut().flat_map(|table| [&mut table.own, &mut table.parts]).chain([&mut self.heads])
+        self.tables.iter_mut().flat_map(PatternTable::tensors).chain([&mut self.heads])
     }
 
     fn compose(&mut self) {
-        for (table, rows) in self.tables.iter().zip(split_by_table(self.layout, &mut self.network)) {
-            table.compose(rows);
-        }
-        *self.network.heads = array::from_fn(|stage| round_head(&self.head(stage)));
+        self.tables.iter_mut().for_each(PatternTable::compose);
+        self.update_network();
     }
 }
 
 impl Learner {
-    pub fn new(layout: &'static Layout, random: &mut Random) -> Learner {
+    pub fn new(layout: &'static Layout, architecture: Architecture, random: &mut Random) -> Learner {
         let ends = layout.first_rows()[1..].iter().copied().chain([layout.rows()]);
-        let mut tables = Vec::new();
+        let (mut tables, mut row_gradients) = (Vec::new(), Vec::new());
         for (&first, end) in layout.first_rows().iter().zip(ends) {
-            tables.push(PatternTable::new(layout, first..end, random));
+            tables.push(PatternTable::new(layout, architecture, first..end, random));
+            row_gradients.push(RowGradients::new(first..end, architecture));
         }
         let mut heads = vec![[Vector::ZERO; 3]; 1 + HEADS].into_flattened();
         heads[..2].fill_with(|| noise(random, 0.2));
-        Learner { network: Network::zeroed(), layout, tables, heads: Tensor::new(heads), slices: Vec::new() }
+        let network = Network::zeroed(architecture);
+        Learner { network, layout, tables, row_gradients, heads: Tensor::new(heads), slices: Vec::new() }
     }
 
-    /// Takes this network's weights for the parameters, with nothing shared yet.
-    pub fn adopt(&mut self, network: &Network) {
-        for table in &mut self.tables {
-            table.parts.values.fill(Vector::ZERO);
-            for (value, row) in table.own.values.iter_mut().zip(&network.rows[table.first_row..]) {
-                *value = unround_row(row);
-            }
-        }
+    /// With the weights of a network of the same architecture for its parameters.
+    pub fn adopting(mut self, network: &Network) -> Learner {
+        self.tables.iter_mut().for_each(|table| table.adopt(network));
         let (heads, _) = self.heads.values.as_chunks_mut::<3>();
         heads[0] = [Vector::ZERO; 3];
         for (value, head) in heads[1..].iter_mut().zip(network.heads.iter()) {
             *value = unround_head(head);
         }
+        self
     }
 
     fn head(&self, stage: usize) -> FloatHead {
         let (heads, _) = self.heads.values.as_chunks::<3>();
         let mut head = heads[0];
         head.iter_mut().zip(&heads[1 + stage]).for_each(|(common, own)| common.add(own));
+        if self.network.architecture.mirrored {
+            head = [symmetrised(head[0]), symmetrised(head[1]), head[2]];
+        }
         head
+    }
+
+    fn update_network(&mut self) {
+        self.tables.iter().for_each(|table| table.copy_to(&mut self.network));
+        *self.network.heads = array::from_fn(|stage| round_head(&self.head(stage)));
     }
 
     /// One step on `batch`. Returns its sum of squared errors in discs.
@@ -186,27 +112,32 @@ impl Learner {
         let mut head_gradients = vec![Vector::ZERO; self.heads.values.len()];
         for slice in &self.slices {
             for (index, gradient) in slice.head_gradients.as_flattened().iter().enumerate() {
-                head_gradients[index % 3].add(gradient);
-                head_gradients[3 + index].add(gradient);
+                let is_tied = self.network.architecture.mirrored && index % 3 < 2;
+                let gradient = if is_tied { symmetrised(*gradient) } else { *gradient };
+                head_gradients[index % 3].add(&gradient);
+                head_gradients[3 + index].add(&gradient);
             }
         }
         self.heads.descend(&head_gradients, Step { rate: rate / 10.0, decay: 0.1, floor: 1e-3, limit: 4.0 });
-        *self.network.heads = array::from_fn(|stage| round_head(&self.head(stage)));
 
-        let sharing = SHAPES / self.layout.tables;
-        let tables = self.tables.par_iter_mut().zip(split_by_table(self.layout, &mut self.network));
-        tables.enumerate().with_max_len(1).for_each(|(index, (table, rows))| {
+        let (architecture, sharing) = (self.network.architecture, SHAPES / self.layout.tables);
+        self.row_gradients.par_iter_mut().enumerate().with_max_len(1).for_each(|(index, gradients)| {
+            let samples = self.slices.iter().flat_map(|slice| &slice.sample_gradients);
+            kernel.enter(
+                #[inline(always)]
+                || gradients.gather(architecture, index * sharing..(index + 1) * sharing, samples),
+            );
+        });
+        self.tables.par_iter_mut().zip(&self.row_gradients).with_max_len(1).for_each(|(table, own)| {
             kernel.enter(
                 #[inline(always)]
                 || {
-                    for slice in &self.slices {
-                        table.gather(index * sharing..(index + 1) * sharing, &slice.sample_gradients);
-                    }
-                    table.descend(rate);
-                    table.compose(rows);
+                    table.descend(own, &self.row_gradients, rate);
+                    table.compose();
                 },
             );
         });
+        self.update_network();
         self.slices.iter().map(|slice| slice.squared_error).sum()
     }
 
@@ -228,7 +159,7 @@ impl Learner {
                         let inputs = board.inputs(kernel, epoch);
                         let head = (&heads[inputs.head], &mut slice.head_gradients[inputs.head]);
                         let sample =
-                            sample_gradient(&self.network.rows, head, inputs, f32::from(score) / DISC as f32);
+                            sample_gradient(&self.network, head, inputs, f32::from(score) / DISC as f32);
                         slice.squared_error += f64::from(sample.error * sample.error);
                         slice.sample_gradients.push(sample);
                     }
@@ -236,12 +167,4 @@ impl Learner {
             );
         });
     }
-}
-
-fn split_by_table<'a>(layout: &Layout, network: &'a mut Network) -> Vec<&'a mut [Row]> {
-    let mut rows = &mut network.rows[..layout.rows()];
-    let mut tables: Vec<_> =
-        layout.first_rows().iter().rev().filter_map(|&first| rows.split_off_mut(first..)).collect();
-    tables.reverse();
-    tables
 }

@@ -3,6 +3,7 @@
 mod calibrate;
 mod learner;
 mod model;
+mod pattern_table;
 mod sample_board;
 mod samples;
 mod selfplay;
@@ -31,7 +32,7 @@ const PEAK_RATE: f32 = 0.012;
 #[derive(Serialize, Deserialize)]
 pub struct Summary {
     pub round: usize,
-    /// Distinct positions fitted.
+    /// The positions fitted. A common one counts several times.
     pub positions: usize,
     /// On this round's held-out games, by the weights before and after it.
     pub error_before: f64,
@@ -148,22 +149,26 @@ impl Othello {
         mut weights: Weights,
     ) -> Result<(Vec<u8>, Summary), Error> {
         let (round, paths) = (run.round(number), run.sample_files(number));
-        let held_out = samples::read::<B>(&run.held_out_file(number), self.family)?;
-        let error_before = error(&weights, held_out.iter());
+        let held_out_games = samples::read::<B>(&run.held_out_file(number), self.family)?;
+        let mut held_out = held_out_games.clone();
         run.observer.begin(&format!("round {number}: merging"), paths.len());
-        let mut samples = samples::merge(&paths, self.family, &held_out, run.observer)?;
+        let mut samples = samples::merge(&paths, self.family, &mut held_out, run.observer)?;
+        let error_before = error(&weights, held_out.iter());
         let step = |learner: &mut Learner, batch: &[Sample<B>], share: f32, epoch| {
             with_token!(self.backend, |kernel| learner.step(kernel, batch, PEAK_RATE * share, epoch as u32))
         };
-        let new = |random: &mut Random| {
-            let mut learner = Learner::new(Layout::of(self.family), random);
-            if run.fits_from_weights(number) {
-                learner.adopt(&weights.network);
-            }
-            learner
+        let mut architecture = round.resize.architecture(weights.network.architecture);
+        architecture.mirrored &= self.family == Family::Plain;
+        let new = |random: &mut Random| Learner::new(Layout::of(self.family), architecture, random);
+        let learner = if architecture != weights.network.architecture {
+            run.fit_from(number, new(&mut Random::at(&[run.seed])), &mut samples, step)?
+        } else if run.fits_from_weights(number) {
+            run.fit(number, |random| new(random).adopting(&weights.network), &mut samples, step)?
+        } else {
+            run.fit(number, new, &mut samples, step)?
         };
-        weights.network = run.fit(number, new, &mut samples, step)?.network;
-        calibrate::calibrate(self.backend, &mut weights, round, &held_out, run.observer)?;
+        weights.network = learner.network;
+        calibrate::calibrate(self.backend, &mut weights, round, &held_out_games, run.observer)?;
         log::debug!("midgame {:?}, endgame {:?}", weights.midgame_error, weights.endgame_error);
 
         let exact =

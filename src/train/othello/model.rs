@@ -4,7 +4,7 @@
 //! rounding. Sums are taken in a fixed order, so it gives the same bits on every processor.
 
 use crate::othello::eval::network::{
-    ACTIVATION_BITS, Head, OUTPUT_DISCS, Row, Rows, WEIGHT_BITS, WIDTH, pool, side_sums,
+    ACTIVATION_BITS, Head, Network, OUTPUT_DISCS, Row, WEIGHT_BITS, WIDTH, pool, side_sums,
 };
 use crate::othello::eval::patterns::{Inputs, SIDES};
 use crate::train::adam::Vector;
@@ -29,12 +29,12 @@ pub struct SampleGradient {
 /// Adds the head's share of the gradient to `head_gradient`, and returns the rest.
 #[inline(always)]
 pub fn sample_gradient(
-    rows: &Rows,
+    network: &Network,
     (head, head_gradient): (&FloatHead, &mut FloatHead),
     inputs: Inputs,
     discs: f32,
 ) -> SampleGradient {
-    let sums = side_sums(rows, &inputs.patterns, inputs.counts);
+    let sums = side_sums(network.rows_for(&inputs), &inputs, network.architecture.mirrored);
     let pooled = pool(&sums);
     let (mut activations, mut terms) = ([Vector::ZERO; 2], Vector::ZERO);
     for half in 0..2 {
@@ -96,7 +96,7 @@ mod tests {
     use super::*;
     use crate::base::Random;
     use crate::othello::eval::Weights;
-    use crate::othello::eval::network::Network;
+    use crate::othello::eval::network::Architecture;
     use crate::othello::{Board, DISC, Evaluator, Family, Geometry, Position};
 
     fn position() -> Position {
@@ -109,14 +109,14 @@ mod tests {
     fn parameters() -> (Network, FloatHead) {
         let mut random = Random(1);
         let mut vector = || Vector(std::array::from_fn(|_| random.within(0.2)));
-        let (mut network, head) = (Network::zeroed(), [vector(), vector(), vector()]);
-        network.rows.fill_with(|| round_row(&vector()));
+        let (mut network, head) = (Network::zeroed(Architecture::SIMPLEST), [vector(), vector(), vector()]);
+        network.rows[0].fill_with(|| round_row(&vector()));
         network.heads.fill(round_head(&head));
         (network, head)
     }
 
     fn error(network: &Network, head: &FloatHead, discs: f32) -> f32 {
-        sample_gradient(&network.rows, (head, &mut [Vector::ZERO; 3]), Inputs::of(&position()), discs).error
+        sample_gradient(network, (head, &mut [Vector::ZERO; 3]), Inputs::of(&position()), discs).error
     }
 
     #[test]
@@ -134,7 +134,7 @@ mod tests {
     fn gradients_match_finite_differences() {
         let (mut network, mut head) = parameters();
         let (discs, mut gradient) = (error(&network, &head, 0.0) - 4.0, [Vector::ZERO; 3]);
-        let sample = sample_gradient(&network.rows, (&head, &mut gradient), Inputs::of(&position()), discs);
+        let sample = sample_gradient(&network, (&head, &mut gradient), Inputs::of(&position()), discs);
         let slope =
             |after: f32, step: f32| (after - sample.error) / step * sample.error / OUTPUT_DISCS.pow(2) as f32;
         let row = usize::from(sample.inputs.patterns.rows()[2][1]);
@@ -145,12 +145,12 @@ mod tests {
                 head[part].0[unit] -= 0.01;
             }
             // Downwards, since a sum of exactly zero counts as switched off.
-            network.rows[row].0[unit] -= 1;
+            network.rows[0][row].0[unit] -= 1;
             assert!(
                 (slope(error(&network, &head, discs), -1.0 / ACTIVATION_ONE) - sample.sides[1].0[unit]).abs()
                     < 1e-3
             );
-            network.rows[row].0[unit] += 1;
+            network.rows[0][row].0[unit] += 1;
         }
     }
 }

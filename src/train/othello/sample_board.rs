@@ -45,7 +45,7 @@ impl SampleBoard for Board {
 
     #[inline(always)]
     fn inputs(self, kernel: impl Kernel, epoch: u32) -> Inputs {
-        // This network is blind to rotation but not to reflection, so epochs alternate that.
+        // Only a mirrored network is blind to reflection, so epochs alternate that.
         let board = if ((self.key() >> 20) as u32 ^ epoch) % 2 == 1 { self.mirrored() } else { self };
         let mobility = [kernel.moves(board).count(), kernel.moves(board.passed()).count()];
         PatternReader::PLAIN.inputs(

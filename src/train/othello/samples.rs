@@ -59,12 +59,14 @@ impl Hasher for BoardHasher {
     }
 }
 
-/// One sample for each position in `paths` that is not in `held_out`, whatever its orientation, with the
-/// mean of its scores. The order depends on the positions alone.
+/// The positions in `paths`, whatever their orientation, with the means of their scores. One that came up
+/// often is there several times: the square root of its count. The order depends on the positions alone.
+///
+/// They are taken out of `held_out`, not the other way round, or the opening would never be fitted.
 pub fn merge<B: SampleBoard>(
     paths: &[PathBuf],
     family: Family,
-    held_out: &[Sample<B>],
+    held_out: &mut Vec<Sample<B>>,
     observer: &dyn Observer,
 ) -> Result<Vec<Sample<B>>, Error> {
     let totals: DashMap<B, (i64, i64), BuildHasherDefault<BoardHasher>> = DashMap::default();
@@ -76,12 +78,12 @@ pub fn merge<B: SampleBoard>(
         observer.advance(1);
         Ok::<(), Error>(())
     })?;
-    for sample in held_out {
-        totals.remove(&sample.board.canonical());
-    }
+    held_out.retain(|sample| !totals.contains_key(&sample.board.canonical()));
     let mut samples: Vec<Sample<B>> = totals
         .into_iter()
-        .map(|(board, (sum, count))| Sample { board, score: (sum / count) as i16 })
+        .flat_map(|(board, (sum, count))| {
+            std::iter::repeat_n(Sample { board, score: (sum / count) as i16 }, count.isqrt() as usize)
+        })
         .collect();
     samples.par_sort_unstable_by_key(|sample| (sample.board.key(), sample.board));
     Ok(samples)
@@ -100,17 +102,19 @@ mod tests {
     }
 
     #[test]
-    fn merging_averages_a_position_in_any_orientation_and_leaves_out_the_held() {
+    fn merging_averages_a_position_in_any_orientation_and_holds_out_only_the_unseen() {
         let folder = tempfile::tempdir().unwrap();
         let paths = ["a", "b"].map(|name| folder.path().join(name));
-        let (board, held) = (Board { player: 0b11u64, opponent: 0b100 }, Board { player: 1, opponent: 2 });
-        let first = [Sample { board, score: 100 }, Sample { board: held, score: 7 }];
+        let (board, unseen) = (Board { player: 0b11u64, opponent: 0b100 }, Board { player: 1, opponent: 2 });
+        let first = [Sample { board, score: 100 }; 3];
         std::fs::write(&paths[0], to_bytes(&first)).unwrap();
         std::fs::write(&paths[1], to_bytes(&[Sample { board: board.transposed(), score: -300 }])).unwrap();
         assert_eq!(read(&paths[0], Family::Plain).unwrap(), first);
-        let merged =
-            merge(&paths, Family::Plain, &[Sample { board: held.mirrored(), score: 0 }], &Nobody).unwrap();
-        assert_eq!(merged, [Sample { board: board.canonical(), score: -100 }]);
+        let mut held_out =
+            vec![Sample { board: board.mirrored(), score: 0 }, Sample { board: unseen, score: 7 }];
+        let merged = merge(&paths, Family::Plain, &mut held_out, &Nobody).unwrap();
+        assert_eq!(merged, [Sample { board: board.canonical(), score: 0 }; 2]);
+        assert_eq!(held_out, [Sample { board: unseen, score: 7 }]);
     }
 
     #[test]

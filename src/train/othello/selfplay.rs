@@ -10,7 +10,8 @@ use crate::train::Round;
 
 /// Small enough to stay in the cache.
 pub const TABLE_BYTES: usize = 1 << 20;
-/// One move in so many is random, since most positions that a search evaluates follow some mistake.
+/// Unless a round says otherwise, one move in so many is random, since most positions that a search evaluates
+/// follow some mistake.
 const BLUNDER_ODDS: usize = 10;
 
 struct Ply {
@@ -68,7 +69,7 @@ pub fn play_game<B: SampleBoard>(
             break;
         };
         // A mistake costs nothing once the labels are exact.
-        let odds = if solves { 3 } else { BLUNDER_ODDS };
+        let odds = if solves { 3 } else { round.blunders.unwrap_or(BLUNDER_ODDS) };
         let next = if random.below(odds) == 0 { after_a_random_move(position, random) } else { best };
         plies.push(Ply { position, score, revisable: !solves && (next == best || round.hindsight == 100) });
         position = next;

@@ -2,35 +2,43 @@
 
 use std::arch::x86_64::*;
 
-use crate::othello::eval::network::{Head, Rows};
-use crate::othello::eval::patterns::{COUNTS, Patterns, SIDES};
+use crate::othello::eval::network::{HALF, Head, Rows, second_side};
+use crate::othello::eval::patterns::{Inputs, SIDES};
 
-/// The 32 activations of a row.
-type Sum = [__m256i; 2];
-
+/// The two halves of a row.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn add_row(sum: Sum, rows: &Rows, row: u16) -> Sum {
-    let (halves, _) = rows[usize::from(row)].0.as_chunks::<16>();
+fn widened(rows: &Rows, row: u16) -> [__m256i; 2] {
+    let (halves, _) = rows[usize::from(row)].0.as_chunks::<HALF>();
     // SAFETY: each half is 16 initialised bytes, and this load needs no alignment.
     let widen = |half: usize| _mm256_cvtepi8_epi16(unsafe { _mm_loadu_si128(halves[half].as_ptr().cast()) });
-    [_mm256_add_epi16(sum[0], widen(0)), _mm256_add_epi16(sum[1], widen(1))]
+    [widen(0), widen(1)]
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn pool(rows: &Rows, patterns: &Patterns, counts: [u16; COUNTS]) -> [__m256i; 4] {
+fn pool<const MIRRORED: bool>(rows: &Rows, inputs: &Inputs) -> [__m256i; 4] {
     let zero = _mm256_setzero_si256();
-    // The counts come last, since they wait for the move generator.
     let mut sums = [[zero; 2]; SIDES];
-    for shape in patterns.rows() {
-        for side in 0..SIDES {
-            sums[side] = add_row(sums[side], rows, shape[side]);
+    // One loop for each number of turns, so that every sum can stay in a register.
+    for turns in [0, 1, 3] {
+        for (shape, selected) in inputs.patterns.rows().iter().enumerate() {
+            if second_side(MIRRORED, shape, 0) != turns {
+                continue;
+            }
+            for side in 0..SIDES {
+                let [first, second] = widened(rows, selected[side]);
+                let other = (side + turns) % SIDES;
+                sums[side][0] = _mm256_add_epi16(sums[side][0], first);
+                sums[other][1] = _mm256_add_epi16(sums[other][1], second);
+            }
         }
     }
+    // The counts come last, since they wait for the move generator.
     let mut shared = [zero; 2];
-    for row in counts {
-        shared = add_row(shared, rows, row);
+    for row in inputs.counts {
+        let [first, second] = widened(rows, row);
+        shared = [_mm256_add_epi16(shared[0], first), _mm256_add_epi16(shared[1], second)];
     }
     let (mut each, mut all) = ([zero; 2], [zero; 2]);
     for sum in sums {
@@ -45,13 +53,13 @@ fn pool(rows: &Rows, patterns: &Patterns, counts: [u16; COUNTS]) -> [__m256i; 4]
 
 #[inline]
 #[target_feature(enable = "avx2")]
-pub fn infer(rows: &Rows, patterns: &Patterns, counts: [u16; COUNTS], head: &Head) -> i32 {
+pub fn infer<const MIRRORED: bool>(rows: &Rows, inputs: &Inputs, head: &Head) -> i32 {
     let (weights, _) = head.weights.as_flattened().as_chunks::<16>();
     let mut output = _mm256_setzero_si256();
-    for (inputs, weights) in pool(rows, patterns, counts).into_iter().zip(weights) {
+    for (pooled, weights) in pool::<MIRRORED>(rows, inputs).into_iter().zip(weights) {
         // SAFETY: `weights` is 32 initialised bytes, and this load needs no alignment.
         let weights = unsafe { _mm256_loadu_si256(weights.as_ptr().cast()) };
-        output = _mm256_add_epi32(output, _mm256_madd_epi16(inputs, weights));
+        output = _mm256_add_epi32(output, _mm256_madd_epi16(pooled, weights));
     }
     let four = _mm_add_epi32(_mm256_castsi256_si128(output), _mm256_extracti128_si256::<1>(output));
     let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));

@@ -10,7 +10,7 @@ use crate::cpu::Avx2;
 use crate::othello::bitboard::Square;
 use crate::othello::board::Board;
 use crate::othello::eval::network::{Head, Rows};
-use crate::othello::eval::patterns::{COUNTS, Patterns};
+use crate::othello::eval::patterns::Inputs;
 
 impl Kernel for Avx2 {
     #[inline(always)]
@@ -26,21 +26,21 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn infer(self, rows: &Rows, patterns: &Patterns, counts: [u16; COUNTS], head: &Head) -> i32 {
+    fn infer<const MIRRORED: bool>(self, rows: &Rows, inputs: &Inputs, head: &Head) -> i32 {
         // SAFETY: the token proves that AVX2 is present.
-        unsafe { infer::infer(rows, patterns, counts, head) }
+        unsafe { infer::infer::<MIRRORED>(rows, inputs, head) }
     }
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn lanes(words: [u64; 4]) -> __m256i {
+pub fn lanes(words: [u64; 4]) -> __m256i {
     _mm256_set_epi64x(words[3] as i64, words[2] as i64, words[1] as i64, words[0] as i64)
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn union(vector: __m256i) -> u64 {
+pub fn union(vector: __m256i) -> u64 {
     let half = _mm_or_si128(_mm256_castsi256_si128(vector), _mm256_extracti128_si256::<1>(vector));
     _mm_cvtsi128_si64(_mm_or_si128(half, _mm_unpackhi_epi64(half, half))) as u64
 }
