@@ -5,12 +5,14 @@
 
 mod arena;
 mod base;
+mod book;
 mod cli;
 mod cpu;
 mod engine;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
 mod game;
+mod growth;
 mod othello;
 mod protocol;
 mod record;

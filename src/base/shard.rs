@@ -19,6 +19,10 @@ impl Shard {
         (1..=self.count).contains(&self.index)
     }
 
+    pub fn count(self) -> usize {
+        self.count
+    }
+
     /// Jobs count from 0.
     pub fn holds(self, job: usize) -> bool {
         job % self.count == self.index - 1

@@ -74,9 +74,16 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         let _searching = interrupt.postpone_exit();
         interrupt.check()?;
         let query = args.query(position)?;
-        let result =
-            args.watch.search(&mut engine, (position, &query), task, as_list, &interrupt.stop_signal())?;
-        Ok(args.watch.marked(render::report(&result.report, as_list), true))
+        let may_look_up = args.engine.book.is_some() && !args.infinite;
+        let report = match may_look_up.then(|| engine.book_lines(position, &query)).flatten() {
+            Some(report) => report,
+            None => {
+                args.watch
+                    .search(&mut engine, (position, &query), task, as_list, &interrupt.stop_signal())?
+                    .report
+            }
+        };
+        Ok(args.watch.marked(render::report(&report, as_list), true))
     })?;
     Ok(interrupt.exit_code(exit_code))
 }

@@ -126,7 +126,19 @@ impl Batch {
         if self.positions.is_empty() && self.file.is_none() && variant.is_none() {
             return Err(UsageError("give a position, --file, or --game for its start position".into()).into());
         }
-        self.run_on_texts(|task| answer(&self.parse(variant, task.text)?, task))
+        self.run_on_texts(|task| answer(&parse(&self.game, variant, task.text)?, task))
+    }
+
+    /// Likewise, but a position that is none of the `preferred` game may be one of another.
+    pub fn run_preferring(
+        &self,
+        preferred: Option<Game>,
+        mut answer: impl FnMut(&Position, &Task) -> Result<Answer>,
+    ) -> Result<ExitCode> {
+        if preferred.is_none() {
+            return self.run(None, answer);
+        }
+        self.run_on_texts(|task| answer(&parse_position(&self.game, preferred, task.text)?, task))
     }
 
     /// Likewise, for a subcommand that reads the positions itself.
@@ -185,27 +197,6 @@ impl Batch {
         Ok(())
     }
 
-    fn parse(&self, variant: Option<Variant>, text: &str) -> Result<Position, ParseError> {
-        let variant = match (variant, Game::of_text(text, self.game.size)) {
-            (Some(variant), _) => variant,
-            (None, Some(game)) => {
-                Variant::new(game, self.game.size).map_err(|error| ParseError::new(1, error.to_string()))?
-            }
-            (None, None) => {
-                // Text that is no list of moves has a better error than that.
-                Scanner::new(&plain(text)).all_moves()?;
-                return Err(ParseError::new(1, "cannot tell which game this is; name it with --game"));
-            }
-        };
-        let position = variant.parse(text)?;
-        match self.game.contradicted_by(position.variant()) {
-            Some(option) => {
-                Err(ParseError::new(1, format!("these cells are not the board that {option} gives")))
-            }
-            None => Ok(position),
-        }
-    }
-
     fn report(&self, number: usize, error: &ParseError) -> io::Result<()> {
         let place = if self.file.is_some() { "line" } else { "position" };
         let message = format!("{place} {number}, {error}");
@@ -214,6 +205,35 @@ impl Batch {
         }
         stderr::complain(message);
         Ok(())
+    }
+}
+
+fn parse(options: &GameOptions, variant: Option<Variant>, text: &str) -> Result<Position, ParseError> {
+    let variant = match (variant, Game::of_text(text, options.size)) {
+        (Some(variant), _) => variant,
+        (None, Some(game)) => {
+            Variant::new(game, options.size).map_err(|error| ParseError::new(1, error.to_string()))?
+        }
+        (None, None) => {
+            // Text that is no list of moves has a better error than that.
+            Scanner::new(&plain(text)).all_moves()?;
+            return Err(ParseError::new(1, "cannot tell which game this is; name it with --game"));
+        }
+    };
+    let position = variant.parse(text)?;
+    match options.contradicted_by(position.variant()) {
+        Some(option) => Err(ParseError::new(1, format!("these cells are not the board that {option} gives"))),
+        None => Ok(position),
+    }
+}
+
+/// In the `preferred` game if the options name none and the text can be one of its positions.
+pub fn parse_position(options: &GameOptions, preferred: Option<Game>, text: &str) -> Result<Position> {
+    let named = options.variant(None)?;
+    let preferred = options.variant(preferred).ok().flatten().filter(|_| named.is_none());
+    match preferred.map(|variant| parse(options, Some(variant), text)) {
+        Some(Ok(position)) => Ok(position),
+        _ => Ok(parse(options, named, text)?),
     }
 }
 

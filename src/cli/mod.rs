@@ -3,6 +3,7 @@
 mod analyze;
 mod batch;
 mod bench;
+mod book;
 mod check;
 mod convert;
 mod error;
@@ -72,6 +73,9 @@ enum Command {
     /// Write games in another format
     #[command(after_help = "Example:\n  monoku convert games.wtb --to sgf --out games.sgf")]
     Convert(convert::Args),
+    /// Keep games, analysis and notes by position, and grow opening books
+    #[command(subcommand, after_help = "Example:\n  monoku book show f5d6")]
+    Book(Box<book::Command>),
     /// Draw a position as text or SVG
     #[command(after_help = "Example:\n  monoku show --numbers 'h8 h9 i10 g8'")]
     Show(show::Args),
@@ -149,6 +153,7 @@ fn run_command() -> ExitCode {
         Some(Command::Opening(args)) => opening::run(&args),
         Some(Command::Review(args)) => review::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
+        Some(Command::Book(command)) => book::run(&command),
         Some(Command::Show(args)) => show::run(&args),
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Completions { shell }) => print_completions(shell),

@@ -118,7 +118,10 @@ fn best_moves(
 ) -> Result<Vec<Choice>> {
     let query =
         Query { goal: Goal::Lines(count), limits, only: position.distinct_moves().unwrap_or_default() };
-    let lines = engine.search(position, &query, stop, &mut |_| {})?.report.lines;
+    let lines = match engine.book_lines(position, &query) {
+        Some(report) => report.lines,
+        None => engine.search(position, &query, stop, &mut |_| {})?.report.lines,
+    };
     let choices = lines
         .iter()
         .filter_map(|line| Some(Choice { decision: line.pv.first()?.to_string(), score: line.score }));

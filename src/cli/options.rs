@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
 
 use super::error::UsageError;
 use crate::base::{Move, Point, Scanner};
+use crate::book::Book;
 use crate::cpu::Backend;
-use crate::engine::{Engine, Evaluators, MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
+use crate::engine::{BookChoice, Engine, Knowledge, MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
 use crate::game::{Blocks, Game, Variant};
 use crate::search::{Budget, Limits};
 
@@ -82,6 +83,17 @@ pub struct EngineOptions {
     /// Weights from `monoku train`, in place of the built-in ones; give it once for each game and board
     #[arg(long, value_name = "FILE")]
     weights: Vec<PathBuf>,
+    /// A book's file, built-in or none [default: built-in for playing and for openings, otherwise none]
+    #[arg(long, value_name = "FILE", value_parser = parse_book())]
+    pub book: Option<BookChoice>,
+}
+
+pub fn parse_book() -> impl TypedValueParser<Value = BookChoice> {
+    PathBufValueParser::new().map(|path| match path.to_str() {
+        Some("none") => BookChoice::None,
+        Some("built-in") => BookChoice::BuiltIn,
+        _ => BookChoice::File(path),
+    })
 }
 
 impl EngineOptions {
@@ -95,16 +107,27 @@ impl EngineOptions {
         }
     }
 
-    pub fn evaluators(&self) -> Result<Evaluators> {
-        let mut evaluators = Evaluators::default();
-        for path in &self.weights {
-            evaluators.load(path).with_context(|| format!("cannot use {}", path.display()))?;
+    /// With the built-in book unless another is given. A file that is no book is refused now, not in a game.
+    pub fn knowledge(&self) -> Result<Knowledge> {
+        if let Some(BookChoice::File(path)) = &self.book {
+            Book::open(path).with_context(|| format!("cannot use {}", path.display()))?;
         }
-        Ok(evaluators)
+        let mut knowledge = self.weights()?;
+        knowledge.book = self.book.clone().unwrap_or(BookChoice::BuiltIn);
+        Ok(knowledge)
+    }
+
+    /// With no book.
+    pub fn weights(&self) -> Result<Knowledge> {
+        let mut knowledge = Knowledge::default();
+        for path in &self.weights {
+            knowledge.load(path).with_context(|| format!("cannot use {}", path.display()))?;
+        }
+        Ok(knowledge)
     }
 
     pub fn engine_on_all_cores(&self) -> Result<Engine> {
-        Ok(Engine::new(self.settings(all_cores()), self.evaluators()?))
+        Ok(Engine::new(self.settings(all_cores()), self.knowledge()?))
     }
 }
 

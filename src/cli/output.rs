@@ -138,16 +138,25 @@ impl Output {
     }
 
     /// After a fault, a file stays as it was if nothing was written, or if it was one of the inputs.
-    pub fn finish(mut self, records: &Records, exit_code: ExitCode) -> Result<ExitCode> {
+    pub fn finish(self, records: &Records, exit_code: ExitCode) -> Result<ExitCode> {
+        self.finish_reading(&records.paths(), records.is_selective(), exit_code)
+    }
+
+    /// Likewise for what was made from `inputs`, perhaps from a selection of their games.
+    pub fn finish_reading(
+        mut self,
+        inputs: &[PathBuf],
+        is_selective: bool,
+        exit_code: ExitCode,
+    ) -> Result<ExitCode> {
         self.flush()?;
         self.check_interrupt()?;
         if let Target::File { path, draft, is_empty } = &self.target {
             let has_faults = exit_code != ExitCode::SUCCESS;
             let is_partial = self.interrupt.is_raised();
-            let inputs = records.paths();
             let is_input = inputs.iter().any(|input| is_read_from(input, path));
             let may_be_input = inputs.iter().any(|input| has_unknown_origin(input));
-            let leaves_games_out = has_faults || records.is_selective();
+            let leaves_games_out = has_faults || is_selective;
             if (*is_empty && (has_faults || is_partial)) || (is_input && has_faults) {
                 stderr::complain(format_args!("{} was not written", path.display()));
             } else {

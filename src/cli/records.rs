@@ -105,6 +105,22 @@ impl Source {
     }
 }
 
+/// A source, with its name for messages.
+pub struct Input {
+    source: Source,
+    name: String,
+}
+
+impl Input {
+    /// None for stdin, and for moves in an argument.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.source {
+            Source::File(path) if path.as_os_str() != "-" => Some(path),
+            _ => None,
+        }
+    }
+}
+
 /// One source, while it is being read.
 struct Reading<'a> {
     options: &'a Records,
@@ -170,7 +186,13 @@ impl Records {
         self.pick.is_some() || self.until.is_some()
     }
 
-    fn sources(&self) -> Result<Vec<Source>, UsageError> {
+    pub fn sources(&self) -> Result<Vec<Input>, UsageError> {
+        self.game.variant(None)?;
+        let named = |(argument, source): (usize, Source)| Input { name: source.name(argument), source };
+        Ok((1..).zip(self.unnamed_sources()?).map(named).collect())
+    }
+
+    fn unnamed_sources(&self) -> Result<Vec<Source>, UsageError> {
         if !self.is_unspecified() {
             let size =
                 Variant::new(Game::RENJU, self.game.size).unwrap_or(Variant::usual(Game::RENJU)).size();
@@ -191,7 +213,22 @@ impl Records {
         mut complain: impl FnMut(String) -> io::Result<()>,
         mut take: impl FnMut(Record) -> Result<Result<(), Refusal>>,
     ) -> Result<ExitCode> {
-        self.game.variant(None)?;
+        let mut exit_code = ExitCode::SUCCESS;
+        for input in self.sources()? {
+            if self.each_in(&input, &mut complain, &mut take)? != ExitCode::SUCCESS {
+                exit_code = ExitCode::FAILURE;
+            }
+        }
+        Ok(exit_code)
+    }
+
+    /// Likewise for one of the sources.
+    pub fn each_in<Refusal: Display>(
+        &self,
+        input: &Input,
+        mut complain: impl FnMut(String) -> io::Result<()>,
+        mut take: impl FnMut(Record) -> Result<Result<(), Refusal>>,
+    ) -> Result<ExitCode> {
         let hints = Hints {
             game: self.game.game,
             size: self.game.size,
@@ -200,31 +237,27 @@ impl Records {
             lines: self.lines,
         };
         let mut exit_code = ExitCode::SUCCESS;
-        for (argument, source) in (1..).zip(self.sources()?) {
-            let name = source.name(argument);
-            let mut report = |fault: String| {
-                exit_code = ExitCode::FAILURE;
-                complain(format!("{name}: {fault}"))
+        let mut report = |fault: String| {
+            exit_code = ExitCode::FAILURE;
+            complain(format!("{}: {fault}", input.name))
+        };
+        let mut reading =
+            Reading { options: self, name: input.name.clone(), last_picked: 0, guesses: Vec::new() };
+        let mut outcome = Ok(());
+        input.source.read(&hints, &mut |found| {
+            outcome = match reading.handle(found, &mut take) {
+                Ok(Some(fault)) => report(fault).map_err(anyhow::Error::from),
+                other => other.map(drop),
             };
-            let mut reading =
-                Reading { options: self, name: name.clone(), last_picked: 0, guesses: Vec::new() };
-            let mut outcome = Ok(());
-            source.read(&hints, &mut |found| {
-                outcome = match reading.handle(found, &mut take) {
-                    Ok(Some(fault)) => report(fault).map_err(anyhow::Error::from),
-                    Ok(None) => Ok(()),
-                    Err(error) => Err(error),
-                };
-                if outcome.is_ok() && reading.wants_more() {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                }
-            });
-            outcome?;
-            if let (Some(range), 0) = (&self.pick, reading.last_picked) {
-                report(format!("there is no game {}", range.start()))?;
+            if outcome.is_ok() && reading.wants_more() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
             }
+        });
+        outcome?;
+        if let (Some(range), 0) = (&self.pick, reading.last_picked) {
+            report(format!("there is no game {}", range.start()))?;
         }
         Ok(exit_code)
     }
@@ -232,7 +265,7 @@ impl Records {
     /// The files to be read, with `-` for stdin.
     pub fn paths(&self) -> Vec<PathBuf> {
         let mut paths = Vec::new();
-        for source in self.sources().unwrap_or_default() {
+        for source in self.unnamed_sources().unwrap_or_default() {
             if let Source::File(path) = source {
                 paths.push(path);
             }

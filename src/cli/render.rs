@@ -92,7 +92,12 @@ pub fn report(report: &Report, as_list: bool) -> Answer {
         json["moves"] = report.lines.iter().filter(|line| !line.pv.is_empty()).map(line_json).collect();
     }
     let lines: Vec<String> = report.lines.iter().map(line_text).collect();
-    let effort = format!("depth {}, {} nodes, {:.3} s", report.depth, report.nodes, seconds(report.elapsed));
+    let mut effort =
+        format!("depth {}, {} nodes, {:.3} s", report.depth, report.nodes, seconds(report.elapsed));
+    if report.is_from_book {
+        json["book"] = true.into();
+        effort = format!("depth {}, book", report.depth);
+    }
     Answer { text: format!("{}{}({effort})", lines.join("\n"), if as_list { "\n" } else { "  " }), json }
 }
 

@@ -184,7 +184,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let (mut output, interrupt) = Output::keeping_partial_work(args.out.as_deref())?;
     let (games, exit_code) = read_games(args, form, &mut output, &interrupt)?;
     let settings = args.engine.settings(all_cores());
-    let evaluators = args.engine.evaluators()?;
+    let knowledge =
+        if args.engine.book.is_some() { args.engine.knowledge()? } else { args.engine.weights()? };
     let limits = args.limits.limits().or_time(DEFAULT_TIME);
     let options = ReviewOptions {
         limits,
@@ -199,7 +200,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let bar = progress_bar(&games, &options)?;
     let advance = || bar.inc(1);
     let print = |review| bar.suspend(|| printer.print(review));
-    ReviewQueue::new(&games, options, &advance).run(settings, &evaluators, print)?;
+    ReviewQueue::new(&games, options, &advance).run(settings, &knowledge, print)?;
     drop(bar);
     printer.finish()?.finish(&args.records, exit_code)
 }

@@ -7,8 +7,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::error::UsageError;
 use super::options::{EngineOptions, GameOptions, LimitOptions};
+use super::stderr;
 use crate::base::Random;
-use crate::engine::{Level, Skill};
+use crate::engine::{BookChoice, Level, Skill};
 use crate::game::{Game, Variant};
 use crate::protocol::{self, Dialect, Options};
 
@@ -59,12 +60,25 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         hash_is_given: args.engine.hash.is_some(),
         limits: args.limits.limits(),
         ponder: args.ponder,
+        writes_nothing: false,
         skill: Skill {
             seed: args.game.seed.unwrap_or_else(Random::fresh_seed),
             at_random: args.random_opening,
             level: args.level,
         },
     };
-    protocol::serve(options, args.engine.evaluators()?, io::stdin(), &mut io::stdout())?;
+    let knowledge = match &args.engine.book {
+        Some(BookChoice::File(path)) if !path.exists() => {
+            stderr::warn(format_args!(
+                "there is no book {} yet; learning a game will make it",
+                path.display()
+            ));
+            let mut knowledge = args.engine.weights()?;
+            knowledge.book = BookChoice::File(path.clone());
+            knowledge
+        }
+        _ => args.engine.knowledge()?,
+    };
+    protocol::serve(options, knowledge, io::stdin(), &mut io::stdout())?;
     Ok(ExitCode::SUCCESS)
 }

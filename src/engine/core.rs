@@ -2,12 +2,14 @@
 
 use std::io;
 
-use super::evaluators::Evaluators;
+use super::book::{BookChoice, Shelf};
+use super::knowledge::Knowledge;
 use super::level::Handicap;
 use super::perft;
 use super::query::{Goal, Query, SearchResult};
 use super::settings::Settings;
-use crate::game::{Position, Variant};
+use crate::book::{Book, BookError};
+use crate::game::{Game, Position, Variant};
 use crate::othello::{self, PerftMethod, Selectivity, SolveMode};
 use crate::renju;
 use crate::search::{Control, Limits, Progress, Report, RootQuery, Shared, StopSignal, Workspace};
@@ -38,15 +40,22 @@ enum TableOwner {
 /// Threads and tables are made at the first search, so a new engine costs nothing.
 pub struct Engine {
     settings: Settings,
-    evaluators: Evaluators,
+    knowledge: Knowledge,
+    pub(super) shelf: Shelf,
     workspace: Option<Workspace>,
     /// None while there are no tables.
     table_owner: Option<TableOwner>,
 }
 
 impl Engine {
-    pub fn new(settings: Settings, evaluators: Evaluators) -> Engine {
-        Engine { settings, evaluators, workspace: None, table_owner: None }
+    pub fn new(settings: Settings, knowledge: Knowledge) -> Engine {
+        Engine {
+            settings,
+            shelf: Shelf::new(knowledge.book.clone()),
+            knowledge,
+            workspace: None,
+            table_owner: None,
+        }
     }
 
     /// Any change clears the tables, but only a new number of threads ends the old ones.
@@ -91,8 +100,37 @@ impl Engine {
             report.lines = vec![handicap.pick(report.lines)];
             return Ok(report.into());
         }
+        let mut query = query.clone();
+        if let Goal::BestMove(skill) = query.goal
+            && let Some(report) = self.shelf.choose(position, skill, &mut query)
+        {
+            return Ok(report.into());
+        }
         let owner = TableOwner::Search(position.variant());
         Ok(self.alpha_beta(owner, position, query.goal, &query.at_root(), stop, progress)?.into())
+    }
+
+    pub fn book_choice(&self) -> &BookChoice {
+        &self.shelf.choice
+    }
+
+    /// What the book says to a query for lines, if it knows enough. A search looks in the book only for a move to play.
+    pub fn book_lines(&mut self, position: &Position, query: &Query) -> Option<Report> {
+        self.shelf.lines(position, query)
+    }
+
+    /// None if there is no book for `game`, or it cannot be read.
+    pub fn read_book<T>(
+        &mut self,
+        game: Game,
+        read: impl FnOnce(&Book) -> Result<T, BookError>,
+    ) -> Option<T> {
+        self.shelf.read(game, |book| read(book).map(Some))
+    }
+
+    /// Before the book's file is written to.
+    pub fn close_book(&mut self) {
+        self.shelf.close();
     }
 
     /// Searches the opponent's replies until `stop`. What it learns stays in the table for the next move.
@@ -123,15 +161,15 @@ impl Engine {
         progress: Progress,
     ) -> Result<Report, ResourceError> {
         let backend = self.settings.backend;
-        let evaluators = self.evaluators.clone();
+        let knowledge = self.knowledge.clone();
         self.run(owner, root.limits, stop, |shared| match position {
             Position::Othello(board) => {
-                let evaluator = evaluators.othello(board.geometry().family());
+                let evaluator = knowledge.othello(board.geometry().family());
                 let player = othello::Player { evaluator, backend, selectivity: Selectivity::MIDGAME };
                 othello::search(shared, player, board, root, solve_mode(goal), progress)
             }
             Position::FiveInARow(board) => {
-                let player = renju::Player { evaluator: evaluators.renju(), backend };
+                let player = renju::Player { evaluator: knowledge.renju(), backend };
                 renju::search(shared, player, board, root, progress)
             }
         })
@@ -214,7 +252,7 @@ mod tests {
 
     #[test]
     fn whatever_clears_the_tables_ends_no_thread() {
-        let mut engine = Engine::new(settings(2), Evaluators::default());
+        let mut engine = Engine::new(settings(2), Knowledge::default());
         let (threads, _) = visit(&mut engine);
         assert_eq!(visit(&mut engine), (threads.clone(), 1));
         let clearings: [fn(&mut Engine); 5] = [
@@ -234,7 +272,7 @@ mod tests {
 
     #[test]
     fn each_goal_gets_its_own_kind_of_answer() {
-        let mut engine = Engine::new(settings(1), Evaluators::default());
+        let mut engine = Engine::new(settings(1), Knowledge::default());
         let endgame = "---OOOOO--OOOOOO--OOOOXOOOOOOOOOOXOOXXOOOOOXOOOOOOOOXOXO-XXXXXXX X";
         let solved = search(&mut engine, Game::Othello, endgame, Goal::Solve(2)).report;
         let margins: Vec<_> = solved.lines.iter().map(|line| (line.score.number(), line.proof)).collect();
@@ -251,7 +289,7 @@ mod tests {
 
     #[test]
     fn every_level_opens_five_in_a_row_in_the_centre() {
-        let mut engine = Engine::new(settings(1), Evaluators::default());
+        let mut engine = Engine::new(settings(1), Knowledge::default());
         for level in 1..=10 {
             for seed in 0..4 {
                 let report = search(&mut engine, Game::RENJU, "", at_level(level, seed)).report;

@@ -1,7 +1,8 @@
 //! The engine that every client drives: it owns the threads and tables, and picks the search for a query.
 
+mod book;
 mod core;
-mod evaluators;
+mod knowledge;
 mod level;
 mod opening;
 mod perft;
@@ -10,7 +11,8 @@ mod settings;
 mod threats;
 
 pub use self::core::{Engine, ResourceError};
-pub use evaluators::Evaluators;
+pub use book::BookChoice;
+pub use knowledge::Knowledge;
 pub use level::{Level, Skill};
 pub use opening::{Advice, Balance};
 pub use query::{Goal, Query, SearchResult};

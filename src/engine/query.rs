@@ -64,7 +64,13 @@ impl From<Solution> for SearchResult {
             }
             None => Line { score: Evaluation::Points(0), proof: Proof::Estimate, pv: Vec::new() },
         };
-        let report = Report { lines: vec![line], depth: 0, nodes: solution.nodes, elapsed: solution.elapsed };
+        let report = Report {
+            lines: vec![line],
+            depth: 0,
+            nodes: solution.nodes,
+            elapsed: solution.elapsed,
+            is_from_book: false,
+        };
         SearchResult { report, solution: Some(solution) }
     }
 }

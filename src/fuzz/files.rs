@@ -10,7 +10,7 @@ use flate2::read::GzDecoder;
 use super::{assert_a_legal_move_is_found, choice, settings, variant};
 use crate::arena::{self, Entrant, Standings};
 use crate::base::Archive;
-use crate::engine::{Engine, Evaluators};
+use crate::engine::{Engine, Knowledge};
 use crate::game::{Game, Variant};
 use crate::othello::Family;
 use crate::record::{self, Format, Found, Hints, Record, Writer};
@@ -18,7 +18,7 @@ use crate::study::Diagram;
 use crate::train::{self, Round};
 use crate::{othello, renju};
 
-fn with_file<R>(extension: &str, bytes: &[u8], read: impl FnOnce(&Path) -> R) -> R {
+pub(super) fn with_file<R>(extension: &str, bytes: &[u8], read: impl FnOnce(&Path) -> R) -> R {
     let path = std::env::temp_dir().join(format!("monoku-fuzz-{}.{extension}", std::process::id()));
     std::fs::write(&path, bytes).expect("the folder for temporary files is writable");
     let result = read(&path);
@@ -88,13 +88,13 @@ pub fn weights(data: &[u8]) -> usize {
         _ => (bytes.to_vec(), None),
     };
     with_file("weights", &file, |path| {
-        let mut evaluators = Evaluators::default();
-        let is_loaded = evaluators.load(path).is_ok();
+        let mut knowledge = Knowledge::default();
+        let is_loaded = knowledge.load(path).is_ok();
         if let Some(variant) = variant.filter(|_| is_loaded) {
             let position = variant.parse(if variant == small_board { "b1" } else { "h8 h9 i10" });
             assert_a_legal_move_is_found(
                 &position.expect("it is legal"),
-                &mut Engine::new(settings(), evaluators),
+                &mut Engine::new(settings(), knowledge),
             );
         }
         usize::from(is_loaded) + train::count_samples(path)

@@ -3,17 +3,19 @@
 //! Each function gives any bytes to one family of parsers, uses what they accept, and returns how much that
 //! was. A panic is a finding. Where there is a choice of board or dialect, the first byte makes it.
 
+mod books;
 mod files;
 #[cfg(test)]
 mod tests;
 
+pub use books::books;
 pub use files::{matches, records, weights};
 
 use std::io::Cursor;
 
 use crate::base::{plain, split_word};
 use crate::cpu::Backend;
-use crate::engine::{Engine, Evaluators, Goal, Level, Query, Settings, Skill};
+use crate::engine::{Engine, Goal, Knowledge, Level, Query, Settings, Skill};
 use crate::game::{Game, Position, Variant};
 use crate::protocol::{self, Dialect, Options};
 use crate::renju::{self, Notation, Opening, OpeningRule, Question};
@@ -59,10 +61,11 @@ pub fn protocols(data: &[u8]) -> usize {
         hash_is_given: true,
         limits: LIMITS,
         ponder: false,
+        writes_nothing: true,
         skill: Skill { seed: 1, at_random: false, level: Level::FULL },
     };
     let mut output = Vec::new();
-    protocol::serve(options, Evaluators::default(), Cursor::new(input), &mut output)
+    protocol::serve(options, Knowledge::default(), Cursor::new(input), &mut output)
         .expect("memory is no pipe");
     String::from_utf8(output).expect("replies are UTF-8").lines().count()
 }
@@ -93,7 +96,7 @@ pub fn positions(data: &[u8]) -> usize {
     let Ok(position) = variant.parse(&text) else { return 0 };
     let again = variant.parse(&position.to_string()).expect("its own text reads back");
     assert_eq!(again.to_string(), position.to_string());
-    let mut engine = Engine::new(settings(), Evaluators::default());
+    let mut engine = Engine::new(settings(), Knowledge::default());
     assert_a_legal_move_is_found(&position, &mut engine);
     if let Position::FiveInARow(_) = position {
         let query = Query::new(Goal::Prove(Question { wants_proof: true, ..Question::VCT }), LIMITS);

@@ -6,7 +6,7 @@ use super::*;
 #[test]
 fn every_seed_is_accepted_and_its_mutants_are_harmless() {
     type Target = fn(&[u8]) -> usize;
-    let targets: [(&str, Target); 7] = [
+    let targets: [(&str, Target); 8] = [
         ("protocols", protocols),
         ("replies", replies),
         ("positions", positions),
@@ -14,6 +14,7 @@ fn every_seed_is_accepted_and_its_mutants_are_harmless() {
         ("records", records),
         ("weights", weights),
         ("matches", matches),
+        ("books", books),
     ];
     let mut rng = fastrand::Rng::with_seed(9);
     for (name, target) in targets {

@@ -141,6 +141,43 @@ impl Position {
         Ok(self.followed_by(board))
     }
 
+    /// Every position from which a move or a pass leads here, whether or not a game can reach it.
+    pub fn predecessors(&self) -> Vec<Position> {
+        let movers = self.board.opponent;
+        let mut boards = vec![self.board.passed()];
+        for square in movers.squares() {
+            let placed = u128::of(square);
+            for flips in self.possible_flips(u128::point(square)) {
+                let board = Board { player: movers ^ flips ^ placed, opponent: self.board.player | flips };
+                if flips != 0 && movegen::flips(board, square) == flips {
+                    boards.push(board);
+                }
+            }
+        }
+        let mut positions: Vec<Position> = boards.into_iter().map(|board| self.followed_by(board)).collect();
+        if !positions[0].must_pass() {
+            positions.swap_remove(0);
+        }
+        positions
+    }
+
+    /// What the last move may have turned if it was at `point`: along each line, some of the run of its colour.
+    fn possible_flips(&self, point: Point) -> Vec<u128> {
+        let mut choices = vec![0];
+        for (dx, dy) in [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)] {
+            let step = |from: &Point| {
+                Some(Point::new(from.x.checked_add_signed(dx)?, from.y.checked_add_signed(dy)?))
+            };
+            let is_movers =
+                |next: &Point| next.fits(self.geometry.size()) && self.disc(*next) == Some(!self.turn);
+            let run: Vec<Point> = std::iter::successors(step(&point), step).take_while(is_movers).collect();
+            // The last disc of the run must have been there already.
+            let turned = (0..run.len().max(1)).map(|length| u128::of_points(run[..length].iter().copied()));
+            choices = turned.flat_map(|turned| choices.iter().map(move |others| others | turned)).collect();
+        }
+        choices
+    }
+
     /// The position with `color` to move, which may take a forced pass that nobody announced.
     pub fn with_turn(&self, color: Color) -> Result<Position, IllegalMove> {
         if color == self.turn {

@@ -42,7 +42,7 @@ fn read_all(
     let mut number = 0;
     while let Some(line) = reader.read_line()? {
         dialect = dialect.or_else(|| Dialect::of(line.as_deref().unwrap_or("")));
-        let lines = if dialect == Some(Dialect::Gomocup) { free_text.strip(line) } else { vec![line] };
+        let lines = if dialect == Some(Dialect::Gomocup) { free_text.wrap(line) } else { vec![line] };
         for line in lines {
             let text = line.as_deref().unwrap_or("");
             if let Some(kind) = dialect.and_then(|dialect| dialect.stop_kind(text)) {

@@ -4,11 +4,14 @@ use std::io;
 use std::ops::ControlFlow;
 use std::str::FromStr;
 
+use super::learn::learn;
 use super::options::Options;
 use super::session::{NAME, Output, Request, Session};
 use crate::base::{LineTooLong, Move, ParseError, excerpt, split_word};
-use crate::engine::{Engine, Goal, Level, Query, ResourceError};
-use crate::game::Position;
+use crate::book::Verdict;
+use crate::engine::{BookChoice, Engine, Goal, Level, Query, ResourceError};
+use crate::game::{Game, Position};
+use crate::growth::GrowthError;
 use crate::othello;
 use crate::record::ggf::{self, move_name};
 use crate::search::{Clock, Limits, Proof, Report, StopSignal};
@@ -44,6 +47,8 @@ enum CommandError {
     Move(Box<dyn std::error::Error>),
     #[error(transparent)]
     Resources(#[from] ResourceError),
+    #[error("cannot learn: {0}")]
+    Learn(#[from] GrowthError),
     #[error(transparent)]
     Output(#[from] io::Error),
 }
@@ -94,7 +99,7 @@ impl NBoard {
             "hint" => self.hint(positive(argument)?, stop, output)?,
             "analyze" => self.analyze(stop, output)?,
             "ping" => output.line(format!("pong {argument}").trim_end())?,
-            "learn" => output.line("learned")?,
+            "learn" => self.learn(stop, output)?,
             _ => {}
         }
         // The GUI sends the engine's move back; any other change of position ends the opponent's turn.
@@ -135,6 +140,9 @@ impl NBoard {
 
         let mv = move_name(report.best_move().unwrap_or(Move::Pass));
         let score = report.best().score.number();
+        if report.is_from_book {
+            self.show_book(report.best_move(), output)?;
+        }
         output.line(node_stats(&report))?;
         Ok(output.line(format_args!("=== {mv}/{score:.2}/{:.3}", report.elapsed.as_secs_f64()))?)
     }
@@ -151,12 +159,45 @@ impl NBoard {
             search_lines(report).try_for_each(|line| output.line(line))
         };
         output.line("status thinking")?;
+        self.show_book(None, output)?;
         // A failed write shows again in the lines after the search.
         let mut progress = |report: &Report| drop(show(report, output));
         let report = self.engine.search(&Position::Othello(position), &query, stop, &mut progress)?.report;
         show(&report, output)?;
         output.line(node_stats(&report))?;
         Ok(output.line("status")?)
+    }
+
+    /// A line for each move that has a score in the book, or `only` for one.
+    fn show_book(&mut self, only: Option<Move>, output: &mut Output) -> io::Result<()> {
+        let position = Position::Othello(self.game.position());
+        let lines = self.engine.read_book(Game::Othello, |book| {
+            let mut lines = Vec::new();
+            for book_move in book.node(&position)?.moves {
+                let verdict = match only {
+                    None => book_move.verdict,
+                    Some(mv) => (mv == book_move.mv).then(|| book_move.verdict.unwrap_or(Verdict::EVEN)),
+                };
+                let Some(verdict) = verdict else { continue };
+                let (mv, score) = (move_name(book_move.mv), verdict.evaluation(Game::Othello).number());
+                let games = book.counts(&book_move.key, !position.turn())?.games.min(i32::MAX as u64);
+                let depth = if verdict.is_proven() { "100%".into() } else { verdict.depth.to_string() };
+                lines.push(format!("book {mv} {score:.2} {games} {depth}"));
+            }
+            Ok(lines)
+        });
+        lines.into_iter().flatten().try_for_each(|line| output.line(line))
+    }
+
+    /// Only a book of the user's own can learn.
+    fn learn(&mut self, stop: &StopSignal, output: &mut Output) -> Result<(), CommandError> {
+        let mut learnt = Ok(());
+        if let BookChoice::File(path) = self.engine.book_choice().clone() {
+            let limits = self.limits(self.game.positions()[0], Clock::default());
+            learnt = learn(&mut self.engine, &path, &self.game.record(), limits, stop);
+        }
+        output.line("learned")?;
+        Ok(learnt?)
     }
 
     /// Scores the game's positions from the last to the first, so that each search helps the next.

@@ -26,6 +26,8 @@ pub struct Options {
     /// Think on the opponent's time.
     pub ponder: bool,
     pub skill: Skill,
+    /// No command may change a file.
+    pub writes_nothing: bool,
 }
 
 impl Options {

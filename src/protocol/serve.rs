@@ -9,10 +9,10 @@ use super::input::spawn_reader;
 use super::nboard::NBoard;
 use super::options::Options;
 use super::session::{Output, Session};
-use crate::engine::{Engine, Evaluators};
+use crate::engine::{Engine, Knowledge};
 
-fn open_session(dialect: Dialect, options: Options, evaluators: &Evaluators) -> Box<dyn Session> {
-    let engine = Engine::new(options.settings, evaluators.clone());
+fn open_session(dialect: Dialect, options: Options, knowledge: &Knowledge) -> Box<dyn Session> {
+    let engine = Engine::new(options.settings, knowledge.clone());
     match dialect {
         Dialect::Gomocup => Box::new(Gomocup::new(options, engine)),
         Dialect::Gtp => Box::new(Gtp::new(options, engine)),
@@ -23,7 +23,7 @@ fn open_session(dialect: Dialect, options: Options, evaluators: &Evaluators) -> 
 /// Converses until told to quit, or until the input has ended and all its work is done.
 pub fn serve(
     options: Options,
-    evaluators: Evaluators,
+    knowledge: Knowledge,
     input: impl Read + Send + 'static,
     output: &mut (dyn Write + Send),
 ) -> io::Result<()> {
@@ -35,10 +35,10 @@ pub fn serve(
         let Some(dialect) = request.dialect else {
             // A line that no dialect knows gets an error, and leaves the choice open.
             let likeliest = Dialect::likeliest(request.line.as_deref().unwrap_or(""));
-            let _ = open_session(likeliest, options, &evaluators).handle(&request, &mut output)?;
+            let _ = open_session(likeliest, options, &knowledge).handle(&request, &mut output)?;
             continue;
         };
-        let session = session.get_or_insert_with(|| open_session(dialect, options, &evaluators));
+        let session = session.get_or_insert_with(|| open_session(dialect, options, &knowledge));
         if session.handle(&request, &mut output)?.is_break() {
             break;
         }

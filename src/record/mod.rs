@@ -32,12 +32,15 @@ mod wthor;
 mod yixin;
 
 pub use board::PositionLines;
-pub use decode::Text;
+pub use date::iso_date;
+pub use decode::{Text, detect as detect_encoding};
 pub use ending::{Ending, Forfeit};
 pub use error::{RecordError, Unwritable};
 pub use format::Format;
 pub use hints::{Hints, Lines};
 pub use read::read;
+pub use renlib::recognises as is_library;
 pub use sink::Found;
-pub use tree::{Branch, PlayedMove, Record, Tags};
+pub use table::guarded;
+pub use tree::{Branch, Notes, PlayedMove, Record, Tags};
 pub use writer::Writer;

@@ -43,12 +43,14 @@ pub struct Report {
     pub depth: u32,
     pub nodes: u64,
     pub elapsed: Duration,
+    /// No search was made.
+    pub is_from_book: bool,
 }
 
 impl Report {
     pub fn new(lines: Vec<Line>, depth: u32, control: &Control) -> Report {
         debug_assert!(!lines.is_empty());
-        Report { lines, depth, nodes: control.nodes(), elapsed: control.elapsed() }
+        Report { lines, depth, nodes: control.nodes(), elapsed: control.elapsed(), is_from_book: false }
     }
 
     pub fn finished_game(score: Evaluation, control: &Control) -> Report {

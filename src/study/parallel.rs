@@ -7,7 +7,7 @@ use std::sync::mpsc::{Sender, channel};
 
 use super::review::Review;
 use super::reviewer::{ReviewOptions, Reviewer};
-use crate::engine::{Evaluators, ResourceError, Settings};
+use crate::engine::{Knowledge, ResourceError, Settings};
 use crate::record::Record;
 
 pub struct ReviewQueue<'a> {
@@ -31,7 +31,7 @@ impl<'a> ReviewQueue<'a> {
     pub fn run<E: From<ResourceError>>(
         &self,
         settings: Settings,
-        evaluators: &Evaluators,
+        knowledge: &Knowledge,
         mut take: impl FnMut(Review) -> Result<(), E>,
     ) -> Result<(), E> {
         let settings = settings.within_address_space(Reviewer::ENGINES);
@@ -39,7 +39,7 @@ impl<'a> ReviewQueue<'a> {
         std::thread::scope(|scope| {
             let (sender, finished) = channel();
             for _ in 0..workers {
-                let reviewer = Reviewer::new(settings.divided(workers), evaluators, self.options.clone());
+                let reviewer = Reviewer::new(settings.divided(workers), knowledge, self.options.clone());
                 let sender = sender.clone();
                 let work = move || self.work(reviewer, sender);
                 std::thread::Builder::new().spawn_scoped(scope, work).map_err(ResourceError::from)?;

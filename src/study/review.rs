@@ -49,6 +49,8 @@ pub struct ReviewedMove {
     /// A loss below this may be the search's own error.
     pub noise: f64,
     pub is_foul: bool,
+    /// It is the first move to a position that the book does not have.
+    pub leaves_book: bool,
     /// Of a missed win, if it was asked for.
     pub proof: Option<Step>,
 }

@@ -7,7 +7,7 @@ use super::comparison::{Comparison, noise};
 use super::review::{Choice, Review, ReviewedMove};
 use super::score::SearchScore;
 use crate::base::Move;
-use crate::engine::{Engine, Evaluators, Goal, Query, ResourceError, SearchResult, Settings};
+use crate::engine::{Engine, Goal, Knowledge, Query, ResourceError, SearchResult, Settings};
 use crate::game::{Game, Position};
 use crate::record::Record;
 use crate::renju::{Ask, Question};
@@ -81,9 +81,9 @@ impl Reviewer {
     /// How many engines with its settings one has.
     pub const ENGINES: usize = 2;
 
-    pub fn new(settings: Settings, evaluators: &Evaluators, options: ReviewOptions) -> Reviewer {
-        let engine = Engine::new(settings, evaluators.clone());
-        let prover = Engine::new(settings, evaluators.clone());
+    pub fn new(settings: Settings, knowledge: &Knowledge, options: ReviewOptions) -> Reviewer {
+        let engine = Engine::new(settings, knowledge.clone());
+        let prover = Engine::new(settings, knowledge.clone());
         Reviewer { engine, prover, options }
     }
 
@@ -122,6 +122,11 @@ impl Reviewer {
                 later[0].inherit_proof(&earlier[index - 1]);
             }
         }
+        let leaving = self
+            .engine
+            .read_book(record.variant().game(), |book| book.first_move_outside(&positions))
+            .flatten();
+        moves.iter_mut().for_each(|reviewed| reviewed.leaves_book = Some(reviewed.ply) == leaving);
         let is_interrupted = moves.len() < plies.len();
         Ok(Review { record, moves, is_interrupted })
     }
@@ -207,6 +212,7 @@ impl Reviewer {
             depth,
             noise,
             is_foul,
+            leaves_book: false,
             proof: None,
         };
         if self.options.wants_proofs && reviewed.missed_a_win() {
@@ -275,7 +281,7 @@ mod tests {
         let settings = Settings { threads: 1, hash_bytes: 1 << 20, backend: Backend::detect() };
         Reviewer::new(
             settings,
-            &Evaluators::default(),
+            &Knowledge::default(),
             ReviewOptions { limits, exact: 0, skip: 44, wants_proofs: false, stop },
         )
     }

@@ -98,6 +98,9 @@ impl Summary<'_> {
         if reviewed.is_mistake() && remarks.is_empty() {
             remarks.push("mistake");
         }
+        if reviewed.leaves_book {
+            remarks.push("leaves the book");
+        }
         remarks
     }
 
@@ -197,6 +200,9 @@ impl Summary<'_> {
             "choices": reviewed.choices().into_iter().map(choice_json).collect::<Value>(),
             "position": position.to_string(),
         });
+        if reviewed.leaves_book {
+            object["leaves_book"] = true.into();
+        }
         if let Position::FiveInARow(board) = position {
             let fouls = if reviewed.is_foul { board.fouls() } else { Vec::new() };
             let foul = fouls.into_iter().find(|&(point, _)| reviewed.played.mv() == Move::Place(point));

@@ -1,6 +1,8 @@
 //! Tests that drive the built program, as its clients do. One crate, so that it is linked once.
 
 mod analysis;
+#[cfg(target_os = "linux")]
+mod books;
 mod child;
 mod console;
 mod documents;

@@ -220,6 +220,9 @@ impl Terminal {
             }
             let query = Query::new(Goal::BestMove(skill), self.limits);
             let report = self.engine.search(&self.table.position(), &query, stop, &mut |_| {})?.report;
+            if report.is_from_book {
+                say(format_args!("from the book"))?;
+            }
             Ok(Decision::Place(report.best_move().unwrap_or(Move::Pass)))
         })?
     }

@@ -11,8 +11,7 @@ mod ranking;
 mod tests;
 
 use super::core::{Engine, ResourceError};
-use super::level::Skill;
-use super::query::{Goal, Query};
+use super::level::{Level, Skill};
 use crate::base::{Color, Move, Point, Random};
 use crate::game::Position;
 use crate::renju::{Decision, Notation, Opening, Symmetries, Task};
@@ -20,10 +19,12 @@ use crate::search::{Limits, StopSignal};
 use effort::Effort;
 use random::MOST_DECLARED;
 pub use ranking::Balance;
-use ranking::{Ranker, Scored, by_nearness};
+use ranking::{Ranker, Scored, by_nearness, distinct};
 
 /// The effort that one line of the opening should get, and the most moves that are followed at one step.
 const LINE_NODES: u64 = 15_000;
+/// The time of a line that the book answers, in nodes.
+const BOOK_LINE_NODES: u64 = 2000;
 const MOST_BRANCHES: u64 = 12;
 /// Offers cost Black something, so an opening that ends with them is even if it favours Black this much.
 const OFFERS_COST: f64 = 150.0;
@@ -54,7 +55,11 @@ impl Engine {
             return Ok(Some(Advice { decision: random::decision(opening, task, &mut random), points: 0.0 }));
         }
         let limits = skill.level.cap(&Position::FiveInARow(opening.position().clone()), limits);
-        let mut advisor = Advisor { ranker: Ranker { engine: self, stop }, random, rankings: Vec::new() };
+        let mut advisor = Advisor {
+            ranker: Ranker { engine: self, stop, uses_book: skill.level == Level::FULL },
+            random,
+            rankings: Vec::new(),
+        };
         advisor.decide(opening, task, Effort::new(limits)).map(Some)
     }
 
@@ -67,8 +72,11 @@ impl Engine {
         stop: &StopSignal,
     ) -> Result<Vec<Advice>, ResourceError> {
         let Some((_, task)) = opening.next() else { return Ok(Vec::new()) };
-        let mut advisor =
-            Advisor { ranker: Ranker { engine: self, stop }, random: Random(1), rankings: Vec::new() };
+        let mut advisor = Advisor {
+            ranker: Ranker { engine: self, stop, uses_book: true },
+            random: Random(1),
+            rankings: Vec::new(),
+        };
         let mut ranking = advisor.rank(opening, task, count, Effort::new(limits))?;
         ranking.sort_by(|one, other| other.points.total_cmp(&one.points));
         ranking.truncate(count);
@@ -226,10 +234,7 @@ impl Advisor<'_> {
             Some((next_color, task)) => (next_color, self.decide(&next, task, effort)?.points),
             None => {
                 let position = Position::FiveInARow(next.position().clone());
-                let query = Query::new(Goal::Lines(1), effort.limits());
-                let report =
-                    self.ranker.engine.search(&position, &query, self.ranker.stop, &mut |_| {})?.report;
-                (position.turn(), report.best().score.number())
+                (position.turn(), self.ranker.score(&position, effort)?.number())
             }
         };
         Ok(if next.holder_of(next_color) == opening.holder_of(color) { points } else { -points })
@@ -296,10 +301,16 @@ impl Advisor<'_> {
         effort: Effort,
     ) -> Result<(Vec<Decision>, Effort), ResourceError> {
         let later_placements = placements_after_this(opening);
-        let branches = breadth(effort.nodes / LINE_NODES, later_placements + 1).max(fewest);
+        let mut branches = breadth(effort.nodes / LINE_NODES, later_placements + 1).max(fewest);
+        let known = self.ranker.book_moves(opening.position());
+        let distinct = distinct(opening.position(), &known).len();
+        if distinct >= branches {
+            branches =
+                breadth(effort.nodes / BOOK_LINE_NODES, later_placements + 1).clamp(branches, distinct);
+        }
         let first_part = effort.part(0, if later_placements == 0 { 2 } else { 5 });
         let moves = if opening.tasks_left().skip(1).any(is_swap) {
-            self.even_moves(opening, width, branches, first_part)?
+            self.even_moves(opening, width, branches, &known, first_part)?
         } else {
             self.best_distinct(opening, branches, first_part)?
         };
@@ -307,16 +318,21 @@ impl Advisor<'_> {
         Ok((decisions, effort.without(first_part)))
     }
 
-    /// Moves after which the opponent gains little from a swap, in an orientation that the seed picks.
+    /// Moves after which the opponent gains little from a swap, in an orientation that the seed picks. `known`
+    /// are the book's.
     fn even_moves(
         &mut self,
         opening: &Opening,
         width: Option<u8>,
         count: usize,
+        known: &[Scored],
         effort: Effort,
     ) -> Result<Vec<Scored>, ResourceError> {
         let position = opening.position();
         let mut points = random::shuffled_points(opening, width, &mut self.random);
+        // The book's moves go first, so that they stand for those that are alike.
+        let from_book = |point: &Point| known.iter().find(|scored| scored.point == *point).copied();
+        points.sort_by_key(|point| from_book(point).is_none());
         // Only symmetries of the board keep a move's score, and Swap2's stones may be anywhere.
         if width.is_some() {
             points = Symmetries::of(position).distinct(points);
@@ -335,6 +351,13 @@ impl Advisor<'_> {
             let noise = Random::at(&[seed, scored.point.x.into(), scored.point.y.into()]).within(reach);
             (scored.points() - target).abs() + f64::from(noise)
         };
+        let mut nearest: Vec<Scored> = points.iter().filter_map(from_book).collect();
+        nearest.sort_by(|&one, &other| distance(one).total_cmp(&distance(other)));
+        // The book has the best moves, and an even one may be far worse than all of them.
+        if nearest.len() >= count && distance(nearest[0]) < OFFERS_COST {
+            nearest.truncate(count);
+            return Ok(nearest);
+        }
         self.ranker.nearest(position, points, count, distance, effort)
     }
 }

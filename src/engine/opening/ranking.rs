@@ -2,6 +2,7 @@
 
 use super::effort::Effort;
 use crate::base::{Evaluation, Move, Point};
+use crate::book::{BookMove, Key, Verdict};
 use crate::engine::core::{Engine, ResourceError};
 use crate::engine::query::{Goal, Query};
 use crate::game::Position;
@@ -60,9 +61,39 @@ fn legal_points(position: &renju::Position) -> impl Iterator<Item = Point> {
 pub(super) struct Ranker<'a> {
     pub engine: &'a mut Engine,
     pub stop: &'a StopSignal,
+    pub uses_book: bool,
+}
+
+/// The first of each set of moves that the opening rules count as symmetric.
+pub(super) fn distinct(position: &renju::Position, moves: &[Scored]) -> Vec<Scored> {
+    let points = Symmetries::of(position).distinct(moves.iter().map(|scored| scored.point));
+    moves.iter().copied().filter(|scored| points.contains(&scored.point)).collect()
 }
 
 impl Ranker<'_> {
+    /// Those that the book has scores for, best first. None unless it is sure to have the best.
+    pub fn book_moves(&mut self, position: &renju::Position) -> Vec<Scored> {
+        let node =
+            self.uses_book.then(|| self.engine.shelf.node(&Position::FiveInARow(position.clone()))).flatten();
+        let Some(node) = node.filter(|node| node.trusted().next().is_some()) else { return Vec::new() };
+        let scored = |(book_move, verdict): (&BookMove, Verdict)| {
+            Some(Scored { point: book_move.mv.point()?, score: verdict.evaluation(node.game()) })
+        };
+        node.scored().filter_map(scored).collect()
+    }
+
+    /// For the side to move.
+    pub fn score(&mut self, position: &Position, effort: Effort) -> Result<Evaluation, ResourceError> {
+        let game = position.variant().game();
+        let entry =
+            self.uses_book.then(|| self.engine.read_book(game, |book| book.entry(&Key::of(position))));
+        if let Some(value) = entry.flatten().flatten().and_then(|entry| entry.value) {
+            return Ok(value.evaluation(game));
+        }
+        let query = Query::new(Goal::Lines(1), effort.limits());
+        Ok(self.engine.search(position, &query, self.stop, &mut |_| {})?.report.best().score)
+    }
+
     /// The best `count` of some legal points, best first.
     pub fn best(
         &mut self,
@@ -93,6 +124,10 @@ impl Ranker<'_> {
         count: usize,
         effort: Effort,
     ) -> Result<Vec<Scored>, ResourceError> {
+        let known = distinct(position, &self.book_moves(position));
+        if let Some(best) = known.get(..count) {
+            return Ok(best.to_vec());
+        }
         let points = Symmetries::of(position).distinct(by_nearness(position, legal_points(position)));
         self.best(position, &points, count, effort)
     }
@@ -171,7 +206,7 @@ impl Engine {
         limits: Limits,
         stop: &StopSignal,
     ) -> Result<Vec<Scored>, ResourceError> {
-        Ranker { engine: self, stop }.best_distinct(position, count, Effort::new(limits))
+        Ranker { engine: self, stop, uses_book: true }.best_distinct(position, count, Effort::new(limits))
     }
 
     /// The moves that bring the mover's score nearest to the target, or fewer if the game ends. The first is
@@ -184,7 +219,7 @@ impl Engine {
         limits: Limits,
         stop: &StopSignal,
     ) -> Result<Vec<Point>, ResourceError> {
-        let mut ranker = Ranker { engine: self, stop };
+        let mut ranker = Ranker { engine: self, stop, uses_book: false };
         let effort = Effort::new(limits);
         let points = by_nearness(position, points.into_iter());
         let target = f64::from(balance.target);

@@ -1,5 +1,6 @@
 //! Gomocup's commands, and how those of one line are read.
 
+use super::database::{DatabaseCommand, FileCommand};
 use super::error::CommandError;
 use super::notation::{numbers, parse_point};
 use super::stones::Owner;
@@ -40,6 +41,11 @@ pub enum Command {
     Unblock(Vec<Point>),
     UnblockAll,
     ClearHash,
+    /// With the moves of its position, where `None` is a pass. Its error counts only while the database is on.
+    Database(Result<DatabaseCommand, CommandError>, Vec<Option<Point>>),
+    /// With the file's name.
+    DatabaseFile(FileCommand, String),
+    SaveDatabase,
     End,
     /// Needs no action by the time that its turn comes.
     Nothing,
@@ -116,8 +122,12 @@ pub fn parse_line(word: String, argument: &str) -> Result<Command, CommandError>
         "yxblockreset" => Command::UnblockAll,
         "yxhashclear" => Command::ClearHash,
         "end" => Command::End,
-        "" | "yxstop" | "stop" | "yxsavedatabase" | "yxblockpathreset" => Command::Nothing,
-        _ => Command::Unknown(word),
+        "" | "yxstop" | "stop" | "yxblockpathreset" => Command::Nothing,
+        "yxsavedatabase" => Command::SaveDatabase,
+        _ => match (FileCommand::of(&word), serde_json::from_str(argument)) {
+            (Some(command), Ok(name)) => Command::DatabaseFile(command, name),
+            _ => Command::Unknown(word),
+        },
     })
 }
 

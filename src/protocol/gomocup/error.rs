@@ -1,6 +1,8 @@
 //! Why a command gets an `ERROR`.
 
 use crate::base::{LineTooLong, ParseError, excerpt};
+use crate::book::BookError;
+use crate::book::yixin::LONGEST_TEXT;
 use crate::engine::ResourceError;
 use crate::game::UnsupportedSize;
 use crate::protocol::proving::QuestionError;
@@ -63,6 +65,11 @@ pub enum CommandError {
     StepNeedsStones(usize),
     #[error("this step needs 4 stones and the offers")]
     StepNeedsOffers,
+
+    #[error("cannot use {path}: {cause}")]
+    Database { path: String, cause: BookError },
+    #[error("a comment may have {LONGEST_TEXT} bytes at most")]
+    LongComment,
 
     #[error(transparent)]
     Resources(#[from] ResourceError),

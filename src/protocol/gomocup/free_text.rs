@@ -1,6 +1,6 @@
 //! Yixin-Board sends a person's own text among its commands: comments, and names of files.
 //!
-//! No command here has a use for that text. It is taken out before anything looks for a command in it.
+//! That text becomes its command's argument, as a JSON string, before anything looks for a command in it.
 
 use crate::base::{LineTooLong, split_word};
 
@@ -10,13 +10,14 @@ const COMMENT_COMMAND: &str = "yxedittextdatabase";
 const LONGEST_COMMENT: usize = 64 << 10;
 
 /// The next line is a file's name.
-const FILE_COMMANDS: [&str; 10] = [
+const FILE_COMMANDS: [&str; 11] = [
     "yxhashdump",
     "yxhashload",
     "yxsetdatabase",
     "yxlibtodb",
     "yxtxttodb",
     "yxdbtopos",
+    "yxdbtolib",
     "yxdbtotxt",
     "yxdbtotxtall",
     "yxdbmerge",
@@ -30,19 +31,24 @@ type Line = Result<String, LineTooLong>;
 pub enum FreeText {
     #[default]
     None,
-    FileName,
-    Comment {
-        length: usize,
-    },
+    /// For this command.
+    FileName(String),
+    /// As far as it has come.
+    Comment(String),
+}
+
+/// One line, whatever the text holds.
+fn with_text(command: &str, text: &str) -> Line {
+    Ok(format!("{command} {}", serde_json::Value::from(text)))
 }
 
 impl FreeText {
-    /// What is left of the client's next line, as lines of their own.
-    pub fn strip(&mut self, line: Line) -> Vec<Line> {
+    /// The lines that the client's next line completes.
+    pub fn wrap(&mut self, line: Line) -> Vec<Line> {
         match (std::mem::take(self), line) {
-            (FreeText::FileName, _) => Vec::new(),
             (_, Err(too_long)) => vec![Err(too_long)],
-            (FreeText::Comment { length }, Ok(line)) => Vec::from_iter(self.skip_comment(&line, length)),
+            (FreeText::FileName(command), Ok(name)) => vec![with_text(&command, name.trim())],
+            (FreeText::Comment(so_far), Ok(line)) => self.continue_comment(so_far, &line),
             (FreeText::None, Ok(line)) => self.begin_command(line),
         }
     }
@@ -53,32 +59,39 @@ impl FreeText {
         if word == COMMENT_COMMAND
             && let Some(comment) = argument.strip_prefix('"')
         {
-            let mut lines = vec![Ok(word)];
-            lines.extend(self.skip_comment(comment, 0));
-            return lines;
+            // Spaces at the end of the comment's first line are its own.
+            let start = line.find('"').map_or(line.len() - comment.len(), |quote| quote + 1);
+            return self.continue_comment(String::new(), &line[start..]);
         }
-        if FILE_COMMANDS.contains(&word.as_str()) && argument.is_empty() {
-            *self = FreeText::FileName;
+        if !FILE_COMMANDS.contains(&word.as_str()) {
+            return vec![Ok(line)];
         }
-        vec![Ok(line)]
+        if !argument.is_empty() {
+            return vec![with_text(&word, argument)];
+        }
+        *self = FreeText::FileName(word);
+        Vec::new()
     }
 
-    /// What follows the closing quote, if `text` has it.
-    fn skip_comment(&mut self, text: &str, length_before: usize) -> Option<Line> {
+    /// The command and what follows its closing quote, if `text` has that.
+    fn continue_comment(&mut self, mut comment: String, text: &str) -> Vec<Line> {
         let mut is_escaped = false;
         for (index, symbol) in text.char_indices() {
             if symbol == '"' && !is_escaped {
-                return Some(Ok(text[index + 1..].into()));
+                return vec![with_text(COMMENT_COMMAND, &comment), Ok(text[index + 1..].into())];
             }
             is_escaped = symbol == '\\' && !is_escaped;
+            if !is_escaped {
+                comment.push(symbol);
+            }
         }
-        // Characters, since a byte that was not UTF-8 has grown to three. One more is the line break.
-        let length = length_before + text.chars().count() + 1;
-        if length > LONGEST_COMMENT {
-            return Some(Err(LineTooLong));
+        comment.push('\n');
+        // A byte that was not UTF-8 has grown to three.
+        if comment.len() > 3 * LONGEST_COMMENT {
+            return vec![Ok(COMMENT_COMMAND.into()), Err(LineTooLong)];
         }
-        *self = FreeText::Comment { length };
-        None
+        *self = FreeText::Comment(comment);
+        Vec::new()
     }
 }
 
@@ -88,7 +101,7 @@ mod tests {
 
     fn stripped(text: &str) -> Vec<Line> {
         let mut free_text = FreeText::default();
-        text.lines().flat_map(|line| free_text.strip(Ok(line.into()))).collect()
+        text.lines().flat_map(|line| free_text.wrap(Ok(line.into()))).collect()
     }
 
     #[test]
@@ -99,7 +112,7 @@ mod tests {
             let comment: String = (0..rng.usize(..8)).map(|_| rng.choice(pieces).unwrap()).collect();
             let escaped = comment.replace('\\', "\\\\").replace('"', "\\\"");
             let lines = stripped(&format!("{COMMENT_COMMAND} \"{escaped}\"done\nABOUT"));
-            assert_eq!(lines, [COMMENT_COMMAND, "done", "ABOUT"].map(|line| Ok(line.into())), "{comment:?}");
+            assert_eq!(lines, [with_text(COMMENT_COMMAND, &comment), Ok("done".into()), Ok("ABOUT".into())]);
         }
     }
 
@@ -107,13 +120,13 @@ mod tests {
     fn a_file_name_is_no_command() {
         assert_eq!(
             stripped("yxhashload\nend game.bin\nABOUT"),
-            [Ok("yxhashload".into()), Ok("ABOUT".into())]
+            [with_text("yxhashload", "end game.bin"), Ok("ABOUT".into())]
         );
     }
 
     #[test]
     fn a_quote_that_is_never_closed_does_not_last_for_ever() {
-        let lines = stripped(&format!("{COMMENT_COMMAND} \"{}ABOUT", "\n".repeat(LONGEST_COMMENT + 1)));
+        let lines = stripped(&format!("{COMMENT_COMMAND} \"{}ABOUT", "\n".repeat(3 * LONGEST_COMMENT + 1)));
         assert_eq!(lines[1..], [Err(LineTooLong), Ok("ABOUT".into())]);
     }
 }

@@ -212,6 +212,7 @@ mod tests {
             hash_is_given,
             limits: Limits::default(),
             ponder: false,
+            writes_nothing: true,
             skill: Skill { level: Level::FULL, seed: 1, at_random: false },
         });
         for (key, value) in settings.split(' ').filter_map(|setting| setting.split_once('=')) {

@@ -1,6 +1,7 @@
 //! The Gomocup (Piskvork) protocol, with Yixin-Board's extensions.
 
 mod command;
+mod database;
 mod display;
 mod error;
 mod free_text;

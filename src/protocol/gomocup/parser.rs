@@ -1,6 +1,7 @@
 //! From lines to commands, including the blocks that go on until `DONE`.
 
 use super::command::{Command, SoosorvStep, parse_count, parse_line, recognises};
+use super::database::DatabaseCommand;
 use super::error::CommandError;
 use super::notation::{numbers, parse_point, point_at};
 use super::stones::Owner;
@@ -56,6 +57,8 @@ struct Block {
     lines_read: usize,
     stones: Vec<(Point, Owner)>,
     points: Vec<Point>,
+    /// `None` is a pass.
+    moves: Vec<Option<Point>>,
     /// The first error spoils the block, but is reported only at `DONE`: one command gets one reply.
     error: Option<CommandError>,
 }
@@ -69,6 +72,7 @@ impl Block {
             lines_read: 0,
             stones: Vec::new(),
             points: Vec::new(),
+            moves: Vec::new(),
             error: None,
         }
     }
@@ -88,6 +92,8 @@ impl Block {
         }
         match self.kind {
             BlockKind::Board | BlockKind::QuietBoard => self.stones.extend(parse_stone(line)?),
+            BlockKind::Database if numbers(line) == Some(vec![-1, -1]) => self.moves.push(None),
+            BlockKind::Database => self.moves.push(Some(parse_point(line)?)),
             _ => self.points.push(parse_point(line)?),
         }
         Ok(())
@@ -95,7 +101,11 @@ impl Block {
 
     fn finish(self) -> Result<Command, CommandError> {
         let command = match self.kind {
-            BlockKind::Database => return Ok(Command::Nothing),
+            BlockKind::Database => {
+                let command =
+                    self.error.map_or_else(|| DatabaseCommand::parse(&self.word, &self.argument), Err);
+                return Ok(Command::Database(command, self.moves));
+            }
             BlockKind::Unsupported => return Ok(Command::Unknown(self.word)),
             BlockKind::Board => Command::Board { stones: self.stones, then_move: true },
             BlockKind::QuietBoard => Command::Board { stones: self.stones, then_move: false },

@@ -2,9 +2,10 @@
 
 use std::io;
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::command::Command;
+use super::database::DatabaseSession;
 use super::display::ReportStyle;
 use super::error::{CommandError, Reply};
 use super::info::{Info, rule_code};
@@ -14,13 +15,13 @@ use super::parser::Parser;
 use super::stones::{Owner, Stones};
 use super::yixin_opening;
 use crate::base::{Move, Point, excerpt};
-use crate::engine::{Balance, Engine, Goal, MOST_HASH_MEGABYTES, MOST_THREADS, Query};
+use crate::engine::{Balance, Engine, Goal, Level, MOST_HASH_MEGABYTES, MOST_THREADS, Query};
 use crate::game::{Game, Position, Variant};
 use crate::protocol::options::Options;
 use crate::protocol::proving;
 use crate::protocol::session::{NAME, Output, Request, Session, VERSION};
 use crate::renju::{self, Board, candidates};
-use crate::search::{Report, StopSignal};
+use crate::search::{Line, Progress, Report, StopSignal};
 
 /// Which moves a request wants to see analysed before the engine plays the best.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,6 +37,7 @@ pub struct Gomocup {
     engine: Engine,
     parser: Parser,
     info: Info,
+    database: DatabaseSession,
     /// `None` before `START`. Replaced only by a command that succeeds.
     stones: Option<Stones>,
     /// Points that the engine should not choose.
@@ -82,6 +84,7 @@ impl Gomocup {
             engine,
             parser: Parser::default(),
             info: Info::new(options),
+            database: DatabaseSession::new(options.writes_nothing),
             stones: None,
             blocked: Vec::new(),
             yixin: false,
@@ -110,6 +113,10 @@ impl Gomocup {
             Command::Restart => self.start(self.stones()?.size().into()),
             Command::Info { key, value } => {
                 self.info.set(&key, &value);
+                // `INFO` may not be answered.
+                if let Err(cause) = self.database.set(&key, &value) {
+                    self.info.complaint = Some(cause.to_string());
+                }
                 Ok(no_reply)
             }
 
@@ -185,6 +192,15 @@ impl Gomocup {
                 self.engine.clear_tables();
                 Ok(no_reply)
             }
+            Command::Database(..) if !self.database.is_on() => Ok(no_reply),
+            Command::Database(command, moves) => {
+                let position = self.take_moves(&moves)?;
+                self.database.execute(command?, position.as_ref())
+            }
+            Command::DatabaseFile(command, name) => {
+                self.database.execute_on_file(command, &name, self.position().ok().as_ref())
+            }
+            Command::SaveDatabase => self.database.save(),
             Command::Unknown(word) => Ok(vec![format!("UNKNOWN command {}", excerpt(&word))]),
             Command::Nothing | Command::End => Ok(no_reply),
         }
@@ -196,6 +212,56 @@ impl Gomocup {
         self.stones = Some(Stones::new(variant.size()));
         self.info.start_game();
         Ok(vec!["OK".into()])
+    }
+
+    /// Makes a database command's position the board. None if it has a pass.
+    fn take_moves(&mut self, moves: &[Option<Point>]) -> Result<Option<renju::Position>, CommandError> {
+        // The engine is to move.
+        let owners = [Owner::Opponent, Owner::Engine].into_iter().cycle();
+        let mut placed: Vec<_> =
+            moves.iter().rev().zip(owners).filter_map(|(point, owner)| Some(((*point)?, owner))).collect();
+        placed.reverse();
+        self.stones = Some(Stones::new(self.stones()?.size()).with_all(placed)?);
+        Ok(Some(self.position()?).filter(|_| !moves.contains(&None)))
+    }
+
+    /// The database's own move, or else a search without the moves that it bans.
+    fn choose(
+        &mut self,
+        board: &renju::Position,
+        mut query: Query,
+        stop: &StopSignal,
+        progress: Progress,
+    ) -> Result<Report, CommandError> {
+        let position = Position::FiveInARow(board.clone());
+        if matches!(query.goal, Goal::BestMove(skill) if skill.level == Level::FULL) {
+            let (known, banned) = self.database.advice(board);
+            if let Some((mv, verdict)) =
+                known.filter(|(mv, _)| query.only.is_empty() || query.only.contains(mv))
+            {
+                let line = Line {
+                    score: verdict.evaluation(position.variant().game()),
+                    proof: verdict.proof,
+                    pv: vec![mv],
+                };
+                return Ok(Report {
+                    lines: vec![line],
+                    depth: verdict.depth,
+                    nodes: 0,
+                    elapsed: Duration::ZERO,
+                    is_from_book: true,
+                });
+            }
+            if !banned.is_empty() {
+                query.only = self.unblocked(position.legal_moves());
+                query.only.retain(|mv| !banned.contains(mv));
+            }
+        }
+        let report = self.engine.search(&position, &query, stop, progress)?.report;
+        if self.info.skill().level == Level::FULL {
+            self.database.remember(board, &report, query.only.is_empty());
+        }
+        Ok(report)
     }
 
     fn show_forbid(&self) -> Reply {
@@ -257,7 +323,6 @@ impl Gomocup {
         let any_point = stones.empty_points().next().ok_or(CommandError::BoardFull)?;
         let board = stones.position(self.info.rule()?);
         let query = self.move_query(&board, breadth);
-        let position = Position::FiveInARow(board);
 
         let style =
             ReportStyle { size: stones.size(), yixin: self.yixin, show_detail: self.info.show_detail };
@@ -269,19 +334,22 @@ impl Gomocup {
             }
         };
         self.engine.configure(self.info.settings());
-        let report = self.engine.search(&position, &query, &request.stop, &mut progress)?.report;
+        let report = self.choose(&board, query, &request.stop, &mut progress)?;
 
         // Managers take no pass, so even a finished game or a board of fouls gets an empty point.
         let point = report.best_move().and_then(Move::point).unwrap_or(any_point);
         self.stones = Some(stones.with(point, Owner::Engine)?);
         if !request.stop.is_raised() {
-            self.answered = position.after(Move::Place(point)).ok();
+            self.answered = board.after(Move::Place(point)).ok().map(Position::FiveInARow);
         }
         self.info.spend(began.elapsed());
 
         let mut reply = Vec::new();
         if let Some(complaint) = self.info.complaint.take() {
             reply.push(format!("MESSAGE {complaint}"));
+        }
+        if report.is_from_book {
+            reply.push("MESSAGE book move".into());
         }
         reply.extend(style.lines(&report));
         reply.push(coordinates(point));

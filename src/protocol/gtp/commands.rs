@@ -59,6 +59,8 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("monoku-fouls", |gtp, _, _| Ok(views::fouls(gtp.game.position()))),
     ("monoku-limits", |gtp, arguments, _| gtp.set_limits(arguments)),
     ("monoku-score", |gtp, _, _| gtp.last_score()),
+    ("monoku-book", |gtp, _, _| Ok(study::book_moves(gtp))),
+    ("monoku-from-book", |gtp, _, _| Ok(gtp.last_is_from_book.to_string())),
     ("monoku-stop", nothing),
 ];
 

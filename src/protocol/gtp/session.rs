@@ -23,6 +23,7 @@ pub struct Gtp {
     limits: MoveLimits,
     /// Of the last move that the engine chose.
     last_score: Option<Evaluation>,
+    pub(super) last_is_from_book: bool,
     /// The position after the last `genmove`.
     answered: Option<Position>,
 }
@@ -48,6 +49,7 @@ impl Gtp {
             timers: [Timer::Unlimited; 2],
             limits: MoveLimits::default(),
             last_score: None,
+            last_is_from_book: false,
             answered: None,
         }
     }
@@ -99,6 +101,7 @@ impl Gtp {
         let query = self.options.scored_move(&position, self.move_limits(color, &position));
         let report = self.engine.search(&position, &query, stop, &mut |_| {})?.report;
         self.last_score = Some(report.best().score);
+        self.last_is_from_book = report.is_from_book;
         Ok(report.best_move().unwrap_or(Move::Pass))
     }
 

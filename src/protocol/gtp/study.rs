@@ -21,6 +21,7 @@ pub fn gogui_menu(game: Game) -> String {
         "pspairs/Scores/monoku-scores",
         "var/Best Line/monoku-line",
         "string/Best Moves/monoku-analyze multipv 5",
+        "string/Book Moves/monoku-book",
         "plist/Legal Moves/gogui-rules_legal_moves",
     ];
     let its_own: &[&str] = match game {
@@ -62,6 +63,25 @@ pub fn scores(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {
     let report = timed_search(gtp, |_| goal, arguments, stop)?;
     let pair = |line: &Line| Some(format!("{} {}", vertex_name(*line.pv.first()?), score_label(line)));
     Ok(report.lines.iter().filter_map(pair).collect::<Vec<_>>().join("\n"))
+}
+
+/// A line for each move in the book: its score and proof, or `none none`, and its number of games.
+pub fn book_moves(gtp: &mut Gtp) -> String {
+    let position = gtp.game.position();
+    let game = position.variant().game();
+    let lines = gtp.engine.read_book(game, |book| {
+        let mut lines = Vec::new();
+        for book_move in book.node_with_games(position)?.moves {
+            let score = match book_move.verdict {
+                Some(verdict) => format!("{} {}", verdict.evaluation(game), verdict.proof.name()),
+                None => "none none".into(),
+            };
+            let games = book.counts(&book_move.key, !position.turn())?.games;
+            lines.push(format!("{} {score} games {games}", vertex_name(book_move.mv)));
+        }
+        Ok(lines)
+    });
+    lines.unwrap_or_default().join("\n")
 }
 
 pub fn solve(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {

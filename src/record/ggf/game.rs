@@ -3,8 +3,10 @@
 use super::property::{MoveFields, parse_board, properties};
 use super::time::{Time, parse_duration};
 use crate::base::{Color, Move, ParseError};
+use crate::game;
 use crate::othello::{Geometry, Position};
 use crate::record::error::RecordError;
+use crate::record::tree::{PlayedMove, Record, Tags};
 use crate::search::Clock;
 
 #[derive(Clone, Debug)]
@@ -12,11 +14,12 @@ pub struct Game {
     /// The start, and the position after each move or pass.
     positions: Vec<Position>,
     times: [Option<Time>; 2],
+    tags: Tags,
 }
 
 impl Game {
     pub fn new() -> Game {
-        Game { positions: vec![Position::start(Geometry::PLAIN)], times: [None; 2] }
+        Game { positions: vec![Position::start(Geometry::PLAIN)], times: [None; 2], tags: Tags::default() }
     }
 
     pub fn parse(text: &str) -> Result<Game, ParseError> {
@@ -38,6 +41,9 @@ impl Game {
             "TW" => self.times[Color::White.index()] = Time::parse(value)?,
             "B" => self.play(Some(Color::Black), value)?,
             "W" => self.play(Some(Color::White), value)?,
+            "PB" => self.tags.players[Color::Black.index()] = value.into(),
+            "PW" => self.tags.players[Color::White.index()] = value.into(),
+            "DT" => self.tags.date = value.into(),
             _ => {}
         }
         Ok(())
@@ -70,6 +76,18 @@ impl Game {
 
     pub fn position(&self) -> Position {
         self.positions[self.positions.len() - 1]
+    }
+
+    /// Its moves, players and date.
+    pub fn record(&self) -> Record {
+        let moves = self.positions.windows(2).filter_map(|pair| {
+            pair[0]
+                .legal_moves()
+                .into_iter()
+                .find(|&mv| pair[0].after(mv) == Ok(pair[1]))
+                .map(PlayedMove::unchosen)
+        });
+        Record { tags: self.tags.clone(), ..Record::new(game::Position::Othello(self.positions[0]), moves) }
     }
 
     /// The clock of the side to move.

@@ -11,7 +11,8 @@ mod walk;
 mod write;
 
 pub(super) use info::holds_clocks;
-pub(super) use points::{coordinates, read_coordinates};
+pub(super) use points::coordinates;
+pub use points::read_coordinates;
 pub(super) use read::{read, read_tree};
 pub(super) use tree::{Node, Parts};
 pub use write::write;

@@ -8,6 +8,7 @@ mod row;
 mod sheet;
 mod write;
 
+pub use formula::guarded;
 pub use layout::Layout;
 pub use read::read;
 pub use write::{names_row, write};

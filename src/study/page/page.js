@@ -22,7 +22,8 @@ function scoreText(score, proof) {
 
 function remarksOn(move) {
   const all = [move.number === game.turning_point && "turning point", move.missed_win && "missed win", move.foul];
-  return all.filter(Boolean).join(", ") || (move.mistake ? "mistake" : "");
+  const verdict = all.filter(Boolean).join(", ") || (move.mistake ? "mistake" : "");
+  return [verdict, move.leaves_book && "leaves the book"].filter(Boolean).join(", ");
 }
 
 function treeOf(move, choice) {

@@ -1,19 +1,21 @@
-//! The weights that an engine plays with: the user's own, or else the built-in ones.
+//! What an engine plays with besides its search: a book, and the user's own weights or else the built-in ones.
 
 use std::path::Path;
 use std::sync::Arc;
 
+use super::book::BookChoice;
 use crate::base::ArchiveError;
 use crate::othello::{self, Family};
 use crate::renju;
 
 #[derive(Clone, Default)]
-pub struct Evaluators {
+pub struct Knowledge {
+    pub book: BookChoice,
     othello: [Option<Arc<othello::Evaluator>>; Family::ALL.len()],
     renju: Option<Arc<renju::eval::Evaluator>>,
 }
 
-impl Evaluators {
+impl Knowledge {
     /// Uses a file of weights for whichever game and board it is for.
     pub fn load(&mut self, path: &Path) -> Result<(), ArchiveError> {
         match renju::eval::Weights::read(path) {

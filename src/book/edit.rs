@@ -1,0 +1,244 @@
+//! Changing a book. An edit is one transaction, which ends with the scores backed up: a kill at any moment
+//! leaves a sound book.
+
+use std::collections::{BTreeSet, HashSet};
+
+use rusqlite::{Transaction, TransactionBehavior};
+
+use super::entry::{Entry, Rest, Verdict};
+use super::error::BookError;
+use super::games::GameFilter;
+use super::key::Key;
+use super::rows::position_of;
+use super::store::Book;
+use super::tree;
+use crate::base::Move;
+use crate::game::{Game, Position};
+use crate::record::Record;
+use crate::search::Line;
+
+/// With more changed scores than this, one pass over the book is quicker than following each to its parents.
+const MOST_FOLLOWED: usize = 5000;
+
+/// A search of some of a position's moves.
+pub struct Expansion {
+    pub position: Position,
+    /// The best of those moves, best first.
+    pub lines: Vec<Line>,
+    pub depth: u32,
+    /// It had every move to choose from, not only those that the book lacks.
+    pub is_first: bool,
+    /// None of the moves that it chose from is left without a line.
+    pub is_exhaustive: bool,
+}
+
+/// Dropping it undoes it.
+pub struct Edit<'a> {
+    book: &'a Book,
+    transaction: Transaction<'a>,
+    /// The positions whose values may be out of date, up to one too many.
+    changed: BTreeSet<Key>,
+    has_games: bool,
+    pub new_games: u64,
+    pub changed_entries: u64,
+}
+
+impl Book {
+    /// Waits for any other writer.
+    pub fn edit(&self) -> Result<Edit<'_>, BookError> {
+        let transaction = Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
+        Ok(Edit {
+            book: self,
+            transaction,
+            changed: BTreeSet::new(),
+            has_games: false,
+            new_games: 0,
+            changed_entries: 0,
+        })
+    }
+}
+
+impl Edit<'_> {
+    /// Makes the entry if there is none.
+    pub fn update(&mut self, key: Key, change: impl FnOnce(&mut Entry)) -> Result<(), BookError> {
+        let old = self.book.entry(&key)?;
+        let mut entry = old.clone().unwrap_or_default();
+        change(&mut entry);
+        if old.as_ref() == Some(&entry) {
+            return Ok(());
+        }
+        self.book.put(&key, &entry)?;
+        self.changed_entries += 1;
+        // Even a bare entry takes its value from a move that wins.
+        if old.is_none_or(|old| (old.own, old.rest) != (entry.own, entry.rest)) {
+            self.mark(key);
+        }
+        Ok(())
+    }
+
+    fn mark(&mut self, key: Key) {
+        if self.changed.len() <= MOST_FOLLOWED {
+            self.changed.insert(key);
+        }
+    }
+
+    /// Adds what `entry` knows, whose best move is in the orientation of `position`.
+    pub fn merge(&mut self, position: &Position, mut entry: Entry) -> Result<(), BookError> {
+        let (key, symmetry) = Key::with_symmetry(position);
+        entry.best = entry.best.map(|mv| symmetry.map_move(mv, position.variant().size()));
+        self.update(key, |known| known.merge(entry))
+    }
+
+    /// Its parents are no longer expanded, since the move may have been their best.
+    pub fn remove(&mut self, position: &Position) -> Result<(), BookError> {
+        self.book.connection.execute("DELETE FROM positions WHERE key = ?1", [Key::of(position).0])?;
+        for parent in Key::of_parents(position) {
+            if self.book.entry(&parent)?.is_some() {
+                self.update(parent.clone(), |entry| entry.rest = None)?;
+                self.mark(parent);
+            }
+        }
+        Ok(())
+    }
+
+    /// Games that are alike count apart only within one file, so that adding a file again adds nothing.
+    pub fn begin_file(&mut self) -> Result<(), BookError> {
+        self.has_games = true;
+        self.book.begin_games()
+    }
+
+    /// Runs `add`, and undoes all that it did if it fails.
+    pub fn attempt<E: From<BookError>>(
+        &mut self,
+        add: impl FnOnce(&mut Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (connection, counts) = (&self.book.connection, (self.new_games, self.changed_entries));
+        connection.execute_batch("SAVEPOINT attempt").map_err(BookError::from)?;
+        let result = add(self);
+        if result.is_err() {
+            (self.new_games, self.changed_entries) = counts;
+            // A full disk has undone the whole edit already, which the commit will report.
+            let _ = connection.execute_batch("ROLLBACK TO attempt; RELEASE attempt");
+            return result;
+        }
+        Ok(connection.execute_batch("RELEASE attempt").map_err(BookError::from)?)
+    }
+
+    /// Whether a failure has undone the whole edit.
+    pub fn is_undone(&self) -> bool {
+        self.book.connection.is_autocommit()
+    }
+
+    /// A game with its notes, or a tree of analysis. It comes after [`Edit::begin_file`].
+    pub fn add_record(&mut self, record: &Record, is_library: bool) -> Result<(), BookError> {
+        if tree::is_game(record, is_library) {
+            self.new_games += u64::from(self.book.insert_game(record)?);
+        }
+        tree::each_entry(record, is_library, &mut |position, entry| self.merge(position, entry))
+    }
+
+    pub fn add_book(&mut self, other: &Book) -> Result<(), BookError> {
+        other.snapshot(|| {
+            other.each_entry(|key, entry| {
+                position_of(&key)?;
+                self.update(key, |known| known.merge(entry))
+            })?;
+            other.each_game(None, &GameFilter::default(), |record| {
+                self.new_games += u64::from(self.book.insert_game(&record)?);
+                Ok(())
+            })
+        })
+    }
+
+    /// Gives each position along `moves` an entry, so that an exported tree reaches the last. Returns that.
+    pub fn add_path(&mut self, start: &Position, moves: &[Move]) -> Result<Position, BookError> {
+        let mut position = start.clone();
+        self.update(Key::of(&position), |_| {})?;
+        for &mv in moves {
+            let Some(next) = super::games::storable_after(&position, mv) else { break };
+            position = next;
+            self.update(Key::of(&position), |_| {})?;
+        }
+        Ok(position)
+    }
+
+    pub fn add_expansion(&mut self, expansion: &Expansion) -> Result<(), BookError> {
+        let Expansion { position, lines, depth, is_first, is_exhaustive } = expansion;
+        let searched = |line: &Line| Entry {
+            best: line.pv.first().copied(),
+            ..Entry::scored(Verdict::of_line(line, *depth))
+        };
+        for line in lines {
+            let Some(next) = line.pv.first().and_then(|&mv| position.after(mv).ok()) else { continue };
+            let own = Verdict::of_line(line, *depth).one_ply_later();
+            self.merge(&next, Entry { best: line.pv.get(1).copied(), ..Entry::scored(own) })?;
+        }
+        if let (Some(best), true) = (lines.first(), is_first) {
+            self.merge(position, searched(best))?;
+        }
+        let last = lines.last().map(|line| Verdict::of_line(line, *depth));
+        let (ceiling, is_proven) = match last {
+            // The five-in-a-row search leaves out moves far from the stones, so it proves nothing of them.
+            Some(last) if !is_exhaustive => {
+                (last.score, last.is_proven() && position.variant().game() == Game::Othello)
+            }
+            _ => (Rest::NONE_LEFT, true),
+        };
+        self.update(Key::of(position), |entry| {
+            let depth = entry.rest.filter(|_| !is_first).map_or(*depth, |rest| rest.depth.min(*depth));
+            entry.rest = Some(Rest { ceiling, depth, is_proven });
+        })
+    }
+
+    pub fn commit(mut self) -> Result<(), BookError> {
+        if self.has_games {
+            self.book.finish_games()?;
+        }
+        if self.changed.len() > MOST_FOLLOWED { self.back_up_all() } else { self.back_up_changes() }?;
+        Ok(self.transaction.commit()?)
+    }
+
+    /// Returns whether the value has changed.
+    fn set_value(&self, key: &Key, entry: Entry, value: Option<Verdict>) -> Result<bool, BookError> {
+        let differs = entry.value != value;
+        if differs {
+            self.book.put(key, &Entry { value, ..entry })?;
+        }
+        Ok(differs)
+    }
+
+    /// The greatest key first, so that a position waits for all its moves.
+    fn back_up_changes(&mut self) -> Result<(), BookError> {
+        while let Some(key) = self.changed.pop_last() {
+            let Some(entry) = self.book.entry(&key)? else { continue };
+            let position = position_of(&key)?;
+            if self.set_value(&key, entry, self.book.node(&position)?.backed_up())? {
+                self.changed.extend(Key::of_parents(&position));
+            }
+        }
+        Ok(())
+    }
+
+    fn back_up_all(&self) -> Result<(), BookError> {
+        // In five in a row a position has few parents and hundreds of moves, so only those that have a scored
+        // move look for it.
+        let mut have_moves = HashSet::new();
+        self.book.each_entry(|key, entry| {
+            let position = position_of(&key)?;
+            let is_othello = position.variant().game() == Game::Othello;
+            let value = if is_othello || have_moves.remove(&key) {
+                self.book.node(&position)?.backed_up()
+            } else {
+                entry.own
+            };
+            if !is_othello && value.is_some() {
+                for parent in Key::of_parents(&position) {
+                    if self.book.entry(&parent)?.is_some() {
+                        have_moves.insert(parent);
+                    }
+                }
+            }
+            self.set_value(&key, entry, value).map(drop)
+        })
+    }
+}

@@ -1,0 +1,179 @@
+//! What a book knows of one position, and which of two opinions of it counts.
+
+use crate::base::{Evaluation, Move, Score};
+use crate::game::Game;
+use crate::othello::DISC;
+use crate::search::{Line, Proof};
+
+/// Longer than any game, so it stands for a five at an unknown distance.
+pub const UNKNOWN_PLIES: u32 = 600;
+/// Searches that differ by no more plies than this count as equally good.
+pub const DEPTH_SLACK: u32 = 6;
+
+/// Whose word a score is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Monoku,
+    Edax,
+    Egaroucid,
+    Yixin,
+    /// A score or a label in a tree of moves.
+    Record,
+}
+
+impl Source {
+    pub const ALL: [Source; 5] =
+        [Source::Monoku, Source::Edax, Source::Egaroucid, Source::Yixin, Source::Record];
+
+    pub fn name(self) -> &'static str {
+        ["monoku", "edax", "egaroucid", "yixin", "record"][self as usize]
+    }
+}
+
+/// A position's score for the side to move, and what it rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    /// In Othello, hundredths of a disc.
+    pub score: Score,
+    pub depth: u32,
+    /// Never selective, and an estimate unless it is monoku's own.
+    pub proof: Proof,
+    pub source: Source,
+}
+
+impl Verdict {
+    /// For a move that must have a score, and has none.
+    pub const EVEN: Verdict =
+        Verdict { score: Score::DRAW, depth: 0, proof: Proof::Estimate, source: Source::Monoku };
+
+    pub fn claimed(source: Source, score: Score, depth: u32) -> Verdict {
+        Verdict { score, depth, proof: Proof::Estimate, source }
+    }
+
+    /// Of a search's line at `depth`. An Othello line must have a margin, not just an outcome.
+    pub fn of_line(line: &Line, depth: u32) -> Verdict {
+        let points = match line.score {
+            Evaluation::Discs(discs) => discs * f64::from(DISC),
+            other => other.number(),
+        };
+        let proof = if line.proof >= Proof::Outcome { line.proof } else { Proof::Estimate };
+        Verdict { score: Score::new(points.round() as i32), depth, proof, source: Source::Monoku }
+    }
+
+    pub fn evaluation(self, game: Game) -> Evaluation {
+        match game {
+            Game::Othello => Evaluation::Discs(f64::from(self.score.points()) / f64::from(DISC)),
+            Game::FiveInARow(_) => Evaluation::of_points(self.score),
+        }
+    }
+
+    pub fn is_proven(self) -> bool {
+        self.proof >= Proof::Outcome
+    }
+
+    /// No further search is wanted.
+    pub fn is_final(self) -> bool {
+        self.is_proven() || self.score.is_decided()
+    }
+
+    /// The plies to a five, if there is one and they are known.
+    pub fn known_plies(self) -> Option<u32> {
+        self.score.plies_to_end().filter(|&plies| plies < UNKNOWN_PLIES - 100)
+    }
+
+    /// For the player who moved into the position.
+    pub fn one_ply_earlier(self) -> Verdict {
+        let plies = i32::from(self.known_plies().is_some());
+        Verdict { score: -self.score.seen_from(plies), depth: self.depth + 1, ..self }
+    }
+
+    /// For the position after the move that has this verdict.
+    pub fn one_ply_later(self) -> Verdict {
+        let plies = i32::from(self.known_plies().is_some_and(|plies| plies > 0));
+        Verdict { score: -self.score.seen_from(-plies), depth: self.depth.saturating_sub(1), ..self }
+    }
+
+    /// A proof outranks an estimate, a five a score, a nearer five a further one, and a deeper search a
+    /// shallower one.
+    pub fn outranks(self, other: Verdict) -> bool {
+        let rank = |verdict: Verdict| {
+            let nearness = verdict.score.is_decided().then_some(verdict.score.points().abs());
+            (verdict.proof, nearness, verdict.depth)
+        };
+        rank(self) > rank(other)
+    }
+}
+
+/// What the searches of an expanded position say of its moves that have no score in the book.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rest {
+    /// None of them is better.
+    pub ceiling: Score,
+    /// Of the shallowest of those searches.
+    pub depth: u32,
+    pub is_proven: bool,
+}
+
+impl Rest {
+    /// The ceiling once every move has a score.
+    pub const NONE_LEFT: Score = Score::new(-Score::INFINITE.points());
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Entry {
+    /// What the book says: backed up from the moves, or else `own`.
+    pub value: Option<Verdict>,
+    /// From one search of the position, or from another engine.
+    pub own: Option<Verdict>,
+    /// The move that goes with `own`, in the key's orientation.
+    pub best: Option<Move>,
+    pub rest: Option<Rest>,
+    /// Of the move that leads here.
+    pub label: String,
+    pub comment: String,
+}
+
+impl Entry {
+    pub fn scored(own: Verdict) -> Entry {
+        Entry { own: Some(own), ..Entry::default() }
+    }
+
+    /// Takes in whatever `other` knows better or in addition. Doing so again changes nothing.
+    pub fn merge(&mut self, other: Entry) {
+        if other.own.is_some_and(|new| self.own.is_none_or(|old| new.outranks(old))) {
+            (self.own, self.best) = (other.own, other.best);
+        } else if other.own == self.own {
+            self.best = self.best.or(other.best);
+        }
+        // Either holds for the moves that neither book has. The lower one says more.
+        let rank = |rest: Rest| (rest.is_proven, rest.depth / (DEPTH_SLACK + 1), -rest.ceiling);
+        if other.rest.is_some_and(|new| self.rest.is_none_or(|old| rank(new) > rank(old))) {
+            self.rest = other.rest;
+        }
+        self.add_comment(&other.comment);
+        if self.label.is_empty() {
+            self.label = other.label;
+        } else if self.label != other.label {
+            self.add_comment(&other.label);
+        }
+    }
+
+    pub fn add_comment(&mut self, comment: &str) {
+        add_lines(&mut self.comment, comment);
+    }
+
+    pub fn has_notes(&self) -> bool {
+        !self.label.is_empty() || !self.comment.is_empty()
+    }
+}
+
+/// Appends `lines` to `text`, unless they are in it already.
+pub fn add_lines(text: &mut String, lines: &str) {
+    if lines.is_empty() || format!("\n{text}\n").contains(&format!("\n{lines}\n")) {
+        return;
+    }
+    if !text.is_empty() {
+        text.push('\n');
+    }
+    text.push_str(lines);
+}

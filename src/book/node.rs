@@ -1,0 +1,169 @@
+//! A position with the moves that the book has for it, and the score that they back up.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::entry::{DEPTH_SLACK, Entry, Rest, Verdict};
+use super::error::BookError;
+use super::games::storable_after;
+use super::key::Key;
+use super::store::Book;
+use crate::base::Move;
+use crate::game::{Game, Position};
+use crate::search::Proof;
+
+#[derive(Clone)]
+pub struct BookMove {
+    /// In the asker's orientation.
+    pub mv: Move,
+    /// Of the position after it.
+    pub key: Key,
+    pub entry: Entry,
+    /// For the mover. None if it has no score that counts here.
+    pub verdict: Option<Verdict>,
+}
+
+pub struct Node {
+    pub position: Position,
+    pub key: Key,
+    pub entry: Entry,
+    /// Best first, and those with no score last. Moves that mirror each other are all there.
+    pub moves: Vec<BookMove>,
+}
+
+/// A move's score counts unless the position has since been searched far deeper without it.
+fn move_verdict(parent: &Entry, child: &Entry) -> Option<Verdict> {
+    let verdict = child.value?.one_ply_earlier();
+    let is_stale = parent.rest.is_some_and(|rest| verdict.depth + DEPTH_SLACK < rest.depth);
+    (verdict.is_final() || !is_stale).then_some(verdict)
+}
+
+impl Book {
+    /// With the moves to positions that have an entry.
+    pub fn node(&self, position: &Position) -> Result<Node, BookError> {
+        self.node_with(position, |_| Ok(false))
+    }
+
+    /// Likewise, and with those to positions that a game reaches.
+    pub fn node_with_games(&self, position: &Position) -> Result<Node, BookError> {
+        self.node_with(position, |key| self.is_visited(key))
+    }
+
+    fn node_with(
+        &self,
+        position: &Position,
+        is_wanted: impl Fn(&Key) -> Result<bool, BookError>,
+    ) -> Result<Node, BookError> {
+        let key = Key::of(position);
+        let entry = self.entry(&key)?.unwrap_or_default();
+        let mut moves = Vec::new();
+        for (mv, child_key) in Key::of_children(position) {
+            let child = match self.entry(&child_key)? {
+                Some(child) => child,
+                None if is_wanted(&child_key)? => Entry::default(),
+                None => continue,
+            };
+            // Two positions that lead to each other by a Renju pass cannot both follow from the other.
+            let verdict = move_verdict(&entry, &child).filter(|_| mv != Move::Pass || position.must_pass());
+            if mv != Move::Pass || storable_after(position, mv).is_some() {
+                moves.push(BookMove { mv, key: child_key, entry: child, verdict });
+            }
+        }
+        // A proven win goes before a claimed one, however near that is.
+        let rank = |verdict: Verdict| {
+            (verdict.score.is_win() && verdict.is_proven(), verdict.score, verdict.proof, verdict.depth)
+        };
+        moves.sort_by_key(|book_move| Reverse((book_move.verdict.map(rank), book_move.key.clone())));
+        Ok(Node { position: position.clone(), key, entry, moves })
+    }
+
+    /// The ply at which a game with these `positions` leaves the book for good, if it was ever in it.
+    pub fn first_move_outside(&self, positions: &[Position]) -> Result<Option<usize>, BookError> {
+        for (ply, position) in positions.iter().enumerate().rev() {
+            let key = Key::of(position);
+            if self.entry(&key)?.is_some() || self.is_visited(&key)? {
+                // A forced pass is nobody's choice.
+                return Ok(Some(ply + usize::from(position.must_pass())));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The book's best moves from a position on.
+    pub fn best_line(&self, position: &Position, most: usize) -> Result<Vec<Move>, BookError> {
+        let (mut line, mut position) = (Vec::new(), position.clone());
+        while line.len() < most {
+            let Some((best, _)) =
+                self.node(&position)?.trusted().next().map(|(best, verdict)| (best.mv, verdict))
+            else {
+                break;
+            };
+            let Ok(next) = position.after(best) else { break };
+            line.push(best);
+            position = next;
+        }
+        Ok(line)
+    }
+}
+
+impl Node {
+    pub fn game(&self) -> Game {
+        self.position.variant().game()
+    }
+
+    /// The moves that have a score, best first.
+    pub fn scored(&self) -> impl Iterator<Item = (&BookMove, Verdict)> {
+        self.moves.iter().filter_map(|book_move| Some((book_move, book_move.verdict?)))
+    }
+
+    /// One of each set of moves that mirror each other.
+    pub fn distinct_moves(&self) -> impl Iterator<Item = &BookMove> {
+        let mut seen = HashSet::new();
+        self.moves.iter().filter(move |book_move| seen.insert(&book_move.key))
+    }
+
+    /// Whether a move with this verdict is known to be about as good as any outside the book.
+    pub fn outdoes_the_rest(&self, verdict: Verdict) -> bool {
+        let bar = self.entry.rest.map(|rest| rest.ceiling).or(self.entry.own.map(|own| own.score));
+        verdict.score.is_win() || bar.is_some_and(|bar| verdict.score >= bar - tolerance(self.game()))
+    }
+
+    /// Those scored moves, best first.
+    pub fn trusted(&self) -> impl Iterator<Item = (&BookMove, Verdict)> {
+        self.scored().take_while(|&(_, verdict)| self.outdoes_the_rest(verdict))
+    }
+
+    /// What the position's value should be, given its moves' values.
+    pub fn backed_up(&self) -> Option<Verdict> {
+        let (own, best) = (self.entry.own, self.scored().next().map(|(_, verdict)| verdict));
+        let Some(mut best) = best else { return own };
+        let is_win = best.score.is_win();
+        if !is_win && !self.entry.rest.is_some_and(|rest| self.leaves_no_doubt(best, rest)) {
+            best.proof = Proof::Estimate;
+        }
+        // With several moves proven, the best one need not be the quickest.
+        if is_win {
+            best.proof = best.proof.min(Proof::Outcome);
+        }
+        let Some(own) = own else { return Some(best).filter(|_| is_win || self.entry.rest.is_some()) };
+
+        let keeps_own = if own.is_final() || best.is_final() {
+            let says_too_little = best.score.is_loss() && self.entry.rest.is_none();
+            says_too_little || !best.outranks(own)
+        } else {
+            // Unless the position is expanded, its best move may not be in the book.
+            own.depth > best.depth + DEPTH_SLACK || (self.entry.rest.is_none() && own.score >= best.score)
+        };
+        Some(if keeps_own { own } else { best })
+    }
+
+    /// Whether no other move can turn out better than `best`.
+    fn leaves_no_doubt(&self, best: Verdict, rest: Rest) -> bool {
+        rest.is_proven && rest.ceiling <= best.score && self.scored().all(|(_, verdict)| verdict.is_proven())
+    }
+}
+
+/// Scores within so many points of each other are about equal.
+pub fn tolerance(game: Game) -> i32 {
+    if game == Game::Othello { 50 } else { 12 }
+}

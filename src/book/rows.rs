@@ -1,0 +1,170 @@
+//! The table of positions.
+
+use rusqlite::{OptionalExtension, Row, params};
+
+use super::entry::{Entry, Rest, Source, Verdict};
+use super::error::BookError;
+use super::key::Key;
+use super::store::Book;
+use crate::base::{Move, Scanner, Score};
+use crate::game::{Game, Position};
+use crate::search::Proof;
+
+/// A proof's code is its place here.
+const PROOFS: [Proof; 3] = [Proof::Estimate, Proof::Outcome, Proof::Exact];
+/// The rows that are fetched at a time, so that a caller may change the table between them.
+const PAGE: i64 = 4096;
+
+fn out_of_range(column: usize, number: i64) -> rusqlite::Error {
+    rusqlite::Error::IntegralValueOutOfRange(column, number)
+}
+
+fn read_score(row: &Row, column: usize) -> rusqlite::Result<Option<Score>> {
+    match row.get::<_, Option<i16>>(column)? {
+        Some(points) if i32::from(points).abs() > Score::INFINITE.points() => {
+            Err(out_of_range(column, points.into()))
+        }
+        points => Ok(points.map(|points| Score::new(points.into()))),
+    }
+}
+
+fn read_code<T: Copy>(row: &Row, column: usize, meanings: &[T]) -> rusqlite::Result<T> {
+    let code: u8 = row.get(column)?;
+    meanings.get(usize::from(code)).copied().ok_or(out_of_range(column, code.into()))
+}
+
+/// From four columns, beginning at `first`.
+fn read_verdict(row: &Row, first: usize) -> rusqlite::Result<Option<Verdict>> {
+    let Some(score) = read_score(row, first)? else { return Ok(None) };
+    Ok(Some(Verdict {
+        score,
+        depth: row.get::<_, u16>(first + 1)?.into(),
+        proof: read_code(row, first + 2, &PROOFS)?,
+        source: read_code(row, first + 3, &Source::ALL)?,
+    }))
+}
+
+fn verdict_cells(verdict: Option<Verdict>) -> [Option<i64>; 4] {
+    let Some(Verdict { score, depth, proof, source }) = verdict else { return [None; 4] };
+    let proof = PROOFS.iter().position(|&known| known == proof).unwrap_or(0);
+    [score.points().into(), depth.min(u16::MAX.into()).into(), proof as i64, source as i64].map(Some)
+}
+
+/// From all columns, in the schema's order.
+fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
+    let rest = match read_score(row, 10)? {
+        Some(ceiling) => {
+            Some(Rest { ceiling, depth: row.get::<_, u16>(11)?.into(), is_proven: row.get(12)? })
+        }
+        None => None,
+    };
+    let best: Option<String> = row.get(9)?;
+    Ok(Entry {
+        value: read_verdict(row, 1)?,
+        own: read_verdict(row, 5)?,
+        best: best.and_then(|name| Scanner::new(&name).one_move().ok()),
+        rest,
+        label: row.get(13)?,
+        comment: row.get(14)?,
+    })
+}
+
+pub fn position_of(key: &Key) -> Result<Position, BookError> {
+    key.position().ok_or_else(|| {
+        let digits: String = key.0.iter().take(40).map(|byte| format!("{byte:02X}")).collect();
+        BookError::Damaged(format!("the key {digits} is no position"))
+    })
+}
+
+impl Book {
+    pub fn entry(&self, key: &Key) -> Result<Option<Entry>, BookError> {
+        let mut query = self.connection.prepare_cached("SELECT * FROM positions WHERE key = ?1")?;
+        Ok(query.query_row([&key.0], read_entry).optional()?)
+    }
+
+    pub(super) fn put(&self, key: &Key, entry: &Entry) -> Result<(), BookError> {
+        let [score, depth, proof, source] = verdict_cells(entry.value);
+        let [own_score, own_depth, own_proof, own_source] = verdict_cells(entry.own);
+        let mut insert = self.connection.prepare_cached(
+            "INSERT OR REPLACE INTO positions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)",
+        )?;
+        insert.execute(params![
+            key.0,
+            score,
+            depth,
+            proof,
+            source,
+            own_score,
+            own_depth,
+            own_proof,
+            own_source,
+            entry.best.as_ref().map(Move::to_string),
+            entry.rest.map(|rest| rest.ceiling.points()),
+            entry.rest.map(|rest| rest.depth),
+            entry.rest.map(|rest| rest.is_proven),
+            entry.label,
+            entry.comment,
+        ])?;
+        Ok(())
+    }
+
+    /// Hands `take` every entry, those of later positions first.
+    pub fn each_entry<E: From<BookError>>(
+        &self,
+        mut take: impl FnMut(Key, Entry) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut below = vec![u8::MAX];
+        loop {
+            let page = self.page_below(&below)?;
+            let Some((last, _)) = page.last() else { return Ok(()) };
+            // Only a damaged tree of pages is out of order, and it could go round for ever.
+            if last.0 >= below {
+                return Err(BookError::damaged("its positions are out of order").into());
+            }
+            below.clone_from(&last.0);
+            page.into_iter().try_for_each(|(key, entry)| take(key, entry))?;
+        }
+    }
+
+    fn page_below(&self, key: &[u8]) -> Result<Vec<(Key, Entry)>, BookError> {
+        let mut query = self
+            .connection
+            .prepare_cached("SELECT * FROM positions WHERE key < ?1 ORDER BY key DESC LIMIT ?2")?;
+        let rows = query.query_map(params![key, PAGE], |row| Ok((Key(row.get(0)?), read_entry(row)?)))?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    /// Hands `take` every position that has an entry or is reached by a game, the earlier ones first.
+    pub fn each_key<E: From<BookError>>(&self, mut take: impl FnMut(Key) -> Result<(), E>) -> Result<(), E> {
+        let text = "SELECT key FROM positions UNION SELECT key FROM visits ORDER BY key";
+        let mut query = self.connection.prepare(text).map_err(BookError::from)?;
+        for key in query.query_map([], |row| row.get(0)).map_err(BookError::from)? {
+            take(Key(key.map_err(BookError::from)?))?;
+        }
+        Ok(())
+    }
+
+    /// The number of entries, and of games.
+    pub fn size(&self) -> Result<(u64, u64), BookError> {
+        let query = "SELECT (SELECT count(*) FROM positions), (SELECT count(*) FROM games)";
+        let (entries, games): (i64, i64) =
+            self.connection.query_row(query, [], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        Ok((entries as u64, games as u64))
+    }
+
+    /// The game of all its positions, if they are of one.
+    pub fn only_game(&self) -> Result<Option<Game>, BookError> {
+        let mut games = Vec::new();
+        for query in [
+            "SELECT min(key) FROM positions",
+            "SELECT max(key) FROM positions",
+            "SELECT min(key) FROM visits",
+            "SELECT max(key) FROM visits",
+        ] {
+            let key: Option<Vec<u8>> = self.connection.query_row(query, [], |row| row.get(0))?;
+            games.extend(key.and_then(|key| Key(key).game()));
+        }
+        games.dedup();
+        Ok(games.pop().filter(|_| games.is_empty()))
+    }
+}

@@ -1,0 +1,135 @@
+//! The database's records to and from a book's entries.
+
+use std::collections::BTreeSet;
+
+use super::database::Database;
+use super::record::DbRecord;
+use super::stones::Stones;
+use crate::book::choice::{BANNED_LABEL, FORCED_LABEL};
+use crate::book::edit::Edit;
+use crate::book::entry::Entry;
+use crate::book::error::BookError;
+use crate::book::key::Key;
+use crate::book::rows::position_of;
+use crate::book::store::Book;
+use crate::book::tree;
+use crate::game::Position;
+use crate::record::Record;
+
+/// Collects entries. Their labels wait, since they go into the records of the parents.
+#[derive(Default)]
+struct Builder {
+    database: Database,
+    labels: Vec<(Stones, String)>,
+    left_out: u64,
+}
+
+impl Builder {
+    fn add(&mut self, position: &Position, entry: Entry) {
+        let Position::FiveInARow(board) = position else { return self.left_out += 1 };
+        let Some(stones) = Stones::of(board) else { return self.left_out += 1 };
+        let mut record = entry.value.or(entry.own).map_or_else(DbRecord::undecided, DbRecord::of_verdict);
+        record.comment = entry.comment;
+        if [FORCED_LABEL, BANNED_LABEL].contains(&entry.label.as_str()) {
+            record.label = entry.label.as_bytes()[0].cast_signed();
+        } else if !entry.label.is_empty() {
+            self.labels.push((stones.clone(), entry.label));
+        }
+        self.database.get_or_add(&stones).merge(record);
+    }
+
+    fn finish(mut self) -> (Database, u64) {
+        for (stones, label) in &self.labels {
+            let mut parents: Vec<_> = stones.parents().collect();
+            if let Some((_, first)) = parents
+                .first()
+                .filter(|_| parents.iter().all(|(_, parent)| self.database.get(parent).is_none()))
+            {
+                self.database.get_or_add(first);
+            }
+            parents.drain(..).for_each(|(point, parent)| self.database.set_board_text(&parent, point, label));
+        }
+        (self.database, self.left_out)
+    }
+}
+
+impl Database {
+    /// With the number of positions that it cannot hold.
+    pub fn of_book(book: &Book) -> Result<(Database, u64), BookError> {
+        let mut builder = Builder::default();
+        book.each_key(|key| {
+            builder.add(&position_of(&key)?, book.entry(&key)?.unwrap_or_default());
+            Ok::<(), BookError>(())
+        })?;
+        Ok(builder.finish())
+    }
+
+    /// Of a tree from RenLib.
+    pub fn of_library(record: &Record) -> Result<Database, BookError> {
+        let mut builder = Builder::default();
+        tree::each_entry(record, true, &mut |position, entry| {
+            builder.add(position, entry);
+            Ok(())
+        })?;
+        Ok(builder.finish().0)
+    }
+
+    /// What a book would hold for the position. Its label is a tag, or else a parent's word for it.
+    fn entry(&self, stones: &Stones) -> Option<Entry> {
+        let key = stones.key();
+        let record = self.records.get(&key);
+        let word = stones.parents().find_map(|(_, parent)| self.board_texts(&parent).get(&key).copied());
+        let mut entry = Entry {
+            own: record.and_then(DbRecord::verdict),
+            label: record.and_then(DbRecord::tag).map(String::from).unwrap_or_default(),
+            comment: record.map(|record| record.comment.clone()).unwrap_or_default(),
+            ..Entry::default()
+        };
+        entry.merge(Entry { label: word.unwrap_or_default().into(), ..Entry::default() });
+        (record.is_some() || word.is_some()).then_some(entry)
+    }
+
+    /// The keys of the records, and of the positions that their board texts point to.
+    fn all_keys(&self) -> BTreeSet<Vec<u8>> {
+        let with_texts = self.records.iter().filter(|(_, record)| !record.board_texts.is_empty());
+        let labelled = with_texts
+            .filter_map(|(key, _)| Stones::of_key(key))
+            .flat_map(|stones| self.board_texts(&stones).into_keys());
+        self.records.keys().cloned().chain(labelled).collect()
+    }
+
+    /// Returns the number of records that a book cannot hold.
+    pub fn add_to(&self, edit: &mut Edit) -> Result<u64, BookError> {
+        let mut left_out = 0;
+        for key in self.all_keys() {
+            match Stones::of_key(&key).and_then(|stones| Some((self.entry(&stones)?, stones))) {
+                Some((entry, stones)) => edit.merge(&Position::FiveInARow(stones.position()), entry)?,
+                None => left_out += 1,
+            }
+        }
+        Ok(left_out)
+    }
+
+    /// Makes in a book the changes that lead from `original` to this.
+    pub fn apply_changes(&self, original: &Database, edit: &mut Edit) -> Result<(), BookError> {
+        for stones in self.all_keys().union(&original.all_keys()).filter_map(|key| Stones::of_key(key)) {
+            let (old, new) = (original.entry(&stones), self.entry(&stones));
+            if old == new {
+                continue;
+            }
+            let position = Position::FiveInARow(stones.position());
+            let Some(new) = new else {
+                edit.remove(&position)?;
+                continue;
+            };
+            edit.update(Key::of(&position), |entry| {
+                // What monoku has proven stays.
+                if new.own != old.and_then(|old| old.own) && !entry.own.is_some_and(|own| own.is_proven()) {
+                    (entry.own, entry.best) = (new.own, None);
+                }
+                (entry.label, entry.comment) = (new.label, new.comment);
+            })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,14 @@
+//! The position database of Yixin and Rapfi, whole in memory.
+//!
+//! It keeps every record as the file has it, also those that a book has no place for, so that saving loses nothing.
+
+mod convert;
+mod database;
+mod file;
+mod record;
+mod stones;
+
+pub use database::Database;
+pub use file::recognises;
+pub use record::{Bound, DbRecord, LONGEST_TEXT, LOST, UNDECIDED, WON};
+pub use stones::Stones;

@@ -1,0 +1,93 @@
+//! `monoku book games`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::shelf::ReadOption;
+use crate::book::{GameFilter, Key};
+use crate::cli::batch::{parse_position, rejoined};
+use crate::cli::error::UsageError;
+use crate::cli::options::GameOptions;
+use crate::cli::output::{Output, is_read_from};
+use crate::cli::stderr;
+use crate::record::{Format, Record, Writer};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    book: ReadOption,
+    /// The position that they reach, by any move order and in any orientation [default: all games]
+    #[arg(value_name = "POSITION", num_args = 0..=2)]
+    position: Vec<String>,
+    #[command(flatten)]
+    game: GameOptions,
+    /// Only games in which a player's name contains this, in any case
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Only games of this year, or these
+    #[arg(long, value_name = "YEAR[-YEAR]", value_parser = parse_years)]
+    year: Option<RangeInclusive<u32>>,
+    /// The format to write [default: by the extension of --out, otherwise a line for each game]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Option<Format>,
+    /// The same as --to json
+    #[arg(long, conflicts_with = "to")]
+    json: bool,
+    /// Write to this file [default: stdout]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+fn parse_years(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.parse(), last.parse()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        _ => Err("expected a year, or a range such as 2020-2024"),
+    }
+}
+
+fn summary(record: &Record) -> String {
+    let [black, white] = &record.tags.players;
+    let moves: Vec<String> = record.moves().iter().map(ToString::to_string).collect();
+    let cells =
+        [&record.tags.date, black, white, &record.result_text(), &record.tags.event, &moves.join(" ")];
+    cells.map(|cell| cell.replace(char::is_control, " ")).join("\t") + "\n"
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let book = args.book.open(Some(crate::game::Game::Othello))?;
+    let implied = book.only_game().with_context(|| args.book.context())?;
+    let key = match &rejoined(&args.position)[..] {
+        [] => None,
+        [text] => Some(Key::of(&parse_position(&args.game, implied, text).context("position")?)),
+        _ => return Err(UsageError("give one position, in quotes if it has spaces".into()).into()),
+    };
+    if args.book.path().zip(args.out.as_deref()).is_some_and(|(book, out)| is_read_from(book, out)) {
+        return Err(UsageError("--out is the book itself".into()).into());
+    }
+    let format =
+        args.to.or(args.json.then_some(Format::Json)).or(args.out.as_deref().and_then(Format::of_path));
+    let mut writer = format.map(Writer::new);
+    let mut output = Output::new(args.out.as_deref())?;
+    let filter = GameFilter { player: args.player.clone(), years: args.year.clone() };
+    let mut exit_code = ExitCode::SUCCESS;
+    book.each_game(key.as_ref(), &filter, |record| {
+        match writer.as_mut().map(|writer| writer.add(&record)) {
+            None => output.write(summary(&record)),
+            Some(Ok(bytes)) => output.write(bytes),
+            Some(Err(cause)) => {
+                stderr::complain(cause);
+                exit_code = ExitCode::FAILURE;
+                Ok(())
+            }
+        }
+    })?;
+    if let Some(writer) = writer {
+        writer.warnings().iter().for_each(stderr::warn);
+        output.write(writer.finish())?;
+    }
+    output.finish_reading(&[], false, exit_code)
+}

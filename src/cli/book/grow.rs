@@ -1,0 +1,105 @@
+//! `monoku book grow`.
+
+use std::convert::Infallible;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::shelf::{cannot_use, open_for_writing, progress_bar};
+use crate::base::Shard;
+use crate::cli::error::UsageError;
+use crate::cli::interrupt::Interrupt;
+use crate::cli::options::{EngineOptions, LimitOptions, all_cores, up_to};
+use crate::cli::records::{Records, complain_on_stderr};
+use crate::engine::BookChoice;
+use crate::growth::{Growth, Plan};
+use crate::record::Record;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+
+#[derive(clap::Args)]
+#[command(mut_arg("book", |book| book.required(true).help("The book's file. It is made if there is none")))]
+#[command(mut_arg("inputs", |inputs| inputs.value_name("POSITION").help("Positions to grow from, or games: all the positions of a finished one, and the last of any other")))]
+pub struct Args {
+    #[command(flatten)]
+    records: Records,
+    /// Make so many more searches
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = up_to(usize::MAX))]
+    positions: usize,
+    /// For each of the first plies, so many moves are followed whatever they lose, such as 12,10
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = up_to(500))]
+    moves: Vec<usize>,
+    /// The loss that a line may have for each ply that it is shorter; more gives a wider book [default: 1 disc, or 25 points]
+    #[arg(long, value_name = "LOSS", value_parser = parse_width)]
+    width: Option<f64>,
+    /// Grow only this part of the tree, such as 2/8; `book add` merges the parts
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    limits: LimitOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+fn parse_width(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|width| (0.01..=1e4).contains(width))
+        .ok_or("expected a number from 0.01 to 10000")
+}
+
+/// The lines to grow from: the start, if there are none and the game is named.
+fn read_lines(records: &Records) -> Result<(Vec<Record>, ExitCode)> {
+    if let Some(variant) = records.game.variant(None)?.filter(|_| records.is_unspecified()) {
+        return Ok((vec![Record::new(variant.start(), std::iter::empty())], ExitCode::SUCCESS));
+    }
+    let mut lines = Vec::new();
+    let exit_code = records.each(complain_on_stderr, |record| {
+        lines.extend(record.variations());
+        Ok(Ok::<(), Infallible>(()))
+    })?;
+    Ok((lines, exit_code))
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let Some(BookChoice::File(path)) = &args.engine.book else {
+        return Err(UsageError("--book must name a file here".into()).into());
+    };
+    let knowledge = args.engine.weights()?;
+    let (lines, exit_code) = read_lines(&args.records)?;
+    if lines.is_empty() {
+        return Ok(exit_code);
+    }
+    let book = open_for_writing(path)?;
+    let mut roots = Vec::new();
+    let mut edit = book.edit().with_context(|| cannot_use(path))?;
+    for line in &lines {
+        let last = edit.add_path(&line.start, &line.moves()).with_context(|| cannot_use(path))?;
+        roots.extend(if line.ending().is_some() { line.positions() } else { vec![last] });
+    }
+    edit.commit().with_context(|| cannot_use(path))?;
+
+    let interrupt = Interrupt::catch()?;
+    let bar = progress_bar(Some(args.positions as u64), "searches")?;
+    let growth = Growth {
+        book: &book,
+        plan: Plan {
+            roots,
+            breadths: args.moves.clone(),
+            width: args.width,
+            shard: args.shard.unwrap_or(Shard::WHOLE),
+        },
+        limits: args.limits.limits().or_time(DEFAULT_TIME),
+        stop: interrupt.stop_signal(),
+        advance: &|| bar.inc(1),
+    };
+    let searches = growth
+        .run(args.positions, args.engine.settings(all_cores()), &knowledge)
+        .with_context(|| cannot_use(path))?;
+    bar.finish_and_clear();
+    let (entries, _) = book.size()?;
+    writeln!(io::stdout(), "{searches} searches; the book has {entries} positions")?;
+    Ok(interrupt.exit_code(exit_code))
+}

@@ -1,0 +1,9 @@
+//! Yixin-Board's database commands, on a `.db` file or on a book.
+
+mod command;
+mod files;
+mod session;
+mod store;
+
+pub use command::{DatabaseCommand, FileCommand};
+pub use session::DatabaseSession;
