@@ -55,7 +55,7 @@ impl Archive {
     /// For a format whose earlier versions differ.
     pub fn unpack_with_version(&self, mut source: impl BufRead) -> Result<(u32, Vec<u8>), ArchiveError> {
         let version = self.read_header(&mut source)?;
-        let mut body = Vec::with_capacity(self.longest + 1);
+        let mut body = Vec::with_capacity(self.longest.min(8 << 20) + 1);
         let read = GzDecoder::new(&mut source).take(self.longest as u64 + 1).read_to_end(&mut body);
         let damage = match read {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => "it is cut short".into(),

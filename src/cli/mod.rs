@@ -8,6 +8,7 @@ mod check;
 mod convert;
 mod error;
 mod forbid;
+mod full;
 mod interrupt;
 mod opening;
 mod options;

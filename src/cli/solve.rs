@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::batch::Batch;
 use super::check::Expected;
 use super::error::UsageError;
+use super::full::{self, FullOptions};
 use super::interrupt::{Interrupt, lock};
 use super::options::{EngineOptions, LimitOptions};
 use super::watch::WatchOptions;
@@ -27,6 +28,8 @@ enum Mode {
     Vcf,
     /// A win by fours, threes, and quiet moves that threaten a VCF
     Vct,
+    /// A win by any moves
+    Full,
 }
 
 #[derive(clap::Args)]
@@ -53,7 +56,7 @@ struct ProverOptions {
     /// Count a move as a threat only if its VCF has at most so many fours [default: any]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     threat_depth: Option<u32>,
-    /// Write the proof tree of each win to this SGF file
+    /// Write the proof of each win to this file: an SGF tree, or with --mode full a compact one unless it ends in .sgf or .lib
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
 }
@@ -96,8 +99,10 @@ pub struct Args {
     solver: SolverOptions,
     #[command(flatten)]
     prover: Option<ProverOptions>,
-    /// Check the proof trees in an SGF file by the plain rules; - is stdin
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["ProverOptions", "positions", "file", "all", "SolverOptions"])]
+    #[command(flatten)]
+    full: FullOptions,
+    /// Check the proofs in a file by the plain rules; - is stdin
+    #[arg(long, help_heading = "Five in a row", value_name = "FILE", conflicts_with_all = ["ProverOptions", "positions", "file", "all", "SolverOptions"])]
     verify: Option<PathBuf>,
 }
 
@@ -196,6 +201,28 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
     if let Some(mismatch) = args.batch.game.game.and_then(|game| args.mismatch(game)) {
         return Err(UsageError(mismatch.into()).into());
+    }
+    if let Some(options) = args.prover.as_ref().filter(|options| options.mode == Some(Mode::Full)) {
+        let ProverOptions { shortest, within, first, defend, threat_depth, proof, .. } = options;
+        let limits = args.limits.limits();
+        if *shortest
+            || *defend
+            || args.all
+            || first.is_some()
+            || within.or(*threat_depth).or(limits.depth).is_some()
+        {
+            return Err(UsageError("--mode full asks only who wins, within --time or --nodes".into()).into());
+        }
+        return full::run(
+            &args.full,
+            &args.batch,
+            proof.as_deref(),
+            limits,
+            args.engine.engine_on_all_cores()?,
+        );
+    }
+    if args.full.is_given() {
+        return Err(UsageError("--attacker, --state and --shard are for --mode full".into()).into());
     }
     let question = args.question()?;
     let mut engine = args.engine.engine_on_all_cores()?;

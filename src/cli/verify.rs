@@ -11,7 +11,8 @@ use super::batch::open;
 use crate::base::Color;
 use crate::game::Game;
 use crate::record::{RecordError, sgf};
-use crate::renju::{self, ProofTree};
+use crate::renju::{self, FullProof, Position, ProofTree};
+use crate::search::StopSignal;
 
 const LONGEST_FILE_MEGABYTES: u64 = 256;
 
@@ -22,18 +23,42 @@ pub fn run(path: &Path, game: Game, as_json: bool) -> Result<ExitCode> {
         .and_then(|file| file.take(longest + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {name}"))?;
     ensure!(bytes.len() as u64 <= longest, "{name} is longer than {LONGEST_FILE_MEGABYTES} MB");
+    if renju::is_proof_file(&bytes) {
+        let proofs = renju::read_proofs(&bytes[..]).with_context(|| format!("cannot read {name}"))?;
+        return report(proofs.iter().map(check_full_proof), as_json);
+    }
     // Only comments can hold anything but ASCII.
     let text = String::from_utf8_lossy(&bytes);
     let mut trees = sgf::proof::read(&text, game).peekable();
     ensure!(trees.peek().is_some(), "{name} holds no SGF tree");
+    report(trees.map(winning_moves), as_json)
+}
 
+/// What a valid proof shows.
+struct Shown {
+    winner: Color,
+    /// The first moves that win. None if the loser is to move.
+    moves: Vec<String>,
+    /// For a file in which nobody can see it.
+    position: Option<Position>,
+}
+
+fn report(results: impl Iterator<Item = Result<Shown>>, as_json: bool) -> Result<ExitCode> {
     let mut exit_code = ExitCode::SUCCESS;
-    for (number, tree) in (1..).zip(trees) {
-        let (text, json) = match winning_moves(tree) {
-            Ok((winner, moves)) => (
-                format!("valid  {winner} wins: {}", moves.join(" ")),
-                json!({"valid": true, "winner": winner, "moves": moves}),
-            ),
+    for (number, result) in (1..).zip(results) {
+        let (text, json) = match result {
+            Ok(Shown { winner, moves, position }) => {
+                let how = if moves.is_empty() { "against any move".into() } else { moves.join(" ") };
+                let mut text = format!("valid  {winner} wins: {how}");
+                let mut json = json!({"valid": true, "winner": winner, "moves": moves});
+                if let Some(position) = position {
+                    let (game, size) = (Game::FiveInARow(position.rule()).name(), position.size());
+                    text += &format!("  ({game} {size}x{size}; {position})");
+                    (json["game"], json["size"]) = (game.into(), size.into());
+                    json["position"] = position.to_string().into();
+                }
+                (text, json)
+            }
             Err(cause) => {
                 exit_code = ExitCode::FAILURE;
                 let error = format!("proof {number}, {cause}");
@@ -45,10 +70,17 @@ pub fn run(path: &Path, game: Game, as_json: bool) -> Result<ExitCode> {
     Ok(exit_code)
 }
 
-/// Who wins, and by which first moves, if the tree proves it.
-fn winning_moves(tree: Result<ProofTree, RecordError>) -> Result<(Color, Vec<String>)> {
+fn check_full_proof(proof: &FullProof) -> Result<Shown> {
+    renju::check(proof, &StopSignal::default())?;
+    let first =
+        renju::longest_line(proof).into_iter().next().filter(|_| proof.position.turn() == proof.attacker);
+    let moves = first.iter().map(ToString::to_string).collect();
+    Ok(Shown { winner: proof.attacker, moves, position: Some(proof.position.clone()) })
+}
+
+fn winning_moves(tree: Result<ProofTree, RecordError>) -> Result<Shown> {
     let tree = tree?;
     renju::verify(&tree)?;
     let moves = tree.attacks.iter().map(|step| step.mv.to_string()).collect();
-    Ok((tree.position.turn(), moves))
+    Ok(Shown { winner: tree.position.turn(), moves, position: None })
 }

@@ -30,7 +30,7 @@ impl From<io::Error> for ResourceError {
 
 /// Whose entries the tables hold. No search may read another's.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum TableOwner {
+pub(super) enum TableOwner {
     Search(Variant),
     Prover(Variant),
     /// One move below full strength. Entries left by any other search would raise the level.
@@ -39,8 +39,8 @@ enum TableOwner {
 
 /// Threads and tables are made at the first search, so a new engine costs nothing.
 pub struct Engine {
-    settings: Settings,
-    knowledge: Knowledge,
+    pub(super) settings: Settings,
+    pub(super) knowledge: Knowledge,
     pub(super) shelf: Shelf,
     workspace: Option<Workspace>,
     /// None while there are no tables.
@@ -176,7 +176,7 @@ impl Engine {
     }
 
     /// Runs `search` on the threads, with tables that hold none but `owner`'s entries.
-    fn run<R: Send>(
+    pub(super) fn run<R: Send>(
         &mut self,
         owner: TableOwner,
         limits: Limits,

@@ -2,6 +2,7 @@
 
 mod book;
 mod core;
+mod full;
 mod knowledge;
 mod level;
 mod opening;

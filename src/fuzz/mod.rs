@@ -13,7 +13,9 @@ pub use files::{matches, records, weights};
 
 use std::io::Cursor;
 
-use crate::base::{plain, split_word};
+use flate2::Compression;
+
+use crate::base::{Archive, plain, split_word};
 use crate::cpu::Backend;
 use crate::engine::{Engine, Goal, Knowledge, Level, Query, Settings, Skill};
 use crate::game::{Game, Position, Variant};
@@ -108,8 +110,14 @@ pub fn positions(data: &[u8]) -> usize {
     1
 }
 
-/// Proof files.
+/// Proof files. No mutation gets past a checksum, so bytes that are no SGF are wrapped in a valid one.
 pub fn proofs(data: &[u8]) -> usize {
+    if data.first().is_some_and(|&first| first < 3) {
+        let wrapping = Archive { kind: "proof", version: 2, longest: 0, compression: Compression::none() };
+        let proofs = renju::read_proofs(&wrapping.pack(data)[..]).unwrap_or_default();
+        let sound = proofs.iter().filter(|proof| renju::check(proof, &StopSignal::default()).is_ok());
+        return sound.filter(|proof| renju::steps(proof, usize::MAX).is_some()).count();
+    }
     let text = String::from_utf8_lossy(data);
     record::sgf::proof::read(&text, Game::RENJU).flatten().filter(|tree| renju::verify(tree).is_ok()).count()
 }

@@ -105,6 +105,16 @@ impl Control {
         Control { limits, signal, started: Instant::now(), nodes, halted }
     }
 
+    /// For a search of so many `nodes` inside this one. It ends at the same stop and deadline.
+    pub fn within(&self, nodes: u64) -> Control {
+        let left = self.limits.time.map(|time| Budget::fixed(time.deadline.saturating_sub(self.elapsed())));
+        Control::new(Limits { time: left, nodes: Some(nodes), ..Limits::default() }, self.signal.clone())
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }

@@ -49,6 +49,11 @@ impl<'a> Shared<'a> {
         Shared { control, ..self }
     }
 
+    /// For a search that the calling thread makes alone, beside others in the same table.
+    pub fn for_this_thread(self) -> Shared<'a> {
+        Shared { scratch: std::slice::from_ref(self.scratch()), ..self }
+    }
+
     /// The calling thread's private table, which no other thread may be given.
     pub fn scratch(self) -> &'a Storage {
         match self.scratch {

@@ -71,3 +71,44 @@ fn a_move_that_is_illegal_in_one_position_fails_only_that_one() {
     assert!(finished.code == Some(1) && answers[0]["error"].as_str().unwrap().contains("h8"));
     assert_eq!((&answers[1]["result"], &answers[1]["plies_to_five"]), (&json!("win"), &json!(3)));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn shards_of_a_full_proof_join_and_a_torn_journal_loses_only_its_end() {
+    let folder = crate::folder::Folder::new();
+    let solve = |options: &str| {
+        let finished = folder
+            .run(&format!("monoku solve --mode full --json --threads 1 --state s {options} 'h8 h9 i9 a1'"));
+        assert_eq!((finished.code, finished.stderr.as_str()), (Some(0), ""));
+        finished.objects().remove(0)
+    };
+    let first = solve("--shard 1/2");
+    assert_eq!(first["result"], "unknown");
+    folder.run("truncate -s -3 s/*");
+    solve("--shard 2/2");
+    assert_eq!(solve("--proof a.proof")["result"], "win");
+    assert!(folder.run("monoku solve --verify a.proof").stdout.starts_with("valid  black wins"));
+
+    let again = solve("--proof a.lib");
+    assert_eq!((&again["result"], &again["nodes"]), (&"win".into(), &0.into()));
+    assert_eq!(folder.run("monoku convert --until 4 --to moves a.lib").stdout, "h8 h9 i9 a1\n");
+}
+
+#[test]
+fn the_attacker_need_not_be_the_side_to_move() {
+    let position = "black: f8 g8 h8 h9 h10; white: a1 a15 o1 o15; turn: white";
+    let result = |side| {
+        let options =
+            ["solve", "--json", "--mode", "full", "--nodes", "2000000", "--attacker", side, position];
+        run(&options, "").objects().remove(0)["result"].clone()
+    };
+    assert_eq!([result("black"), result("white")], ["win", "none"]);
+}
+
+#[test]
+fn a_version_2_proof_verifies_unless_it_is_cut_short() {
+    let proof = include_bytes!("../data/version-2.proof");
+    assert!(run(&["solve", "--verify", "-"], proof).stdout.starts_with("valid  black wins"));
+    let cut = run(&["solve", "--verify", "-"], &proof[..proof.len() - 9]);
+    assert!(cut.code == Some(1) && cut.stderr.contains("damaged"));
+}

@@ -3,6 +3,8 @@
 #[cfg(test)]
 mod testing;
 
+use std::cell::Cell;
+
 use arrayvec::ArrayVec;
 
 use super::foul::Foul;
@@ -11,23 +13,62 @@ use super::rule::Rule;
 use crate::base::Color::{self, Black};
 use crate::base::Point;
 
-const LINES: [(i8, i8); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
+pub const LINES: [(i8, i8); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 
+/// A set of points, a word to a row.
+#[derive(Clone, Copy, Default)]
+pub struct Points([u32; 22]);
+
+impl Points {
+    pub fn contains(&self, point: Point) -> bool {
+        self.0[usize::from(point.y)] >> point.x & 1 == 1
+    }
+}
+
+#[derive(Clone)]
 pub struct Model {
     rule: Rule,
     size: u8,
     stones: [[Option<Color>; 22]; 22],
+    /// The colour and the rows of [`Model::watched`].
+    watched: (Color, [Cell<u32>; 22]),
 }
 
 impl Model {
     pub fn of(position: &Position) -> Model {
-        let mut model = Model { rule: position.rule(), size: position.size(), stones: [[None; 22]; 22] };
+        let mut model = Model {
+            rule: position.rule(),
+            size: position.size(),
+            stones: [[None; 22]; 22],
+            watched: (Black, Default::default()),
+        };
         Point::all(model.size).for_each(|point| model.set(point, position.stone(point)));
         model
     }
 
     fn get(&self, point: Point) -> Option<Color> {
         self.stones[usize::from(point.y)][usize::from(point.x)]
+    }
+
+    /// Begins [`Model::watched`] anew.
+    pub fn watch_for(&mut self, color: Color) {
+        self.watched = (color, Default::default());
+    }
+
+    /// The points at which a stone of the watched colour would have changed what the rules have read since.
+    pub fn watched(&self) -> Points {
+        Points(self.watched.1.each_ref().map(Cell::get))
+    }
+
+    /// The rules read the board only through this and [`Model::has`].
+    pub fn is_empty(&self, point: Point) -> bool {
+        let is_empty = self.get(point).is_none();
+        self.watched.1[usize::from(point.y)].update(|row| row | u32::from(is_empty) << point.x);
+        is_empty
+    }
+
+    fn has(&self, point: Point, color: Color) -> bool {
+        if color == self.watched.0 && self.is_empty(point) { false } else { self.get(point) == Some(color) }
     }
 
     pub fn set(&mut self, point: Point, stone: Option<Color>) {
@@ -52,7 +93,7 @@ impl Model {
             let step =
                 |from: Point| Point::new(from.x.wrapping_add_signed(dx), from.y.wrapping_add_signed(dy));
             let mut next = step(point);
-            while next.fits(self.size) && self.get(next) == Some(color) {
+            while next.fits(self.size) && self.has(next, color) {
                 (length, next) = (length + 1, step(next));
             }
             ends.extend(next.fits(self.size).then_some(next));
@@ -63,19 +104,19 @@ impl Model {
     pub fn five(&self, point: Point, color: Color) -> bool {
         LINES.into_iter().any(|line| {
             let (length, ends) = self.run(point, line, color);
-            let open = ends.len() < 2 || ends.iter().any(|&end| self.get(end).is_none());
+            let open = || ends.len() < 2 || ends.iter().any(|&end| self.is_empty(end));
             match self.rule {
                 Rule::Freestyle => length >= 5,
                 Rule::Standard => length == 5,
                 Rule::Renju => length == 5 || length > 5 && color != Black,
-                Rule::Caro => length > 5 || length == 5 && open,
-                Rule::CaroExact => length == 5 && open,
+                Rule::Caro => length > 5 || length == 5 && open(),
+                Rule::CaroExact => length == 5 && open(),
             }
         })
     }
 
     fn empty_ends(&self, point: Point, line: (i8, i8)) -> ArrayVec<Point, 2> {
-        self.run(point, line, Black).1.into_iter().filter(|&end| self.get(end).is_none()).collect()
+        self.run(point, line, Black).1.into_iter().filter(|&end| self.is_empty(end)).collect()
     }
 
     /// Black's fours through the stone at `point` on one line, and whether they are one straight four.
@@ -110,7 +151,8 @@ impl Model {
                 let ends = model.empty_ends(point, line);
                 ends.into_iter().any(|next| model.with(next, Black, |model| model.fours(point, line).1))
             };
-            let lines: Vec<_> = LINES.into_iter().filter(|&line| could_be_three(model, line)).collect();
+            let lines: ArrayVec<_, 4> =
+                LINES.into_iter().filter(|&line| could_be_three(model, line)).collect();
             let double = lines.len() > 1
                 && lines.into_iter().filter(|&line| model.real_three(point, line)).count() > 1;
             double.then_some(Foul::DoubleThree)

@@ -3,7 +3,7 @@
 //! Stones only ever come, so there are no cycles. All progress is in the table: a search can be run in
 //! slices, and by several threads at once, each shunning the nodes that another is in.
 
-use super::claim::Claim;
+use super::claim::{Claim, Threats};
 use super::prover::{Child, Prover};
 use super::table::{HUGE, NodeState};
 use super::vcf::Start;
@@ -103,6 +103,23 @@ impl Prover<'_> {
             NodeState::Failed { .. } => Verdict::None,
             NodeState::Open { .. } => Verdict::Unknown,
         })
+    }
+
+    /// The mover's first move in a win by likely threats, if one is found within so many `nodes`.
+    pub fn winning_move(&mut self, nodes: u64) -> Option<Cell> {
+        let claim =
+            Claim { first: None, attacker: self.board.turn(), threats: Threats::QUICK, horizon: None };
+        match self.within(claim, |prover| prover.slice(nodes)) {
+            Ok(NodeState::Won { best, .. }) => Some(best),
+            _ => None,
+        }
+    }
+
+    /// Whether the other side is found to win by likely threats, whatever the mover does.
+    pub fn mover_loses(&mut self, nodes: u64) -> bool {
+        let claim =
+            Claim { first: None, attacker: !self.board.turn(), threats: Threats::QUICK, horizon: None };
+        matches!(self.advance(claim, nodes), Ok(Verdict::Win(_)))
     }
 
     /// The plies and line of the mover's shortest VCF, as far as so many `nodes` a search can tell. Being the

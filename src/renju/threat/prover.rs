@@ -61,6 +61,19 @@ impl<'a> Prover<'a> {
         }
     }
 
+    /// Goes on to another fresh board, with what it has learnt of good attacks.
+    pub fn set_up(&mut self, board: Board) {
+        self.board = board;
+    }
+
+    pub fn play(&mut self, cell: Cell) {
+        self.board.play(cell);
+    }
+
+    pub fn undo(&mut self) {
+        self.board.undo();
+    }
+
     /// Does `work` on the board from which `claim` is to be proven.
     pub(super) fn within<T>(&mut self, claim: Claim, work: impl FnOnce(&mut Self) -> T) -> T {
         self.claim = claim;

@@ -1,0 +1,37 @@
+//! Proving a win that may need quiet moves.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::book::Shelf;
+use super::core::{Engine, ResourceError, TableOwner};
+use crate::game::{Position, Variant};
+use crate::renju::{self, FullError, FullQuestion, FullSolution, Status};
+use crate::search::{Limits, StopSignal};
+
+impl Engine {
+    /// The book's moves are tried first, and trusted no more than any other.
+    pub fn solve_fully(
+        &mut self,
+        position: &renju::Position,
+        question: &FullQuestion,
+        limits: Limits,
+        stop: &StopSignal,
+        progress: &(dyn Fn(Status) + Sync),
+    ) -> Result<Result<FullSolution, FullError>, ResourceError> {
+        let (knowledge, backend) = (self.knowledge.clone(), self.settings.backend);
+        let shelf = Mutex::new(Shelf::new(knowledge.book.clone()));
+        let adviser = |position: &renju::Position| {
+            let node = shelf
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .node(&Position::FiveInARow(position.clone()))?;
+            let (best, verdict) = node.trusted().next()?;
+            Some((best.mv.point()?, verdict.evaluation(node.game())))
+        };
+        let owner = TableOwner::Search(Variant::of_five_in_a_row(position));
+        self.run(owner, limits, stop, |shared| {
+            let player = renju::Player { evaluator: knowledge.renju(), backend };
+            renju::solve_fully(shared, player, position, question, (&adviser, progress), stop)
+        })
+    }
+}

@@ -1,0 +1,322 @@
+//! The positions of a search, what is known of each, and which to work on next. Nothing is forgotten.
+//!
+//! The attacker follows the move whose proof looks cheapest, and the defender the reply that looks dearest, so
+//! that a poor attack is dropped before its easy replies are spent on.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::job::{Attacks, Cost, Finding, Job, Key, Task};
+use super::strategies::Strategies;
+use crate::base::{Color, Move, Point, Shard, tunable};
+use crate::renju::proof::{Answers, Strategy};
+
+tunable! {
+    /// So many of the likeliest replies get a first look before any gets a second.
+    FIRST_REPLIES = 4, 2;
+    /// If even a pass holds out, so many other replies are likely to.
+    PASS_FACTOR = 60, 20;
+    /// A thread that finds the best attack taken tries another only up to this percentage of its cost.
+    SPARE_PERCENT = 200, 50;
+    /// The percentage of an attack's cost that counts once work on it has begun.
+    BEGUN_PERCENT = 50, 20;
+    MOST_HINTS = 3, 1;
+}
+const DEAREST: Cost = 1e30;
+
+struct Attack {
+    attacks: Attacks,
+    is_busy: bool,
+    cost: Cost,
+}
+
+struct Defence {
+    /// Each with its cost until it has had a first look.
+    replies: Vec<(Move, Cost)>,
+    threat: Option<Strategy>,
+    cost: Cost,
+}
+
+enum Node {
+    /// It is getting its first look.
+    Busy,
+    Attack(Box<Attack>),
+    Defence(Box<Defence>),
+    Won(Strategy),
+    Answered(Arc<Answers>),
+    Lost,
+}
+
+pub struct Graph<'a> {
+    nodes: HashMap<Key, Node>,
+    attacker: Color,
+    /// Otherwise a pass is no reply, and is tried only for the strategy that it gives.
+    may_pass: bool,
+    shard: Shard,
+    strategies: &'a Strategies,
+    /// The wins that no journal has heard of yet.
+    pub news: Vec<(Key, Strategy)>,
+    pub wins: u64,
+    /// Whether a cost or a result has changed since it was last cleared.
+    pub is_changed: bool,
+}
+
+/// One search for a job.
+#[derive(Default)]
+struct Descent {
+    line: Vec<Move>,
+    seen: HashSet<Key>,
+    /// The shards have parted above.
+    is_shared_out: bool,
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(attacker: Color, may_pass: bool, shard: Shard, strategies: &'a Strategies) -> Graph<'a> {
+        let (nodes, news) = (HashMap::new(), Vec::new());
+        Graph { nodes, attacker, may_pass, shard, strategies, news, wins: 0, is_changed: false }
+    }
+
+    /// None while it is open. If the defender is to move, the strategy's attack means nothing.
+    pub fn result(&self, key: Key) -> Option<Option<Strategy>> {
+        match self.nodes.get(&key)? {
+            Node::Won(strategy) => Some(Some(strategy.clone())),
+            Node::Answered(answers) => Some(Some(Strategy::Attack(Point::new(0, 0), answers.clone()))),
+            Node::Lost => Some(None),
+            _ => None,
+        }
+    }
+
+    /// None before its first look.
+    pub fn cost(&self, key: Key) -> Option<Cost> {
+        match self.nodes.get(&key)? {
+            Node::Busy => None,
+            Node::Attack(attack) => Some(attack.cost),
+            Node::Defence(defence) => Some(defence.cost),
+            Node::Won(_) | Node::Answered(_) => Some(0.0),
+            Node::Lost => Some(Cost::INFINITY),
+        }
+    }
+
+    pub fn record(&mut self, key: Key, finding: Finding) {
+        if self.result(key).is_some() {
+            return;
+        }
+        self.is_changed = true;
+        let node = match finding {
+            Finding::Won(strategy) => {
+                self.wins += 1;
+                self.news.push((key, strategy.clone()));
+                Node::Won(strategy)
+            }
+            Finding::Answered(answers) => Node::Answered(answers),
+            Finding::Lost => Node::Lost,
+            Finding::Replies(replies, threat) => {
+                Node::Defence(Box::new(Defence { replies, threat, cost: 0.0 }))
+            }
+            Finding::Attacks(mut attacks) => {
+                if let Some(Node::Attack(known)) = self.nodes.remove(&key) {
+                    attacks
+                        .moves
+                        .retain(|(point, _)| known.attacks.moves.iter().all(|(other, _)| other != point));
+                    attacks.moves.splice(..0, known.attacks.moves);
+                    attacks.next_cost = attacks.next_cost.max(known.attacks.next_cost);
+                }
+                Node::Attack(Box::new(Attack { attacks, is_busy: false, cost: 0.0 }))
+            }
+        };
+        self.nodes.insert(key, node);
+        self.refresh(key);
+    }
+
+    /// Works out a position's cost, or its result, from those after it.
+    pub fn refresh(&mut self, key: Key) {
+        let weighed = match self.nodes.get(&key) {
+            Some(Node::Attack(attack)) => self.weigh_attack(key, attack),
+            Some(Node::Defence(defence)) => self.weigh_defence(key, defence),
+            _ => return,
+        };
+        let known = match self.nodes.get_mut(&key) {
+            Some(Node::Attack(attack)) => &mut attack.cost,
+            Some(Node::Defence(defence)) => &mut defence.cost,
+            _ => return,
+        };
+        match weighed {
+            Ok(cost) => self.is_changed |= std::mem::replace(known, cost) != cost,
+            Err(result) => self.record(key, result),
+        }
+    }
+
+    /// Its cost, or else its result.
+    fn weigh_attack(&self, key: Key, attack: &Attack) -> Result<Cost, Finding> {
+        let mut least = attack.attacks.next_cost;
+        for &(point, guess) in &attack.attacks.moves {
+            let child = key.after(Move::Place(point), self.attacker);
+            if let Some(Node::Answered(answers)) = self.nodes.get(&child) {
+                return Err(Finding::Won(Strategy::Attack(point, answers.clone())));
+            }
+            least = least.min(self.cost(child).unwrap_or(guess));
+        }
+        if least.is_finite() { Ok(least) } else { Err(Finding::Lost) }
+    }
+
+    fn weigh_defence(&self, key: Key, defence: &Defence) -> Result<Cost, Finding> {
+        let (mut sum, mut is_open) = (0.0, false);
+        for &(mv, guess) in &defence.replies {
+            sum += match self.nodes.get(&key.after(mv, !self.attacker)) {
+                Some(Node::Won(_)) => continue,
+                Some(Node::Lost) if mv == Move::Pass && !self.may_pass => continue,
+                Some(Node::Lost) => return Err(Finding::Lost),
+                Some(Node::Attack(attack)) if mv == Move::Pass => attack.cost * *PASS_FACTOR as Cost,
+                Some(Node::Attack(attack)) => attack.cost,
+                _ => guess,
+            };
+            is_open = true;
+        }
+        if is_open {
+            return Ok(sum.min(DEAREST));
+        }
+        let won = |mv: Move| self.strategy_at(key.after(mv, !self.attacker)).cloned();
+        let listed = defence.replies.iter().filter_map(|&(mv, _)| Some((mv.point()?, won(mv)?))).collect();
+        let otherwise = defence.threat.clone().or_else(|| won(Move::Pass)).unwrap_or_default();
+        Err(Finding::Answered(self.strategies.answers(listed, otherwise)))
+    }
+
+    fn strategy_at(&self, key: Key) -> Option<&Strategy> {
+        if let Node::Won(strategy) = self.nodes.get(&key)? { Some(strategy) } else { None }
+    }
+
+    /// The most useful job that nobody is doing.
+    pub fn next_job(&mut self, root: Key, is_attackers_turn: bool) -> Option<Job> {
+        let first_task = if is_attackers_turn {
+            Task::Attack { hints: Vec::new(), tried: Vec::new() }
+        } else {
+            Task::Defend { cost: 1.0 }
+        };
+        self.descend(root, |_| first_task, &mut Descent::default())
+    }
+
+    fn descend(
+        &mut self,
+        key: Key,
+        first_task: impl FnOnce(&Self) -> Task,
+        descent: &mut Descent,
+    ) -> Option<Job> {
+        if !descent.seen.insert(key) {
+            return None;
+        }
+        // Another move order may have changed what lies below.
+        self.refresh(key);
+        let job = match self.nodes.get(&key) {
+            None => {
+                let task = first_task(self);
+                self.nodes.insert(key, Node::Busy);
+                return Some(Job { line: descent.line.clone(), key, task });
+            }
+            Some(Node::Attack(_)) => self.descend_attack(key, descent),
+            Some(Node::Defence(_)) => self.descend_defence(key, descent),
+            Some(_) => return None,
+        };
+        if job.is_none() {
+            self.refresh(key);
+        }
+        job
+    }
+
+    fn descend_attack(&mut self, key: Key, descent: &mut Descent) -> Option<Job> {
+        let Some(Node::Attack(attack)) = self.nodes.get(&key) else { return None };
+        // `None` is the search for one more move.
+        let mut choices: Vec<(Cost, Option<(Point, Cost)>)> = vec![(attack.attacks.next_cost, None)];
+        for &(point, guess) in &attack.attacks.moves {
+            let begun = self.cost(key.after(Move::Place(point), self.attacker));
+            choices.push((
+                begun.map_or(guess, |cost| cost * *BEGUN_PERCENT as Cost / 100.0),
+                Some((point, guess)),
+            ));
+        }
+        choices.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let most = (choices[0].0 * *SPARE_PERCENT as Cost / 100.0).min(Cost::MAX);
+        for (_, choice) in choices.into_iter().take_while(|&(cost, _)| cost <= most) {
+            let job = match choice {
+                Some((point, cost)) => self.descend_by(
+                    key,
+                    Move::Place(point),
+                    self.attacker,
+                    |_| Task::Defend { cost },
+                    descent,
+                ),
+                None => self.widen(key, descent),
+            };
+            if job.is_some() {
+                return job;
+            }
+        }
+        None
+    }
+
+    fn widen(&mut self, key: Key, descent: &Descent) -> Option<Job> {
+        let Some(Node::Attack(attack)) = self.nodes.get_mut(&key) else { return None };
+        let tried = attack.attacks.moves.iter().map(|&(point, _)| point).collect();
+        let job = Job { line: descent.line.clone(), key, task: Task::Attack { hints: Vec::new(), tried } };
+        (!std::mem::replace(&mut attack.is_busy, true)).then_some(job)
+    }
+
+    fn descend_by(
+        &mut self,
+        key: Key,
+        mv: Move,
+        mover: Color,
+        first_task: impl FnOnce(&Self) -> Task,
+        descent: &mut Descent,
+    ) -> Option<Job> {
+        descent.line.push(mv);
+        let job = self.descend(key.after(mv, mover), first_task, descent);
+        descent.line.pop();
+        job
+    }
+
+    fn descend_defence(&mut self, key: Key, descent: &mut Descent) -> Option<Job> {
+        let Some(Node::Defence(defence)) = self.nodes.get(&key) else { return None };
+        // The shards part at the first quiet move. All need the pass.
+        let parts_here = !descent.is_shared_out && defence.replies.len() > 20;
+        let is_ours = |child: Key, mv: Move| {
+            !parts_here || mv == Move::Pass || self.shard.holds(child.0 as u32 as usize)
+        };
+        let (mut first, mut open, mut later) = (Vec::new(), Vec::new(), Vec::new());
+        for (rank, &(mv, _)) in defence.replies.iter().enumerate() {
+            let child = key.after(mv, !self.attacker);
+            match self.nodes.get(&child) {
+                _ if !is_ours(child, mv) => {}
+                None if rank <= *FIRST_REPLIES as usize => first.push(mv),
+                None => later.push(mv),
+                Some(Node::Attack(attack)) => open.push((attack.cost, mv)),
+                Some(_) => {}
+            }
+        }
+        open.sort_by(|one, other| other.0.total_cmp(&one.0));
+
+        descent.is_shared_out |= parts_here;
+        let mut order = first.into_iter().chain(open.into_iter().map(|(_, mv)| mv)).chain(later);
+        let job = order.find_map(|mv| {
+            let task = |graph: &Self| Task::Attack { hints: graph.hints(key, mv), tried: Vec::new() };
+            self.descend_by(key, mv, !self.attacker, task, descent)
+        });
+        descent.is_shared_out &= !parts_here;
+        job
+    }
+
+    /// What has won against a pass, and against the replies nearest to this one.
+    fn hints(&self, key: Key, reply: Move) -> Vec<Strategy> {
+        let (Some(Node::Defence(defence)), Move::Place(point)) = (self.nodes.get(&key), reply) else {
+            return Vec::new();
+        };
+        let distance =
+            |mv: Move| mv.point().map(|other| other.x.abs_diff(point.x) + other.y.abs_diff(point.y));
+        let won =
+            |&(mv, _): &(Move, Cost)| Some((distance(mv), self.strategy_at(key.after(mv, !self.attacker))?));
+        let mut siblings: Vec<_> = defence.replies.iter().filter_map(won).collect();
+        siblings.sort_by_key(|&(distance, _)| distance);
+        let mut seen = HashSet::new();
+        siblings.retain(|(_, strategy)| seen.insert(strategy.identity()));
+        siblings.into_iter().take(*MOST_HINTS as usize).map(|(_, strategy)| strategy.clone()).collect()
+    }
+}

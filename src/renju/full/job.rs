@@ -1,0 +1,73 @@
+//! One piece of work on one position, and what it finds.
+
+use std::sync::Arc;
+
+use crate::base::{Color, Move, Point, scramble};
+use crate::renju::Position;
+use crate::renju::proof::{Answers, Strategy};
+
+/// A guess at the work that a proof still needs, in seconds of one core, roughly.
+pub type Cost = f32;
+
+/// Stands for the stones, the turn, the rule, the size and the attacker. Journals hold it, so it must stay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key(pub u64);
+
+const TURN: u64 = scramble(1);
+
+fn stone(point: Point, color: Color) -> u64 {
+    scramble(u64::from_le_bytes([2, point.x, point.y, color.index() as u8, 0, 0, 0, 0]))
+}
+
+impl Key {
+    pub fn of(position: &Position, attacker: Color) -> Key {
+        let game = u64::from_le_bytes([
+            3,
+            position.rule() as u8,
+            position.size(),
+            attacker.index() as u8,
+            0,
+            0,
+            0,
+            0,
+        ]);
+        let empty = scramble(game) ^ (TURN * position.turn().index() as u64);
+        Key(position.stones().fold(empty, |key, (point, color)| key ^ stone(point, color)))
+    }
+
+    pub fn after(self, mv: Move, mover: Color) -> Key {
+        Key(self.0 ^ TURN ^ mv.point().map_or(0, |point| stone(point, mover)))
+    }
+}
+
+pub struct Job {
+    /// From the root.
+    pub line: Vec<Move>,
+    pub key: Key,
+    pub task: Task,
+}
+
+pub enum Task {
+    /// Win at once, perhaps by one of the `hints`, or else find one more move than those `tried`.
+    Attack { hints: Vec<Strategy>, tried: Vec<Point> },
+    /// List the replies to an attack whose `cost` has been guessed.
+    Defend { cost: Cost },
+}
+
+/// More moves for the attacker.
+#[derive(Clone)]
+pub struct Attacks {
+    pub moves: Vec<(Point, Cost)>,
+    /// Of looking for yet another. Infinite if there is none.
+    pub next_cost: Cost,
+}
+
+pub enum Finding {
+    Won(Strategy),
+    Answered(Arc<Answers>),
+    /// The attacker cannot win.
+    Lost,
+    Attacks(Attacks),
+    /// Those that need an answer, likeliest first, and the fours that answer any other.
+    Replies(Vec<(Move, Cost)>, Option<Strategy>),
+}

@@ -1,0 +1,172 @@
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::*;
+use crate::base::{Color, Move, Outcome, Point, Shard};
+use crate::renju::proof::{Answers, FullProof, Strategy, check, read_proofs, write_proofs};
+use crate::renju::{Player, Position, Rule, Verdict, parse_position};
+use crate::search::{Control, Limits, StopSignal, Workspace};
+
+const RULES: [Rule; 3] = [Rule::Renju, Rule::Standard, Rule::Freestyle];
+
+fn solve(position: &Position, attacker: Color, threads: usize) -> FullSolution {
+    let (stop, question) =
+        (StopSignal::default(), FullQuestion { attacker, state: None, shard: Shard::WHOLE });
+    let control = Control::new(Limits { nodes: Some(200_000_000), ..Limits::default() }, stop.clone());
+    let mut workspace = Workspace::new(threads, 4 << 20).unwrap();
+    workspace
+        .run(&control, |shared| {
+            solve_fully(shared, Player::built_in(), position, &question, (&|_| None, &|_| {}), &stop)
+        })
+        .unwrap()
+}
+
+/// By trying every move.
+fn wins(position: &Position, attacker: Color, known: &mut HashMap<Position, bool>) -> bool {
+    if let Some(outcome) = position.outcome() {
+        return outcome == Outcome::Win(attacker);
+    }
+    if let Some(&known) = known.get(position) {
+        return known;
+    }
+    let mut next =
+        position.legal_moves().into_iter().map(|mv| wins(&position.after(mv).unwrap(), attacker, known));
+    let result = if position.turn() == attacker { next.any(|won| won) } else { next.all(|won| won) };
+    known.insert(position.clone(), result);
+    result
+}
+
+/// Whether a strategy wins against every legal move, with no short cut. `None` is for the defender's turn.
+fn holds(position: &Position, attacker: Color, strategy: &Strategy) -> bool {
+    let is_won = |position: &Position| position.outcome() == Some(Outcome::Win(attacker));
+    if position.outcome().is_some() {
+        return is_won(position);
+    }
+    if position.legal_moves().into_iter().any(|mv| is_won(&position.after(mv).unwrap())) {
+        return true;
+    }
+    let Strategy::Attack(point, answers) = strategy else { return false };
+    let Some(next) = position.after(Move::Place(*point)).ok().filter(|next| next.outcome().is_none()) else {
+        return false;
+    };
+    next.legal_moves().into_iter().all(|mv| {
+        holds(
+            &next.after(mv).unwrap(),
+            attacker,
+            mv.point().map_or(&answers.otherwise, |point| answers.to(point)),
+        )
+    })
+}
+
+/// A small board with few empty points, most of its stones of one colour, and no four.
+fn crowded(rng: &mut fastrand::Rng, empty: usize) -> Position {
+    let (rule, size, strong) = (rng.choice(RULES).unwrap(), rng.u8(6..8), rng.choice(Color::BOTH).unwrap());
+    let mut points: Vec<Point> = Point::all(size).collect();
+    rng.shuffle(&mut points);
+    let mut stones = Vec::new();
+    for &point in &points[empty..] {
+        stones.push((point, strong));
+        let position = Position::from_stones(rule, size, stones.clone(), strong);
+        let has_four = !crate::renju::model::Model::of(&position).five_points(strong).is_empty();
+        if has_four || position.outcome().is_some() || rng.u8(..8) == 0 {
+            stones.last_mut().unwrap().1 = !strong;
+        }
+    }
+    Position::from_stones(rule, size, stones, rng.choice(Color::BOTH).unwrap())
+}
+
+#[test]
+fn verdicts_on_small_boards_are_those_of_trying_every_move() {
+    let (mut rng, mut counts) = (fastrand::Rng::with_seed(1), [0; 2]);
+    for round in 0..150 {
+        let position = crowded(&mut rng, 3 + round % 5);
+        for attacker in Color::BOTH.into_iter().filter(|_| position.outcome().is_none()) {
+            let is_won = wins(&position, attacker, &mut HashMap::new());
+            let verdict = solve(&position, attacker, 1 + round % 2).verdict;
+            assert!(
+                verdict != Verdict::Unknown && verdict.plies().is_some() == is_won,
+                "{:?} {position} {attacker}",
+                position.rule()
+            );
+            counts[usize::from(is_won)] += 1;
+        }
+    }
+    assert!(counts.iter().all(|&count| count >= 10), "{counts:?}");
+}
+
+/// With one reply dropped or one move changed, somewhere along a random line.
+fn damaged(strategy: &Strategy, size: u8, rng: &mut fastrand::Rng) -> Strategy {
+    let Strategy::Attack(point, answers) = strategy else { return Strategy::Five };
+    let (mut point, mut listed, mut otherwise) = (*point, answers.listed.clone(), answers.otherwise.clone());
+    match (rng.u8(..5), rng.usize(..=listed.len())) {
+        (0, _) => point = Point::new(rng.u8(..size), rng.u8(..size)),
+        (1, index) if index < listed.len() => drop(listed.remove(index)),
+        (_, index) if index < listed.len() => listed[index].1 = damaged(&listed[index].1, size, rng),
+        _ => otherwise = damaged(&otherwise, size, rng),
+    }
+    Strategy::Attack(point, Arc::new(Answers::new(listed, otherwise)))
+}
+
+#[test]
+fn the_checker_accepts_no_damaged_proof_that_a_move_refutes() {
+    let (mut rng, mut counts) = (fastrand::Rng::with_seed(2), [0; 2]);
+    while counts[0] < 400 {
+        let position = crowded(&mut rng, 16);
+        let attacker = position.turn();
+        let question = FullQuestion { attacker, state: None, shard: Shard::WHOLE };
+        let control =
+            Control::new(Limits { nodes: Some(20_000), ..Limits::default() }, StopSignal::default());
+        let found = Workspace::new(1, 1 << 20).unwrap().run(&control, |shared| {
+            solve_fully(
+                shared,
+                Player::built_in(),
+                &position,
+                &question,
+                (&|_| None, &|_| {}),
+                &StopSignal::default(),
+            )
+        });
+        let Some(sound) = found.unwrap().proof.filter(|proof| proof.plies() > 3) else { continue };
+        for _ in 0..30 {
+            let mut proof = sound.clone();
+            // One more stone of either colour may make or unmake a foul, or a four.
+            let extra = rng.choice(position.legal_moves()).unwrap().point().filter(|_| rng.bool());
+            let stones =
+                position.stones().chain(extra.map(|point| (point, rng.choice(Color::BOTH).unwrap())));
+            proof.position =
+                Position::from_stones(position.rule(), position.size(), stones.collect(), attacker);
+            if extra.is_none() {
+                proof.strategy = damaged(&proof.strategy, position.size(), &mut rng);
+            }
+            let is_accepted = check(&proof, &StopSignal::default()).is_ok();
+            assert!(!is_accepted || wins_by(&proof), "{:?} {}", position.rule(), proof.position);
+            counts[usize::from(is_accepted)] += 1;
+        }
+    }
+    assert!(counts[1] > 50, "{counts:?}");
+}
+
+/// The checker may find a win sooner than the strategy does, so the strategy is not the only witness.
+fn wins_by(proof: &FullProof) -> bool {
+    holds(&proof.position, proof.attacker, &proof.strategy)
+        || wins(&proof.position, proof.attacker, &mut HashMap::new())
+}
+
+#[test]
+fn a_win_that_needs_a_quiet_move_is_proven_and_its_file_reads_back() {
+    let position = parse_position("h8 h9 i9 a1", Rule::Renju, 15).unwrap();
+    let proof = solve(&position, Color::Black, 2).proof.unwrap();
+    assert!(proof.strategy.widest() > 30);
+    let bytes = write_proofs(std::slice::from_ref(&proof));
+    let [again] = &read_proofs(&bytes[..]).unwrap()[..] else { panic!() };
+    assert!(again.position == position && write_proofs(std::slice::from_ref(again)) == bytes);
+    assert!(read_proofs(&bytes[..bytes.len() - 1]).is_err());
+
+    let end =
+        longest_line(&proof).into_iter().fold(position.clone(), |position, mv| position.after(mv).unwrap());
+    assert!(
+        end.outcome().is_some() || !crate::renju::model::Model::of(&end).five_points(Color::Black).is_empty()
+    );
+    let for_white = FullProof { attacker: Color::White, ..proof };
+    assert!(check(&for_white, &StopSignal::default()).is_err());
+}
