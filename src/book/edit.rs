@@ -170,7 +170,7 @@ impl Edit<'_> {
         };
         for line in lines {
             let Some(next) = line.pv.first().and_then(|&mv| position.after(mv).ok()) else { continue };
-            let own = Verdict::of_line(line, *depth).one_ply_later();
+            let own = Verdict::of_finished(&next).unwrap_or(Verdict::of_line(line, *depth).one_ply_later());
             self.merge(&next, Entry { best: line.pv.get(1).copied(), ..Entry::scored(own) })?;
         }
         if let (Some(best), true) = (lines.first(), is_first) {

@@ -1,7 +1,7 @@
 //! What a book knows of one position, and which of two opinions of it counts.
 
 use crate::base::{Evaluation, Move, Score};
-use crate::game::Game;
+use crate::game::{Game, Position};
 use crate::othello::DISC;
 use crate::search::{Line, Proof};
 
@@ -58,6 +58,17 @@ impl Verdict {
         };
         let proof = if line.proof >= Proof::Outcome { line.proof } else { Proof::Estimate };
         Verdict { score: Score::new(points.round() as i32), depth, proof, source: Source::Monoku }
+    }
+
+    /// None unless the game is over.
+    pub fn of_finished(position: &Position) -> Option<Verdict> {
+        let score = match (position.outcome()?.winner(), position) {
+            (_, Position::Othello(board)) => Score::new(board.margin() * DISC),
+            (None, _) => Score::DRAW,
+            (Some(winner), _) if winner == position.turn() => Score::win_in(0),
+            (Some(_), _) => Score::loss_in(0),
+        };
+        Some(Verdict { score, proof: Proof::Exact, ..Verdict::EVEN })
     }
 
     pub fn evaluation(self, game: Game) -> Evaluation {

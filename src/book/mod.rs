@@ -6,7 +6,7 @@
 //! | `store`, `rows`, `games` | The file and its tables |
 //! | `node`, `choice`, `check` | A position with its moves, and what follows from them |
 //! | `edit` | Changes, which end with the scores backed up |
-//! | `tree`, `foreign`, `yixin`, `table` | Other formats |
+//! | `tree`, `foreign`, `yixin`, `table`, `proof` | Other formats |
 
 mod check;
 mod choice;
@@ -17,6 +17,7 @@ pub mod foreign;
 mod games;
 mod key;
 mod node;
+mod proof;
 mod rows;
 mod store;
 pub mod table;
@@ -31,4 +32,5 @@ pub use error::BookError;
 pub use games::{Counts, GameFilter};
 pub use key::Key;
 pub use node::{BookMove, Node};
+pub use proof::add_proof;
 pub use store::Book;

@@ -55,9 +55,10 @@ impl Book {
         is_wanted: impl Fn(&Key) -> Result<bool, BookError>,
     ) -> Result<Node, BookError> {
         let key = Key::of(position);
-        let entry = self.entry(&key)?.unwrap_or_default();
-        let mut moves = Vec::new();
-        for (mv, child_key) in Key::of_children(position) {
+        let mut entry = self.entry(&key)?.unwrap_or_default();
+        let (children, mut moves) = (Key::of_children(position), Vec::new());
+        let choices = children.iter().filter(|(mv, _)| *mv != Move::Pass || position.must_pass()).count();
+        for (mv, child_key) in children {
             let child = match self.entry(&child_key)? {
                 Some(child) => child,
                 None if is_wanted(&child_key)? => Entry::default(),
@@ -68,6 +69,10 @@ impl Book {
             if mv != Move::Pass || storable_after(position, mv).is_some() {
                 moves.push(BookMove { mv, key: child_key, entry: child, verdict });
             }
+        }
+        // Other move orders may have given scores to all the moves that its own searches left out.
+        if moves.iter().filter(|book_move| book_move.verdict.is_some()).count() == choices {
+            entry.rest = entry.rest.map(|rest| Rest { ceiling: Rest::NONE_LEFT, is_proven: true, ..rest });
         }
         // A proven win goes before a claimed one, however near that is.
         let rank = |verdict: Verdict| {

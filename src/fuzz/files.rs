@@ -77,7 +77,7 @@ pub fn weights(data: &[u8]) -> usize {
         2 => (pack("renju-samples", bytes), None),
         3 => (pack("othello-4x4-weights", bytes), None),
         4 => (
-            like("othello-4x4-weights", 1, othello::eval::Weights::untrained(Family::Four).to_bytes(), 0),
+            like("othello-4x4-weights", 2, othello::eval::Weights::untrained(Family::Four).to_bytes(), 2),
             Some(small_board),
         ),
         5 => {

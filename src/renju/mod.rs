@@ -22,14 +22,16 @@ pub use alphabeta::{Player, search};
 pub use board::Board;
 pub use cell::{CELLS, Cell, Direction};
 pub use foul::Foul;
-pub use full::{FullError, FullQuestion, FullSolution, Status, longest_line, solve_fully, steps};
+pub use full::{FullError, FullQuestion, FullSolution, Status, longest_line, replies, solve_fully, steps};
 pub use movegen::{candidates, is_quiet};
 pub use opening::{
     Decision, IllegalDecision, MOST_OFFERS, NamedOpening, Notation, Opening, OpeningRule, OpeningRuleError,
     Symmetries, Task,
 };
 pub use position::Position;
-pub use proof::{FullProof, check, read_proofs, recognises as is_proof_file, write_proofs};
+pub use proof::{
+    Answers, FullProof, Strategy, check, read_proofs, recognises as is_proof_file, write_proofs,
+};
 pub use rule::{Rule, SIZES};
 pub use text::{parse_position, parse_setup, starts_with_setup};
 pub use threat::{Ask, Finding, ProofTree, Question, Solution, Step, ThreatKind, Verdict, solve, verify};

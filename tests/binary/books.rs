@@ -40,7 +40,7 @@ fn games_are_counted_once_found_by_any_move_order_and_filtered() {
     assert_eq!((&tiger["moves"][0]["move"], &tiger["score"]), (&json!("f4"), &Value::Null));
 
     let games = |options: &str| stdout(&folder, &format!("monoku book games --book b {options} Tiger"));
-    assert_eq!(games("--player éMI --to moves"), "f5d6c3d3c4\n");
+    assert_eq!(games("--player éMI --to moves"), "f5 d6 c3 d3 c4\n");
     assert!(games("--year 2024-2030").starts_with(&format!("2024\t{sly}\t")));
     assert_eq!(folder.names(), ["a.pgn", "a.sgf", "b"]);
 }
@@ -154,7 +154,7 @@ fn the_built_in_books_are_sound_and_small() {
 #[test]
 fn each_protocol_says_when_a_move_is_from_the_book_and_low_levels_do_without() {
     let conversations = [
-        ("START 15\nINFO rule 4\nBOARD\n7,7,2\n7,8,1\n9,9,2\nDONE\n", "MESSAGE book move"),
+        ("START 15\nINFO rule 4\nBOARD\n7,7,2\n7,8,1\n9,9,2\nDONE\n", " book pv "),
         ("genmove black\nmonoku-from-book\n", "= true"),
         ("nboard 2\ngo\n", "\nbook "),
     ];
@@ -204,10 +204,18 @@ fn yixin_board_edits_a_database_or_a_book_and_finds_its_edits_again() {
         assert_eq!(session("yxquerydatabasetext\n7,7\n6,7\ndone\n"), "TEXT \"End\n\\\"game\\\"\"\n");
         let children = session("yxquerydatabaseall\n7,7\ndone\n");
         assert_eq!(children.lines().nth(1), Some("7 6 7811376 -29991 12 3 1 ab"));
-        assert!(session("BOARD\n7,7,2\nDONE\n").starts_with("MESSAGE book move\n"));
+        assert!(session("BOARD\n7,7,2\nDONE\n").contains(" book pv "));
         assert_eq!(session("info database_readonly 1\nyxdeletedatabaseall\n7,7\ndone\n"), "");
         assert_eq!(session("yxdeletedatabaseall w\n7,7\ndone\n"), "REFRESH\nDONE\n");
         assert_eq!(session("yxquerydatabaseone\n7,7\n7,8\ndone\n"), "ONE 0 0 0 0\n");
         assert_eq!(stdout(&folder, "find . -type f | sort"), format!("./in\n./kept/monoku/{name}\n"));
     }
+}
+
+#[test]
+fn the_attacks_of_a_proof_become_proven_wins() {
+    let folder = Folder::new();
+    stdout(&folder, &format!("monoku book add --book b {DATA}/version-2.proof; monoku book check --book b"));
+    let best = &show(&folder, "b", "h8 h9 i9 a1")["moves"][0];
+    assert_eq!(json!([best["move"], best["proof"], best["winrate"]]), json!(["i7", "outcome", 1.0]));
 }

@@ -59,6 +59,7 @@ fn the_shell_examples_replay() {
         include_str!("../../docs/proofs.md"),
         include_str!("../../docs/study.md"),
         include_str!("../../docs/openings.md"),
+        include_str!("../../docs/books.md"),
     ];
     let sessions: Vec<_> = pages.into_iter().flat_map(|page| blocks(page, "console")).collect();
     assert!(sessions.len() >= 5);

@@ -149,7 +149,8 @@ fn an_interrupted_search_prints_its_answer_so_far() {
 fn an_interrupt_ends_the_search_for_offers() {
     let folder = Folder::new();
     folder.write("starts.txt", "h8\nh8 h9 h7 h6\n");
-    let mut child = folder.start("exec monoku opening --offers 2 --time 100000 --json --file starts.txt");
+    let mut child =
+        folder.start("exec monoku opening --book none --offers 2 --time 100000 --json --file starts.txt");
     // The first line's error comes at once, and the second line's search would never end.
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     assert!(answers.next().unwrap().unwrap().contains("needs a position of four stones"));

@@ -110,7 +110,7 @@ fn balancing_leaves_a_more_even_game_than_playing_the_best_move() {
 
 #[test]
 fn database_blocks_and_file_names_are_swallowed() {
-    let input = "yxshowinfo\nyxdeletedatabaseall wl\n7,7\ndone\nyxeditlabeldatabase 1,1 a\ndone\nyxsetdatabase\nstart\nABOUT\n";
+    let input = "yxshowinfo\nyxdeletedatabaseall wl\n7,7\ndone\nyxeditlabeldatabase 1,1 a\ndone\nyxhashload\nstart\nABOUT\n";
     let replies = run(&[], input).stdout;
     let words: Vec<&str> = replies.lines().skip(2).filter_map(|line| line.split([' ', '=']).next()).collect();
     assert_eq!(words, ["UNKNOWN", "name"]);

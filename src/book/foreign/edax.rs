@@ -82,6 +82,10 @@ fn oriented(key: &Key) -> Result<Option<Position>, BookError> {
 /// A record's links, and its leaf.
 type Moves = (Vec<(Move, Verdict)>, Option<(Move, Verdict)>);
 
+fn best_discs((links, leaf): &Moves) -> Option<i8> {
+    links.iter().chain(leaf).map(|&(_, verdict)| discs(verdict)).max()
+}
+
 /// None if the position cannot have a record: that needs a leaf, unless every move is a link.
 fn links_and_leaf(node: &Node, recorded: &HashSet<Key>) -> Option<Moves> {
     let pair = |(book_move, verdict): (&BookMove, Verdict)| (book_move.mv, verdict);
@@ -91,13 +95,14 @@ fn links_and_leaf(node: &Node, recorded: &HashSet<Key>) -> Option<Moves> {
     if links.len() == node.position.legal_moves().len() {
         return Some((links, None));
     }
-    // The key's orientation is Edax's too: both take the least pair of words.
-    let own_move = node
-        .entry
-        .best
-        .zip(node.entry.own)
-        .filter(|&(mv, _)| links.is_empty() && node.position.after(mv).is_ok());
-    let leaf = others.into_iter().map(pair).next().or(own_move).or_else(|| links.pop())?;
+    // Until it is expanded, a position's best move is its own. The key's orientation is Edax's too.
+    let is_unlisted =
+        |mv: Move| node.position.after(mv).is_ok() && node.scored().all(|(book_move, _)| book_move.mv != mv);
+    let own_move =
+        node.entry.best.zip(node.entry.own).filter(|&(mv, _)| node.entry.rest.is_none() && is_unlisted(mv));
+    let best_other =
+        others.into_iter().map(pair).take(1).chain(own_move).max_by_key(|(_, verdict)| verdict.score);
+    let leaf = best_other.or_else(|| links.pop())?;
     Some((links, Some(leaf)))
 }
 
@@ -112,9 +117,11 @@ pub fn write(book: &Book) -> Result<(Vec<u8>, u64), BookError> {
             return Ok(());
         };
         let node = book.node(&position)?;
-        if let (Some(moves), Some(value)) = (links_and_leaf(&node, &recorded), entry.value) {
+        // Edax takes the best move's score for the position's.
+        let agrees = |moves: &Moves| best_discs(moves) == entry.value.map(discs);
+        if let Some(moves) = links_and_leaf(&node, &recorded).filter(agrees) {
             level = level.min(entry.rest.map_or(level, |rest| rest.depth.max(1)));
-            records.push((position, value, moves));
+            records.push((position, moves));
             recorded.insert(key);
         }
         Ok::<(), BookError>(())
@@ -124,19 +131,19 @@ pub fn write(book: &Book) -> Result<(Vec<u8>, u64), BookError> {
     let mut bytes = [MAGIC, &[VERSION, 6], &[0; 8]].concat();
     // After the level and the depth: Edax's usual error margins, its verbosity, and the count.
     bytes.extend([level, fewest_empties, 2, 1, 0, records.len() as u32].map(u32::to_le_bytes).as_flattened());
-    for (position, value, moves) in records.iter().rev() {
-        write_record(&mut bytes, position, *value, moves, level);
+    for (position, moves) in records.iter().rev() {
+        write_record(&mut bytes, position, moves, level);
     }
     Ok((bytes, left_out))
 }
 
-fn write_record(bytes: &mut Vec<u8>, position: &Position, value: Verdict, (links, leaf): &Moves, level: u32) {
+fn write_record(bytes: &mut Vec<u8>, position: &Position, moves: &Moves, level: u32) {
     let Position::Othello(board) = position else { return };
     let board = board.board::<u64>();
     bytes.extend([board.player, board.opponent].map(u64::to_le_bytes).as_flattened());
     // Wins, draws, losses and lines. Edax counts them itself.
     bytes.extend([0; 16]);
-    let best = links.iter().chain(leaf).map(|&(_, verdict)| discs(verdict)).max().unwrap_or(discs(value));
+    let ((links, leaf), best) = (moves, best_discs(moves).unwrap_or(0));
     bytes.extend([i16::from(best); 3].map(i16::to_le_bytes).as_flattened());
     bytes.extend([links.len() as u8, level as u8]);
     bytes.extend(links.iter().flat_map(|&(mv, verdict)| scored_code(mv, verdict)));

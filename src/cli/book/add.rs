@@ -13,11 +13,11 @@ use super::shelf::{WriteOption, cannot_use, open_for_writing, progress_bar};
 use crate::base::is_same_file;
 use crate::book::foreign::{edax, egaroucid};
 use crate::book::yixin::{self, Database};
-use crate::book::{Book, BookError, Edit};
+use crate::book::{Book, BookError, Edit, add_proof};
 use crate::cli::interrupt::Interrupt;
 use crate::cli::records::{Records, complain_on_stderr};
 use crate::cli::{output, stderr};
-use crate::record;
+use crate::{record, renju};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,6 +38,7 @@ enum Kind {
     Edax,
     Egaroucid,
     Yixin,
+    Proof,
 }
 
 impl Kind {
@@ -49,6 +50,7 @@ impl Kind {
         };
         match file.fill_buf().unwrap_or_default() {
             head if Book::recognises(head) => Kind::Monoku,
+            head if head.starts_with(b"monoku proof ") => Kind::Proof,
             head if edax::recognises(head) => Kind::Edax,
             head if egaroucid::recognises(head) => Kind::Egaroucid,
             head if yixin::recognises(head) || output::extension(path).as_deref() == Some("db") => {
@@ -65,6 +67,11 @@ fn add_book(edit: &mut Edit, path: &Path, kind: Kind) -> Result<(), BookError> {
     match kind {
         Kind::Edax => edax::read(source()?, edit),
         Kind::Egaroucid => egaroucid::read(source()?, edit),
+        Kind::Proof => {
+            let proofs =
+                renju::read_proofs(source()?).map_err(|error| BookError::Storage(error.to_string()))?;
+            proofs.iter().try_for_each(|proof| add_proof(edit, proof))
+        }
         Kind::Yixin => {
             let left_out = Database::read(source()?)?.add_to(edit)?;
             if left_out > 0 {

@@ -32,11 +32,11 @@ tunable! {
     SHARED_TABLE_EMPTIES = 12, 1;
     TRANSPOSITION_CUT_EMPTIES = 13, 1;
     PROBCUT_EMPTIES = 12, 1;
-    LOOKAHEAD_EMPTIES = 18, 1;
+    LOOKAHEAD_EMPTIES = 19, 1;
     /// Move order: what the opponent's replies, and empty squares that may become replies, take from a score.
-    REPLY_COST = 350, 70;
+    REPLY_COST = 420, 70;
     CORNER_REPLY_COST = 100, 50;
-    POTENTIAL_REPLY_COST = 50, 25;
+    POTENTIAL_REPLY_COST = 75, 25;
     /// The plies of lookahead for each further hundred empty squares.
     LOOKAHEAD_PERCENT = 50, 15;
     /// The sixteenths of the static evaluation and of the lookahead's score that count, where there is both.

@@ -85,10 +85,10 @@ impl Weights {
     pub fn to_bytes(&self) -> Vec<u8> {
         let Network { architecture, rows, .. } = &self.network;
         let mut body = vec![architecture.stages as u8, architecture.mirrored.into()];
-        for stage in 0..architecture.stages {
+        for (stage, rows) in rows.iter().enumerate() {
             for row in architecture.free_rows(Layout::of(self.family)) {
                 let base = base_row(&self.network, stage, row);
-                let differences = rows[stage][row].0.into_iter().zip(base.0);
+                let differences = rows[row].0.into_iter().zip(base.0);
                 body.extend(differences.map(|(value, base)| value.wrapping_sub(base).cast_unsigned()));
             }
         }

@@ -39,13 +39,14 @@ impl ReportStyle {
         let (depth, nodes) = (report.depth, report.nodes);
         let millis = report.elapsed.as_millis();
         let speed = u128::from(nodes) / millis.max(1);
+        let book = if report.is_from_book { " book" } else { "" };
         let mut text = Vec::new();
         for (index, line) in report.lines.iter().filter(|line| !line.pv.is_empty()).enumerate() {
             let rank = if report.lines.len() > 1 { format!(" multipv {}", index + 1) } else { String::new() };
             let seldepth = line.pv.len().max(depth as usize);
             let (score, pv) = (line.score, self.letters(&line.pv));
             text.push(format!(
-                "MESSAGE depth {depth}-{seldepth}{rank} ev {score} n {nodes} n/ms {speed} tm {millis} pv {pv}"
+                "MESSAGE depth {depth}-{seldepth}{rank} ev {score} n {nodes} n/ms {speed} tm {millis}{book} pv {pv}"
             ));
         }
         text

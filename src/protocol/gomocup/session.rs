@@ -81,10 +81,10 @@ impl Session for Gomocup {
 impl Gomocup {
     pub fn new(options: Options, engine: Engine) -> Gomocup {
         Gomocup {
+            database: DatabaseSession::new(engine.book_choice(), options.writes_nothing),
             engine,
             parser: Parser::default(),
             info: Info::new(options),
-            database: DatabaseSession::new(options.writes_nothing),
             stones: None,
             blocked: Vec::new(),
             yixin: false,
@@ -347,9 +347,6 @@ impl Gomocup {
         let mut reply = Vec::new();
         if let Some(complaint) = self.info.complaint.take() {
             reply.push(format!("MESSAGE {complaint}"));
-        }
-        if report.is_from_book {
-            reply.push("MESSAGE book move".into());
         }
         reply.extend(style.lines(&report));
         reply.push(coordinates(point));

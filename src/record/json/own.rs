@@ -64,6 +64,11 @@ pub fn recognises(game: &Map<String, Value>) -> bool {
     has_play && !game.contains_key("players")
 }
 
+fn is_list_of_moves(value: &Value) -> bool {
+    let is_move = |name: &Value| Scanner::new(&text_of(name)).one_move().is_ok();
+    value.as_array().is_some_and(|names| names.iter().any(is_move))
+}
+
 fn read_move(game: &Value, index: usize) -> Result<WrittenMove, RecordError> {
     let mv = Scanner::new(&text_of(&game["moves"][index])).one_move()?;
     let micros = game["seconds"][index].as_f64().map(|seconds| (seconds * 1e6).round() as u64);
@@ -77,6 +82,10 @@ pub fn record(game: &Value, fields: &Map<String, Value>, hints: &Hints) -> Resul
     }
     let mut header = Header::default();
     for (key, value) in fields.iter().filter(|(key, _)| !OWN_KEYS.contains(&key.as_str())) {
+        // Under a misspelt name they would vanish. A search's line is no part of the game.
+        if game["moves"].is_null() && key != "pv" && is_list_of_moves(value) {
+            return Err(RecordError::expected("the moves under \"moves\"", key));
+        }
         header.set(if key == "game" { "rule" } else { key }, &text_of(value));
     }
     header.result = text_of(&game["result"]);

@@ -20,21 +20,31 @@ tunable! {
     SPARE_PERCENT = 200, 50;
     /// The percentage of an attack's cost that counts once work on it has begun.
     BEGUN_PERCENT = 50, 20;
+    /// The percentage of the work that has gone into a move in vain that is added to its cost. Without it, a line
+    /// of fours that puts off a bad score would look cheap for ever.
+    SUNK_PERCENT = 30, 10;
     MOST_HINTS = 3, 1;
 }
 const DEAREST: Cost = 1e30;
 
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Weight {
+    cost: Cost,
+    /// What has been spent on it and on the positions below it that are still open.
+    sunk: Cost,
+}
+
 struct Attack {
     attacks: Attacks,
     is_busy: bool,
-    cost: Cost,
+    weight: Weight,
 }
 
 struct Defence {
     /// Each with its cost until it has had a first look.
     replies: Vec<(Move, Cost)>,
     threat: Option<Strategy>,
-    cost: Cost,
+    weight: Weight,
 }
 
 enum Node {
@@ -87,14 +97,18 @@ impl<'a> Graph<'a> {
     }
 
     /// None before its first look.
-    pub fn cost(&self, key: Key) -> Option<Cost> {
+    fn weight(&self, key: Key) -> Option<Weight> {
         match self.nodes.get(&key)? {
             Node::Busy => None,
-            Node::Attack(attack) => Some(attack.cost),
-            Node::Defence(defence) => Some(defence.cost),
-            Node::Won(_) | Node::Answered(_) => Some(0.0),
-            Node::Lost => Some(Cost::INFINITY),
+            Node::Attack(attack) => Some(attack.weight),
+            Node::Defence(defence) => Some(defence.weight),
+            Node::Won(_) | Node::Answered(_) => Some(Weight::default()),
+            Node::Lost => Some(Weight { cost: Cost::INFINITY, sunk: 0.0 }),
         }
+    }
+
+    pub fn cost(&self, key: Key) -> Option<Cost> {
+        self.weight(key).map(|weight| weight.cost + weight.sunk * *SUNK_PERCENT as Cost / 100.0)
     }
 
     pub fn record(&mut self, key: Key, finding: Finding) {
@@ -111,7 +125,7 @@ impl<'a> Graph<'a> {
             Finding::Answered(answers) => Node::Answered(answers),
             Finding::Lost => Node::Lost,
             Finding::Replies(replies, threat) => {
-                Node::Defence(Box::new(Defence { replies, threat, cost: 0.0 }))
+                Node::Defence(Box::new(Defence { replies, threat, weight: Weight::default() }))
             }
             Finding::Attacks(mut attacks) => {
                 if let Some(Node::Attack(known)) = self.nodes.remove(&key) {
@@ -120,8 +134,9 @@ impl<'a> Graph<'a> {
                         .retain(|(point, _)| known.attacks.moves.iter().all(|(other, _)| other != point));
                     attacks.moves.splice(..0, known.attacks.moves);
                     attacks.next_cost = attacks.next_cost.max(known.attacks.next_cost);
+                    attacks.spent += known.attacks.spent;
                 }
-                Node::Attack(Box::new(Attack { attacks, is_busy: false, cost: 0.0 }))
+                Node::Attack(Box::new(Attack { attacks, is_busy: false, weight: Weight::default() }))
             }
         };
         self.nodes.insert(key, node);
@@ -136,44 +151,51 @@ impl<'a> Graph<'a> {
             _ => return,
         };
         let known = match self.nodes.get_mut(&key) {
-            Some(Node::Attack(attack)) => &mut attack.cost,
-            Some(Node::Defence(defence)) => &mut defence.cost,
+            Some(Node::Attack(attack)) => &mut attack.weight,
+            Some(Node::Defence(defence)) => &mut defence.weight,
             _ => return,
         };
         match weighed {
-            Ok(cost) => self.is_changed |= std::mem::replace(known, cost) != cost,
+            Ok(weight) => self.is_changed |= std::mem::replace(known, weight) != weight,
             Err(result) => self.record(key, result),
         }
     }
 
-    /// Its cost, or else its result.
-    fn weigh_attack(&self, key: Key, attack: &Attack) -> Result<Cost, Finding> {
-        let mut least = attack.attacks.next_cost;
+    /// Its weight, or else its result.
+    fn weigh_attack(&self, key: Key, attack: &Attack) -> Result<Weight, Finding> {
+        let (mut least, mut sunk) = (attack.attacks.next_cost, attack.attacks.spent);
         for &(point, guess) in &attack.attacks.moves {
             let child = key.after(Move::Place(point), self.attacker);
             if let Some(Node::Answered(answers)) = self.nodes.get(&child) {
                 return Err(Finding::Won(Strategy::Attack(point, answers.clone())));
             }
             least = least.min(self.cost(child).unwrap_or(guess));
+            sunk += self.weight(child).unwrap_or_default().sunk;
         }
-        if least.is_finite() { Ok(least) } else { Err(Finding::Lost) }
+        if least.is_finite() {
+            Ok(Weight { cost: least, sunk: sunk.min(DEAREST) })
+        } else {
+            Err(Finding::Lost)
+        }
     }
 
-    fn weigh_defence(&self, key: Key, defence: &Defence) -> Result<Cost, Finding> {
-        let (mut sum, mut is_open) = (0.0, false);
+    fn weigh_defence(&self, key: Key, defence: &Defence) -> Result<Weight, Finding> {
+        let (mut sum, mut sunk, mut is_open) = (0.0, 0.0, false);
         for &(mv, guess) in &defence.replies {
             sum += match self.nodes.get(&key.after(mv, !self.attacker)) {
                 Some(Node::Won(_)) => continue,
                 Some(Node::Lost) if mv == Move::Pass && !self.may_pass => continue,
                 Some(Node::Lost) => return Err(Finding::Lost),
-                Some(Node::Attack(attack)) if mv == Move::Pass => attack.cost * *PASS_FACTOR as Cost,
-                Some(Node::Attack(attack)) => attack.cost,
+                Some(Node::Attack(attack)) => {
+                    sunk += attack.weight.sunk;
+                    attack.weight.cost * if mv == Move::Pass { *PASS_FACTOR as Cost } else { 1.0 }
+                }
                 _ => guess,
             };
             is_open = true;
         }
         if is_open {
-            return Ok(sum.min(DEAREST));
+            return Ok(Weight { cost: sum.min(DEAREST), sunk });
         }
         let won = |mv: Move| self.strategy_at(key.after(mv, !self.attacker)).cloned();
         let listed = defence.replies.iter().filter_map(|&(mv, _)| Some((mv.point()?, won(mv)?))).collect();
@@ -288,7 +310,7 @@ impl<'a> Graph<'a> {
                 _ if !is_ours(child, mv) => {}
                 None if rank <= *FIRST_REPLIES as usize => first.push(mv),
                 None => later.push(mv),
-                Some(Node::Attack(attack)) => open.push((attack.cost, mv)),
+                Some(Node::Attack(attack)) => open.push((attack.weight.cost, mv)),
                 Some(_) => {}
             }
         }

@@ -60,6 +60,8 @@ pub struct Attacks {
     pub moves: Vec<(Point, Cost)>,
     /// Of looking for yet another. Infinite if there is none.
     pub next_cost: Cost,
+    /// On finding these.
+    pub spent: Cost,
 }
 
 pub enum Finding {

@@ -67,7 +67,7 @@ impl Journal {
     pub fn add_attacks(&mut self, key: Key, attacks: &Attacks) {
         self.pending.push(ATTACKS);
         self.pending.extend(key.0.to_le_bytes());
-        self.pending.extend(attacks.next_cost.to_le_bytes());
+        self.pending.extend([attacks.next_cost, attacks.spent].map(Cost::to_le_bytes).as_flattened());
         self.pending.extend((attacks.moves.len() as u16).to_le_bytes());
         for (point, cost) in &attacks.moves {
             self.pending.extend([point.x, point.y]);
@@ -125,11 +125,11 @@ fn read_frame(file: &mut impl Read) -> io::Result<Option<Vec<u8>>> {
 }
 
 fn read_attacks(fields: &mut Fields) -> Result<Attacks, ArchiveError> {
-    let next_cost = Cost::from_le_bytes(fields.take()?);
+    let (next_cost, spent) = (Cost::from_le_bytes(fields.take()?), Cost::from_le_bytes(fields.take()?));
     let mut moves = Vec::new();
     for _ in 0..u16::from_le_bytes(fields.take()?) {
         let [x, y] = fields.take()?;
         moves.push((Point::new(x, y), Cost::from_le_bytes(fields.take()?)));
     }
-    Ok(Attacks { moves, next_cost })
+    Ok(Attacks { moves, next_cost, spent })
 }

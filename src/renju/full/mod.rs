@@ -22,4 +22,4 @@ mod worker;
 mod writer;
 
 pub use solve::{FullError, FullQuestion, FullSolution, Status, solve_fully};
-pub use tree::{longest_line, steps};
+pub use tree::{longest_line, replies, steps};

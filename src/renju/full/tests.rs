@@ -36,7 +36,7 @@ fn wins(position: &Position, attacker: Color, known: &mut HashMap<Position, bool
     result
 }
 
-/// Whether a strategy wins against every legal move, with no short cut. `None` is for the defender's turn.
+/// Whether a strategy wins against every legal move, with no short cut.
 fn holds(position: &Position, attacker: Color, strategy: &Strategy) -> bool {
     let is_won = |position: &Position| position.outcome() == Some(Outcome::Win(attacker));
     if position.outcome().is_some() {
@@ -153,10 +153,22 @@ fn wins_by(proof: &FullProof) -> bool {
 }
 
 #[test]
+fn a_strategy_that_fails_is_not_saved_by_one_that_won_the_same_position() {
+    let position =
+        parse_position("black: f8 g8 h9 h10; white: a1 a3 o1 o3; turn: black", Rule::Freestyle, 15).unwrap();
+    let sound = solve(&position, Color::Black, 1).proof.unwrap().strategy;
+    let Strategy::Attack(point, _) = sound else { panic!() };
+    let hollow = Strategy::Attack(point, Arc::new(Answers::new(Vec::new(), Strategy::Five)));
+    let (won, stop) = (dashmap::DashSet::new(), StopSignal::default());
+    let mut checker = crate::renju::proof::Checker::new(&position, Color::Black, &won, &stop);
+    assert_eq!([&sound, &hollow].map(|strategy| checker.attack(strategy).is_ok()), [true, false]);
+}
+
+#[test]
 fn a_win_that_needs_a_quiet_move_is_proven_and_its_file_reads_back() {
     let position = parse_position("h8 h9 i9 a1", Rule::Renju, 15).unwrap();
     let proof = solve(&position, Color::Black, 2).proof.unwrap();
-    assert!(proof.strategy.widest() > 30);
+    assert!(proof.strategy.has_quiet_move());
     let bytes = write_proofs(std::slice::from_ref(&proof));
     let [again] = &read_proofs(&bytes[..]).unwrap()[..] else { panic!() };
     assert!(again.position == position && write_proofs(std::slice::from_ref(again)) == bytes);

@@ -19,7 +19,7 @@ fn attack<'s>(position: &Position, strategy: &'s Strategy) -> Option<(Point, Opt
 }
 
 /// The legal replies that have an answer of their own, longest first, and one that stands for the rest.
-fn replies<'s>(position: &Position, answers: &'s Answers) -> Vec<(Move, &'s Strategy)> {
+pub fn replies<'s>(position: &Position, answers: &'s Answers) -> Vec<(Move, &'s Strategy)> {
     let is_legal = |&(mv, _): &(Move, &Strategy)| position.after(mv).is_ok();
     let fives = Model::of(position).five_points(!position.turn());
     if !fives.is_empty() {

@@ -22,6 +22,10 @@ tunable! {
     /// The playing search's, for an attack and for a defence.
     ATTACK_KILONODES = 60, 20;
     DEFENCE_KILONODES = 30, 10;
+    /// An attack's search may grow to this percentage of its proof's cost, and to so many nodes, above this score.
+    SEARCH_PERCENT = 4, 1;
+    MOST_KILONODES = 1500, 400;
+    HOPEFUL_POINTS = 150, 50;
     /// The score at which a proof should cost one second, and the points that double that cost.
     CHEAP_POINTS = 1000, 100;
     DOUBLING_POINTS = 110, 20;
@@ -32,9 +36,8 @@ tunable! {
 const SEARCHED_ATTACKS: usize = 8;
 /// Of a reply that is as good as a pass.
 const REPLY_COST: Cost = 0.005;
+const NODES_PER_SECOND: Cost = 1.5e6;
 const HOPELESS: Cost = 1e9;
-/// A strategy that lists more has quiet moves of its own, and would seldom survive the time that replaying it takes.
-const MOST_REPLAYED_REPLIES: usize = 30;
 
 /// Names a good move in a position, with its score, as a book can.
 pub type Adviser<'a> = &'a (dyn Fn(&Position) -> Option<(Point, Evaluation)> + Sync);
@@ -92,10 +95,31 @@ impl<'a> Worker<'a> {
         report.lines.swap_remove(0)
     }
 
+    /// With the nodes that it took. A wrong attack costs far more than a search, so the search goes on until it
+    /// sees a five, or has had its share of what the proof is thought to cost.
+    fn best_attack(&self, position: &Position, only: Vec<Move>, is_forced: bool) -> (Line, u64) {
+        let mut kilonodes = *ATTACK_KILONODES as u64;
+        loop {
+            let line = self.best_line(position, only.clone(), kilonodes);
+            let worth = cost_of(line.score) * NODES_PER_SECOND * *SEARCH_PERCENT as Cost / 100.0;
+            // An even position is hardly worth proving at all.
+            let is_hopeful = line.score.number() > f64::from(*HOPEFUL_POINTS);
+            if is_forced
+                || !is_hopeful
+                || kilonodes >= *MOST_KILONODES as u64
+                || (1000 * kilonodes) as Cost >= worth
+            {
+                return (line, 1000 * kilonodes);
+            }
+            kilonodes *= 3;
+        }
+    }
+
     fn attack(&mut self, position: &Position, hints: &[Strategy], tried: &[Point]) -> Finding {
         let effort = 1 << tried.len().min(3);
         let quick = self.with_writer(position, |writer| {
-            let mut replayable = hints.iter().filter(|hint| hint.widest() <= MOST_REPLAYED_REPLIES);
+            // One with quiet moves would seldom survive the time that replaying it takes.
+            let mut replayable = hints.iter().filter(|hint| !hint.has_quiet_move());
             let replayed = replayable.find(|hint| writer.checker.attack(hint).is_ok()).cloned();
             replayed.or_else(|| writer.win(1000 * effort * *QUICK_KILONODES as u64))
         });
@@ -108,7 +132,7 @@ impl<'a> Worker<'a> {
         left.retain(|point| !tried.contains(point) && fives.iter().all(|five| five == point));
         if tried.len() >= SEARCHED_ATTACKS || left.is_empty() {
             let moves = left.into_iter().map(|point| (point, HOPELESS)).collect();
-            return Finding::Attacks(Attacks { moves, next_cost: Cost::INFINITY });
+            return Finding::Attacks(Attacks { moves, next_cost: Cost::INFINITY, spent: 0.0 });
         }
 
         let advice = tried
@@ -116,10 +140,12 @@ impl<'a> Worker<'a> {
             .then(|| (self.adviser)(position))
             .flatten()
             .filter(|(point, _)| left.contains(point));
+        let mut searched_nodes = 0;
         let (point, score) = advice.unwrap_or_else(|| {
             let only =
                 if tried.is_empty() { Vec::new() } else { left.iter().copied().map(Move::Place).collect() };
-            let line = self.best_line(position, only, effort * *ATTACK_KILONODES as u64);
+            let (line, nodes) = self.best_attack(position, only, left.len() == 1);
+            searched_nodes = nodes;
             (
                 line.pv
                     .first()
@@ -131,7 +157,7 @@ impl<'a> Worker<'a> {
         });
         let patience = 1000 * effort * *PATIENT_KILONODES as u64;
         match score {
-            Evaluation::WinIn(_) => {
+            Evaluation::WinIn(_) if advice.is_none() => {
                 if let Some(strategy) = self.with_writer(position, |writer| writer.win(patience)) {
                     return Finding::Won(strategy);
                 }
@@ -139,10 +165,10 @@ impl<'a> Worker<'a> {
             Evaluation::LossIn(_) if self.prover.mover_loses(patience) => return Finding::Lost,
             _ => {}
         }
-        let cost = cost_of(score);
+        let (cost, spent) = (cost_of(score), (searched_nodes + patience / 4) as Cost / NODES_PER_SECOND);
         let further = (cost + 1.0) * *WIDENING_FACTOR as Cost * (1 + tried.len()) as Cost;
         let next_cost = if left.len() > 1 { further } else { Cost::INFINITY };
-        Finding::Attacks(Attacks { moves: vec![(point, cost)], next_cost })
+        Finding::Attacks(Attacks { moves: vec![(point, cost)], next_cost, spent })
     }
 
     /// `cost` is what the attack was thought to cost.

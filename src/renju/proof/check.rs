@@ -62,6 +62,9 @@ impl fmt::Display for Flaw {
 
 impl std::error::Error for Flaw {}
 
+/// Positions with the defender to choose a move, each with the address of answers that have won it.
+type Won = DashSet<(u128, usize)>;
+
 /// How a strategy has won.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Win {
@@ -74,8 +77,7 @@ pub enum Win {
 pub struct Checker<'a> {
     pub board: ProofBoard,
     attacker: Color,
-    /// Positions, with the defender to choose a move, that have been won.
-    won: &'a DashSet<u128>,
+    won: &'a Won,
     stop: &'a StopSignal,
     /// It shares out the replies to a quiet move on the current thread pool.
     is_parallel: bool,
@@ -103,12 +105,7 @@ pub fn check(proof: &FullProof, stop: &StopSignal) -> Result<(), Flaw> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(
-        position: &Position,
-        attacker: Color,
-        won: &'a DashSet<u128>,
-        stop: &'a StopSignal,
-    ) -> Checker<'a> {
+    pub fn new(position: &Position, attacker: Color, won: &'a Won, stop: &'a StopSignal) -> Checker<'a> {
         Checker { board: ProofBoard::new(position, !attacker), attacker, won, stop, is_parallel: false }
     }
 
@@ -151,7 +148,9 @@ impl<'a> Checker<'a> {
     }
 
     fn defend_freely(&mut self, answers: &Answers) -> Result<(), Flaw> {
-        if self.won.contains(&self.board.hash) {
+        // With the answers, so that no part of a proof leans on another that happened to be checked first.
+        let claim = (self.board.hash, std::ptr::from_ref(answers).addr());
+        if self.won.contains(&claim) {
             return Ok(());
         }
         if self.stop.is_raised() {
@@ -167,7 +166,7 @@ impl<'a> Checker<'a> {
         } else {
             replies.iter().try_for_each(|&point| self.reply(point, answers.to(point)).map(drop))?;
         }
-        self.won.insert(self.board.hash);
+        self.won.insert(claim);
         Ok(())
     }
 

@@ -20,8 +20,10 @@ pub struct Answers {
     pub otherwise: Strategy,
     /// The most that it can take to the five, the reply included.
     pub plies: u32,
-    /// The most replies that are listed together, here or later.
-    widest: usize,
+    /// Whether a reply is listed, here or later.
+    has_choice: bool,
+    /// Whether it takes more than fours to beat a pass, here or later. Only the search has a use for this.
+    has_quiet_move: bool,
 }
 
 /// That `attacker` wins from `position`.
@@ -48,8 +50,12 @@ impl Strategy {
         }
     }
 
-    pub fn widest(&self) -> usize {
-        if let Strategy::Attack(_, answers) = self { answers.widest } else { 0 }
+    fn has_choice(&self) -> bool {
+        matches!(self, Strategy::Attack(_, answers) if answers.has_choice)
+    }
+
+    pub fn has_quiet_move(&self) -> bool {
+        matches!(self, Strategy::Attack(_, answers) if answers.has_quiet_move)
     }
 
     /// Equal for the very same strategy.
@@ -61,10 +67,12 @@ impl Strategy {
 
 impl Answers {
     pub fn new(listed: Vec<(Point, Strategy)>, otherwise: Strategy) -> Answers {
-        let longest = listed.iter().map(|(_, strategy)| strategy.plies()).fold(otherwise.plies(), u32::max);
-        let widest =
-            listed.iter().map(|(_, strategy)| strategy.widest()).fold(otherwise.widest(), usize::max);
-        Answers { plies: 1 + longest, widest: widest.max(listed.len()), listed, otherwise }
+        let all = || listed.iter().map(|(_, strategy)| strategy).chain([&otherwise]);
+        let plies = 1 + all().map(Strategy::plies).max().unwrap_or(0);
+        let has_choice = !listed.is_empty() || otherwise.has_choice();
+        let has_quiet_move =
+            (!listed.is_empty() && otherwise.has_choice()) || all().any(Strategy::has_quiet_move);
+        Answers { listed, otherwise, plies, has_choice, has_quiet_move }
     }
 
     pub fn to(&self, reply: Point) -> &Strategy {

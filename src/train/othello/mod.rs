@@ -75,6 +75,9 @@ impl Trainer for Othello {
                 "games=100000,depth=2,exact=10,hindsight=85,epochs=2,window=1",
                 "games=200000,depth=4,exact=11,hindsight=85,epochs=2,window=1",
                 "games=300000,depth=6,exact=13,hindsight=75,epochs=3,window=2",
+                "games=466000,depth=6,exact=14,hindsight=80,epochs=4,window=1,stages=3,mirrored=1",
+                "games=642000,depth=6,exact=14,hindsight=90,blunders=25,epochs=3,window=1",
+                "games=366000,depth=6,exact=14,hindsight=90,blunders=25,epochs=3,window=2",
             ],
             Family::Four => &["games=20000,depth=1,exact=12,epochs=200,window=1"],
             Family::Six => &[

@@ -8,6 +8,7 @@ use super::store::Store;
 use crate::base::{Move, Point};
 use crate::book::yixin::{Bound, Database, DbRecord, LONGEST_TEXT, Stones, UNDECIDED, WON};
 use crate::book::{BookError, Verdict};
+use crate::engine::BookChoice;
 use crate::game::Variant;
 use crate::protocol::gomocup::error::{CommandError, Reply};
 use crate::protocol::session::NAME;
@@ -72,8 +73,10 @@ fn children_lines(database: &Database, stones: &Stones) -> Vec<String> {
 }
 
 impl DatabaseSession {
-    pub fn new(writes_nothing: bool) -> DatabaseSession {
-        DatabaseSession { store: None, name: None, folder: None, is_read_only: false, writes_nothing }
+    /// It begins with the engine's `book`, if that is a file.
+    pub fn new(book: &BookChoice, writes_nothing: bool) -> DatabaseSession {
+        let name = if let BookChoice::File(path) = book { Some(path.display().to_string()) } else { None };
+        DatabaseSession { store: None, name, folder: None, is_read_only: false, writes_nothing }
     }
 
     pub fn is_on(&self) -> bool {
