@@ -82,6 +82,13 @@ impl Book {
         Ok(query.query_row([&key.0], read_entry).optional()?)
     }
 
+    /// False if the book has nothing as far on as the moves of `position`. It costs far less than looking for each.
+    pub fn reaches_past(&self, position: &Position) -> Result<bool, BookError> {
+        let mut query =
+            self.connection.prepare_cached("SELECT 1 FROM positions WHERE key >= ?1 AND key < ?2")?;
+        Ok(query.exists(Key::of(position).range_of_children())?)
+    }
+
     pub(super) fn put(&self, key: &Key, entry: &Entry) -> Result<(), BookError> {
         let [score, depth, proof, source] = verdict_cells(entry.value);
         let [own_score, own_depth, own_proof, own_source] = verdict_cells(entry.own);

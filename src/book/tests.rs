@@ -66,6 +66,8 @@ fn a_key_is_the_same_in_every_orientation_reads_back_and_knows_its_neighbours() 
             assert_eq!(Key::of(&turned(&pair[1], rng.choice(Symmetry::ALL).unwrap())), after);
             assert_eq!(Key::of(&after.position().unwrap()), after);
             assert!(before < after && Key::of_parents(&pair[1]).contains(&before), "{}", pair[1]);
+            let [least, beyond] = before.range_of_children();
+            assert!((least..beyond).contains(&after.0));
             if rng.u8(..8) == 0 {
                 assert!(Key::of_children(&pair[0]).contains(&(mv, after)));
             }

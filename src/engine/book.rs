@@ -60,8 +60,10 @@ impl Shelf {
         Ok(self.open.as_ref().and_then(|(_, book)| book.as_ref()))
     }
 
+    /// None once the game is past the book's end, so that a long game on a short clock loses no time to it.
     pub fn node(&mut self, position: &Position) -> Option<Node> {
-        self.read(position.variant().game(), |book| book.node(position).map(Some))
+        let node = |book: &Book| book.reaches_past(position)?.then(|| book.node(position)).transpose();
+        self.read(position.variant().game(), node)
     }
 
     /// A move to play; or else none, with the moves that the book bans left out of `query`.
