@@ -242,7 +242,8 @@ impl Walker<'_> {
                 for point in value.split(',').filter(|point| !point.trim().is_empty()) {
                     self.play(None, point, replay, &mut steps)?;
                 }
-            } else if !has_move && self.hides_a_move(name, value, is_root) {
+            } else if (!has_move || is_root) && self.hides_a_move(name, value, is_root) {
+                // A root's notes are written apart from its move, so that move excuses nothing.
                 return Err(replay.fault(RecordError::HiddenMove(excerpt(value)).in_property(name)));
             } else if is_root && name != "C" {
                 add_note(&mut steps.leading, name, value);

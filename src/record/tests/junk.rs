@@ -92,3 +92,11 @@ fn junk_in_any_text_format_gives_the_same_moves_or_an_error() {
         }
     }
 }
+
+#[test]
+fn a_mistyped_move_in_the_root_is_an_error_even_beside_a_good_one() {
+    assert_eq!(lines_of("(;GM[4]SZ[15]B[hh])"), (lines_of("(;GM[4]SZ[15];B[hh])").0, false));
+    for text in ["(;GM[4]SZ[15]BW[gg];B[hh])", "(;GM[4]SZ[15]BW[gg]B[hh])", "(;GM[4]SZ[15]B[hh]WW[gg])"] {
+        assert!(lines_of(text).1, "{text}");
+    }
+}
