@@ -109,14 +109,15 @@ impl Node {
 }
 
 fn write_value(value: &str, text: &mut String) {
+    let value = value.replace(|symbol: char| symbol.is_control() && symbol != '\n', " ");
     // Escaped, such a bracket is not taken for a sign of damage.
-    let open_bracket = swallowed_property(value).and(value.rfind('['));
+    let open_bracket = swallowed_property(&value).and(value.rfind('['));
     text.push('[');
     for (index, symbol) in value.char_indices() {
         if symbol == '\\' || symbol == ']' || Some(index) == open_bracket {
             text.push('\\');
         }
-        text.push(if symbol.is_control() && symbol != '\n' { ' ' } else { symbol });
+        text.push(symbol);
     }
     text.push(']');
 }
@@ -281,6 +282,13 @@ mod tests {
             rewritten("title\r\n( ; AddBlack [aa]\r\n [bb] (; b[cc]))").unwrap(),
             "(;AB[aa][bb];B[cc])"
         );
+    }
+
+    #[test]
+    fn a_bracket_after_a_control_character_can_be_read_back() {
+        let mut node = Node::default();
+        node.add("C", "MARK\u{1e}[1");
+        assert_eq!(rewritten(&node.to_text()).unwrap(), "(;C[MARK \\[1])");
     }
 
     #[test]
