@@ -257,7 +257,11 @@ impl Walker<'_> {
     /// `BB[hh]` is a move with a slip in it.
     fn hides_a_move(&self, name: &str, value: &str, is_root: bool) -> bool {
         let is_known = NO_NOTES.contains(&name) || (is_root && ROOT_TEXTS.contains(&name));
-        let is_point = || read_coordinates(value, self.variant).is_ok_and(|mv| mv.point().is_some());
+        // Control characters are written as spaces, so they must count as spaces here.
+        let is_point = || {
+            read_coordinates(&value.replace(char::is_control, " "), self.variant)
+                .is_ok_and(|mv| mv.point().is_some())
+        };
         name.contains(['B', 'W']) && !is_known && is_point()
     }
 

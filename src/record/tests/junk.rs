@@ -100,3 +100,8 @@ fn a_mistyped_move_in_the_root_is_an_error_even_beside_a_good_one() {
         assert!(lines_of(text).1, "{text}");
     }
 }
+
+#[test]
+fn a_control_character_does_not_hide_a_mistyped_move() {
+    assert!(lines_of("(;GM[4]SZ[15];B[hh];WW[gg\u{15}])").1);
+}
