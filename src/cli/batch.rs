@@ -106,8 +106,15 @@ impl Task<'_> {
 }
 
 /// None for what can be read only once.
+fn reread(path: &Path) -> Option<PositionLines<Box<dyn Read>>> {
+    // On some systems a second opening of a descriptor moves the first one's offset.
+    let is_descriptor = ["-", "/dev/stdin", "/dev/fd"].iter().any(|name| path.starts_with(name));
+    let is_stored = !is_descriptor && path.is_file();
+    Some(PositionLines::new(open(Some(path).filter(|_| is_stored)?).ok()?))
+}
+
 fn count_positions(path: &Path) -> Option<u64> {
-    let mut lines = PositionLines::new(open(Some(path).filter(|path| path.is_file())?).ok()?);
+    let mut lines = reread(path)?;
     let mut count = 0;
     while lines.next_position().ok()?.is_some() {
         count += 1;
@@ -129,7 +136,17 @@ impl Batch {
         self.run_on_texts(|task| answer(&parse(&self.game, variant, task.text)?, task))
     }
 
-    /// Likewise, but a position that is none of the `preferred` game may be one of another.
+    /// The sound positions that [`Batch::run`] will come to, if they are in a file that can be read twice.
+    pub fn preview(&self, implied: Option<Game>) -> Option<impl Iterator<Item = Position>> {
+        let (mut lines, variant) = (reread(self.file.as_deref()?)?, self.game.variant(implied).ok()?);
+        let parsed = std::iter::from_fn(move || {
+            let (_, line) = lines.next_position().ok()??;
+            Some(line.ok().and_then(|text| parse(&self.game, variant, &text).ok()))
+        });
+        Some(parsed.flatten())
+    }
+
+    /// Like [`Batch::run`], but a position that is none of the `preferred` game may be one of another.
     pub fn run_preferring(
         &self,
         preferred: Option<Game>,

@@ -12,6 +12,7 @@ use super::error::UsageError;
 use super::full::{self, FullOptions};
 use super::interrupt::{Interrupt, lock};
 use super::options::{EngineOptions, LimitOptions};
+use super::side_by_side::SideBySide;
 use super::watch::WatchOptions;
 use super::{output, render, stderr, verify};
 use crate::base::{Move, ParseError, Scanner, replace_file};
@@ -236,6 +237,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
     let implied_game = args.prover.is_some().then_some(Game::RENJU);
     let limits = Limits { confidence: args.solver.confidence, ..args.limits.limits() };
+    // A limit on time is for all the threads, and a stream shows one search.
+    let upcoming = args.batch.preview(implied_game).filter(|_| limits.time.is_none() && !args.watch.stream);
+    let mut side_by_side = SideBySide::new(upcoming.into_iter().flatten(), &engine);
     let mut all_agree = true;
     let exit_code = args.batch.run(implied_game, |position, task| {
         let _searching = interrupt.postpone_exit();
@@ -248,7 +252,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             return Ok(args.watch.marked(render::threats(&engine.threats(board, limits, &stop)?), true));
         }
         let expected = args.solver.check.then(|| Expected::parse(task.text)).transpose()?;
-        let result = args.watch.search(&mut engine, (position, &query), task, args.all, &stop)?;
+        let result = match side_by_side.answer(&mut engine, (position, &query), &stop)? {
+            Some(result) => result,
+            None => args.watch.search(&mut engine, (position, &query), task, args.all, &stop)?,
+        };
         let mut answer = match &result.solution {
             Some(solution) => render::solution(solution, question),
             None => render::report(&result.report, args.all),

@@ -14,7 +14,7 @@ use crate::search::{Report, StopSignal};
 pub struct WatchOptions {
     /// Print an answer after each iteration; in JSON, `final` marks the last
     #[arg(long)]
-    stream: bool,
+    pub stream: bool,
 }
 
 impl WatchOptions {

@@ -58,6 +58,13 @@ impl Engine {
         }
     }
 
+    /// Engines that share this one's threads and memory.
+    pub fn one_for_each_thread(&self) -> Vec<Engine> {
+        let settings = self.settings.within_address_space(2);
+        let part = || Engine::new(settings.divided(settings.threads), self.knowledge.clone());
+        std::iter::repeat_with(part).take(settings.threads).collect()
+    }
+
     /// Any change clears the tables, but only a new number of threads ends the old ones.
     pub fn configure(&mut self, settings: Settings) {
         if settings != self.settings {
@@ -87,7 +94,9 @@ impl Engine {
     ) -> Result<SearchResult, ResourceError> {
         if let (Goal::Prove(question), Position::FiveInARow(board)) = (query.goal, position) {
             let owner = TableOwner::Prover(position.variant());
-            let prove = |shared: Shared| renju::solve(shared, board, question, query.limits.depth);
+            let knowledge = self.knowledge.clone();
+            let player = renju::Player { evaluator: knowledge.renju(), backend: self.settings.backend };
+            let prove = |shared: Shared| renju::solve(shared, player, board, question, query.limits.depth);
             return Ok(self.run(owner, query.limits, stop, prove)?.into());
         }
         if let Goal::BestMove(skill) = query.goal

@@ -2,8 +2,8 @@
 
 use std::io;
 use std::ops::Range;
-use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicUsize};
 
 use crate::cpu::{CacheLine, LineArray};
 
@@ -13,8 +13,8 @@ const LINES_PER_HUGE_PAGE: usize = (2 << 20) / size_of::<CacheLine>();
 pub struct Storage {
     lines: LineArray,
     generation: AtomicU8,
-    /// So many lines at the start are known to be in memory.
-    warm: usize,
+    /// So many huge pages at the start are known to be in memory.
+    warm_pages: AtomicUsize,
 }
 
 impl Storage {
@@ -23,7 +23,13 @@ impl Storage {
         let mut bytes = bytes.max(SMALLEST_BYTES);
         loop {
             match LineArray::zeroed(bytes / size_of::<CacheLine>()) {
-                Ok(lines) => return Ok(Storage { lines, generation: AtomicU8::new(0), warm: 0 }),
+                Ok(lines) => {
+                    return Ok(Storage {
+                        lines,
+                        generation: AtomicU8::new(0),
+                        warm_pages: AtomicUsize::new(0),
+                    });
+                }
                 Err(error) if bytes <= SMALLEST_BYTES => return Err(error),
                 Err(error) => log::warn!("no memory for a table of {bytes} bytes ({error}); halving it"),
             }
@@ -31,19 +37,21 @@ impl Storage {
         }
     }
 
-    /// Has the system supply the huge pages, one at a time while `may_go_on`. Returns whether it is done.
+    pub fn is_warm(&self) -> bool {
+        (self.warm_pages.load(Relaxed) + 1) * LINES_PER_HUGE_PAGE >= self.lines.len()
+    }
+
+    /// Has the system supply the huge pages, one at a time while `may_go_on`. Threads may share the work.
     ///
     /// Each takes up to milliseconds, and a search would meet dozens before it first looked at the clock.
-    pub fn warm_up(&mut self, mut may_go_on: impl FnMut() -> bool) -> bool {
-        while self.warm + LINES_PER_HUGE_PAGE < self.lines.len() {
-            if !may_go_on() {
-                return false;
+    pub fn warm_up(&self, may_go_on: impl Fn() -> bool) {
+        while !self.is_warm() && may_go_on() {
+            let page = self.warm_pages.fetch_add(1, Relaxed);
+            if let Some(line) = self.lines.get(page * LINES_PER_HUGE_PAGE) {
+                // A write that changes nothing: for a read the system would only lend its page of zeros.
+                let _ = line.0[0].compare_exchange(0, 0, Relaxed, Relaxed);
             }
-            // A write that changes nothing: for a read the system would only lend its page of zeros.
-            let _ = self.lines[self.warm].0[0].compare_exchange(0, 0, Relaxed, Relaxed);
-            self.warm += LINES_PER_HUGE_PAGE;
         }
-        true
     }
 
     #[inline(always)]

@@ -144,8 +144,12 @@ impl Workspace {
 
     /// The tables must have been made.
     pub fn run<R: Send>(&mut self, control: &Control, search: impl FnOnce(Shared) -> R + Send) -> R {
-        let tables = self.tables.as_mut().expect("the tables are made before a search");
-        let is_ready = !control.is_timed() || tables.storage.warm_up(|| control.is_early());
+        let tables = self.tables.as_ref().expect("the tables are made before a search");
+        if control.is_timed() && !tables.storage.is_warm() {
+            // A page lies in the memory of the socket that first touches it.
+            self.pool.broadcast(|_| tables.storage.warm_up(|| control.is_early()));
+        }
+        let is_ready = !control.is_timed() || tables.storage.is_warm();
         let storage = if is_ready { &tables.storage } else { &tables.stand_in };
         storage.begin_search();
         let shared = Shared { storage, control, scratch: &tables.scratch };

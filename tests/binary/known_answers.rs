@@ -40,6 +40,24 @@ fn every_endgame_move_has_its_exact_score() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn problems_that_are_solved_side_by_side_are_answered_in_order() {
+    let problems = include_str!("../data/endgames.obf");
+    let folder = crate::folder::Folder::new();
+    let first = problems.lines().next().unwrap();
+    let others = "no position\nblack: e8 f8 g8 h8; turn: black";
+    folder.write("mixed.txt", &format!("{problems}{first}\n{others}\n{first}\n{others}\n{problems}"));
+    let solve = |threads: u32| {
+        let finished = folder.run(&format!("monoku solve --json --threads {threads} --file mixed.txt"));
+        let facts = |answer: Value| ["position", "score", "result", "line"].map(|key| answer[key].clone());
+        (finished.code, finished.objects().into_iter().map(facts).collect::<Vec<_>>())
+    };
+    let one_by_one = solve(1);
+    assert_eq!((one_by_one.0, one_by_one.1.len()), (Some(1), 2 * problems.lines().count() + 6));
+    assert_eq!(solve(3), one_by_one);
+}
+
 #[test]
 fn foul_points() {
     let rows = rows(include_str!("../data/fouls.tsv"));
