@@ -18,9 +18,10 @@ mod rule;
 mod text;
 mod threat;
 
-pub use alphabeta::{Player, search};
+pub use alphabeta::search;
 pub use board::Board;
 pub use cell::{CELLS, Cell, Direction};
+pub use eval::Player;
 pub use foul::Foul;
 pub use full::{FullError, FullQuestion, FullSolution, Status, longest_line, replies, solve_fully, steps};
 pub use movegen::{candidates, is_quiet};

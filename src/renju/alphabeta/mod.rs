@@ -19,11 +19,10 @@ mod team;
 mod tests;
 
 use super::board::Board;
-use super::eval::{Accumulator, Evaluator};
+use super::eval::{Accumulator, Player};
 use super::position::Position;
 use super::threat::ProverTables;
 use crate::base::{Evaluation, Outcome};
-use crate::cpu::Backend;
 use crate::search::{Progress, Report, RootQuery, Shared};
 use proving::Proving;
 use root::Root;
@@ -31,20 +30,6 @@ use searcher::Searcher;
 use team::Team;
 
 const MAX_DEPTH: u32 = 60;
-
-/// What a search evaluates positions with.
-#[derive(Clone, Copy)]
-pub struct Player<'a> {
-    pub evaluator: &'a Evaluator,
-    pub backend: Backend,
-}
-
-#[cfg(test)]
-impl Player<'_> {
-    pub fn built_in() -> Self {
-        Player { evaluator: Evaluator::built_in(), backend: Backend::detect() }
-    }
-}
 
 /// Searches on the current thread pool.
 pub fn search(
@@ -70,7 +55,7 @@ pub fn search(
         Root::new(Searcher::new(board.clone(), accumulator, shared, &team), control, position, query)
     };
     let memory = ProverTables::new(shared.storage.eighths(6..7), shared.storage.eighths(7..8), 1);
-    let mut proving = Proving::new(board.clone(), &memory, control, query);
+    let mut proving = Proving::new(board.clone(), player, &memory, control, query);
     let mut root = new_root();
     proving.quick_win().into_iter().for_each(|win| root.adopt(win));
     if !root.is_settled() {

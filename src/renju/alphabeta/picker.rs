@@ -6,7 +6,7 @@ use super::counter_moves::CounterMoves;
 use crate::base::tunable;
 use crate::renju::board::Board;
 use crate::renju::cell::{Cell, CellSet, MOST_POINTS};
-use crate::renju::eval::{Accumulator, BIT};
+use crate::renju::eval::{Accumulator, log_of_sum};
 use crate::renju::movegen;
 
 tunable! {
@@ -105,25 +105,4 @@ impl Picker {
 
 fn odds_of(key: i32) -> i32 {
     key.div_euclid(SLOTS as i32)
-}
-
-/// The logarithm of the sum of the numbers with these logarithms, to a tenth of a bit. A float's bits are
-/// nearly its logarithm, and unlike the library's functions that is the same on every platform.
-fn log_of_sum(logs: impl Iterator<Item = i32> + Clone) -> i32 {
-    const SHIFT: u32 = 23 - BIT.ilog2();
-    let top = logs.clone().max().unwrap_or(0);
-    let power =
-        |log: i32| f32::from_bits((((127 + 16) * BIT + (log - top).max(-20 * BIT)) as u32) << SHIFT) as i32;
-    top + ((logs.map(power).sum::<i32>().max(1) as f32).to_bits() >> SHIFT) as i32 - (127 + 16) * BIT
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn four_equal_moves_are_two_bits_each_and_a_hopeless_one_adds_nothing() {
-        assert_eq!(log_of_sum([-300; 4].into_iter()), -300 + 2 * BIT);
-        assert_eq!(log_of_sum([700, -60 * BIT].into_iter()), 700);
-    }
 }

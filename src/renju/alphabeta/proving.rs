@@ -3,6 +3,7 @@
 use crate::base::{Color, Evaluation, tunable};
 use crate::renju::board::Board;
 use crate::renju::cell::Cell;
+use crate::renju::eval::Player;
 use crate::renju::threat::{Claim, Prover, ProverTables, Threats};
 use crate::search::{Control, Line, Proof, RootQuery};
 
@@ -25,11 +26,12 @@ pub struct Proving<'a> {
 impl<'a> Proving<'a> {
     pub fn new(
         board: Board,
+        player: Player<'a>,
         memory: &'a ProverTables<'a>,
         control: &'a Control,
         query: &'a RootQuery,
     ) -> Proving<'a> {
-        Proving { mover: board.turn(), prover: Prover::new(board, memory, control), query }
+        Proving { mover: board.turn(), prover: Prover::new(board, player, memory, control), query }
     }
 
     fn allowed(&self, line: Line) -> Option<Line> {

@@ -88,8 +88,10 @@ impl<'a> Searcher<'a> {
     /// The score and the first move of the mover's win by fours, if a short search finds one.
     pub fn win_by_fours(&mut self) -> Option<(Score, Cell)> {
         let nodes = *VCF_NODES as u64;
-        let plies =
-            self.vcf.search(&mut self.board, &mut self.counter, Start::Mover, VCF_FOURS, nodes).plies()?;
+        let plies = self
+            .vcf
+            .search(&mut self.board, &mut self.counter, Start::Mover, (VCF_FOURS, nodes), None)
+            .plies()?;
         Some((self.win_in(plies), self.vcf.line().next()?))
     }
 

@@ -7,6 +7,8 @@ pub mod inputs;
 mod kernel;
 pub mod layout;
 mod network;
+mod odds;
+mod player;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -16,4 +18,6 @@ mod weights;
 pub use accumulator::{Accumulator, BIT};
 pub use dimensions::{Dimensions, LANES};
 pub use network::Evaluator;
+pub use odds::{log_of_sum, power};
+pub use player::Player;
 pub use weights::{WEIGHT_BITS, Weights};

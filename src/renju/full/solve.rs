@@ -10,8 +10,8 @@ use super::journal::{Journal, JournalError};
 use super::strategies::Strategies;
 use super::worker::{Adviser, Worker};
 use crate::base::{Color, Move, Shard};
-use crate::renju::alphabeta::Player;
 use crate::renju::board::Board;
+use crate::renju::eval::Player;
 use crate::renju::proof::{Flaw, FullProof, check};
 use crate::renju::threat::{Prover, ProverTables, Verdict};
 use crate::renju::{Position, Rule};
@@ -92,7 +92,7 @@ pub fn solve_fully(
     rayon::broadcast(|_| {
         // The playing search has its own prover in this part of the table, so each profits from the other.
         let tables = ProverTables::new(shared.storage.eighths(6..7), shared.storage.eighths(7..8), 1);
-        let prover = Prover::new(Board::new(position), &tables, shared.control);
+        let prover = Prover::new(Board::new(position), player, &tables, shared.control);
         search.serve(Worker {
             shared: shared.for_this_thread(),
             player,

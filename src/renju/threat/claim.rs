@@ -6,14 +6,14 @@ use crate::renju::cell::Cell;
 /// The attacker's moves besides fours: those that threaten a VCF of at most so many fours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Threats {
-    /// Only moves whose shapes suggest a threat are tried, so a failure proves nothing.
+    /// Only moves that their shapes or the network suggest are tried, so a failure proves nothing.
     Likely(u32),
     All(u32),
 }
 
 impl Threats {
     /// What finds most wins soonest.
-    pub const QUICK: Threats = Threats::Likely(3);
+    pub const QUICK: Threats = Threats::Likely(10);
 
     pub fn fours(self) -> u32 {
         match self {

@@ -4,6 +4,7 @@
 //! slices, and by several threads at once, each shunning the nodes that another is in.
 
 use super::claim::{Claim, Threats};
+use super::expand::Expansion;
 use super::prover::{Child, Prover};
 use super::table::{HUGE, NodeState};
 use super::vcf::Start;
@@ -13,10 +14,11 @@ use crate::renju::cell::Cell;
 use crate::search::Stopped;
 
 /// A child is left once it is this many percent worse than the second best.
-const PATIENCE_PERCENT: u32 = 50;
-/// The percentage of the other attacks' disproof numbers that counts beside the largest. Transpositions
-/// make a plain sum count the same work many times.
-const DISPROOF_SUM_PERCENT: u32 = 30;
+const PATIENCE_PERCENT: u32 = 75;
+/// The percentage of the other children's numbers that counts beside the largest. Transpositions make a plain sum
+/// count the same work many times.
+const DISPROOF_SUM_PERCENT: u64 = 33;
+const PROOF_SUM_PERCENT: u64 = 65;
 /// Spent at each move of a line on finding the fours that end it.
 const LINE_NODES: u64 = 1000;
 
@@ -74,7 +76,7 @@ impl Frontier {
     /// The node's own numbers: its mover succeeds with any one child, and fails only with all.
     #[inline(always)]
     fn costs(&self, attacking: bool) -> Costs {
-        let percent = u64::from(if attacking { DISPROOF_SUM_PERCENT } else { 100 });
+        let percent = if attacking { DISPROOF_SUM_PERCENT } else { PROOF_SUM_PERCENT };
         let largest = u64::from(self.largest_to_fail);
         let to_fail = largest + (self.sum_to_fail - largest) * percent / 100;
         Costs { to_succeed: self.least_to_succeed, to_fail: to_fail.min(HUGE.into()) as u32 }
@@ -180,29 +182,30 @@ impl Prover<'_> {
         }
         self.slice_end = self.counter.total().saturating_add(nodes);
         self.children.clear();
-        self.search(key, Costs { to_succeed: u32::MAX, to_fail: u32::MAX })
+        self.search(key, Costs { to_succeed: u32::MAX, to_fail: u32::MAX }, 0)
     }
 
-    fn search(&mut self, key: u64, limits: Costs) -> Result<NodeState, Stopped> {
+    fn search(&mut self, key: u64, limits: Costs, parent_outlook: i32) -> Result<NodeState, Stopped> {
         let first = self.children.len();
         let expansions_before = self.expansions;
         self.expansions += 1;
         self.counter.count(1);
         let attacking = self.board.turn() == self.claim.attacker;
-        let without_children = self.expand(attacking);
-        // A stop also cuts the expansion's VCF searches short, and their results must not be kept.
-        self.counter.check()?;
-
+        let Expansion { moves, otherwise } = self.expand(key, attacking)?;
+        moves.iter().for_each(|cell| self.add_child(cell));
         self.refresh_children(first);
+        let outlook = if self.children.len() > first { self.outlook(parent_outlook) } else { parent_outlook };
+        self.guess(&moves, first, outlook);
+
         let state = loop {
-            let (state, choice) = self.weigh(first, attacking, without_children, limits);
+            let (state, choice) = self.weigh(first, attacking, otherwise, limits);
             let Some(Choice { index, limits }) = choice else { break state };
             if self.counter.total() >= self.slice_end {
                 break state;
             }
             let Child { cell, key, .. } = self.children[index];
             let visit = self.tables.visitors.enter(key);
-            self.children[index].state = self.after(cell, |prover| prover.search(key, limits))?;
+            self.children[index].state = self.after(cell, |prover| prover.search(key, limits, outlook))?;
             drop(visit);
             if !self.tables.visitors.is_solo() {
                 self.refresh_children(first);

@@ -1,4 +1,4 @@
-//! The moves of a proof-number node, and first guesses at their numbers.
+//! The moves of a proof-number node.
 
 use super::claim::Threats;
 use super::prover::Prover;
@@ -8,36 +8,54 @@ use super::verdict::Verdict;
 use super::zone::Zone;
 use crate::renju::board::Board;
 use crate::renju::cell::{Cell, CellSet, Direction};
-use crate::renju::movegen::{five_blocks, three_defences};
+use crate::renju::movegen::{five_blocks, nearby_points, three_defences};
 use crate::renju::pattern::Shape;
 use crate::renju::point::Threat;
+use crate::search::Stopped;
 
-/// Spent on a long VCF that would close a node on sight. Harder ones are found four by four, like any attack.
+/// The limits for a long VCF that would close a node on sight. Harder ones are found four by four, like any attack.
 const CLOSING_FOURS: u32 = 14;
-const CLOSING_NODES: u64 = 1000;
+const CLOSING_NODES: u64 = 45;
 /// The limits for a VCF of the defender's, which refutes an attack on sight.
-const COUNTER_FOURS: u32 = 2;
-const COUNTER_NODES: u64 = 30;
+const COUNTER_FOURS: u32 = 5;
+const COUNTER_NODES: u64 = 50;
+/// A likely threat of so many fours is never missed. A longer one must be found within so many nodes.
+const SHORT_THREAT_FOURS: u32 = 2;
+const LONG_THREAT_NODES: u64 = 60;
+/// The surprise up to which a quiet move is tried: if its shapes suggest a threat, and if they do not.
+const SHAPED_SURPRISE: i32 = 3500;
+const SHAPELESS_SURPRISE: i32 = 1500;
+/// The search comes back to a node soon after it has left it, if at all.
+const REMEMBERED_EXPANSIONS: usize = 3500;
 
-/// First proof numbers of attacks: a quiet threat, a three, two threes, and fours from bare to four-three.
-const ATTACK_PROOFS: [i32; 6] = [100, 100, 64, 600, 300, 80];
-/// How much the shapes at the attacker's point lower them.
-const URGENCY_WEIGHT: i32 = 10;
-const ATTACK_DISPROOF: i32 = 10;
-/// An attack that has won within so many expansions is likely to win again after another defence.
-const RECENT: u64 = 200;
-const RECENT_PERCENT: i32 = 10;
-const DEFENCE_PROOF: i32 = 250;
-const COUNTER_FOUR_PROOF: i32 = 12;
-const DEFENCE_DISPROOF: i32 = 100;
-const DEFENCE_URGENCY_WEIGHT: i32 = 2;
-/// Each ply adds so many percent to a proof number, which keeps proofs short.
-const DEPTH_PERCENT: i32 = 15;
+#[derive(Clone, Copy)]
+pub(super) struct Expansion {
+    pub moves: CellSet,
+    /// The node's state should none of the moves matter, or all go the mover's wrong way.
+    pub otherwise: NodeState,
+}
+
+impl Expansion {
+    fn decided(state: NodeState) -> Expansion {
+        Expansion { moves: CellSet::default(), otherwise: state }
+    }
+}
 
 impl Prover<'_> {
-    /// Adds the node's children. Returns its state should none of them matter, or all go the mover's wrong way.
-    pub(super) fn expand(&mut self, attacking: bool) -> NodeState {
-        if attacking { self.expand_attack() } else { self.expand_defence() }
+    pub(super) fn expand(&mut self, key: u64, attacking: bool) -> Result<Expansion, Stopped> {
+        if let Some(&known) = self.recent_expansions.get(&key) {
+            return self.counter.check().and(Ok(known));
+        }
+        let expansion = if attacking { self.expand_attack() } else { self.expand_defence() };
+        // A stop also cuts the expansion's VCF searches short, and their results must not be kept.
+        self.counter.check()?;
+        if expansion.moves != CellSet::default() {
+            if self.recent_expansions.len() == REMEMBERED_EXPANSIONS {
+                self.recent_expansions.clear();
+            }
+            self.recent_expansions.insert(key, expansion);
+        }
+        Ok(expansion)
     }
 
     /// The most fours of a VCF that starts so many plies ahead.
@@ -53,110 +71,109 @@ impl Prover<'_> {
         self.vcf.deepen(&mut self.board, &mut self.counter, start, (fours, nodes), None)
     }
 
-    /// The plies of a VCF that starts so many plies `ahead`. One as short as a threat's is never missed.
-    fn closing_vcf(&mut self, start: Start, ahead: u32) -> Option<u32> {
-        let longest = self.fours_allowed(ahead, MOST_FOURS);
-        let threats = self.claim.threats;
-        if threats.fours() == 0 {
-            return self.deepen(start, longest, u64::MAX).plies();
-        }
-        match self.deepen(start, longest.min(threats.fours()), u64::MAX) {
-            Verdict::Unknown if CLOSING_FOURS > threats.fours() => self
-                .vcf
-                .search(&mut self.board, &mut self.counter, start, longest.min(CLOSING_FOURS), CLOSING_NODES)
-                .plies(),
-            verdict => verdict.plies(),
+    /// The plies of a VCF of up to `most` fours. One of `sure` fours is never missed; longer ones get so many `nodes`.
+    fn find_vcf(
+        &mut self,
+        start: Start,
+        (sure, most): (u32, u32),
+        nodes: u64,
+        mut zone: Option<&mut Zone>,
+    ) -> Option<u32> {
+        let (board, counter) = (&mut self.board, &mut self.counter);
+        let short = self.vcf.deepen(board, counter, start, (sure.min(most), u64::MAX), zone.as_deref_mut());
+        if short == Verdict::Unknown && most > sure {
+            self.vcf.search(board, counter, start, (most, nodes), zone).plies()
+        } else {
+            short.plies()
         }
     }
 
-    fn expand_attack(&mut self) -> NodeState {
-        let attacker = self.claim.attacker;
+    /// The plies of a VCF that starts so many plies `ahead`.
+    fn closing_vcf(&mut self, start: Start, ahead: u32) -> Option<u32> {
+        let sure = match self.claim.threats {
+            Threats::Likely(0) | Threats::All(0) => MOST_FOURS,
+            Threats::Likely(_) => 1,
+            Threats::All(fours) => fours,
+        };
+        let most = self.fours_allowed(ahead, sure.max(CLOSING_FOURS));
+        self.find_vcf(start, (sure, most), CLOSING_NODES, None)
+    }
+
+    fn expand_attack(&mut self) -> Expansion {
         if let Some(plies) = self.closing_vcf(Start::Mover, 0).filter(|&plies| plies <= self.plies_left()) {
-            return NodeState::Won { plies, best: self.vcf_move() };
+            return Expansion::decided(NodeState::Won { plies, best: self.vcf_move() });
         }
         let threat_fours = self.fours_allowed(2, self.claim.threats.fours());
-        if threat_fours == 0 {
-            return NodeState::FAILED;
-        }
-        if self.board.has(!attacker, Threat::Five) {
-            five_blocks(&self.board).into_iter().for_each(|block| self.add_attack(block));
-            return NodeState::FAILED;
-        }
-        let candidates = match self.claim.threats {
-            Threats::Likely(_) => likely_attacks(&self.board),
-            Threats::All(_) => *self.board.empty_cells(),
+        let moves = if threat_fours == 0 {
+            CellSet::default()
+        } else if self.board.has(!self.claim.attacker, Threat::Five) {
+            five_blocks(&self.board).into_iter().collect()
+        } else if matches!(self.claim.threats, Threats::Likely(_)) {
+            self.likely_attacks()
+        } else {
+            self.all_attacks(threat_fours)
         };
-        for cell in candidates.iter() {
-            if self.board.is_foul(cell, attacker) {
-                continue;
-            }
-            if self.board.threat(cell, attacker) >= Threat::Three || self.threatens(cell, threat_fours) {
-                self.add_attack(cell);
-            }
+        Expansion { moves, otherwise: NodeState::FAILED }
+    }
+
+    /// Some threaten nothing. That shows when they are expanded, which most never are.
+    fn likely_attacks(&mut self) -> CellSet {
+        let (board, attacker) = (&self.board, self.claim.attacker);
+        let shaped = shaped_attacks(board);
+        let is_legal = |&cell: &Cell| !board.is_foul(cell, attacker);
+        if let Some(threat) = board.first_with(!attacker, Threat::OpenFour) {
+            return (shaped & three_defences(board, threat)).iter().filter(is_legal).collect();
         }
-        NodeState::FAILED
+        let strong = shaped.iter().filter(|&cell| board.threat(cell, attacker) >= Threat::Three);
+        let surprises = self.guide.surprises(board, &nearby_points(board));
+        let favoured = surprises.iter().filter_map(|&(cell, surprise)| {
+            let limit = if shaped.contains(cell) { SHAPED_SURPRISE } else { SHAPELESS_SURPRISE };
+            (surprise < limit).then_some(cell)
+        });
+        strong.chain(favoured).filter(is_legal).collect()
     }
 
-    fn threatens(&mut self, cell: Cell, fours: u32) -> bool {
-        let start = Start::AfterAttack(cell);
-        let verdict = match self.claim.threats {
-            Threats::Likely(_) => self.vcf.search(&mut self.board, &mut self.counter, start, fours, u64::MAX),
-            Threats::All(_) => self.deepen(start, fours, u64::MAX),
+    /// Fours, and the moves that threaten a VCF of at most so many `fours`.
+    fn all_attacks(&mut self, fours: u32) -> CellSet {
+        let (attacker, empty_cells) = (self.claim.attacker, *self.board.empty_cells());
+        let is_attack = |&cell: &Cell| {
+            !self.board.is_foul(cell, attacker)
+                && (self.board.threat(cell, attacker) >= Threat::Three
+                    || self.deepen(Start::AfterAttack(cell), fours, u64::MAX).plies().is_some())
         };
-        verdict.plies().is_some()
+        empty_cells.iter().filter(is_attack).collect()
     }
 
-    fn add_attack(&mut self, cell: Cell) {
-        let value = self.board.point_value(cell, self.claim.attacker);
-        let kind = match value.threat {
-            Threat::None | Threat::Foul => 0,
-            Threat::Three => 1,
-            Threat::DoubleThree => 2,
-            Threat::Four => 3,
-            Threat::FourPlus => 4,
-            Threat::FourThree | Threat::OpenFour | Threat::Five => 5,
+    /// The plies of the VCF that would follow a pass. The points that it rests on go into `zone`.
+    fn threat(&mut self, zone: &mut Zone) -> Option<u32> {
+        let sure = match self.claim.threats {
+            Threats::Likely(_) => SHORT_THREAT_FOURS,
+            Threats::All(fours) => fours,
         };
-        let mut proof = ATTACK_PROOFS[kind] * 256 / (192 + URGENCY_WEIGHT * i32::from(value.urgency));
-        let last_win = self.last_wins[cell.index()];
-        if last_win > 0 && self.expansions - last_win < RECENT {
-            proof = proof * RECENT_PERCENT / 100;
-        }
-        self.add_child(cell, self.by_depth(proof), ATTACK_DISPROOF);
+        let most = self.fours_allowed(1, self.claim.threats.fours());
+        self.find_vcf(Start::AfterPass, (sure, most), LONG_THREAT_NODES, Some(zone))
     }
 
-    fn by_depth(&self, proof: i32) -> i32 {
-        proof * (100 + DEPTH_PERCENT * self.board.ply() as i32) / 100
-    }
-
-    fn expand_defence(&mut self) -> NodeState {
+    fn expand_defence(&mut self) -> Expansion {
         let defender = self.board.turn();
         if let Some(five) = self.board.first_with(defender, Threat::Five) {
-            return NodeState::Failed { best: five };
+            return Expansion::decided(NodeState::Failed { best: five });
         }
         if self.plies_left() < 2 {
-            return NodeState::FAILED;
+            return Expansion::decided(NodeState::FAILED);
         }
         if self.board.has(!defender, Threat::Five) {
-            five_blocks(&self.board).into_iter().for_each(|block| self.add_defence(block));
-            return NodeState::Won { plies: 2, best: Cell::PASS };
+            let moves = five_blocks(&self.board).into_iter().collect();
+            return Expansion { moves, otherwise: NodeState::Won { plies: 2, best: Cell::PASS } };
         }
         let mut zone = Zone::new(&self.board);
-        let fours = self.fours_allowed(1, self.claim.threats.fours());
-        let threat = self.vcf.deepen(
-            &mut self.board,
-            &mut self.counter,
-            Start::AfterPass,
-            (fours, u64::MAX),
-            Some(&mut zone),
-        );
-        let Some(mut longest) = threat.plies() else { return NodeState::FAILED };
-        let mut best = Cell::PASS;
-        let counter =
-            self.vcf.search(&mut self.board, &mut self.counter, Start::Mover, COUNTER_FOURS, COUNTER_NODES);
-        if counter.plies().is_some() {
-            return NodeState::Failed { best: self.vcf_move() };
+        let Some(mut longest) = self.threat(&mut zone) else { return Expansion::decided(NodeState::FAILED) };
+        let limits = (COUNTER_FOURS, COUNTER_NODES);
+        if self.vcf.search(&mut self.board, &mut self.counter, Start::Mover, limits, None).plies().is_some() {
+            return Expansion::decided(NodeState::Failed { best: self.vcf_move() });
         }
 
+        let (mut moves, mut best) = (CellSet::default(), Cell::PASS);
         for cell in zone.0.iter() {
             if !self.board.is_legal(cell) {
                 continue;
@@ -164,7 +181,7 @@ impl Prover<'_> {
             let is_four = self.board.fours(defender).contains(cell);
             let refutation = if is_four { None } else { self.closing_vcf(Start::AfterDefence(cell), 1) };
             match refutation {
-                None => self.add_defence(cell),
+                None => moves.insert(cell),
                 Some(plies) if plies > longest || best == Cell::PASS => {
                     longest = longest.max(plies);
                     best = cell;
@@ -172,24 +189,12 @@ impl Prover<'_> {
                 Some(_) => {}
             }
         }
-        NodeState::Won { plies: longest + 1, best }
-    }
-
-    fn add_defence(&mut self, cell: Cell) {
-        let [own, spoiled] =
-            [self.board.turn(), self.claim.attacker].map(|color| self.board.point_value(cell, color));
-        let proof = if own.threat >= Threat::Four { COUNTER_FOUR_PROOF } else { DEFENCE_PROOF };
-        let urgency = i32::from(own.urgency) + i32::from(spoiled.urgency) / 2;
-        self.add_child(
-            cell,
-            self.by_depth(proof),
-            DEFENCE_DISPROOF * 256 / (192 + DEFENCE_URGENCY_WEIGHT * urgency),
-        );
+        Expansion { moves, otherwise: NodeState::Won { plies: longest + 1, best } }
     }
 }
 
 /// Fours, threes of any kind, and twos on a line with a coming four. Fouls are not yet left out.
-fn likely_attacks(board: &Board) -> CellSet {
+fn shaped_attacks(board: &Board) -> CellSet {
     let attacker = board.turn();
     let mut cells = *board.fours(attacker);
     let mut coming_fours = cells;
@@ -205,10 +210,7 @@ fn likely_attacks(board: &Board) -> CellSet {
             cells.insert(cell);
         }
     }
-    match board.first_with(!attacker, Threat::OpenFour) {
-        Some(threat) => cells & three_defences(board, threat),
-        None => cells,
-    }
+    cells
 }
 
 /// Adds the points that would join `cell` in one of the mover's shapes that is `weakest` or better.

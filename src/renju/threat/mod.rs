@@ -5,6 +5,7 @@
 //! | `vcf` | Wins by fours alone, depth first |
 //! | `zone` | The points from which one more stone could spoil such a win |
 //! | `claim`, `table`, `prover`, `expand`, `dfpn` | Wins by any threats, with proof numbers |
+//! | `guide`, `guess` | Where to look first, by the network |
 //! | `question`, `solve` | The users' questions, answered on all threads |
 //! | `kind` | A move's threat, as players name it |
 //! | `tree`, `verify` | Writing a proof out, and checking one by the plain rules |
@@ -12,6 +13,8 @@
 mod claim;
 mod dfpn;
 mod expand;
+mod guess;
+mod guide;
 mod kind;
 mod prover;
 mod question;

@@ -1,11 +1,16 @@
 //! One thread's state in a proof-number search, and the tables that all threads share.
 
+use std::collections::HashMap;
+
 use super::claim::{Claim, Threats};
+use super::expand::Expansion;
+use super::guide::Guide;
 use super::table::{NodeState, ProofTable};
 use super::vcf::{Scope, Vcf};
 use crate::base::scramble;
 use crate::renju::board::Board;
 use crate::renju::cell::{CELLS, Cell};
+use crate::renju::eval::Player;
 use crate::search::{Control, NodeCounter, Region, Visitors};
 
 const NODES_PER_POLL: u64 = 512;
@@ -32,8 +37,10 @@ pub(super) struct Child {
 
 pub struct Prover<'a> {
     pub(super) board: Board,
+    pub(super) guide: Guide<'a>,
     pub(super) counter: NodeCounter<'a>,
     pub(super) vcf: Vcf<'a>,
+    pub(super) recent_expansions: HashMap<u64, Expansion>,
     pub(super) claim: Claim,
     /// Those of every node on the path.
     pub(super) children: Vec<Child>,
@@ -47,13 +54,20 @@ pub struct Prover<'a> {
 
 impl<'a> Prover<'a> {
     /// `board` must be fresh, since horizons count from its first ply.
-    pub fn new(board: Board, tables: &'a ProverTables<'a>, control: &'a Control) -> Prover<'a> {
+    pub fn new(
+        board: Board,
+        player: Player<'a>,
+        tables: &'a ProverTables<'a>,
+        control: &'a Control,
+    ) -> Prover<'a> {
         Prover {
             claim: Claim { first: None, attacker: board.turn(), threats: Threats::QUICK, horizon: None },
             board,
+            guide: Guide::new(player),
             counter: NodeCounter::new(control, NODES_PER_POLL),
             vcf: Vcf::new(tables.dead_ends, Scope::Exhaustive),
             children: Vec::new(),
+            recent_expansions: HashMap::new(),
             last_wins: Box::new([0; CELLS]),
             expansions: 0,
             slice_end: 0,
@@ -63,6 +77,7 @@ impl<'a> Prover<'a> {
 
     /// Goes on to another fresh board, with what it has learnt of good attacks.
     pub fn set_up(&mut self, board: Board) {
+        self.guide.forget();
         self.board = board;
     }
 
@@ -72,6 +87,7 @@ impl<'a> Prover<'a> {
 
     pub fn undo(&mut self) {
         self.board.undo();
+        self.guide.retract(&self.board);
     }
 
     /// Does `work` on the board from which `claim` is to be proven.
@@ -88,7 +104,7 @@ impl<'a> Prover<'a> {
     pub(super) fn after<T>(&mut self, cell: Cell, work: impl FnOnce(&mut Self) -> T) -> T {
         self.board.play(cell);
         let result = work(self);
-        self.board.undo();
+        self.undo();
         result
     }
 
@@ -105,10 +121,9 @@ impl<'a> Prover<'a> {
         scramble(u64::from(kind + 1) << 32 | u64::from(plies))
     }
 
-    pub(super) fn add_child(&mut self, cell: Cell, proof: i32, disproof: i32) {
+    pub(super) fn add_child(&mut self, cell: Cell) {
         let key = self.board.hash_after(cell) ^ self.salt(1);
         self.tables.proofs.prefetch(key);
-        let state = NodeState::Open { proof: proof.max(1) as u32, disproof: disproof.max(1) as u32 };
-        self.children.push(Child { cell, key, state });
+        self.children.push(Child { cell, key, state: NodeState::UNSEEN });
     }
 }

@@ -13,6 +13,7 @@ use crate::base::{Color, Move, Outcome};
 use crate::renju::Position;
 use crate::renju::board::Board;
 use crate::renju::cell::Cell;
+use crate::renju::eval::Player;
 use crate::search::{Control, Limits, Shared, StopSignal, Stopped};
 
 /// Slices grow, so that a search gets on even if the table forgets much between them.
@@ -20,6 +21,8 @@ const FIRST_SLICE: u64 = 10_000;
 const SLICE_GROWTH: u64 = 1000;
 /// From this slice on, one in eight looks for every threat, in case the likely ones are not enough.
 const FIRST_THOROUGH_SLICE: u64 = 64;
+/// A win this short is looked for first: the network may prefer a longer one to a plain double three.
+const SHORT_WIN_PLIES: u32 = 5;
 
 /// A claim, in the form in which it was decided.
 #[derive(Clone, Copy)]
@@ -55,6 +58,7 @@ struct Job {
 #[derive(Clone, Copy)]
 struct Solver<'a> {
     shared: Shared<'a>,
+    player: Player<'a>,
     tables: &'a ProverTables<'a>,
     position: &'a Position,
     question: Question,
@@ -62,13 +66,19 @@ struct Solver<'a> {
 }
 
 /// Searches on the current thread pool, for wins of at most `depth` plies if that is given.
-pub fn solve(shared: Shared, position: &Position, question: Question, depth: Option<u32>) -> Solution {
+pub fn solve(
+    shared: Shared,
+    player: Player,
+    position: &Position,
+    question: Question,
+    depth: Option<u32>,
+) -> Solution {
     let horizon = depth.into_iter().chain(question.within).min();
     // A VCF has few proof-number nodes, and each page that they touch must first be cleared.
     let most_proof_bytes = if question.threat_fours == 0 { 1 << 18 } else { usize::MAX };
     let proofs = shared.storage.eighths(0..7).at_most(most_proof_bytes);
     let tables = &ProverTables::new(proofs, shared.storage.eighths(7..8), shared.threads());
-    let mover = Solver { shared, tables, position, question, horizon };
+    let mover = Solver { shared, player, tables, position, question, horizon };
     let passed = position.with_turn(!position.turn());
     let attacker = if question.ask == Ask::Defences { Solver { position: &passed, ..mover } } else { mover };
 
@@ -100,7 +110,7 @@ pub fn solve(shared: Shared, position: &Position, question: Question, depth: Opt
 
 impl Solver<'_> {
     fn prover<'c>(&'c self, control: &'c Control) -> Prover<'c> {
-        Prover::new(Board::new(self.position), self.tables, control)
+        Prover::new(Board::new(self.position), self.player, self.tables, control)
     }
 
     fn placements(&self) -> Vec<Option<Move>> {
@@ -121,10 +131,22 @@ impl Solver<'_> {
                 _ => Verdict::None,
             };
             let claim = Claim { first: first.map(Cell::from_move), attacker, threats, horizon };
-            rulings.push(Ruling::new(claim, verdict));
+            let short_win = if verdict == Verdict::Unknown { self.short_win(claim) } else { None };
+            rulings.push(short_win.unwrap_or(Ruling::new(claim, verdict)));
         }
         self.decide(&mut rulings);
         rulings
+    }
+
+    fn short_win(&self, claim: Claim) -> Option<Ruling> {
+        let fours = self.question.threat_fours;
+        if fours == 0 || claim.first.is_some() || claim.horizon.is_some_and(|plies| plies <= SHORT_WIN_PLIES)
+        {
+            return None;
+        }
+        let claim = Claim { threats: Threats::Likely(1), horizon: Some(SHORT_WIN_PLIES), ..claim };
+        let verdict = self.prover(self.shared.control).advance(claim, FIRST_SLICE).ok()?;
+        Some(Ruling::new(claim, verdict)).filter(Ruling::is_win)
     }
 
     /// Decides as many of the unknown `rulings` as the limits allow.

@@ -28,6 +28,9 @@ pub enum NodeState {
 impl NodeState {
     pub const FAILED: NodeState = NodeState::Failed { best: Cell::PASS };
 
+    /// Before its numbers are guessed.
+    pub const UNSEEN: NodeState = NodeState::Open { proof: 0, disproof: 0 };
+
     pub fn is_open(self) -> bool {
         matches!(self, NodeState::Open { .. })
     }

@@ -17,7 +17,9 @@ impl Bench {
     /// Every win that comes back has been verified.
     fn solve(&mut self, position: &Position, question: Question, limits: Limits) -> Solution {
         let control = Control::new(limits, StopSignal::default());
-        let solution = self.0.run(&control, |shared| solve(shared, position, question, limits.depth));
+        let solution = self
+            .0
+            .run(&control, |shared| solve(shared, Player::built_in(), position, question, limits.depth));
         if question.wants_proof && solution.main.verdict.plies().is_some() {
             let proof = solution
                 .proof

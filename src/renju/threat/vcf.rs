@@ -125,11 +125,11 @@ impl<'a> Vcf<'a> {
         board: &mut Board,
         counter: &mut NodeCounter,
         start: Start,
-        fours: u32,
-        nodes: u64,
+        (fours, nodes): (u32, u64),
+        zone: Option<&mut Zone>,
     ) -> Verdict {
         self.nodes_left = nodes;
-        self.run(board, counter, start, fours.min(MOST_FOURS), None)
+        self.run(board, counter, start, fours.min(MOST_FOURS), zone)
     }
 
     fn run(
