@@ -8,16 +8,18 @@ use crate::renju::cell::Cell;
 pub enum Threats {
     /// Only moves that their shapes or the network suggest are tried, so a failure proves nothing.
     Likely(u32),
+    /// The same with every point near a stone, as composed problems need.
+    Nearby(u32),
     All(u32),
 }
 
 impl Threats {
-    /// What finds most wins soonest.
+    /// What finds most wins soonest in games.
     pub const QUICK: Threats = Threats::Likely(10);
 
     pub fn fours(self) -> u32 {
         match self {
-            Threats::Likely(fours) | Threats::All(fours) => fours,
+            Threats::Likely(fours) | Threats::Nearby(fours) | Threats::All(fours) => fours,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::verdict::Verdict;
 use super::zone::Zone;
 use crate::renju::board::Board;
 use crate::renju::cell::{Cell, CellSet, Direction};
-use crate::renju::movegen::{five_blocks, nearby_points, three_defences};
+use crate::renju::movegen::{candidates, five_blocks, nearby_points, three_defences};
 use crate::renju::pattern::Shape;
 use crate::renju::point::Threat;
 use crate::search::Stopped;
@@ -91,8 +91,8 @@ impl Prover<'_> {
     /// The plies of a VCF that starts so many plies `ahead`.
     fn closing_vcf(&mut self, start: Start, ahead: u32) -> Option<u32> {
         let sure = match self.claim.threats {
-            Threats::Likely(0) | Threats::All(0) => MOST_FOURS,
-            Threats::Likely(_) => 1,
+            threats if threats.fours() == 0 => MOST_FOURS,
+            Threats::Likely(_) | Threats::Nearby(_) => 1,
             Threats::All(fours) => fours,
         };
         let most = self.fours_allowed(ahead, sure.max(CLOSING_FOURS));
@@ -108,10 +108,12 @@ impl Prover<'_> {
             CellSet::default()
         } else if self.board.has(!self.claim.attacker, Threat::Five) {
             five_blocks(&self.board).into_iter().collect()
-        } else if matches!(self.claim.threats, Threats::Likely(_)) {
-            self.likely_attacks()
         } else {
-            self.all_attacks(threat_fours)
+            match self.claim.threats {
+                Threats::Likely(_) => self.likely_attacks(),
+                Threats::Nearby(_) => self.nearby_attacks(),
+                Threats::All(_) => self.all_attacks(threat_fours),
+            }
         };
         Expansion { moves, otherwise: NodeState::FAILED }
     }
@@ -133,6 +135,10 @@ impl Prover<'_> {
         strong.chain(favoured).filter(is_legal).collect()
     }
 
+    fn nearby_attacks(&self) -> CellSet {
+        candidates(&self.board).iter().filter(|&cell| self.board.is_legal(cell)).collect()
+    }
+
     /// Fours, and the moves that threaten a VCF of at most so many `fours`.
     fn all_attacks(&mut self, fours: u32) -> CellSet {
         let (attacker, empty_cells) = (self.claim.attacker, *self.board.empty_cells());
@@ -147,7 +153,7 @@ impl Prover<'_> {
     /// The plies of the VCF that would follow a pass. The points that it rests on go into `zone`.
     fn threat(&mut self, zone: &mut Zone) -> Option<u32> {
         let sure = match self.claim.threats {
-            Threats::Likely(_) => SHORT_THREAT_FOURS,
+            Threats::Likely(_) | Threats::Nearby(_) => SHORT_THREAT_FOURS,
             Threats::All(fours) => fours,
         };
         let most = self.fours_allowed(1, self.claim.threats.fours());

@@ -116,8 +116,12 @@ impl<'a> Prover<'a> {
     pub(super) fn salt(&self, ahead: u32) -> u64 {
         let Claim { attacker, threats, horizon, .. } = self.claim;
         let plies = horizon.map_or(u32::MAX, |_| self.plies_left().saturating_sub(ahead));
-        let is_thorough = matches!(threats, Threats::All(_));
-        let kind = 4 * threats.fours().min(1 << 20) + 2 * u32::from(is_thorough) + attacker as u32;
+        let breadth = match threats {
+            Threats::Likely(_) => 0,
+            Threats::Nearby(_) => 1,
+            Threats::All(_) => 2,
+        };
+        let kind = 8 * threats.fours().min(1 << 20) + 2 * breadth + attacker as u32;
         scramble(u64::from(kind + 1) << 32 | u64::from(plies))
     }
 

@@ -19,7 +19,7 @@ use crate::search::{Control, Limits, Shared, StopSignal, Stopped};
 /// Slices grow, so that a search gets on even if the table forgets much between them.
 const FIRST_SLICE: u64 = 10_000;
 const SLICE_GROWTH: u64 = 1000;
-/// From this slice on, one in eight looks for every threat, in case the likely ones are not enough.
+/// From this slice on, one in eight looks for every threat, in case the nearby ones are not enough.
 const FIRST_THOROUGH_SLICE: u64 = 64;
 /// A win this short is looked for first: the network may prefer a longer one to a plain double three.
 const SHORT_WIN_PLIES: u32 = 5;
@@ -50,8 +50,8 @@ impl Ruling {
 /// A claim that threads work on in slices.
 struct Job {
     claim: Claim,
-    /// The likely threats are known not to be enough.
-    likely_failed: AtomicBool,
+    /// The nearby threats are known not to be enough.
+    nearby_failed: AtomicBool,
     result: OnceLock<Ruling>,
 }
 
@@ -157,7 +157,7 @@ impl Solver<'_> {
             .iter()
             .map(|ruling| Job {
                 claim: ruling.claim,
-                likely_failed: AtomicBool::new(false),
+                nearby_failed: AtomicBool::new(false),
                 result: OnceLock::new(),
             })
             .collect();
@@ -192,16 +192,16 @@ impl Solver<'_> {
                 continue;
             }
             let is_thorough_slice = slice >= FIRST_THOROUGH_SLICE && slice.is_multiple_of(8);
-            let thorough = fours == 0 || is_thorough_slice || job.likely_failed.load(Relaxed);
+            let thorough = fours == 0 || is_thorough_slice || job.nearby_failed.load(Relaxed);
             let threats = if thorough {
                 Threats::All(fours)
             } else {
-                Threats::Likely(fours.min(Threats::QUICK.fours()))
+                Threats::Nearby(fours.min(Threats::QUICK.fours()))
             };
             let claim = Claim { threats, ..job.claim };
             match prover.advance(claim, FIRST_SLICE + SLICE_GROWTH * slice)? {
                 Verdict::Unknown => {}
-                Verdict::None if !thorough => job.likely_failed.store(true, Relaxed),
+                Verdict::None if !thorough => job.nearby_failed.store(true, Relaxed),
                 verdict => _ = job.result.set(Ruling::new(claim, verdict)),
             }
         }
