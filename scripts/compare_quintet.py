@@ -18,7 +18,7 @@ from pathlib import Path
 
 from compare_edax import ComparisonError, output_of
 
-TARGETS = {"vcf": 1.0, "vct": 0.2}
+TARGETS = {"vcf": 1.0, "vct": 0.1}
 QUINTET_MODES = {"vcf": "vcf", "vct": "vct_dfpns"}
 THREAT_DEPTH = "3"
 SECONDS_IN = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}

@@ -152,6 +152,14 @@ fn the_built_in_books_are_sound_and_small() {
 }
 
 #[test]
+fn the_built_in_book_knows_that_white_loses_the_proven_openings() {
+    for opening in ["Kagetsu", "Hogetsu"] {
+        let shown = show(&Folder::new(), "built-in", opening);
+        assert_eq!((&shown["proof"], &shown["winrate"]), (&json!("outcome"), &json!(0.0)), "{opening}");
+    }
+}
+
+#[test]
 fn each_protocol_says_when_a_move_is_from_the_book_and_low_levels_do_without() {
     let conversations = [
         ("START 15\nINFO rule 4\nBOARD\n7,7,2\n7,8,1\n9,9,2\nDONE\n", " book pv "),
