@@ -24,7 +24,7 @@ renju)
     grow "$@" --lines games --moves 12,10 --positions 338 --nodes 1200000 "$work/openings"
     grow "$@" --lines games --moves 4,2 --positions 500 --nodes 400000 --width 60 "$work/openings"
     grow "$@" --positions 3 --nodes 400000 h8 'h8 h9' 'h8 i9'
-    for opening in Kagetsu Hogetsu; do
+    for opening in Kagetsu Hogetsu Ugetsu; do
         "$monoku" solve --mode full "$@" --book "$work/book" --attacker black --proof "$work/won.proof" $opening
         "$monoku" book add --book "$work/book" "$work/won.proof"
     done

@@ -153,7 +153,7 @@ fn the_built_in_books_are_sound_and_small() {
 
 #[test]
 fn the_built_in_book_knows_that_white_loses_the_proven_openings() {
-    for opening in ["Kagetsu", "Hogetsu"] {
+    for opening in ["Kagetsu", "Hogetsu", "Ugetsu"] {
         let shown = show(&Folder::new(), "built-in", opening);
         assert_eq!((&shown["proof"], &shown["winrate"]), (&json!("outcome"), &json!(0.0)), "{opening}");
     }
