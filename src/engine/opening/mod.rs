@@ -12,9 +12,9 @@ mod tests;
 
 use super::core::{Engine, ResourceError};
 use super::level::{Level, Skill};
-use crate::base::{Color, Move, Point, Random};
+use crate::base::{Color, Evaluation, Move, Point, Random};
 use crate::game::Position;
-use crate::renju::{Decision, Notation, Opening, Symmetries, Task};
+use crate::renju::{Decision, Notation, Opening, OpeningRule, Rule, Symmetries, Task};
 use crate::search::{Limits, StopSignal};
 use effort::Effort;
 use random::MOST_DECLARED;
@@ -28,6 +28,9 @@ const BOOK_LINE_NODES: u64 = 2000;
 const MOST_BRANCHES: u64 = 12;
 /// Offers cost Black something, so an opening that ends with them is even if it favours Black this much.
 const OFFERS_COST: f64 = 150.0;
+/// Searches flatter Black in the level positions of Soosorv: its attack fades, while its fouls last. Games are even
+/// at about this score. It does not hold under RIF, where openings that Black wins can score less.
+const BLACKS_FLATTERY: f64 = 100.0;
 /// Moves within about this many points of the best are all played, depending on the seed.
 const VARIETY: f32 = 15.0;
 /// Swap2: in a game this even, adding two stones leaves the same game and sets the opener a problem.
@@ -113,11 +116,24 @@ fn declarations(most: usize) -> Vec<Decision> {
     (1..=most).rev().map(Decision::Declare).collect()
 }
 
+/// What a search's score for the side to move is worth to someone who chooses a colour.
+fn worth(opening: &Opening, score: Evaluation) -> f64 {
+    let position = opening.position();
+    let is_flattered = position.rule() == Rule::Renju && matches!(opening.rule(), OpeningRule::Soosorv(_));
+    if !is_flattered || !matches!(score, Evaluation::Points(_)) {
+        return score.number();
+    }
+    match position.turn() {
+        Color::Black => score.number() - BLACKS_FLATTERY,
+        Color::White => score.number() + BLACKS_FLATTERY,
+    }
+}
+
 /// Their order must not tell which is the worst.
-fn offer_of(moves: &[Scored]) -> Advice {
+fn offer_of(opening: &Opening, moves: &[Scored]) -> Advice {
     let mut points: Vec<Point> = moves.iter().map(|scored| scored.point).collect();
     points.sort();
-    let worst = moves.iter().map(|scored| scored.points()).fold(f64::INFINITY, f64::min);
+    let worst = moves.iter().map(|scored| worth(opening, scored.score)).fold(f64::INFINITY, f64::min);
     Advice { decision: Decision::Offer(points), points: worst }
 }
 
@@ -140,11 +156,11 @@ impl Advisor<'_> {
             }
             Task::Offer(count) | Task::SwapOrOffer(count) => {
                 let best = self.best_distinct(opening, count, effort)?;
-                let offer = offer_of(&best);
+                let offer = offer_of(opening, &best);
                 // Otherwise the opponent must find an even fifth move, and these reach down to one.
                 if task == Task::SwapOrOffer(count) && offer.points < 0.0 {
-                    let points =
-                        best.iter().map(|scored| scored.points().abs()).fold(f64::INFINITY, f64::min);
+                    let distances = best.iter().map(|scored| worth(opening, scored.score).abs());
+                    let points = distances.fold(f64::INFINITY, f64::min);
                     return Ok(Advice { decision: Decision::Swap, points });
                 }
                 Ok(offer)
@@ -217,7 +233,7 @@ impl Advisor<'_> {
     ) -> Result<Vec<Advice>, ResourceError> {
         let best = self.best_distinct(opening, (offers - 1).saturating_add(count), effort)?;
         let (common, lasts) = best.split_at(best.len().min(offers - 1));
-        Ok(lasts.iter().map(|&last| offer_of(&[common, &[last]].concat())).collect())
+        Ok(lasts.iter().map(|&last| offer_of(opening, &[common, &[last]].concat())).collect())
     }
 
     /// The score of a legal `decision`, for the player who makes it.
@@ -234,7 +250,7 @@ impl Advisor<'_> {
             Some((next_color, task)) => (next_color, self.decide(&next, task, effort)?.points),
             None => {
                 let position = Position::FiveInARow(next.position().clone());
-                (position.turn(), self.ranker.score(&position, effort)?.number())
+                (position.turn(), worth(&next, self.ranker.score(&position, effort)?))
             }
         };
         Ok(if next.holder_of(next_color) == opening.holder_of(color) { points } else { -points })
@@ -302,7 +318,7 @@ impl Advisor<'_> {
     ) -> Result<(Vec<Decision>, Effort), ResourceError> {
         let later_placements = placements_after_this(opening);
         let mut branches = breadth(effort.nodes / LINE_NODES, later_placements + 1).max(fewest);
-        let known = self.ranker.book_moves(opening.position());
+        let known = self.ranker.known(opening.position()).moves;
         let distinct = distinct(opening.position(), &known).len();
         if distinct >= branches {
             branches =
@@ -349,7 +365,7 @@ impl Advisor<'_> {
         let seed = self.random.below(usize::MAX) as u64;
         let distance = |scored: Scored| {
             let noise = Random::at(&[seed, scored.point.x.into(), scored.point.y.into()]).within(reach);
-            (scored.points() - target).abs() + f64::from(noise)
+            (worth(opening, scored.score) - target).abs() + f64::from(noise)
         };
         let mut nearest: Vec<Scored> = points.iter().filter_map(from_book).collect();
         nearest.sort_by(|&one, &other| distance(one).total_cmp(&distance(other)));

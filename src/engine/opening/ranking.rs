@@ -1,7 +1,7 @@
 //! The searches that opening decisions rest on: the best of some moves, and those nearest to a score.
 
 use super::effort::Effort;
-use crate::base::{Evaluation, Move, Point};
+use crate::base::{Evaluation, Move, Point, Score};
 use crate::book::{BookMove, Key, Verdict};
 use crate::engine::core::{Engine, ResourceError};
 use crate::engine::query::{Goal, Query};
@@ -70,16 +70,42 @@ pub(super) fn distinct(position: &renju::Position, moves: &[Scored]) -> Vec<Scor
     moves.iter().copied().filter(|scored| points.contains(&scored.point)).collect()
 }
 
+/// What the book says of a position.
+#[derive(Default)]
+pub(super) struct Known {
+    /// Those that it has scores for, best first.
+    pub moves: Vec<Scored>,
+    /// In points: the most that it thinks any other is worth.
+    ceiling: Option<i32>,
+}
+
+impl Known {
+    /// A short search that puts a move above the ceiling is less likely to be right than the book's long one.
+    fn capped(&self, other: Scored) -> Scored {
+        match (other.score, self.ceiling) {
+            (Evaluation::Points(points), Some(ceiling)) => {
+                Scored { score: Evaluation::Points(points.min(ceiling)), ..other }
+            }
+            _ => other,
+        }
+    }
+
+    fn outdoes_the_rest(&self, scored: Scored) -> bool {
+        self.ceiling.is_none_or(|ceiling| scored.points() >= f64::from(ceiling))
+    }
+}
+
 impl Ranker<'_> {
-    /// Those that the book has scores for, best first. None unless it is sure to have the best.
-    pub fn book_moves(&mut self, position: &renju::Position) -> Vec<Scored> {
+    /// Nothing unless the book is sure to have the best move.
+    pub fn known(&mut self, position: &renju::Position) -> Known {
         let node =
             self.uses_book.then(|| self.engine.shelf.node(&Position::FiveInARow(position.clone()))).flatten();
-        let Some(node) = node.filter(|node| node.trusted().next().is_some()) else { return Vec::new() };
+        let Some(node) = node.filter(|node| node.trusted().next().is_some()) else { return Known::default() };
         let scored = |(book_move, verdict): (&BookMove, Verdict)| {
             Some(Scored { point: book_move.mv.point()?, score: verdict.evaluation(node.game()) })
         };
-        node.scored().filter_map(scored).collect()
+        let ceiling = node.entry.rest.map(|rest| rest.ceiling).filter(|ceiling| !ceiling.is_decided());
+        Known { moves: node.scored().filter_map(scored).collect(), ceiling: ceiling.map(Score::points) }
     }
 
     /// For the side to move.
@@ -124,12 +150,23 @@ impl Ranker<'_> {
         count: usize,
         effort: Effort,
     ) -> Result<Vec<Scored>, ResourceError> {
-        let known = distinct(position, &self.book_moves(position));
-        if let Some(best) = known.get(..count) {
-            return Ok(best.to_vec());
+        let known = self.known(position);
+        let mut best = distinct(position, &known.moves);
+        let sure = best.iter().filter(|&&scored| known.outdoes_the_rest(scored)).count();
+        if sure < count {
+            // The book's moves go first, so that they stand for those that are alike.
+            let points = best.iter().map(|scored| scored.point);
+            let points = points.chain(by_nearness(position, legal_points(position)));
+            let mut others = Symmetries::of(position).distinct(points);
+            others.retain(|&point| best.iter().all(|scored| scored.point != point));
+            if !others.is_empty() {
+                let searched = self.best(position, &others, count - sure, effort)?;
+                best.extend(searched.into_iter().map(|other| known.capped(other)));
+                best.sort_by(|one, other| other.points().total_cmp(&one.points()));
+            }
         }
-        let points = Symmetries::of(position).distinct(by_nearness(position, legal_points(position)));
-        self.best(position, &points, count, effort)
+        best.truncate(count);
+        Ok(best)
     }
 
     /// The `count` points with the least `distance`, least first. Each round searches fewer, and deeper;

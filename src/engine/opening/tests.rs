@@ -1,9 +1,10 @@
 use std::collections::HashSet;
 
 use super::*;
+use crate::book::{Book, Expansion};
 use crate::cpu::Backend;
-use crate::engine::{Level, Settings};
-use crate::renju::OpeningRule;
+use crate::engine::{BookChoice, Level, Settings};
+use crate::search::{Line, Proof};
 
 const RULES: [&str; 6] = ["rif", "yamaguchi", "soosorv-8", "tarannikov", "taraguchi-10", "swap2"];
 
@@ -60,4 +61,46 @@ fn plainly_good_and_bad_openings_are_judged_so() {
     assert_eq!(decide("soosorv", "h8 h9 i9 a1 declare 1"), "stay");
     assert_eq!(decide("soosorv", "h8 h9 i9 a1"), "declare 8");
     assert!(decide("taraguchi-2", "h8 h9 i9 e11").starts_with("offer"));
+}
+
+#[test]
+fn under_soosorv_a_colour_is_chosen_on_less_than_blacks_score() {
+    let (white, black) = (read("soosorv", "h8 h9 j10"), read("soosorv", "h8 h9 j10 g7"));
+    assert_eq!(worth(&white, Evaluation::Points(-30)), BLACKS_FLATTERY - 30.0);
+    assert_eq!(worth(&black, Evaluation::Points(30)), 30.0 - BLACKS_FLATTERY);
+    assert_eq!(worth(&white, Evaluation::LossIn(8)), Evaluation::LossIn(8).number());
+    assert_eq!(worth(&read("rif", "h8 h9 j10"), Evaluation::Points(-30)), -30.0);
+}
+
+#[test]
+fn offers_keep_the_books_scores_however_many_are_asked_for() {
+    let position = read("rif", "h8 h9 j10 g7").position().clone();
+    let line = |text: &str, points| Line {
+        score: Evaluation::Points(points),
+        proof: Proof::Estimate,
+        pv: vec![*read("rif", &format!("h8 h9 j10 g7 offer {text} a1 keep {text}")).moves().last().unwrap()],
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("book");
+    let book = Book::open_or_create(&path).unwrap();
+    let mut edit = book.edit().unwrap();
+    edit.add_expansion(&Expansion {
+        position: Position::FiveInARow(position.clone()),
+        lines: vec![line("a15", 900), line("o1", -900)],
+        depth: 20,
+        is_first: true,
+        is_exhaustive: false,
+    })
+    .unwrap();
+    edit.commit().unwrap();
+
+    let mut engine = engine();
+    engine.shelf.choice = BookChoice::File(path);
+    let limits = Limits { nodes: Some(5000), ..Limits::default() };
+    let mut scores = |count| -> Vec<f64> {
+        let offers = engine.best_offers(&position, count, limits, &StopSignal::default()).unwrap();
+        offers.into_iter().map(Scored::points).collect()
+    };
+    assert_eq!(scores(2), [900.0, -900.0]);
+    assert_eq!(scores(4), [900.0, -900.0, -900.0, -900.0]);
 }
