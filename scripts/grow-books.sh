@@ -1,6 +1,6 @@
 #!/bin/sh
 # Grows a built-in book from nothing: grow-books.sh othello|renju [OPTIONS FOR `book grow`]
-# MONOKU names the program. The book is written to books/, and the next build takes it in.
+# MONOKU names the program. The book is written to books/, and the next build takes it in. It needs jq.
 set -eu
 monoku=${MONOKU:-target/release/monoku}
 game=$1
@@ -10,6 +10,17 @@ trap 'rm -rf "$work"' EXIT
 
 grow() {
     "$monoku" book grow --book "$work/book" --game "$game" "$@"
+}
+
+# Grows from the fifth moves after which White scores from $1 to $2 points.
+grow_fifths() {
+    low=$1
+    high=$2
+    shift 2
+    "$monoku" book export --book "$work/book" --out "$work/book.json"
+    jq -r --argjson low "$low" --argjson high "$high" \
+        'select((.position | [scan("[a-o][0-9]+")] | length) == 5 and .score >= $low and .score <= $high) | .position' \
+        "$work/book.json" | tr '\n' '\0' | xargs -0 "$monoku" book grow --book "$work/book" --game renju "$@"
 }
 
 case $game in
@@ -28,6 +39,11 @@ renju)
         "$monoku" solve --mode full "$@" --book "$work/book" --attacker black --proof "$work/won.proof" $opening
         "$monoku" book add --book "$work/book" "$work/won.proof"
     done
+    # Under an opening rule, the fifth moves that are played are the even ones; under Soosorv, those near -100.
+    grow_fifths -150 150 "$@" --positions 900 --nodes 1500000
+    grow_fifths -80 80 "$@" --positions 700 --nodes 1500000
+    grow "$@" --lines games --moves 12,10 --positions 100 --nodes 1200000 "$work/openings"
+    grow_fifths -240 0 "$@" --positions 900 --nodes 1500000
     ;;
 *)
     echo "usage: $0 othello|renju [OPTIONS]" >&2
