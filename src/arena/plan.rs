@@ -32,7 +32,7 @@ pub struct Setup {
     /// Each round has blocked squares of its own.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub random_blocks: bool,
-    /// For those two.
+    /// For those two, and for games from the start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
 }

@@ -13,7 +13,7 @@ use crate::game::Variant;
 use generator::Generator;
 
 pub enum Openings {
-    /// The opening rule or the blocks vary the games.
+    /// The opening rule, the blocks or the engines' books vary the games.
     None,
     /// Used in order, and again from the start if there are more rounds.
     Listed(Vec<OpeningLine>),

@@ -81,6 +81,9 @@ pub struct Args {
     /// The engines negotiate each opening: rif, yamaguchi, soosorv-N, tarannikov, taraguchi-N or swap2
     #[arg(long, value_name = "RULE", conflicts_with = "openings")]
     opening_rule: Option<OpeningRule>,
+    /// Every game begins at the start, where the engines' own books vary it
+    #[arg(long, conflicts_with_all = ["openings", "opening_rule"])]
+    from_start: bool,
     /// Take the file's openings in random order
     #[arg(long, requires = "openings")]
     shuffle: bool,
@@ -99,7 +102,7 @@ pub struct Args {
     /// Play nothing: report on these saved matches or shards as one, and save that at any --out
     #[arg(long, value_name = "RECORD", num_args = 1.., conflicts_with_all = [
         "engines", "each", "game", "size", "games", "gauntlet", "tc", "time", "depth", "nodes", "margin",
-        "draw_after", "blocked", "opening_rule", "openings", "seed", "sprt", "shard",
+        "draw_after", "blocked", "opening_rule", "openings", "from_start", "seed", "sprt", "shard",
     ])]
     merge: Vec<PathBuf>,
     /// Print the report as one JSON object
@@ -182,7 +185,7 @@ impl Args {
             variant = variant.with_blocks(&Blocks::Listed(Vec::new()))?;
         }
         let engines = self.entrants(variant.game())?;
-        let seed = (random_blocks || self.opening_rule.is_some()).then(|| self.seed());
+        let seed = (random_blocks || self.from_start || self.opening_rule.is_some()).then(|| self.seed());
         let openings = if seed.is_some() { Openings::None } else { self.openings(variant)? };
         let setup = Setup {
             variant,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Arena, monoku};
 
@@ -92,4 +92,22 @@ fn a_board_is_an_opening_over_gtp_and_nboard_and_stays_in_the_record() {
     let options = "--game othello --games 2 --openings openings";
     let finished = arena.run(options, &[super::mock("gtp", "c3"), monoku("depth=1")]);
     assert!(finished.stderr.contains("boards as openings need the GTP command gogui-setup"));
+}
+
+#[test]
+fn from_the_start_the_seed_of_each_pair_varies_the_book_and_repeats() {
+    let arena = Arena::new();
+    let engines = [monoku("name=a"), monoku("name=b")];
+    let lines = |out: &str| -> Vec<String> {
+        let options =
+            format!("--game othello --from-start --games 12 --depth 1 --draw-after 8 --out {out}.sgf");
+        arena.report(&options, &engines);
+        let moves = |game: &Value| {
+            game["moves"].as_array().unwrap().iter().map(|mv| mv["move"].to_string()).collect()
+        };
+        arena.games(&format!("{out}.match")).iter().map(moves).collect()
+    };
+    let first = lines("one");
+    assert!(first.iter().collect::<HashSet<_>>().len() > 2, "{first:?}");
+    assert_eq!(first, lines("other"));
 }
