@@ -26,7 +26,7 @@ grow_fifths() {
 case $game in
 othello)
     grow "$@" --moves 1,3,5,4 --positions 40 --nodes 20000000
-    grow "$@" --positions 1000 --nodes 3000000
+    grow "$@" --positions 3500 --nodes 3000000
     ;;
 renju)
     for third in h10 i10 j10 i9 j9 i8 j8 h7 i7 j7 h6 i6 j6; do echo "h8 h9 $third"; done >"$work/openings"
