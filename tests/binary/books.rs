@@ -160,6 +160,16 @@ fn the_built_in_book_knows_that_white_loses_the_proven_openings() {
 }
 
 #[test]
+fn swap_advice_from_the_built_in_book_is_the_same_with_more_effort() {
+    let advice = |nodes: u32| {
+        let command = format!("monoku opening --opening-rule rif --nodes {nodes} Meigetsu Suisei");
+        let lines = stdout(&Folder::new(), &command);
+        lines.split_whitespace().filter(|word| ["swap", "stay"].contains(word)).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!([advice(20_000), advice(500_000)], ["swap stay", "swap stay"]);
+}
+
+#[test]
 fn each_protocol_says_when_a_move_is_from_the_book_and_low_levels_do_without() {
     let conversations = [
         ("START 15\nINFO rule 4\nBOARD\n7,7,2\n7,8,1\n9,9,2\nDONE\n", " book pv "),

@@ -319,14 +319,17 @@ impl Advisor<'_> {
         let later_placements = placements_after_this(opening);
         let mut branches = breadth(effort.nodes / LINE_NODES, later_placements + 1).max(fewest);
         let known = self.ranker.known(opening.position()).moves;
-        let distinct = distinct(opening.position(), &known).len();
-        if distinct >= branches {
-            branches =
-                breadth(effort.nodes / BOOK_LINE_NODES, later_placements + 1).clamp(branches, distinct);
+        let from_book = distinct(opening.position(), &known);
+        let book_suffices = from_book.len() >= branches;
+        if book_suffices {
+            branches = breadth(effort.nodes / BOOK_LINE_NODES, later_placements + 1)
+                .clamp(branches, from_book.len());
         }
         let first_part = effort.part(0, if later_placements == 0 { 2 } else { 5 });
         let moves = if opening.tasks_left().skip(1).any(is_swap) {
             self.even_moves(opening, width, branches, &known, first_part)?
+        } else if book_suffices {
+            from_book[..branches].to_vec()
         } else {
             self.best_distinct(opening, branches, first_part)?
         };
