@@ -3,16 +3,17 @@
 //! Scores are in hundredths of a disc, fail soft, and prove nothing. Depths are whole plies, and a pass costs none.
 
 use super::bitboard::{Bitboard, Square};
+use super::eval::FEWEST_EMPTIES;
 use super::kind::BoardKind;
 use super::node::Node;
 use super::ordering::{self, Candidate, MoveList, ScoredMove, TABLE_MOVE_PRIORITY};
-use super::score::{DISC, INFINITE, UNREACHABLE_MARGIN};
+use super::score::{INFINITE, UNREACHABLE_MARGIN};
 use super::selectivity::Selectivity;
 use super::split::{Prospect, Question};
 use super::table::Entry;
 use super::worker::Worker;
-use crate::base::Score;
-use crate::search::{Depth, Stopped, Window};
+use crate::base::{Score, tunable};
+use crate::search::{Cached, Depth, Stopped, Window};
 
 /// Below this depth the static evaluation is the only probe.
 const PROBCUT_DEPTH: Depth = Depth::from_plies(3);
@@ -20,12 +21,14 @@ const PROBCUT_DEPTH: Depth = Depth::from_plies(3);
 const SCOUT_DEPTH: Depth = Depth::from_plies(3);
 const SPLIT_DEPTH: Depth = Depth::from_plies(7);
 
-/// Move order: what each of the opponent's replies takes from a move's evaluation.
-const REPLY_COST: i32 = 20;
-/// From this depth a shallow search ranks the moves too, as `rank_by_lookahead` describes.
-const LOOKAHEAD_DEPTH: Depth = Depth::from_plies(7);
-const LOOKAHEAD_WEIGHT: i32 = 32;
-const HOPELESS_MARGIN: i32 = 8 * DISC;
+tunable! {
+    /// Move order: what each of the opponent's replies takes from a move's evaluation.
+    MIDGAME_REPLY_COST = 30, 25;
+    /// By how much a margin grows for each move that a node has fewer than usual.
+    CRAMPED_PERCENT = 5, 4;
+}
+const USUAL_MOVES: i32 = 8;
+const LEAST_MARGIN_PERCENT: i32 = 30;
 
 /// The side of the window on which ProbCut expects a score.
 pub enum Cut {
@@ -36,6 +39,13 @@ pub enum Cut {
 /// For the moves of a node at `depth`, of which `next` is the first that is left.
 pub fn midgame_prospect<B: Bitboard>(depth: Depth, next: &Candidate<B>, alpha: Score) -> Prospect {
     Prospect { height: (depth - SPLIT_DEPTH).plies(), expects_cut: -next.static_eval() > alpha }
+}
+
+/// A ProbCut `margin` for a node with these `moves`. The fewer they are, the less its evaluation is to be trusted.
+#[inline(always)]
+fn for_mobility(margin: i32, moves: impl Bitboard) -> i32 {
+    let percent = 100 + *CRAMPED_PERCENT * (USUAL_MOVES - moves.count());
+    margin * percent.max(LEAST_MARGIN_PERCENT) / 100
 }
 
 impl<K: BoardKind> Worker<'_, K> {
@@ -51,7 +61,7 @@ impl<K: BoardKind> Worker<'_, K> {
             return Ok(node.static_eval);
         }
         if depth < PROBCUT_DEPTH {
-            let margin = self.static_margin(self.kind.empties(node.board), depth);
+            let margin = for_mobility(self.static_margin(self.kind.empties(node.board), depth), node.moves);
             if node.static_eval - margin >= window.beta {
                 return Ok(node.static_eval - margin);
             }
@@ -112,7 +122,7 @@ impl<K: BoardKind> Worker<'_, K> {
         let (corners, x_squares) = (self.kind.masks().corners, self.kind.masks().x_squares);
         for group in [corners, !(corners | x_squares), x_squares] {
             for square in (node.moves & group).squares() {
-                best = best.max(-self.child(node, square).static_eval);
+                best = best.max(-self.evaluate_after(node, square));
                 if best >= beta {
                     return best;
                 }
@@ -153,13 +163,27 @@ impl<K: BoardKind> Worker<'_, K> {
         if table_move.any() {
             let square = table_move.first();
             let child = self.child(node, square);
-            best = ScoredMove::new(self.search_move(&child, depth, window)?, square);
+            let extended = depth + self.extension(node, depth, window);
+            best = ScoredMove::new(self.search_move(&child, extended, window)?, square);
         }
         if best.score() < window.beta {
             best = self.search_moves(node, node.moves ^ table_move, second_move, depth, window, best)?;
         }
         self.table.store(node.board, Entry::of_midgame(depth, window, best));
         Ok(best.score())
+    }
+
+    /// The further depth that the table's move gets. The principal variation decides the root's score and
+    /// move, so two in three of its plies are free.
+    #[inline(always)]
+    fn extension(&self, node: &Node<K::Bitboard>, depth: Depth, window: Window) -> Depth {
+        let empties = self.kind.empties(node.board);
+        let has_room = empties - depth.plies() > FEWEST_EMPTIES;
+        if self.extends && !window.is_null() && empties % 3 < 2 && has_room {
+            Depth::PLY
+        } else {
+            Depth::ZERO
+        }
     }
 
     /// Where the score of a search to `depth` is likely to lie; none if the probe cannot tell.
@@ -172,10 +196,13 @@ impl<K: BoardKind> Worker<'_, K> {
         selectivity: Selectivity,
     ) -> Result<Option<Cut>, Stopped> {
         let probe = self.probes.get(self.kind.empties(node.board), depth);
-        let margin = selectivity.margin(probe.deviation);
+        let mut margin = selectivity.margin(probe.deviation);
+        if depth.plies() < self.kind.empties(node.board) {
+            margin = for_mobility(margin, node.moves);
+        }
         let (high, low) = (window.beta + margin, window.alpha - margin);
         // A probe seldom succeeds against the static evaluation's own opinion.
-        let slack = selectivity.margin(probe.static_deviation);
+        let slack = selectivity.margin(probe.slack);
 
         let may_fail_high = node.static_eval >= high - slack && high < INFINITE;
         if may_fail_high && self.search(node, probe.depth(), Window::above(high - 1))? >= high {
@@ -207,29 +234,18 @@ impl<K: BoardKind> Worker<'_, K> {
         };
         let mut list = MoveList::new();
         for square in moves.squares() {
-            let child = self.child(node, square);
-            let sure_score = -child.static_eval - sure_margin;
+            let mut candidate = self.candidate(node, square);
+            let score = -candidate.static_eval();
+            let sure_score = score - sure_margin;
             if sure_score >= window.beta {
                 return Ok(ScoredMove::new(sure_score, square));
             }
             if depth >= SCOUT_DEPTH {
-                self.table.prefetch(child.board);
+                self.table.prefetch(candidate.child);
             }
             let bonus = if favourite.has(square) { TABLE_MOVE_PRIORITY } else { 0 };
-            let mut candidate = Candidate::new(square, child.board, child.moves);
-            candidate.set_static_eval(child.static_eval);
-            candidate.priority = -child.static_eval.points() - REPLY_COST * child.moves.count() + bonus;
+            candidate.priority = score.points() - *MIDGAME_REPLY_COST * candidate.replies.count() + bonus;
             list.push(candidate);
-        }
-        if depth >= LOOKAHEAD_DEPTH && list.len() > 1 {
-            let lookahead = Depth::from_plies(1 + (depth - LOOKAHEAD_DEPTH).plies() / 3);
-            self.rank_by_lookahead(
-                node,
-                &mut list,
-                lookahead,
-                window.alpha - HOPELESS_MARGIN,
-                LOOKAHEAD_WEIGHT,
-            )?;
         }
         ordering::sort(&mut list);
 
@@ -258,28 +274,30 @@ impl<K: BoardKind> Worker<'_, K> {
         Ok(best)
     }
 
-    /// Adds each move's score at `depth` to its priority, `weight` sixteenths of a point for a point.
-    /// Moves below `hopeless` need no exact rank.
-    #[inline(always)]
-    pub fn rank_by_lookahead(
-        &mut self,
-        node: &Node<K::Bitboard>,
-        list: &mut [Candidate<K::Bitboard>],
-        depth: Depth,
-        hopeless: Score,
-        weight: i32,
-    ) -> Result<(), Stopped> {
-        let window = Window { alpha: hopeless.clamp(-INFINITE, INFINITE - 1), beta: INFINITE };
-        for candidate in list {
-            let score = -self.search(&candidate.node(self.kind, node), depth, window.reversed())?;
-            candidate.priority += score.points() * weight / 16;
-        }
-        Ok(())
-    }
-
     #[inline(always)]
     fn child(&mut self, parent: &Node<K::Bitboard>, square: Square) -> Node<K::Bitboard> {
+        self.candidate(parent, square).node(self.kind, parent)
+    }
+
+    /// Evaluated, but not yet ranked.
+    #[inline(always)]
+    fn candidate(&mut self, parent: &Node<K::Bitboard>, square: Square) -> Candidate<K::Bitboard> {
+        let child = self.kind.play(parent.board, square);
+        let mut candidate = Candidate::new(square, child, self.kind.moves(child));
+        candidate.set_static_eval(self.evaluate_after(parent, square));
+        candidate
+    }
+
+    /// For the opponent. Probes and iterations meet the same boards again and again, hence the cache.
+    #[inline(always)]
+    fn evaluate_after(&mut self, parent: &Node<K::Bitboard>, square: Square) -> Score {
         self.counter.count(1);
-        parent.child(self.kind, self.network, square)
+        let hash = self.kind.play(parent.board, square).hash();
+        if let Some(cached) = self.eval_cache.get(hash) {
+            return cached.static_eval;
+        }
+        let static_eval = parent.child(self.kind, self.network, square).static_eval;
+        self.eval_cache.put(hash, Cached { static_eval, is_quiet: false });
+        static_eval
     }
 }

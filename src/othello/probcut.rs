@@ -2,6 +2,7 @@
 
 use super::board::MAX_MARGIN;
 use super::eval::Weights;
+use crate::base::tunable;
 use crate::search::Depth;
 
 /// A probe's depth as a percentage of the depth that it stands in for.
@@ -10,14 +11,26 @@ const ENDGAME_PROBE_PERCENT: i32 = 40;
 /// The last plies of a solve cost so little that they do not count as depth.
 const CHEAP_PLIES: i32 = 4;
 
+tunable! {
+    /// What the midgame search makes of the fitted deviations, as percentages: for a probe, and for the static
+    /// evaluation at one ply and at two. Its lines are too many for each to be cut at the fitted risk.
+    PROBE_DEVIATION_PERCENT = 135, 30;
+    ONE_PLY_DEVIATION_PERCENT = 105, 35;
+    TWO_PLY_DEVIATION_PERCENT = 165, 35;
+    /// The share of the static evaluation's deviation by which it may fall short of a solver's probe.
+    SOLVER_SLACK_PERCENT = 100, 30;
+}
+
 /// The shallow search that stands in for a deep one.
 #[derive(Clone, Copy, Default)]
 pub struct Probe {
     plies: i16,
     /// The standard deviation of its error, in points.
     pub deviation: i16,
-    /// That of the static evaluation.
+    /// That of the static evaluation, which is the probe at one ply and at two.
     pub static_deviation: i16,
+    /// How far the static evaluation may speak against a cut before the probe is not worth trying.
+    pub slack: i16,
 }
 
 impl Probe {
@@ -29,10 +42,16 @@ impl Probe {
         };
         // Same parity as `deep`: scores swing with who moved last.
         let shallow = plies - plies % 2 + deep % 2;
+        let deviation =
+            |plies, percent: i32| (error_model.deviation(empties, plies, deep) * percent / 100) as i16;
+        let (probe_percent, slack_percent) =
+            if deep == empties { (100, *SOLVER_SLACK_PERCENT) } else { (*PROBE_DEVIATION_PERCENT, 0) };
+        let static_percent = if deep == 1 { *ONE_PLY_DEVIATION_PERCENT } else { *TWO_PLY_DEVIATION_PERCENT };
         Probe {
             plies: shallow as i16,
-            deviation: error_model.deviation(empties, shallow, deep) as i16,
-            static_deviation: error_model.deviation(empties, 0, deep) as i16,
+            deviation: deviation(shallow, probe_percent),
+            static_deviation: deviation(0, static_percent),
+            slack: deviation(0, slack_percent),
         }
     }
 

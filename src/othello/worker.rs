@@ -13,7 +13,7 @@ use super::score::Unit;
 use super::selectivity::Selectivity;
 use super::split::{Prospect, Question, SplitPoint, Team};
 use super::table::TranspositionTable;
-use crate::search::{NodeCounter, Shared, Stopped, Storage, Window};
+use crate::search::{EvalCache, NodeCounter, Region, Shared, Stopped, Window};
 
 const NODES_PER_POLL: u64 = 2048;
 /// No count of cuts reaches this.
@@ -27,7 +27,10 @@ pub struct Worker<'a, K: BoardKind> {
     pub selectivity: Selectivity,
     pub table: TranspositionTable<'a>,
     pub counter: NodeCounter<'a>,
-    pub scratch: &'a Storage,
+    pub leaf_table: Region<'a>,
+    pub eval_cache: EvalCache<'a>,
+    /// Whether the midgame search follows the principal variation beyond its depth.
+    pub extends: bool,
     team: &'a Team<K::Bitboard>,
     pub has_helpers: bool,
     /// The nearest one above the node being searched.
@@ -84,7 +87,9 @@ impl<'a, K: BoardKind> SearchContext<'a, K> {
             selectivity: self.selectivity,
             table: TranspositionTable(self.shared.storage),
             counter: NodeCounter::new(self.shared.control, NODES_PER_POLL),
-            scratch: self.shared.scratch(),
+            leaf_table: self.shared.scratch().eighths(0..4),
+            eval_cache: EvalCache(self.shared.scratch().eighths(4..8)),
+            extends: false,
             team,
             has_helpers: self.shared.threads() > 1,
             split: None,

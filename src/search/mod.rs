@@ -3,6 +3,7 @@
 mod clock;
 mod control;
 mod depth;
+mod eval_cache;
 mod query;
 mod report;
 mod storage;
@@ -13,6 +14,7 @@ mod workspace;
 pub use clock::{Budget, Clock};
 pub use control::{Control, Limits, NodeCounter, StopSignal, StopSwitch, Stopped};
 pub use depth::Depth;
+pub use eval_cache::{Cached, EvalCache};
 pub use query::RootQuery;
 pub use report::{Line, Progress, Proof, Report};
 pub use storage::{Region, Storage};

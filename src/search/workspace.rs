@@ -8,8 +8,8 @@ use super::control::{Control, Limits, StopSignal};
 use super::storage::Storage;
 use crate::cpu::spare_address_space;
 
-/// Each thread's private table: small enough to stay in the second-level cache.
-const SCRATCH_BYTES: usize = 256 << 10;
+/// Each thread's private table: no larger than a second-level cache.
+const SCRATCH_BYTES: usize = 512 << 10;
 /// Of the table for timed searches until the real one is warm: less than a huge page.
 const STAND_IN_BYTES: usize = 1 << 20;
 /// Reserved, not committed. A thread that waits for another may nest further jobs on its own stack.

@@ -9,7 +9,7 @@ use crate::othello::board::Board;
 use crate::othello::kind::BoardKind;
 use crate::othello::score::Discs;
 use crate::othello::table::{holds_board, write_board};
-use crate::search::Storage;
+use crate::search::Region;
 
 /// The fewest empty squares at which moves are sorted and results are stored.
 const SORTED_EMPTIES: i32 = 6;
@@ -26,13 +26,13 @@ const MOST_MOVES: usize = 16;
 
 pub struct LeafSolver<'a, K> {
     /// Entries of a board, a lower and an upper bound. Only this thread uses it, so none can be torn.
-    table: &'a Storage,
+    table: Region<'a>,
     /// The layer below, whose count of nodes this one adds to.
     last: LastSolver<K>,
 }
 
 impl<'a, K: BoardKind> LeafSolver<'a, K> {
-    pub fn new(kind: K, table: &'a Storage) -> Self {
+    pub fn new(kind: K, table: Region<'a>) -> Self {
         LeafSolver { table, last: LastSolver { kind, nodes: 0 } }
     }
 

@@ -18,7 +18,7 @@ use super::kind::BoardKind;
 use super::midgame::Cut;
 use super::node::Node;
 use super::ordering::{self, Candidate, MoveList, ScoredMove, TABLE_MOVE_PRIORITY, UNRATED};
-use super::score::Discs;
+use super::score::{Discs, INFINITE};
 use super::selectivity::{NullWindow, Selectivity};
 use super::split::{Prospect, Question};
 use super::table::Entry;
@@ -99,7 +99,7 @@ impl<K: BoardKind> Worker<'_, K> {
         window: NullWindow,
     ) -> Result<Discs, Stopped> {
         if self.kind.empties(board) < *SHARED_TABLE_EMPTIES {
-            let mut solver = LeafSolver::new(self.kind, self.scratch);
+            let mut solver = LeafSolver::new(self.kind, self.leaf_table);
             let score = solver.solve(board, moves, window.alpha);
             self.counter.count(solver.nodes());
             return Ok(score);
@@ -261,13 +261,13 @@ impl<K: BoardKind> Worker<'_, K> {
         let doubtful = (alpha - *DOUBTFUL_DISCS).to_score();
         if looks_ahead && list.iter().any(|candidate| -candidate.static_eval() > doubtful) {
             let depth = Depth::from_plies(1 + (empties - *LOOKAHEAD_EMPTIES) * *LOOKAHEAD_PERCENT / 100);
-            self.rank_by_lookahead(
-                node,
-                list,
-                depth,
-                (alpha - *HOPELESS_DISCS).to_score(),
-                *LOOKAHEAD_WEIGHT,
-            )?;
+            // Hopeless moves need no exact rank.
+            let hopeless = (alpha - *HOPELESS_DISCS).to_score().clamp(-INFINITE, INFINITE - 1);
+            let window = Window { alpha: hopeless, beta: INFINITE };
+            for candidate in list.iter_mut() {
+                let score = -self.search(&candidate.node(self.kind, node), depth, window.reversed())?;
+                candidate.priority += score.points() * *LOOKAHEAD_WEIGHT / 16;
+            }
         }
         ordering::sort(list);
         Ok(())

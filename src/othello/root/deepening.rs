@@ -9,7 +9,7 @@ use crate::othello::split::Question;
 use crate::search::{Depth, Stopped, Window};
 
 const ASPIRATION_DEPTH: Depth = Depth::from_plies(4);
-const ASPIRATION_MARGIN: i32 = 2 * DISC;
+const ASPIRATION_MARGIN: i32 = 5 * DISC / 4;
 
 impl<K: BoardKind> Root<'_, K> {
     pub fn deepen(&mut self, depth: Depth) -> Result<(), Stopped> {

@@ -23,8 +23,6 @@ use crate::cpu::Backend;
 use crate::search::{Depth, Progress, Report, RootQuery, Shared, Stopped};
 use state::Root;
 
-/// Up to this many plies, iterations are two apart: one of the other parity would teach them little.
-const SHALLOW_PLIES: i32 = 12;
 /// The midgame search, which orders the first solve's moves, stops so many plies short of the end.
 const SOLVE_LEAD: i32 = 10;
 /// Reaches the end of any game.
@@ -65,7 +63,8 @@ pub fn search(
     };
     let last_level = query.limits.confidence.map_or(Selectivity::Exact, Selectivity::with_confidence);
     with_kind!(player.backend, position.geometry(), |kind| {
-        player.context(kind, shared).lead(|worker| {
+        player.context(kind, shared).lead(|mut worker| {
+            worker.extends = true;
             let Some(mut root) =
                 Root::new(worker, shared.control, position.board(), moves, query.lines, mode)
             else {
@@ -81,8 +80,8 @@ pub fn search(
     })
 }
 
-/// For training: the best move at `depth`, and its score. A depth of all the empty squares solves. None if
-/// the game is over.
+/// For training: the best move at `depth`, and its score. It extends no line, like the probes whose errors it
+/// measures. A depth of all the empty squares solves. None if the game is over.
 pub fn search_to_depth(
     shared: Shared,
     player: Player,
@@ -119,10 +118,8 @@ fn iterate<'a, K: BoardKind>(
 ) -> Result<(), Stopped> {
     let solves = depth_limit.plies() > root.empties - FEWEST_EMPTIES;
     let last_plies = if solves { root.empties - SOLVE_LEAD } else { depth_limit.plies() };
-    for plies in 2..=last_plies {
-        if plies <= SHALLOW_PLIES && plies % 2 != last_plies % 2 {
-            continue;
-        }
+    // Iterations are two plies apart: one of the other parity would teach them little.
+    for plies in (2..=last_plies).filter(|plies| plies % 2 == last_plies % 2) {
         root.deepen(Depth::from_plies(plies))?;
         progress(root);
         if !root.has_time_to_go_on() {

@@ -24,6 +24,8 @@ const LEVELS: [(Selectivity, i32); 6] = [
 impl<K: BoardKind> Root<'_, K> {
     /// Solves with rising confidence, until the `last` level is done or the time is short.
     pub fn solve(&mut self, last: Selectivity, progress: &mut dyn FnMut(&mut Self)) -> Result<(), Stopped> {
+        // From here the midgame search only ranks moves.
+        self.worker.extends = false;
         for (selectivity, fewest_empties) in LEVELS {
             if selectivity > last || (selectivity < last && self.empties < fewest_empties) {
                 continue;

@@ -3,7 +3,7 @@ use crate::othello::eval::Weights;
 use crate::othello::eval::error_model::ErrorModel;
 use crate::othello::{Family, Geometry, model, parse_position};
 use crate::search::Control;
-use crate::search::{Limits, Proof, StopSignal, Workspace};
+use crate::search::{Limits, Proof, StopSignal, Workspace, with_own_tables};
 
 struct Rig<'a> {
     workspace: Workspace,
@@ -157,6 +157,44 @@ fn a_solve_goes_from_estimates_through_rising_confidence_to_a_proof() {
         panic!("{:?}", rig.heard);
     };
     assert!(first < last);
+}
+
+/// The best static evaluation that the mover can force at `plies`. A pass costs none.
+fn minimax(evaluator: &Evaluator, position: Position, plies: i32) -> Score {
+    let reply = |next: Position| {
+        let placed = (position.empties() - next.empties()) as i32;
+        -minimax(evaluator, next, plies - placed)
+    };
+    let best = (plies > 0).then(|| model::successors(position).into_iter().map(reply).max());
+    best.flatten().unwrap_or_else(|| evaluator.evaluate(&position))
+}
+
+#[test]
+fn without_pruning_the_midgame_search_is_minimax() {
+    let mut rng = fastrand::Rng::with_seed(13);
+    for round in 0..60 {
+        let start = Position::start(model::random_geometry(&mut rng));
+        let position = model::play_randomly(&mut rng, start, 12 + round % 20);
+        if position.empties() as i32 - 4 < FEWEST_EMPTIES {
+            continue;
+        }
+        let evaluator = Evaluator::built_in(position.geometry().family());
+        let player = Player { evaluator, backend: Backend::detect(), selectivity: Selectivity::Exact };
+        let search = |shared: Shared| search_to_depth(shared, player, &position, Depth::from_plies(4));
+        // A pass at the root would count as a ply.
+        if let Some((Move::Place(_), score)) = with_own_tables(1 << 18, search).unwrap() {
+            assert_eq!(score, minimax(evaluator, position, 4), "{position}");
+        }
+    }
+}
+
+#[test]
+fn the_principal_variation_is_searched_beyond_the_depth() {
+    let position = parse_position("f5 d6 c3 d3 c4", Geometry::PLAIN).unwrap();
+    let limits = Limits { depth: Some(10), ..Limits::default() };
+    let report = Rig::new(1, 1 << 20, Backend::detect()).search(position, SolveMode::Play, 1, limits);
+    assert_eq!(report.depth, 10);
+    assert!(report.best().pv.len() > 11, "{:?}", report.best().pv);
 }
 
 #[test]

@@ -2,7 +2,6 @@
 //!
 //! It prunes, so even its winning scores are estimates. Only the prover's wins are reported as proven.
 
-mod cache;
 mod counter_moves;
 mod moves;
 mod node;

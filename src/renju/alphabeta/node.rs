@@ -1,6 +1,5 @@
 //! One node of the principal variation search, up to its moves.
 
-use super::cache::Cached;
 use super::picker::Picker;
 use super::reduction::{NodeKind, Situation};
 use super::searcher::Searcher;
@@ -8,7 +7,7 @@ use super::table::{Bound, Entry};
 use crate::base::{Score, tunable};
 use crate::renju::movegen;
 use crate::renju::point::Threat;
-use crate::search::{Depth, Stopped, Window};
+use crate::search::{Cached, Depth, Stopped, Window};
 
 const MAX_PLY: usize = 160;
 const SHALLOWEST_REDUCED: Depth = Depth::from_plies(3);
@@ -76,7 +75,7 @@ impl Searcher<'_> {
     #[inline(always)]
     fn evaluate(&mut self) -> Cached {
         let cached = self.cache.get(self.board.hash()).unwrap_or_else(|| {
-            let fresh = Cached { static_eval: self.accumulator.evaluate(&self.board), has_no_vcf: false };
+            let fresh = Cached { static_eval: self.accumulator.evaluate(&self.board), is_quiet: false };
             self.cache.put(self.board.hash(), fresh);
             fresh
         });
@@ -86,13 +85,13 @@ impl Searcher<'_> {
 
     /// The score of the mover's win by fours, if one is found. It goes in the table, and its absence in the cache.
     fn vcf_score(&mut self, cached: Cached) -> Result<Option<Score>, Stopped> {
-        if cached.has_no_vcf {
+        if cached.is_quiet {
             return Ok(None);
         }
         let Some((score, best)) = self.win_by_fours() else {
             // A stop cuts that search short, and then its failure means nothing.
             self.counter.check()?;
-            self.cache.put(self.board.hash(), Cached { has_no_vcf: true, ..cached });
+            self.cache.put(self.board.hash(), Cached { is_quiet: true, ..cached });
             return Ok(None);
         };
         self.store(Entry { best, score, depth: Depth::ZERO, bound: Bound::Lower });

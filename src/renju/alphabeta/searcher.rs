@@ -1,6 +1,5 @@
 //! One thread's search state, and the steps that every kind of node shares.
 
-use super::cache::EvalCache;
 use super::counter_moves::CounterMoves;
 use super::table::{Entry, TranspositionTable};
 use super::team::Team;
@@ -11,7 +10,7 @@ use crate::renju::eval::Accumulator;
 use crate::renju::movegen;
 use crate::renju::point::Threat;
 use crate::renju::threat::{Scope, Start, Vcf, Zone};
-use crate::search::{NodeCounter, Shared, Stopped};
+use crate::search::{EvalCache, NodeCounter, Shared, Stopped};
 
 const NODES_PER_POLL: u64 = 32;
 const VCF_FOURS: u32 = 12;
@@ -54,7 +53,7 @@ impl<'a> Searcher<'a> {
             team,
             counter_moves: CounterMoves::new(),
             table: TranspositionTable(shared.storage.eighths(0..6)),
-            cache: EvalCache(shared.scratch()),
+            cache: EvalCache(shared.scratch().eighths(0..8)),
             counter: NodeCounter::new(shared.control, NODES_PER_POLL),
             vcf: Vcf::new(shared.storage.eighths(7..8), Scope::Linked),
         }

@@ -3,22 +3,22 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::storage::Region;
 use crate::base::Score;
 use crate::cpu::prefetch;
-use crate::search::Storage;
 
-const NO_VCF: u64 = 1 << 16;
+const QUIET: u64 = 1 << 16;
 const KEY_SHIFT: u32 = 17;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cached {
     pub static_eval: Score,
-    /// A search for the mover's win by fours has found none.
-    pub has_no_vcf: bool,
+    /// A search of the mover's forcing moves, in a game that has one, has found no win.
+    pub is_quiet: bool,
 }
 
 #[derive(Clone, Copy)]
-pub struct EvalCache<'a>(pub &'a Storage);
+pub struct EvalCache<'a>(pub Region<'a>);
 
 impl EvalCache<'_> {
     #[inline(always)]
@@ -35,13 +35,13 @@ impl EvalCache<'_> {
     #[inline(always)]
     pub fn get(self, hash: u64) -> Option<Cached> {
         let word = self.slot(hash).load(Relaxed);
-        let cached = Cached { static_eval: Score::new((word as i16).into()), has_no_vcf: word & NO_VCF != 0 };
+        let cached = Cached { static_eval: Score::new((word as i16).into()), is_quiet: word & QUIET != 0 };
         (word >> KEY_SHIFT == key(hash)).then_some(cached)
     }
 
     #[inline(always)]
     pub fn put(self, hash: u64, cached: Cached) {
-        let flag = if cached.has_no_vcf { NO_VCF } else { 0 };
+        let flag = if cached.is_quiet { QUIET } else { 0 };
         let word = key(hash) << KEY_SHIFT | flag | u64::from(cached.static_eval.points() as u16);
         self.slot(hash).store(word, Relaxed);
     }
