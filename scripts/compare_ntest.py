@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-TARGET_SCORE = 0.65
+TARGET_SCORE = 0.78
 STARTUP_GAMES = 10
 # Leaves two empty squares, and each side a move.
 NEARLY_OVER = "d3e3f2c4b3g1f4g5g4c5e2b4g6a2g2f3f5h5a4h1g3d1h2c3e6a5c2a3b2"
@@ -27,7 +27,7 @@ def play(args: argparse.Namespace, openings: Path, games: int, out: Path) -> lis
     command = [
         *[args.monoku, "match", "--game=othello", "--json", "--shuffle", f"--concurrency={args.concurrency}"],
         *[f"--openings={openings}", f"--games={games}", f"--out={out}"],
-        f'--engine=cmd="{args.monoku}" name=monoku tc={args.seconds}',
+        f'--engine=cmd="{args.monoku}" arg=--book=none name=monoku tc={args.seconds}',
         f"--engine={args.ntest} name=NTest protocol=nboard depth={args.depth}",
     ]
     done = subprocess.run(command, stdout=subprocess.PIPE, check=False)

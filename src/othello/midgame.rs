@@ -6,7 +6,7 @@ use super::bitboard::{Bitboard, Square};
 use super::eval::FEWEST_EMPTIES;
 use super::kind::BoardKind;
 use super::node::Node;
-use super::ordering::{self, Candidate, MoveList, ScoredMove, TABLE_MOVE_PRIORITY};
+use super::ordering::{self, Candidate, MoveList, ScoredMove};
 use super::score::{INFINITE, UNREACHABLE_MARGIN};
 use super::selectivity::Selectivity;
 use super::split::{Prospect, Question};
@@ -27,6 +27,8 @@ tunable! {
     /// By how much a margin grows for each move that a node has fewer than usual.
     CRAMPED_PERCENT = 5, 4;
 }
+/// Outranks every heuristic priority.
+const TABLE_MOVE_PRIORITY: i32 = 1 << 24;
 const USUAL_MOVES: i32 = 8;
 const LEAST_MARGIN_PERCENT: i32 = 30;
 

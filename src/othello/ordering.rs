@@ -11,9 +11,6 @@ use super::node::Node;
 use super::score::{INFINITE, Unit};
 use crate::base::Score;
 
-/// Outranks every heuristic priority.
-pub const TABLE_MOVE_PRIORITY: i32 = 1 << 24;
-
 /// Stands for a static evaluation that has not been made.
 pub const UNRATED: Score = INFINITE;
 

@@ -71,6 +71,15 @@ impl Entry {
             .map(|index| if index == NO_MOVE { B::EMPTY } else { B::of(Square::from_index(index.into())) })
     }
 
+    /// For the solver: a move to try at once, and one to favour in ranking the rest.
+    ///
+    /// A midgame search's move is only favoured. It is the likeliest to cut, but seldom the quickest to.
+    #[inline(always)]
+    pub fn solver_moves<B: Bitboard>(self) -> [B; 2] {
+        let [first, second] = self.moves();
+        if self.is_solved() { [first, second] } else { [B::EMPTY, first] }
+    }
+
     /// The bound that settles a midgame search, if it came from one at least as deep or from the solver.
     #[inline(always)]
     pub fn midgame_cutoff(self, depth: Depth, window: Window) -> Option<Score> {

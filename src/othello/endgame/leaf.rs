@@ -21,6 +21,8 @@ const EVEN_COST: i32 = 6;
 const CROWDED_COST: i32 = 10;
 const NO_CORNER_COST: i32 = 4;
 const NO_EDGE_COST: i32 = 5;
+/// For each empty square that is not the mover's to keep: one next to another, or open to the opponent.
+const SHARED_SQUARE_COST: i32 = 6;
 /// This layer takes only boards with fewer empty squares.
 const MOST_MOVES: usize = 16;
 
@@ -143,7 +145,9 @@ impl<'a, K: BoardKind> LeafSolver<'a, K> {
                 + EVEN_COST * off(odd)
                 + NO_EDGE_COST * off(edges)
                 + CROWDED_COST * off(isolated)
-                + NO_CORNER_COST * off(corners);
+                + NO_CORNER_COST * off(corners)
+                + SHARED_SQUARE_COST
+                    * (kind.empty(child) & (kind.empty(child).neighbours() | replies)).count();
             let key = (cost as usize * MOST_MOVES + children.len()) as u16;
             keys[children.len() % MOST_MOVES] = key;
             least = least.min(key);

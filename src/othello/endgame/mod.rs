@@ -17,7 +17,7 @@ use super::board::Board;
 use super::kind::BoardKind;
 use super::midgame::Cut;
 use super::node::Node;
-use super::ordering::{self, Candidate, MoveList, ScoredMove, TABLE_MOVE_PRIORITY, UNRATED};
+use super::ordering::{self, Candidate, MoveList, ScoredMove, UNRATED};
 use super::score::{Discs, INFINITE};
 use super::selectivity::{NullWindow, Selectivity};
 use super::split::{Prospect, Question};
@@ -32,21 +32,23 @@ tunable! {
     SHARED_TABLE_EMPTIES = 12, 1;
     TRANSPOSITION_CUT_EMPTIES = 13, 1;
     PROBCUT_EMPTIES = 12, 1;
-    LOOKAHEAD_EMPTIES = 19, 1;
+    LOOKAHEAD_EMPTIES = 17, 1;
     /// Move order: what the opponent's replies, and empty squares that may become replies, take from a score.
-    REPLY_COST = 420, 70;
+    REPLY_COST = 400, 70;
     CORNER_REPLY_COST = 100, 50;
-    POTENTIAL_REPLY_COST = 75, 25;
+    POTENTIAL_REPLY_COST = 120, 25;
+    /// What a move gains for being in the table.
+    FAVOURITE_BONUS = 350, 150;
     /// The plies of lookahead for each further hundred empty squares.
     LOOKAHEAD_PERCENT = 50, 15;
     /// The sixteenths of the static evaluation and of the lookahead's score that count, where there is both.
-    STATIC_EVAL_WEIGHT = 6, 3;
-    LOOKAHEAD_WEIGHT = 16, 4;
+    STATIC_EVAL_WEIGHT = 12, 3;
+    LOOKAHEAD_WEIGHT = 14, 4;
     /// How far below the window an evaluation must be for the moves to get no lookahead, for a move to need
     /// no exact rank, and for the moves not to be evaluated at all.
     DOUBTFUL_DISCS = 3, 2;
     HOPELESS_DISCS = 10, 3;
-    LOST_DISCS = 6, 3;
+    LOST_DISCS = 8, 3;
 }
 const SPLIT_EMPTIES: i32 = 14;
 
@@ -140,7 +142,7 @@ impl<K: BoardKind> Worker<'_, K> {
         }
 
         // The table's move usually cuts, and then the others need no ranking.
-        let [table_move, second_move] = entry.map_or([K::Bitboard::EMPTY; 2], Entry::moves);
+        let [table_move, second_move] = entry.map_or([K::Bitboard::EMPTY; 2], Entry::solver_moves);
         let mut best = ScoredMove::NONE;
         if table_move.any() {
             let square = table_move.first();
@@ -177,7 +179,7 @@ impl<K: BoardKind> Worker<'_, K> {
         })
     }
 
-    /// Sorts and solves `moves`, `favourite` first. `best` is the result of the table's move, if any.
+    /// Sorts and solves `moves`, with a bonus for `favourite`. `best` is the result of the table's move, if any.
     #[inline(always)]
     fn solve_moves(
         &mut self,
@@ -196,7 +198,7 @@ impl<K: BoardKind> Worker<'_, K> {
                 self.table.prefetch(child);
             }
             let mut candidate = Candidate::new(square, child, self.kind.moves(child));
-            candidate.priority = if favourite.has(square) { TABLE_MOVE_PRIORITY } else { 0 };
+            candidate.priority = if favourite.has(square) { *FAVOURITE_BONUS } else { 0 };
             list.push(candidate);
         }
         let is_first_searched = !best.is_none();
