@@ -135,13 +135,14 @@ def compare_solves(monoku: list[str], edax: list[str], file: Path, threads: list
     for count in threads:
         ours, theirs = runs[f"monoku, threads {count}"], runs[f"Edax, threads {count}"]
         ratio = ours.seconds / theirs.seconds
-        targets.append((f"time against Edax, threads {count} (at most 0.8)", ratio, ratio <= 0.8))
+        most = 0.45 if count == 1 else 0.5
+        targets.append((f"time against Edax, threads {count} (at most {most})", ratio, ratio <= most))
         if count == 1:
             speed = ours.nodes / theirs.nodes / ratio
             targets.append(("nodes a second against Edax (at least 0.8)", speed, speed >= 0.8))
         if count == 2 and 1 in threads:
             scaling = runs["monoku, threads 1"].seconds / ours.seconds
-            targets.append(("two threads against one (at least 1.6)", scaling, scaling >= 1.6))
+            targets.append(("two threads against one (at least 1.9)", scaling, scaling >= 1.9))
     return targets
 
 
