@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::error::CommandError;
+use super::increment::IncrementGuess;
 use crate::base::excerpt;
 use crate::engine::{Level, MOST_HASH_MEGABYTES, MOST_THREADS, Settings, Skill};
 use crate::game::Variant;
@@ -28,6 +29,8 @@ pub struct Info {
     /// Or the code that was asked for and is not supported.
     rule: Result<Rule, i64>,
     clock: Clock,
+    /// None once the manager has announced the increment.
+    guess: Option<IncrementGuess>,
     match_time: Option<Duration>,
     /// The game's time for managers that send no `timeout_match`.
     first_time_left: Option<Duration>,
@@ -48,6 +51,7 @@ impl Info {
             options,
             rule: Ok(rule),
             clock: Clock::default(),
+            guess: Some(IncrementGuess::default()),
             match_time: None,
             first_time_left: None,
             clock_is_fresh: false,
@@ -84,6 +88,18 @@ impl Info {
         self.clock.remaining = is_limited.then_some(duration(millis));
         self.first_time_left = self.first_time_left.or(self.clock.remaining);
         self.clock_is_fresh = true;
+        if let (Some(guess), Some(left)) = (&mut self.guess, self.clock.remaining) {
+            guess.observe(left);
+        }
+    }
+
+    fn set_increment(&mut self, millis: i64) {
+        self.clock.increment = duration(millis);
+        self.guess = None;
+    }
+
+    fn game_time(&self) -> Option<Duration> {
+        self.match_time.or(self.first_time_left)
     }
 
     fn set_hash_size(&mut self, kilobytes: i64) {
@@ -116,7 +132,7 @@ impl Info {
     /// The table that the game's longest move can fill. It goes by the clock at the start of the game, since
     /// a table that changes its size loses its entries.
     fn fillable_bytes(&self) -> usize {
-        let clock = Clock { remaining: self.match_time.or(self.first_time_left), ..self.clock };
+        let clock = Clock { remaining: self.game_time(), ..self.clock };
         let limits = self.options.move_limits(clock, MOVES_AHEAD, self.depth, self.nodes);
         let may_end_early =
             limits.nodes.is_some() || limits.depth.is_some_and(|depth| depth < UNREACHED_DEPTH);
@@ -126,7 +142,11 @@ impl Info {
     }
 
     pub fn limits(&self, moves_ahead: u32) -> Limits {
-        self.options.move_limits(self.clock, moves_ahead, self.depth, self.nodes)
+        let mut clock = self.clock;
+        if let (Some(guess), Some(game_time)) = (&self.guess, self.game_time()) {
+            clock.increment = guess.increment(game_time);
+        }
+        self.options.move_limits(clock, moves_ahead, self.depth, self.nodes)
     }
 
     pub fn start_game(&mut self) {
@@ -140,6 +160,9 @@ impl Info {
         self.clock.remaining =
             self.clock.remaining.map(|left| left.saturating_sub(time) + self.clock.increment);
         self.clock_is_fresh = false;
+        if let Some(guess) = &mut self.guess {
+            guess.expect(self.clock.remaining);
+        }
     }
 }
 
@@ -150,7 +173,7 @@ fn setter(key: &str) -> Option<fn(&mut Info, i64)> {
         "timeout_turn" => Info::set_turn_time,
         "timeout_match" => Info::set_match_time,
         "time_left" => Info::set_time_left,
-        "time_increment" => |info, millis| info.clock.increment = duration(millis),
+        "time_increment" => Info::set_increment,
         "max_memory" => |info, bytes| info.memory = limit(bytes),
         "max_depth" => |info, depth| info.depth = limit(depth),
         "max_node" => |info, nodes| info.nodes = limit(nodes),
@@ -244,6 +267,29 @@ mod tests {
             assert_eq!(settings.hash_bytes, hash_bytes, "{changes}");
         }
         assert_eq!(info(true, TOURNAMENT).settings(), default);
+    }
+
+    #[test]
+    fn an_increment_that_is_not_announced_is_learnt_from_two_moves() {
+        for (announced, times_left, increment) in [
+            ("", &[4800][..], 0),
+            ("", &[4800, 4600], 100),
+            ("", &[4700, 4400], 0),
+            ("", &[4700, 4400, 5000], 0),
+            ("", &[4800, 4600, 5000], 100),
+            ("", &[4800, 4600, 4300], 0),
+            ("", &[5000, 5000], 250),
+            ("time_increment=0", &[4800, 4600], 0),
+        ] {
+            let mut watched = info(false, &format!("timeout_match=5000 {announced}"));
+            for left in times_left {
+                watched.spend(Duration::from_millis(300));
+                watched.set("time_left", &left.to_string());
+            }
+            let left = times_left[times_left.len() - 1];
+            let told = info(false, &format!("time_left={left} time_increment={increment}"));
+            assert_eq!(watched.limits(18), told.limits(18), "{times_left:?}");
+        }
     }
 
     #[test]

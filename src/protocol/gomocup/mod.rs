@@ -5,6 +5,7 @@ mod database;
 mod display;
 mod error;
 mod free_text;
+mod increment;
 mod info;
 mod notation;
 mod opening;
