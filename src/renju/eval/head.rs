@@ -11,7 +11,7 @@ use super::kernel::row::{ACTIVATION_BITS, Matrix, Row, activation};
 use super::layout::{self, LARGEST_FACTOR, LARGEST_REGION, Layout, Part, TOTAL_SCALE};
 use super::weights::{WEIGHT_BITS, Weights};
 use crate::base::{Bits, Color};
-use crate::renju::cell::{CELLS, Cell};
+use crate::renju::cell::{CELLS, Cell, GRID};
 use crate::renju::rule::Rule;
 
 /// A factor is stored so many bits larger than a weight. [`Row::scaled`] then also divides by `TOTAL_SCALE`.
@@ -137,12 +137,15 @@ impl Mixing {
     /// The blend of a point's activation and its neighbours'. `sums` is at most zero where there is no empty point.
     #[inline(always)]
     pub fn at(&self, sums: &[Row; CELLS], cell: Cell) -> Row {
-        let own = sums[cell.index()].rectified();
+        // Within a window around the point, each neighbour is at a constant place.
+        const MIDDLE: Cell = Cell::from_index(GRID + 1);
+        let window = &sums[cell.index() - MIDDLE.index()..][..=2 * MIDDLE.index()];
+        let own = window[MIDDLE.index()].rectified();
         let mut blend = self.bias.plus(&own.shifted_left(FACTOR_SHIFT).scaled(&self.centre));
-        for (ring, weights) in rings(cell).iter().zip(&self.rings) {
+        for (ring, weights) in rings(MIDDLE).iter().zip(&self.rings) {
             let mut around = Row::ZERO;
             for neighbour in ring {
-                around = around.saturating_plus(&sums[neighbour.index()].rectified());
+                around = around.saturating_plus(&window[neighbour.index()].rectified());
             }
             blend = blend.plus(&around.shifted_left(FACTOR_SHIFT).scaled(weights));
         }
