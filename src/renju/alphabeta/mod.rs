@@ -2,7 +2,8 @@
 //!
 //! It prunes, so even its winning scores are estimates. Only the prover's wins are reported as proven.
 
-mod counter_moves;
+mod correction;
+mod history;
 mod moves;
 mod node;
 mod pace;

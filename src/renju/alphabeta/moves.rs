@@ -13,10 +13,11 @@ use crate::search::{Depth, Stopped, Window};
 
 tunable! {
     /// The eighths of a ply lost by the moves that remain once one has raised alpha.
-    RAISED_ALPHA_REDUCTION = 6, 3;
+    RAISED_ALPHA_REDUCTION = 4, 3;
 }
 
 const MOST_PUT_OFF: usize = 16;
+const MOST_RECORDED: usize = 16;
 
 /// How a move is to be searched.
 #[derive(Clone, Copy)]
@@ -46,24 +47,26 @@ impl Searcher<'_> {
     ) -> Result<(Score, Cell), Stopped> {
         let mut best = Best { score: loss, cell: Cell::PASS };
         let mut tried = 0;
+        let mut first_tried = ArrayVec::<Cell, MOST_RECORDED>::new();
         let mut put_off = ArrayVec::<Plan, MOST_PUT_OFF>::new();
         let mut has_raised_alpha = false;
 
         while best.score < window.beta
-            && let Some(pick) = picker.next(&self.board, &mut self.accumulator, &self.counter_moves)
+            && let Some(pick) = picker.next(&self.board, &mut self.accumulator, &self.history)
         {
             let has_way_out = !best.score.is_loss();
             if has_way_out && tried > 0 && situation.prunes(pick, tried) {
                 break;
             }
             let plan = match tried {
-                0 => Plan { cell: pick.cell, depth: situation.first_depth(), reduction: None },
+                0 => Plan { cell: pick.cell, depth: situation.first_depth(pick), reduction: None },
                 _ => {
                     let reduction = situation.reduction(&self.board, pick, tried);
                     Plan { cell: pick.cell, depth: situation.next_depth(), reduction: Some(reduction) }
                 }
             };
             tried += 1;
+            _ = first_tried.try_push(pick.cell);
             if has_way_out && !put_off.is_full() && self.team.is_taken(&self.board, plan.cell, plan.depth) {
                 put_off.push(plan);
                 continue;
@@ -90,8 +93,8 @@ impl Searcher<'_> {
             }
         }
 
-        if best.cell != Cell::PASS && !situation.is_defending {
-            self.counter_moves.set(&self.board, best.cell);
+        if best.cell != Cell::PASS {
+            self.history.learn(&self.board, situation.depth, best.cell, &first_tried);
         }
         // With no move and no threat, there is nowhere left to play.
         let score = if best.score == -Score::INFINITE { Score::DRAW } else { best.score };
@@ -126,15 +129,16 @@ impl Searcher<'_> {
             let depth = plan.depth;
             if let Some(reduction) = plan.reduction {
                 let test = Window::above(window.alpha).reversed();
-                let mut score = -searcher.search(NodeKind::NonPv, depth - reduction, test)?;
+                let mut score = -searcher.search(NodeKind::Cut, depth - reduction, test)?;
                 if score > window.alpha && reduction > Depth::ZERO && depth > Depth::ZERO {
-                    score = -searcher.search(NodeKind::NonPv, depth, test)?;
+                    let child = if kind == NodeKind::Cut { NodeKind::All } else { NodeKind::Cut };
+                    score = -searcher.search(child, depth, test)?;
                 }
                 if score <= window.alpha || score >= window.beta {
                     return Ok(score);
                 }
             }
-            Ok(-searcher.search(kind, depth, window.reversed())?)
+            Ok(-searcher.search(kind.of_first_child(), depth, window.reversed())?)
         })
     }
 }

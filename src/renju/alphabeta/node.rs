@@ -1,6 +1,6 @@
 //! One node of the principal variation search, up to its moves.
 
-use super::picker::Picker;
+use super::picker::{Choice, Picker};
 use super::reduction::{NodeKind, Situation};
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
@@ -14,19 +14,48 @@ const SHALLOWEST_REDUCED: Depth = Depth::from_plies(3);
 const TRUSTED_LAG: Depth = Depth::from_plies(3);
 
 tunable! {
-    /// A node is cut if its evaluation is above the window by this much, and this much for each ply.
-    FUTILITY_BASE = 8, 20;
-    FUTILITY_PER_PLY = 60, 12;
-    /// Its score is then this percentage of the way from the evaluation to the window.
+    /// A node is cut if its evaluation is above the window by this much, and this much for each ply. It needs
+    /// so much less if the evaluation has risen.
+    FUTILITY_BASE = 15, 20;
+    FUTILITY_PER_PLY = 64, 12;
+    FUTILITY_IMPROVING = 35, 20;
+    /// Its score is then this percentage of the way from the evaluation to the window. Likewise for a node
+    /// that fails high by search.
     FUTILITY_BLEND = 40, 15;
-    /// The eighths of a ply lost by a node that looks good enough as it stands, by one that is below the window
-    /// by so much for each ply, and by one that the table has no move for.
-    FAIL_HIGH_REDUCTION = 4, 2;
+    CUT_BLEND = 30, 20;
+    /// The eighths of a ply lost by a node that is below the window by so much for each ply.
     FAIL_LOW_REDUCTION = 4, 2;
     FAIL_LOW_PER_PLY = 30, 12;
-    UNKNOWN_REDUCTION = 4, 2;
+    /// Those lost by a node that the table has no move for, and how many more if it should have a good one.
+    UNKNOWN_REDUCTION = 5, 2;
+    UNKNOWN_CUT_REDUCTION = 5, 3;
     /// The eighths of a ply gained by the table's move, if it was found at nearly this depth.
-    TABLE_EXTENSION = 2, 1;
+    TABLE_EXTENSION = 3, 1;
+    /// Up to so many eighths of a ply, only the lively points are moves.
+    LIVELY_DEPTH = 48, 16;
+}
+
+/// `percent` of the way from a score that fails high to `beta`. Such scores overstate.
+fn blend(score: Score, beta: Score, percent: i32) -> Score {
+    score - (score - beta) * percent / 100
+}
+
+/// The depth at which a node's moves are searched. `shortfall` is how far its evaluation is below the window.
+fn reduced_depth(kind: NodeKind, depth: Depth, has_table_move: bool, shortfall: Option<i32>) -> Depth {
+    if depth < SHALLOWEST_REDUCED {
+        return depth;
+    }
+    let mut eighths = 0;
+    if !has_table_move {
+        eighths += *UNKNOWN_REDUCTION;
+    }
+    if !has_table_move && kind != NodeKind::All {
+        eighths += *UNKNOWN_CUT_REDUCTION;
+    }
+    if shortfall.is_some_and(|shortfall| shortfall > depth.times(*FAIL_LOW_PER_PLY)) {
+        eighths += *FAIL_LOW_REDUCTION;
+    }
+    depth - Depth::from_eighths(eighths)
 }
 
 impl Searcher<'_> {
@@ -67,7 +96,8 @@ impl Searcher<'_> {
                 break;
             }
             let rest = window.raised_to(best).reversed();
-            best = best.max(-self.after(block, |searcher| searcher.search(kind, depth, rest))?);
+            best =
+                best.max(-self.after(block, |searcher| searcher.search(kind.of_first_child(), depth, rest))?);
         }
         Ok(best)
     }
@@ -79,7 +109,7 @@ impl Searcher<'_> {
             self.cache.put(self.board.hash(), fresh);
             fresh
         });
-        self.static_evals[self.board.ply()] = cached.static_eval;
+        self.static_evals[self.board.ply()] = cached.static_eval + self.correction.of(&self.board);
         cached
     }
 
@@ -99,16 +129,20 @@ impl Searcher<'_> {
     }
 
     fn search_leaf(&mut self, window: Window) -> Result<Score, Stopped> {
-        let cached = self.evaluate();
-        if cached.static_eval >= window.beta {
-            return Ok(cached.static_eval);
+        if let Some(score) = self.probe().and_then(|entry| entry.cutoff(Depth::ZERO, window)) {
+            return Ok(score);
         }
-        Ok(self.vcf_score(cached)?.unwrap_or(cached.static_eval))
+        let cached = self.evaluate();
+        let eval = self.static_evals[self.board.ply()];
+        if eval >= window.beta {
+            return Ok(eval);
+        }
+        Ok(self.vcf_score(cached)?.unwrap_or(eval))
     }
 
     fn search_inner(&mut self, kind: NodeKind, depth: Depth, window: Window) -> Result<Score, Stopped> {
         let entry = self.probe();
-        if kind == NodeKind::NonPv
+        if kind != NodeKind::Pv
             && let Some(score) = entry.and_then(|entry| entry.cutoff(depth, window))
         {
             return Ok(score);
@@ -116,47 +150,56 @@ impl Searcher<'_> {
 
         let cached = self.evaluate();
         let ply = self.board.ply();
-        let is_improving = ply >= 2 && cached.static_eval > self.static_evals[ply - 2];
-        let eval = entry.map_or(cached.static_eval, |entry| entry.refine(cached.static_eval));
+        let static_eval = self.static_evals[ply];
+        let is_improving = ply >= 2 && static_eval > self.static_evals[ply - 2];
+        let eval = entry.map_or(static_eval, |entry| entry.refine(static_eval));
 
         // Far above the window, a position is trusted to stay there.
         let is_calm = self.is_calm();
-        let may_prune = kind == NodeKind::NonPv && is_calm && !window.alpha.is_decided();
-        let margin = *FUTILITY_BASE + depth.times(*FUTILITY_PER_PLY);
-        if may_prune && eval - margin.max(0) >= window.beta {
-            return Ok(eval - (eval - window.beta) * *FUTILITY_BLEND / 100);
+        let may_prune = kind != NodeKind::Pv && is_calm && !window.alpha.is_decided();
+        let relief = if is_improving { *FUTILITY_IMPROVING } else { 0 };
+        let margin = (*FUTILITY_BASE + depth.times(*FUTILITY_PER_PLY) - relief).max(0);
+        if may_prune && eval - margin >= window.beta {
+            return Ok(blend(eval, window.beta, *FUTILITY_BLEND));
         }
         if let Some(score) = self.vcf_score(cached)?.filter(|&score| score >= window.beta) {
             return Ok(score);
         }
 
         let table_move = entry.map(|entry| entry.best).filter(|&cell| self.board.is_legal(cell));
-        let mut reduced = depth;
-        if depth >= SHALLOWEST_REDUCED {
-            if table_move.is_none() {
-                reduced -= Depth::from_eighths(*UNKNOWN_REDUCTION);
-            }
-            if may_prune && eval >= window.beta {
-                reduced -= Depth::from_eighths(*FAIL_HIGH_REDUCTION);
-            }
-            if may_prune && eval + depth.times(*FAIL_LOW_PER_PLY) < window.alpha {
-                reduced -= Depth::from_eighths(*FAIL_LOW_REDUCTION);
-            }
-        }
-
         let defences = if is_calm { None } else { self.defences() };
         let is_defending = defences.is_some();
         let is_trusted = |entry: Entry| entry.bound != Bound::Upper && entry.depth >= depth - TRUSTED_LAG;
         let is_extended = table_move.is_some() && !is_defending && entry.is_some_and(is_trusted);
-        let first_extension = Depth::from_eighths(if is_extended { *TABLE_EXTENSION } else { 0 });
-        let situation = Situation { kind, depth: reduced, is_defending, is_improving, first_extension };
+        let is_threat = |cell| self.board.threat(cell, self.board.turn()) >= Threat::Three;
+        let situation = Situation {
+            kind,
+            depth: reduced_depth(kind, depth, table_move.is_some(), may_prune.then(|| window.alpha - eval)),
+            is_defending,
+            is_improving,
+            first_extension: Depth::from_eighths(if is_extended { *TABLE_EXTENSION } else { 0 }),
+            has_table_threat: table_move.is_some_and(is_threat),
+        };
 
         let loss = defences.as_ref().map_or(-Score::INFINITE, |defences| defences.loss);
-        let mut picker = Picker::new(table_move, defences.map(|defences| defences.moves));
-        let (score, best) = self.search_moves(&mut picker, situation, window, loss)?;
+        let choice = match defences {
+            Some(defences) => Choice::Among(defences.moves),
+            None if depth <= Depth::from_eighths(*LIVELY_DEPTH) => Choice::Lively,
+            None => Choice::Nearby,
+        };
+        let mut picker = Picker::new(table_move, choice);
+        let (mut score, best) = self.search_moves(&mut picker, situation, window, loss)?;
         // A stop also cuts the VCF searches below short, and their results must not be kept.
         self.counter.check()?;
-        self.store(Entry { best, score, depth, bound: Bound::of(score, window) });
+        let bound = Bound::of(score, window);
+        let is_decided = score.is_decided() || window.alpha.is_decided();
+        if bound == Bound::Lower && kind != NodeKind::Pv && !is_decided {
+            score = blend(score, window.beta, *CUT_BLEND);
+        }
+        if (score > static_eval && bound != Bound::Upper) || (score < static_eval && bound != Bound::Lower) {
+            self.correction.learn(&self.board, depth, cached.static_eval, score);
+        }
+        self.store(Entry { best, score, depth, bound });
         Ok(score)
     }
 }

@@ -9,12 +9,19 @@ tunable! {
     LAST_START_PERCENT = 110, 15;
     STEADY_PERCENT = 10, 3;
     FALLING_WEIGHT = 10, 5;
+    /// It grows with the other moves' part of the nodes, and shrinks with either side's lead.
+    RIVAL_WEIGHT = 90, 50;
+    LEAD_WEIGHT = 25, 20;
     /// The losses of a search this deep are believed.
     FORCED_DEPTH = 6, 2;
 }
 
 const MOST_STEADY_ITERATIONS: i32 = 5;
 const MOST_FALL: i32 = 150;
+/// The part of the nodes and the lead that change nothing.
+const USUAL_RIVALS_PERCENT: i32 = 40;
+const USUAL_LEAD: i32 = 200;
+const MOST_LEAD: i32 = 600;
 
 /// Whether there is nothing to think about, since no other move than the best holds.
 pub fn is_forced(moves: &[RootMove], depth: u32) -> bool {
@@ -30,13 +37,19 @@ pub struct Pace {
 impl Pace {
     /// The percentage of the move's time within which another iteration may start. `previous` and `best`
     /// are the best moves before and after the last one.
-    pub fn share_after(&mut self, previous: RootMove, best: RootMove) -> u32 {
+    pub fn share_after(&mut self, previous: RootMove, moves: &[RootMove]) -> u32 {
+        let best = moves[0];
         self.steady_iterations =
             if best.pick.cell == previous.pick.cell { self.steady_iterations + 1 } else { 0 };
         let fall = (previous.score - best.score).clamp(0, MOST_FALL);
         let share = *LAST_START_PERCENT
             - *STEADY_PERCENT * self.steady_iterations.min(MOST_STEADY_ITERATIONS)
             + *FALLING_WEIGHT * fall / 16;
+        let nodes: u64 = moves.iter().map(|root| root.nodes).sum();
+        let rivals_percent = 100 - (100 * best.nodes / nodes.max(1)) as i32;
+        let lead = best.score.points().abs().min(MOST_LEAD);
+        let share = share * (100 + *RIVAL_WEIGHT * (rivals_percent - USUAL_RIVALS_PERCENT) / 100) / 100;
+        let share = share * (100 - *LEAD_WEIGHT * (lead - USUAL_LEAD) / (MOST_LEAD - USUAL_LEAD)) / 100;
         share.max(0) as u32
     }
 }

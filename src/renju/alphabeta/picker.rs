@@ -2,21 +2,30 @@
 
 use arrayvec::ArrayVec;
 
-use super::counter_moves::CounterMoves;
+use super::history::History;
 use crate::base::tunable;
 use crate::renju::board::Board;
 use crate::renju::cell::{Cell, CellSet, MOST_POINTS};
 use crate::renju::eval::{Accumulator, log_of_sum};
 use crate::renju::movegen;
 
-tunable! {
-    /// What being the counter move adds to the policy.
-    COUNTER_MOVE_BONUS = 300, 100;
-}
-
 const SLOTS: usize = MOST_POINTS.next_power_of_two();
 /// The key of a move that has been given or ruled out.
 const SPENT: i32 = i32::MIN;
+
+tunable! {
+    /// The least urgency of a lively point, counting the mover's twice and the enemy's once.
+    LIVELY_URGENCY = 34, 6;
+}
+
+/// Which points are ranked.
+#[derive(Clone, Copy)]
+pub enum Choice {
+    Nearby,
+    /// The nearby points that do something for either side. Asking the policy about the rest is not worth its time.
+    Lively,
+    Among(CellSet),
+}
 
 #[derive(Clone, Copy)]
 pub struct Pick {
@@ -29,8 +38,7 @@ pub struct Picker {
     /// Not to be given again, and first unless `started`.
     table_move: Option<Cell>,
     started: bool,
-    /// The answers to the enemy's threat, if there is one.
-    defences: Option<CellSet>,
+    choice: Choice,
     /// The moves are ranked only once the table's has failed.
     is_ranked: bool,
     cells: ArrayVec<Cell, MOST_POINTS>,
@@ -41,9 +49,9 @@ pub struct Picker {
 
 impl Picker {
     #[inline(always)]
-    pub fn new(table_move: Option<Cell>, defences: Option<CellSet>) -> Picker {
+    pub fn new(table_move: Option<Cell>, choice: Choice) -> Picker {
         let (cells, keys) = (ArrayVec::new(), ArrayVec::new());
-        Picker { table_move, started: false, defences, is_ranked: false, cells, keys, total_odds: 0 }
+        Picker { table_move, started: false, choice, is_ranked: false, cells, keys, total_odds: 0 }
     }
 
     /// Gives no more moves that are not among `defences`.
@@ -53,24 +61,19 @@ impl Picker {
                 *key = SPENT;
             }
         }
-        self.defences = Some(defences);
+        self.choice = Choice::Among(defences);
     }
 
     /// The next legal move.
     #[inline(always)]
-    pub fn next(
-        &mut self,
-        board: &Board,
-        accumulator: &mut Accumulator,
-        counter_moves: &CounterMoves,
-    ) -> Option<Pick> {
+    pub fn next(&mut self, board: &Board, accumulator: &mut Accumulator, history: &History) -> Option<Pick> {
         if !std::mem::replace(&mut self.started, true)
             && let Some(cell) = self.table_move
         {
             return Some(Pick { cell, surprise: 0 });
         }
         if !std::mem::replace(&mut self.is_ranked, true) {
-            self.rank(board, accumulator, counter_moves.get(board));
+            self.rank(board, accumulator, history);
         }
         loop {
             let best = self.keys.iter().fold(SPENT, |best, &key| best.max(key));
@@ -86,21 +89,37 @@ impl Picker {
         }
     }
 
-    fn rank(&mut self, board: &Board, accumulator: &mut Accumulator, counter_move: Cell) {
-        let cells = self.defences.unwrap_or_else(|| movegen::nearby_points(board));
-        let bonus = *COUNTER_MOVE_BONUS;
+    fn rank(&mut self, board: &Board, accumulator: &mut Accumulator, history: &History) {
+        let cells = match self.choice {
+            Choice::Among(cells) => cells,
+            Choice::Nearby => movegen::nearby_points(board),
+            Choice::Lively => lively_points(board),
+        };
+        let bonus = history.bonuses(board);
         accumulator.policy(
             board,
             &cells,
             #[inline(always)]
             |cell, odds| {
-                let odds = if cell == counter_move { odds + bonus } else { odds };
+                let odds = odds + bonus(cell);
                 self.keys.push(odds * SLOTS as i32 + self.cells.len() as i32);
                 self.cells.push(cell);
             },
         );
         self.total_odds = log_of_sum(self.keys.iter().map(|&key| odds_of(key)));
     }
+}
+
+/// All the nearby points, if none of them is lively.
+#[inline(always)]
+fn lively_points(board: &Board) -> CellSet {
+    let nearby = movegen::nearby_points(board);
+    let mut lively = CellSet::default();
+    nearby.iter().for_each(|cell| {
+        let urgency = |color| i32::from(board.point_value(cell, color).urgency);
+        lively.toggle_if(cell, 2 * urgency(board.turn()) + urgency(!board.turn()) >= *LIVELY_URGENCY);
+    });
+    if lively == CellSet::default() { nearby } else { lively }
 }
 
 fn odds_of(key: i32) -> i32 {

@@ -12,28 +12,29 @@ tunable! {
     /// The eighths of a ply that an answer to a threat costs. They are few, so they can be searched deeper.
     DEFENCE_COST = 3, 1;
     /// The moves that a node tries, in sixteenths: so many, and so many more for each ply.
-    MOVES_BASE = 31, 10;
+    MOVES_BASE = 28, 10;
     MOVES_PER_PLY = 28, 6;
     /// Likewise for the most surprise that a move may have.
-    SURPRISE_BASE = 886, 150;
-    SURPRISE_PER_PLY = 188, 40;
+    SURPRISE_BASE = 1150, 200;
+    SURPRISE_PER_PLY = 230, 50;
     /// Both count so many eighths of a ply more on the principal variation.
-    PV_BREADTH = 16, 6;
+    PV_BREADTH = 14, 8;
     /// Reductions, in 256ths of a ply: by the logarithms of depth and rank, and for each bit of surprise.
-    REDUCTION_BASE = -64, 50;
-    LATE_REDUCTION = 43, 10;
+    REDUCTION_BASE = -10, 60;
+    LATE_REDUCTION = 56, 14;
     SURPRISE_REDUCTION = 79, 15;
+    /// The first move too loses so much for each bit.
+    FIRST_SURPRISE_REDUCTION = 78, 30;
+    /// When the table's move is a threat, the others seldom matter.
+    TABLE_THREAT_REDUCTION = 130, 80;
     /// A four that makes nothing else only puts off the real question.
-    BARE_FOUR_REDUCTION = 67, 70;
+    BARE_FOUR_REDUCTION = 220, 100;
     /// So does a four that is made in defence, far from the attack.
     FAR_FOUR_REDUCTION = 200, 80;
     /// A double three is nearly a win, even one of Black's that only looks like a foul.
     DOUBLE_THREE_RELIEF = 200, 80;
     /// When the mover's evaluation has not risen.
     WORSENING_REDUCTION = 90, 40;
-    /// The percentage of a reduction that applies on the principal variation, and in defence.
-    PV_PERCENT = 82, 10;
-    DEFENCE_PERCENT = 76, 12;
 }
 
 /// A four within this distance of an attack may well bear on it.
@@ -57,7 +58,20 @@ fn log(number: usize) -> i32 {
 pub enum NodeKind {
     /// On the principal variation, with an open window.
     Pv,
-    NonPv,
+    /// Expected to fail high.
+    Cut,
+    /// Expected to fail low.
+    All,
+}
+
+impl NodeKind {
+    pub fn of_first_child(self) -> NodeKind {
+        match self {
+            NodeKind::Pv => NodeKind::Pv,
+            NodeKind::Cut => NodeKind::All,
+            NodeKind::All => NodeKind::Cut,
+        }
+    }
 }
 
 /// What is known of a node when it comes to its moves.
@@ -71,6 +85,8 @@ pub struct Situation {
     pub is_improving: bool,
     /// What the first move gains.
     pub first_extension: Depth,
+    /// The table's move makes a three or a four.
+    pub has_table_threat: bool,
 }
 
 impl Situation {
@@ -79,8 +95,10 @@ impl Situation {
         self.depth - if self.is_defending { Depth::from_eighths((*DEFENCE_COST).max(1)) } else { Depth::PLY }
     }
 
-    pub fn first_depth(self) -> Depth {
-        self.next_depth() + self.first_extension
+    /// The depth after the first move.
+    pub fn first_depth(self, pick: Pick) -> Depth {
+        let reduction = *FIRST_SURPRISE_REDUCTION * pick.surprise / BIT;
+        self.next_depth() + self.first_extension - Depth::from_eighths(reduction / 32)
     }
 
     /// Whether a move is too late or too unlikely to search, after `tried` others.
@@ -101,14 +119,11 @@ impl Situation {
             + *LATE_REDUCTION * lateness / 64
             + *SURPRISE_REDUCTION * pick.surprise / BIT
             + self.reduction_by_threat(board, pick.cell);
+        if self.has_table_threat {
+            reduction += *TABLE_THREAT_REDUCTION;
+        }
         if !self.is_improving {
             reduction += *WORSENING_REDUCTION;
-        }
-        if self.kind == NodeKind::Pv {
-            reduction = reduction * *PV_PERCENT / 100;
-        }
-        if self.is_defending {
-            reduction = reduction * *DEFENCE_PERCENT / 100;
         }
         Depth::from_eighths(reduction.max(0) / 32)
     }

@@ -1,10 +1,11 @@
 //! The root's moves, their iterations, and when to stop.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use super::moves::Plan;
 use super::pace::{Pace, is_forced};
-use super::picker::{Pick, Picker};
+use super::picker::{Choice, Pick, Picker};
 use super::proving::Proving;
 use super::reduction::{NodeKind, Situation};
 use super::root_move::RootMove;
@@ -20,9 +21,7 @@ use crate::renju::position::Position;
 use crate::search::{Control, Depth, Line, Progress, Proof, Report, RootQuery, Stopped, Window};
 
 tunable! {
-    ASPIRATION = 40, 12;
-    /// The percentage of a reduction that applies at the root.
-    ROOT_PERCENT = 100, 20;
+    ASPIRATION = 38, 12;
 }
 
 /// Once every line is a win or a loss, so many more iterations look for a better one.
@@ -71,10 +70,9 @@ impl<'a> Root<'a> {
         let is_quiet = movegen::is_quiet(&searcher.board);
         let defences = if is_quiet { searcher.defences() } else { None };
         let score = searcher.static_evals[0];
-        let Searcher { board, accumulator, counter_moves, .. } = &mut searcher;
-        let mut picker = Picker::new(None, Some(choices(board, query)));
-        let mut picks: Vec<Pick> =
-            std::iter::from_fn(|| picker.next(board, accumulator, counter_moves)).collect();
+        let Searcher { board, accumulator, history, .. } = &mut searcher;
+        let mut picker = Picker::new(None, Choice::Among(choices(board, query)));
+        let mut picks: Vec<Pick> = std::iter::from_fn(|| picker.next(board, accumulator, history)).collect();
         if picks.is_empty() || query.only.contains(&Move::Pass) {
             picks.push(Pick { cell: Cell::PASS, surprise: 0 });
         }
@@ -95,6 +93,7 @@ impl<'a> Root<'a> {
                 ending: ending(pick.cell),
                 ceiling: Score::INFINITE,
                 is_lost: false,
+                nodes: 0,
             })
             .collect();
         Root {
@@ -139,7 +138,7 @@ impl<'a> Root<'a> {
             }
             let decided = self.moves[..self.lines].iter().all(|root| root.score.is_decided());
             decided_iterations = if decided { decided_iterations + 1 } else { 0 };
-            let share = pace.share_after(previous, self.moves[0]);
+            let share = pace.share_after(previous, &self.moves);
             if decided_iterations > DECIDED_ITERATIONS || !self.control.has_time(share) {
                 break;
             }
@@ -186,6 +185,8 @@ impl<'a> Root<'a> {
             self.aspire(line, plies)?;
             self.moves[..=line].sort_by_key(|root| -root.score);
         }
+        // A move that was hard to refute is the likeliest to be best next.
+        self.moves[self.lines..].sort_by_key(|root| Reverse((root.ceiling, !root.is_lost, root.nodes)));
         self.depth = plies;
         Ok(())
     }
@@ -221,6 +222,7 @@ impl<'a> Root<'a> {
             is_defending,
             is_improving: true,
             first_extension: Depth::ZERO,
+            has_table_threat: false,
         };
         let mut best = -Score::INFINITE;
         let mut tried = 0;
@@ -278,14 +280,17 @@ impl<'a> Root<'a> {
         situation: Situation,
         window: Window,
     ) -> Result<Score, Stopped> {
-        let usual = situation.reduction(&self.searcher.board, pick, rank);
-        let reduction = Depth::from_eighths(usual.eighths() * *ROOT_PERCENT / 100);
+        let reduction = situation.reduction(&self.searcher.board, pick, rank);
         let plan = Plan {
             cell: pick.cell,
             depth: situation.next_depth(),
             reduction: (rank > 0).then_some(reduction),
         };
-        self.searcher.score_move(NodeKind::Pv, plan, window)
+        let began = self.searcher.counter.total();
+        let score = self.searcher.score_move(NodeKind::Pv, plan, window)?;
+        let place = self.place_of(pick.cell);
+        self.moves[place].nodes += self.searcher.counter.total() - began;
+        Ok(score)
     }
 
     fn place_of(&self, cell: Cell) -> usize {

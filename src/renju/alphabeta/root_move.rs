@@ -14,4 +14,6 @@ pub struct RootMove {
     pub ceiling: Score,
     /// Its last search ended in a loss.
     pub is_lost: bool,
+    /// Of all its searches.
+    pub nodes: u64,
 }

@@ -1,6 +1,7 @@
 //! One thread's search state, and the steps that every kind of node shares.
 
-use super::counter_moves::CounterMoves;
+use super::correction::Correction;
+use super::history::History;
 use super::table::{Entry, TranspositionTable};
 use super::team::Team;
 use crate::base::{Score, tunable};
@@ -16,7 +17,7 @@ const NODES_PER_POLL: u64 = 32;
 const VCF_FOURS: u32 = 12;
 
 tunable! {
-    VCF_NODES = 65, 15;
+    VCF_NODES = 35, 15;
 }
 
 pub struct Searcher<'a> {
@@ -25,7 +26,8 @@ pub struct Searcher<'a> {
     pub cache: EvalCache<'a>,
     pub counter: NodeCounter<'a>,
     pub accumulator: Accumulator<'a>,
-    pub counter_moves: CounterMoves,
+    pub history: History,
+    pub correction: Correction,
     pub team: &'a Team,
     /// By ply, on the path from the root, which may begin with a pass.
     pub static_evals: [Score; MOST_POINTS + 2],
@@ -51,7 +53,8 @@ impl<'a> Searcher<'a> {
             board,
             accumulator,
             team,
-            counter_moves: CounterMoves::new(),
+            history: History::new(),
+            correction: Correction::new(),
             table: TranspositionTable(shared.storage.eighths(0..6)),
             cache: EvalCache(shared.scratch().eighths(0..8)),
             counter: NodeCounter::new(shared.control, NODES_PER_POLL),
