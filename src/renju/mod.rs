@@ -20,7 +20,7 @@ mod threat;
 
 pub use alphabeta::search;
 pub use board::Board;
-pub use cell::{CELLS, Cell, Direction};
+pub use cell::{CELLS, Cell, Direction, GRID};
 pub use eval::Player;
 pub use foul::Foul;
 pub use full::{FullError, FullQuestion, FullSolution, Status, longest_line, replies, solve_fully, steps};

@@ -18,9 +18,12 @@ impl Vector {
 
     #[inline(always)]
     pub fn add_scaled(&mut self, factor: f32, other: &Vector) {
+        // Copies cannot overlap, which lets the loop vectorise wherever it is inlined.
+        let (mut sum, other) = (self.0, other.0);
         for lane in 0..LANES {
-            self.0[lane] += factor * other.0[lane];
+            sum[lane] += factor * other[lane];
         }
+        self.0 = sum;
     }
 
     #[inline(always)]

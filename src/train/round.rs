@@ -10,7 +10,8 @@ use crate::othello::eval::network::{Architecture, MOST_STAGES};
 use crate::renju::eval::Dimensions;
 
 const OTHELLO_KEYS: &str = "games, depth, exact, hindsight, blunders, epochs, window, stages or mirrored";
-const RENJU_KEYS: &str = "games, depth, nodes, hindsight, epochs, window, width, hidden, regions or mixing";
+const RENJU_KEYS: &str =
+    "games, depth, nodes, hindsight, epochs, rate, window, width, hidden, regions, mixing or tiles";
 
 #[derive(Debug, thiserror::Error)]
 pub enum RoundError {
@@ -40,6 +41,9 @@ pub struct Round {
     pub blunders: Option<usize>,
     /// Passes over the samples.
     pub epochs: usize,
+    /// Five in a row: the percentage of the usual learning rate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rate: Option<usize>,
     /// How many rounds' samples are fitted, counting back from this one.
     pub window: usize,
     #[serde(flatten)]
@@ -58,6 +62,8 @@ pub struct Resize {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     mixing: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    tiles: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     stages: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     mirrored: Option<bool>,
@@ -70,6 +76,7 @@ impl Resize {
             hidden: self.hidden.unwrap_or(old.hidden),
             regions: self.regions.unwrap_or(old.regions),
             mixing: self.mixing.unwrap_or(old.mixing),
+            tiles: self.tiles.unwrap_or(old.tiles),
         }
     }
 
@@ -92,6 +99,7 @@ impl Round {
             hindsight: 80,
             blunders: None,
             epochs: 3,
+            rate: None,
             window: 2,
             resize,
         };
@@ -127,10 +135,12 @@ impl Round {
                 "stages" if is_othello => round.resize.stages = Some(within(1..=MOST_STAGES)?),
                 "mirrored" if is_othello => round.resize.mirrored = Some(within(0..=1)? == 1),
                 "nodes" if !is_othello => round.nodes = Some(within(16..=1_000_000_000)?),
+                "rate" if !is_othello => round.rate = Some(within(1..=400)?),
                 "width" if !is_othello => round.resize.width = Some(layer_size()?),
                 "hidden" if !is_othello => round.resize.hidden = Some(layer_size()?),
                 "regions" if !is_othello => round.resize.regions = Some(within(0..=1)? == 1),
                 "mixing" if !is_othello => round.resize.mixing = Some(within(0..=1)? == 1),
+                "tiles" if !is_othello => round.resize.tiles = Some(within(0..=Dimensions::LARGEST.tiles)?),
                 _ => {
                     let known = if is_othello { OTHELLO_KEYS } else { RENJU_KEYS };
                     return Err(RoundError::UnknownKey { key: key.into(), known });

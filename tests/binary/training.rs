@@ -186,7 +186,7 @@ fn a_run_goes_on_from_given_weights_and_keeps_its_own_copy() {
 fn a_network_grows_in_any_round_and_keeps_its_dimensions_in_the_next() {
     let folder = tempfile::tempdir().unwrap();
     let (plain, grown) =
-        ("games=10,nodes=50,epochs=1", "games=10,nodes=50,epochs=1,width=64,regions=1,mixing=1");
+        ("games=10,nodes=50,epochs=1", "games=10,nodes=50,epochs=1,width=64,regions=1,mixing=1,tiles=2");
     let finished = train_renju(folder.path(), &["--round", plain, "--round", grown, "--round", plain]);
     assert_eq!((finished.code, finished.objects().len()), (Some(0), 3));
     let size = |round| fs::metadata(folder.path().join(round).join("checkpoint")).unwrap().len();

@@ -14,13 +14,16 @@ pub struct Dimensions {
     pub regions: bool,
     /// The policy mixes the first block of each point with those of its eight neighbours.
     pub mixing: bool,
+    /// How many filters blend the first block of each tile with those of its eight neighbours, for the value.
+    pub tiles: usize,
 }
 
 impl Dimensions {
     /// Those of every version 1 file.
     pub const SMALLEST: Dimensions =
-        Dimensions { width: LANES, hidden: LANES, regions: false, mixing: false };
-    pub const LARGEST: Dimensions = Dimensions { width: 128, hidden: 128, regions: true, mixing: true };
+        Dimensions { width: LANES, hidden: LANES, regions: false, mixing: false, tiles: 0 };
+    pub const LARGEST: Dimensions =
+        Dimensions { width: 128, hidden: 128, regions: true, mixing: true, tiles: 4 };
     pub const LAYER_SIZES: RangeInclusive<usize> = LANES..=Dimensions::LARGEST.width;
     pub const MOST_BLOCKS: usize = Dimensions::LARGEST.width / LANES;
 

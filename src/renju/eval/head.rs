@@ -5,13 +5,14 @@
 use arrayvec::ArrayVec;
 
 use super::dimensions::{Dimensions, LANES};
-use super::inputs::{KIND_OF_REGION, REGIONS, rings};
+use super::filter::{Filter, TileSums};
+use super::inputs::{KIND_OF_REGION, REGIONS};
 use super::kernel::Kernel;
 use super::kernel::row::{ACTIVATION_BITS, Matrix, Row, activation};
 use super::layout::{self, LARGEST_FACTOR, LARGEST_REGION, Layout, Part, TOTAL_SCALE};
+use super::tiling::Tiling;
 use super::weights::{WEIGHT_BITS, Weights};
 use crate::base::{Bits, Color};
-use crate::renju::cell::{CELLS, Cell, GRID};
 use crate::renju::rule::Rule;
 
 /// A factor is stored so many bits larger than a weight. [`Row::scaled`] then also divides by `TOTAL_SCALE`.
@@ -19,8 +20,10 @@ const FACTOR_SHIFT: u32 = 16 - WEIGHT_BITS - TOTAL_SCALE.ilog2();
 
 /// One block of the points' activations, summed over each region.
 pub type RegionSums = [Row; REGIONS];
-/// A layer's outputs, or the inputs of the hidden layer with their regions'.
-pub type Blocks = ArrayVec<Row, { 2 * Dimensions::MOST_BLOCKS }>;
+/// A layer's outputs. The policy's has a block more for mixing.
+pub type Blocks = ArrayVec<Row, { Dimensions::MOST_BLOCKS + 1 }>;
+/// The totals of the points, the regions and the tiles.
+type Totals = ArrayVec<Row, { 2 * Dimensions::MOST_BLOCKS + Dimensions::LARGEST.tiles }>;
 
 struct Layer {
     /// For each block of outputs, a matrix for each block of inputs.
@@ -28,23 +31,18 @@ struct Layer {
     biases: Vec<Row>,
 }
 
-pub struct Mixing {
-    centre: Row,
-    rings: [Row; 2],
-    bias: Row,
-}
-
 pub struct Head {
     /// By kind of region and then by block; empty if the network has no regions.
     region_gains: Vec<Row>,
     region_biases: Vec<Row>,
+    tile_filters: Vec<Filter>,
     hidden: Layer,
     /// By flag and then by block.
     flags: Vec<Row>,
     value: Vec<Row>,
     /// Its last block is for the mixed activations, if there are any.
     policy: Layer,
-    pub mixing: Option<Mixing>,
+    pub mixing: Option<Filter>,
 }
 
 /// Takes one side's parameters out of the weights.
@@ -68,13 +66,22 @@ impl Reader<'_> {
         self.rows(part).map(|row| row.seen_by(self.mover))
     }
 
+    fn filters(&self, part: Part) -> Vec<Filter> {
+        let rows: Vec<Row> = self.turned_rows(part).collect();
+        let filter = |&[own, sides, corners, bias]: &[Row; _]| Filter {
+            factors: [own, sides, corners].map(as_factors),
+            bias: as_bias(bias),
+        };
+        rows.as_chunks().0.iter().map(filter).collect()
+    }
+
     fn hidden_layer(&self, layout: &Layout) -> Layer {
         let lanes =
             Row(std::array::from_fn(|lane| lane as i16)).seen_by(self.mover).0.map(|lane| lane as usize);
         let mut matrices = Vec::new();
         for output in 0..layout.hidden_columns.blocks {
             let mut by_input = Vec::new();
-            for part in [layout.hidden_columns, layout.region_columns] {
+            for part in [layout.hidden_columns, layout.region_columns, layout.tile_columns] {
                 for first in (0..part.rows).step_by(LANES) {
                     by_input.push(Matrix::from_columns(|lane| self.row(part, first + lanes[lane], output)));
                 }
@@ -133,52 +140,32 @@ impl Layer {
     }
 }
 
-impl Mixing {
-    /// The blend of a point's activation and its neighbours'. `sums` is at most zero where there is no empty point.
-    #[inline(always)]
-    pub fn at(&self, sums: &[Row; CELLS], cell: Cell) -> Row {
-        // Within a window around the point, each neighbour is at a constant place.
-        const MIDDLE: Cell = Cell::from_index(GRID + 1);
-        let window = &sums[cell.index() - MIDDLE.index()..][..=2 * MIDDLE.index()];
-        let own = window[MIDDLE.index()].rectified();
-        let mut blend = self.bias.plus(&own.shifted_left(FACTOR_SHIFT).scaled(&self.centre));
-        for (ring, weights) in rings(MIDDLE).iter().zip(&self.rings) {
-            let mut around = Row::ZERO;
-            for neighbour in ring {
-                around = around.saturating_plus(&window[neighbour.index()].rectified());
-            }
-            blend = blend.plus(&around.shifted_left(FACTOR_SHIFT).scaled(weights));
-        }
-        blend.rectified()
-    }
-}
-
 impl Head {
     pub fn new(weights: &Weights, layout: &Layout, rule: Rule, mover: Color) -> Head {
         let reader = Reader { weights, side: layout::side(rule, mover), mover };
-        let mixing = match reader.turned_rows(layout.mixing_weights).collect::<Vec<_>>()[..] {
-            [centre, sides, corners, bias] => Some(Mixing {
-                centre: as_factors(centre),
-                rings: [sides, corners].map(as_factors),
-                bias: as_bias(bias),
-            }),
-            _ => None,
-        };
         Head {
             region_gains: reader.turned_rows(layout.region_gains).map(as_factors).collect(),
             region_biases: reader.turned_rows(layout.region_biases).map(as_bias).collect(),
+            tile_filters: reader.filters(layout.tile_filters),
             hidden: reader.hidden_layer(layout),
             flags: reader.rows(layout.flag_rows).collect(),
             value: reader.rows(layout.value_weights).collect(),
             policy: reader.policy_layer(layout),
-            mixing,
+            mixing: reader.filters(layout.mixing_weights).pop(),
         }
     }
 
-    /// The hidden layer, from each block's sums and the [`flags`](super::inputs::flags).
+    /// Fills `hidden` with the hidden layer, from each block's sums, the tiles' and the [`flags`](super::inputs::flags).
     #[inline(always)]
-    pub fn hidden(&self, kernel: impl Kernel, sums: &[RegionSums], flags: u64) -> Blocks {
-        let mut inputs = Blocks::new();
+    pub fn find_hidden(
+        &self,
+        kernel: impl Kernel,
+        sums: &[RegionSums],
+        (tiles, tiling): (&TileSums, Tiling),
+        flags: u64,
+        hidden: &mut Blocks,
+    ) {
+        let mut inputs = Totals::new();
         for regions in sums {
             inputs.push(whole_board(regions));
         }
@@ -193,8 +180,10 @@ impl Head {
                 inputs.push(pooled);
             }
         }
+        for filter in &self.tile_filters {
+            inputs.push(filter.over_tiles(tiles, tiling));
+        }
 
-        let mut hidden = Blocks::new();
         for (block, &bias) in self.hidden.biases.iter().enumerate() {
             let mut bias = bias;
             for flag in Bits(flags) {
@@ -202,7 +191,6 @@ impl Head {
             }
             hidden.push(self.hidden.output(kernel, block, &inputs, &bias, 0));
         }
-        hidden
     }
 
     /// The logarithm of the mover's odds, in the unit of an activation times a weight.

@@ -1,7 +1,7 @@
 //! What the network is told of a position besides its lines, in the search and the trainer alike.
 
 use crate::renju::board::Board;
-use crate::renju::cell::{Cell, Direction, REACH};
+use crate::renju::cell::{Cell, REACH};
 use crate::renju::point::Threat;
 
 const FLAGGED: [Threat; 6] =
@@ -38,14 +38,22 @@ pub fn region(cell: Cell, size: u8) -> usize {
     3 * third(cell.y()) + third(cell.x())
 }
 
-/// The neighbours that share a side with `cell`, and those that share a corner.
+/// What `read` gives at a place of a grid whose rows are `ROW` apart, the sum of that over the places that share
+/// a side with it, and the sum over those that share a corner.
 #[inline(always)]
-pub fn rings(cell: Cell) -> [[Cell; 4]; 2] {
-    use Direction::*;
-    [
-        [cell.step(Row, -1), cell.step(Row, 1), cell.step(Column, -1), cell.step(Column, 1)],
-        [cell.step(Rising, -1), cell.step(Rising, 1), cell.step(Falling, -1), cell.step(Falling, 1)],
-    ]
+pub fn rings<T: Copy, const ROW: usize>(
+    grid: &[T],
+    place: usize,
+    read: impl Fn(T) -> T,
+    plus: impl Fn(T, &T) -> T,
+) -> [T; 3] {
+    // Within a window around the place, each neighbour has a constant index.
+    let window = &grid[place - ROW - 1..][..2 * ROW + 3];
+    let above_and_below = plus(read(window[1]), &read(window[2 * ROW + 1]));
+    let beside = plus(read(window[ROW]), &read(window[ROW + 2]));
+    let upper_corners = plus(read(window[0]), &read(window[2]));
+    let lower_corners = plus(read(window[2 * ROW]), &read(window[2 * ROW + 2]));
+    [read(window[ROW + 1]), plus(above_and_below, &beside), plus(upper_corners, &lower_corners)]
 }
 
 /// Numbers the distances along the two axes, in either order.

@@ -5,8 +5,10 @@
 //! 2. A point's eight rows are summed and rectified, and the points are summed over the board.
 //! 3. With `regions`, each region's own sum is scaled and rectified again, so that strong points count for
 //!    more when they are near each other.
-//! 4. Those totals and the threats on the board feed a hidden layer, which gives the value.
-//! 5. The hidden layer also gives weights for a point's rectified sum and, with `mixing`, for a rectified
+//! 4. With `tiles`, the sums over small tiles are blended with their neighbours', rectified, squared and summed.
+//!    That sees nearness too, more finely and across the regions' borders.
+//! 5. Those totals and the threats on the board feed a hidden layer, which gives the value.
+//! 6. The hidden layer also gives weights for a point's rectified sum and, with `mixing`, for a rectified
 //!    blend of it and its neighbours'. With tables over the point's shapes and its distance from the last
 //!    moves, they give the policy.
 //!
@@ -26,16 +28,20 @@ use crate::renju::rule::Rule;
 pub const THRESHOLD: f32 = 0.25;
 pub const LARGEST_ACTIVATION: f32 = 4.0;
 pub const LARGEST_REGION: f32 = 16.0;
+pub const LARGEST_BLEND: f32 = 16.0;
+/// A tile's sum is divided by this, and the square of its blend by that.
+pub const TILE_SCALE: f32 = 4.0;
+pub const SQUARE_SCALE: f32 = 8.0;
 /// The board's total, and each region's, is divided by this.
 pub const TOTAL_SCALE: i32 = 8;
-/// No gain or mixing weight has an effect beyond this.
+/// No gain or filter weight has an effect beyond this.
 pub const LARGEST_FACTOR: f32 = 3.99;
 
 /// A rule set as one colour has it: Renju is two.
 const SIDES: usize = Rule::ALL.len() + 1;
 const SHAPES: usize = 16;
-/// The rows of [`Layout::mixing_weights`]: a weight for each ring of the 3x3 square, and a bias.
-pub const MIXING_ROWS: usize = 4;
+/// The rows of a filter: a weight for each ring of the 3x3 square, and a bias.
+pub const FILTER_ROWS: usize = 4;
 
 /// Tables of one shape, which the trainer fits as one that they share plus what each adds to it.
 #[derive(Clone, Copy)]
@@ -116,6 +122,8 @@ pub struct Layout {
     pub mixing_weights: Part,
     pub mixing_columns: Part,
     pub mixing_bias: Part,
+    pub tile_filters: Part,
+    pub tile_columns: Part,
 
     // Single numbers for the policy. The codes have a table for each way that fouls may apply.
     pub own_codes: Part,
@@ -125,7 +133,7 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(dimensions: Dimensions) -> Layout {
-        let Dimensions { width, hidden, .. } = dimensions;
+        let Dimensions { width, hidden, tiles, .. } = dimensions;
         let (blocks, hidden_blocks) = (dimensions.blocks(), dimensions.hidden_blocks());
         let (regions, mixing) = (usize::from(dimensions.regions), usize::from(dimensions.mixing));
 
@@ -141,15 +149,17 @@ impl Layout {
             (regions * width, hidden_blocks),
             (regions * REGION_KINDS, blocks),
             (regions * REGION_KINDS, blocks),
-            (mixing * MIXING_ROWS, 1),
+            (mixing * FILTER_ROWS, 1),
             (mixing * hidden, 1),
             (mixing, 1),
+            (tiles * FILTER_ROWS, 1),
+            (tiles * LANES, hidden_blocks),
         ];
         let (heads, head_parts) = group(shapes.end(), SIDES, head_shapes);
         let [hidden_columns, hidden_bias, flag_rows, policy_columns, policy_bias, value_weights, ..] =
             head_parts;
-        let [.., region_columns, region_gains, region_biases, mixing_weights, mixing_columns, mixing_bias] =
-            head_parts;
+        let [.., region_columns, region_gains, region_biases, _, _, _, _, _] = head_parts;
+        let [.., mixing_weights, mixing_columns, mixing_bias, tile_filters, tile_columns] = head_parts;
         let code_shape = (1, CODES.div_ceil(LANES));
         let (own, [own_codes]) = group(heads.end(), 3, [code_shape]);
         let (enemy, [enemy_codes]) = group(own.end(), 3, [code_shape]);
@@ -172,6 +182,8 @@ impl Layout {
             mixing_weights,
             mixing_columns,
             mixing_bias,
+            tile_filters,
+            tile_columns,
             own_codes,
             enemy_codes,
             nearness,

@@ -2,6 +2,7 @@
 
 mod accumulator;
 mod dimensions;
+mod filter;
 mod head;
 pub mod inputs;
 mod kernel;
@@ -12,6 +13,7 @@ mod player;
 mod terms;
 #[cfg(test)]
 mod tests;
+pub mod tiling;
 pub mod view;
 mod weights;
 

@@ -15,7 +15,7 @@ pub const WEIGHT_BITS: u32 = 10;
 
 const FORMAT: Archive = Archive {
     kind: Weights::KIND,
-    version: 2,
+    version: 3,
     longest: Weights::MOST_VECTORS * LANES * size_of::<i16>(),
     compression: Compression::best(),
 };
@@ -51,8 +51,8 @@ impl Weights {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Dimensions { width, hidden, regions, mixing } = self.dimensions;
-        let header = [width as u16, hidden as u16, regions.into(), mixing.into()];
+        let Dimensions { width, hidden, regions, mixing, tiles } = self.dimensions;
+        let header = [width as u16, hidden as u16, regions.into(), mixing.into(), tiles as u16];
         let mut body: Vec<u8> = header.into_iter().flat_map(u16::to_le_bytes).collect();
         body.extend(self.vectors.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()));
         FORMAT.pack(&body)
@@ -61,26 +61,41 @@ impl Weights {
     fn unpack(source: impl BufRead) -> Result<Weights, ArchiveError> {
         let (version, body) = FORMAT.unpack_with_version(source)?;
         let mut fields = Fields(&body);
-        let dimensions = if version == 1 { Dimensions::SMALLEST } else { read_dimensions(&mut fields)? };
+        let dimensions = read_dimensions(&mut fields, version)?;
         let mut weights = Weights::zeroed(dimensions);
         fields.fill(weights.vectors.as_flattened_mut(), i16::from_le_bytes)?;
         fields.finish().map(|()| weights)
     }
 }
 
-fn read_dimensions(fields: &mut Fields) -> Result<Dimensions, ArchiveError> {
-    let mut header = [0; 4];
-    fields.fill(&mut header, u16::from_le_bytes)?;
-    let [width, hidden, regions, mixing] = header.map(usize::from);
-    if !Dimensions::is_layer_size(width) || !Dimensions::is_layer_size(hidden) || regions > 1 || mixing > 1 {
+fn read_dimensions(fields: &mut Fields, version: u32) -> Result<Dimensions, ArchiveError> {
+    if version == 1 {
+        return Ok(Dimensions::SMALLEST);
+    }
+    let mut header = [0; 5];
+    let stored = if version == 2 { 4 } else { 5 };
+    fields.fill(&mut header[..stored], u16::from_le_bytes)?;
+    let [width, hidden, regions, mixing, tiles] = header.map(usize::from);
+    let has_layers = Dimensions::is_layer_size(width) && Dimensions::is_layer_size(hidden);
+    if !has_layers || regions > 1 || mixing > 1 || tiles > Dimensions::LARGEST.tiles {
         return Err(ArchiveError::Damaged("no network has its dimensions".into()));
     }
-    Ok(Dimensions { width, hidden, regions: regions == 1, mixing: mixing == 1 })
+    Ok(Dimensions { width, hidden, regions: regions == 1, mixing: mixing == 1, tiles })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_version_2_file_has_no_tiles() {
+        let mut weights = Weights::zeroed(Dimensions { tiles: 0, ..Dimensions::LARGEST });
+        weights.vectors[0][0] = 7;
+        let mut body = FORMAT.unpack(&weights.to_bytes()[..]).unwrap();
+        body.drain(8..10);
+        let file = Archive { version: 2, ..FORMAT }.pack(&body);
+        assert!(Weights::unpack(&file[..]).unwrap() == weights);
+    }
 
     #[test]
     fn the_largest_network_survives_its_file_and_a_larger_one_is_refused() {

@@ -2,6 +2,7 @@
 
 use super::gradient::Gradient;
 use crate::renju::eval::LANES;
+use crate::renju::eval::layout::LARGEST_FACTOR;
 use crate::train::adam::Vector;
 
 /// Good to 0.02%.
@@ -16,6 +17,12 @@ pub fn exp2(power: f32) -> f32 {
 #[inline(always)]
 pub fn win_rate(bits: f32) -> f32 {
     1.0 / (1.0 + exp2(-bits))
+}
+
+#[inline(always)]
+pub fn sum(mut one: Vector, other: &Vector) -> Vector {
+    one.add(other);
+    one
 }
 
 #[inline(always)]
@@ -37,6 +44,19 @@ pub fn clamped(mut vector: Vector, least: f32, most: f32) -> Vector {
         *lane = lane.clamp(least, most);
     }
     vector
+}
+
+/// A gain or a filter's weight, as far as it has an effect.
+#[inline(always)]
+pub fn factor(vector: Vector) -> Vector {
+    clamped(vector, -LARGEST_FACTOR, LARGEST_FACTOR)
+}
+
+/// A filter's blend of a place's three rings, before its bias.
+#[inline(always)]
+pub fn filtered(filter: &[Vector], [own, sides, corners]: &[Vector; 3]) -> Vector {
+    let blend = sum(product(factor(filter[0]), own), &product(factor(filter[1]), sides));
+    sum(blend, &product(factor(filter[2]), corners))
 }
 
 /// The gradient before a clamp from zero to `most`, given the one after it. A saturated lane may still be

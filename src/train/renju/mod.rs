@@ -5,12 +5,14 @@ mod gradient;
 mod learner;
 mod math;
 mod measure;
+mod mixing;
 mod model;
 mod selfplay;
 mod sites;
 mod start;
 #[cfg(test)]
 mod tests;
+mod tiles;
 
 use std::fmt;
 use std::path::Path;
@@ -114,8 +116,9 @@ impl Trainer for Renju {
         let mut samples: Vec<Sample> =
             parts.iter().flatten().flat_map(|game| game.samples(hindsight)).collect();
 
-        let step = |learner: &mut Learner, batch: &[Sample], share, _| {
-            with_widest_token!(self.0, |cpu| learner.step(cpu, batch, share))
+        let rate = run.round(number).rate.unwrap_or(100) as f32 / 100.0;
+        let step = |learner: &mut Learner, batch: &[Sample], share: f32, _| {
+            with_widest_token!(self.0, |cpu| learner.step(cpu, batch, rate * share))
         };
         let layout = Layout::new(run.round(number).resize.applied_to(earlier.dimensions));
         // A checkpoint suits only a network of its own dimensions.

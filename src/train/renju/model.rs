@@ -3,27 +3,21 @@
 use super::games::Sample;
 use super::gradient::Gradient;
 use super::math::{
-    back_through_clamp, back_through_layer, clamped, exp2, product, scaled, through_layer, win_rate,
+    back_through_clamp, back_through_layer, clamped, exp2, factor, product, through_layer, win_rate,
 };
+use super::mixing::Mixing;
 use super::sites::Sites;
+use super::tiles::Tiles;
 use crate::base::Bits;
 use crate::renju::eval::LANES;
-use crate::renju::eval::inputs::{KIND_OF_REGION, REGIONS, rings};
+use crate::renju::eval::inputs::{KIND_OF_REGION, REGIONS};
 use crate::renju::eval::layout::{
-    LARGEST_ACTIVATION, LARGEST_FACTOR, LARGEST_REGION, Layout, MIXING_ROWS, Part, THRESHOLD, TOTAL_SCALE,
-    swapped,
+    LARGEST_ACTIVATION, LARGEST_REGION, Layout, Part, THRESHOLD, TOTAL_SCALE, swapped,
 };
 use crate::train::adam::Vector;
 
 /// How much the value's cross-entropy counts beside the policy's.
 const VALUE_WEIGHT: f32 = 20.0;
-
-/// A candidate's own activation and the sums of its two rings, and their rectified blend.
-#[derive(Clone, Copy)]
-struct Mixed {
-    inputs: [Vector; MIXING_ROWS - 1],
-    output: Vector,
-}
 
 /// The network's answer to one sample, with all that its gradients need. A list by site or by region has
 /// each one's blocks together.
@@ -36,11 +30,12 @@ pub struct Pass {
     /// Over the whole board: the points' activations, and the regions'.
     totals: Vec<Vector>,
     region_totals: Vec<Vector>,
+    tiles: Tiles,
     hidden: Vec<Vector>,
     policy_weights: Vec<Vector>,
     mixing_weights: [Vector; 1],
+    mixing: Mixing,
     /// By candidate.
-    mixed: Vec<Mixed>,
     probabilities: Vec<f32>,
     /// The value, as the logarithm of the odds.
     pub bits: f32,
@@ -52,14 +47,10 @@ fn zero(list: &mut Vec<Vector>, length: usize) {
     list.resize(length, Vector::ZERO);
 }
 
-#[inline(always)]
-fn factor(vector: Vector) -> Vector {
-    clamped(vector, -LARGEST_FACTOR, LARGEST_FACTOR)
-}
-
 impl Pass {
     pub fn new(layout: Layout) -> Pass {
         Pass {
+            tiles: Tiles::new(layout.dimensions.tiles),
             layout,
             inputs: Sites::new(),
             activations: Vec::new(),
@@ -70,7 +61,7 @@ impl Pass {
             hidden: Vec::new(),
             policy_weights: Vec::new(),
             mixing_weights: [Vector::ZERO],
-            mixed: Vec::new(),
+            mixing: Mixing::new(),
             probabilities: Vec::new(),
             bits: 0.0,
             activation_gradients: Vec::new(),
@@ -93,6 +84,7 @@ impl Pass {
         self.inputs.load(&self.layout, sample);
         self.sum_points(parameters);
         self.pool(parameters);
+        self.tiles.forward(&parameters[self.head(self.layout.tile_filters)]);
         self.find_value(parameters);
         if self.layout.dimensions.mixing {
             self.mix(parameters);
@@ -105,6 +97,7 @@ impl Pass {
         let blocks = self.blocks();
         self.activations.clear();
         zero(&mut self.region_sums, REGIONS * blocks);
+        self.tiles.clear(self.inputs.tiling);
         for site in &self.inputs.sites {
             let [own_rows, enemy_rows] = site.rows();
             for block in 0..blocks {
@@ -119,6 +112,9 @@ impl Pass {
                 let activation = clamped(sum, 0.0, LARGEST_ACTIVATION);
                 self.region_sums[site.region * blocks + block]
                     .add_scaled(1.0 / TOTAL_SCALE as f32, &activation);
+                if block == 0 {
+                    self.tiles.add(site.tile, &activation);
+                }
                 self.activations.push(activation);
             }
         }
@@ -152,6 +148,7 @@ impl Pass {
         parameters[layout.hidden_bias.table(side)].clone_into(&mut self.hidden);
         through_layer(&parameters[layout.hidden_columns.table(side)], &self.totals, &mut self.hidden);
         through_layer(&parameters[layout.region_columns.table(side)], &self.region_totals, &mut self.hidden);
+        through_layer(&parameters[layout.tile_columns.table(side)], &self.tiles.totals, &mut self.hidden);
         self.bits = 0.0;
         for (block, hidden) in self.hidden.iter_mut().enumerate() {
             for flag in Bits(self.inputs.flags) {
@@ -165,23 +162,8 @@ impl Pass {
     #[inline(always)]
     fn mix(&mut self, parameters: &[Vector]) {
         let blocks = self.blocks();
-        let weights = &parameters[self.head(self.layout.mixing_weights)];
-        self.mixed.clear();
-        for candidate in &self.inputs.candidates {
-            let mut inputs = [self.activations[candidate.site * blocks], Vector::ZERO, Vector::ZERO];
-            for (sum, ring) in inputs[1..].iter_mut().zip(rings(self.inputs.sites[candidate.site].cell)) {
-                for neighbour in ring {
-                    if let Some(site) = self.inputs.place_of(neighbour) {
-                        sum.add(&self.activations[site * blocks]);
-                    }
-                }
-            }
-            let mut blend = weights[MIXING_ROWS - 1];
-            for (input, &weight) in inputs.iter().zip(weights) {
-                blend.add(&product(factor(weight), input));
-            }
-            self.mixed.push(Mixed { inputs, output: clamped(blend, 0.0, LARGEST_ACTIVATION) });
-        }
+        let filter = &parameters[self.head(self.layout.mixing_weights)];
+        self.mixing.forward(filter, &self.inputs, self.activations.iter().step_by(blocks));
         self.mixing_weights = [parameters[self.layout.mixing_bias.row(self.inputs.side, 0)]];
         let columns = &parameters[self.head(self.layout.mixing_columns)];
         through_layer(columns, &self.hidden, &mut self.mixing_weights);
@@ -203,8 +185,8 @@ impl Pass {
             {
                 products.add(&product(activation, weights));
             }
-            if let Some(mixed) = self.mixed.get(index) {
-                products.add(&product(mixed.output, &self.mixing_weights[0]));
+            if let Some(&mixed) = self.mixing.outputs.get(index) {
+                products.add(&product(mixed, &self.mixing_weights[0]));
             }
             let mut odds = products.sum();
             for term in candidate.terms {
@@ -252,6 +234,7 @@ impl Pass {
             }
         }
         self.back_through_value(parameters, gradients, &mut hidden_gradients, label);
+        self.back_through_tiles(parameters, gradients, &hidden_gradients, &mut activation_gradients);
         let region_gradients = self.back_through_pools(parameters, gradients, &hidden_gradients);
         self.back_through_points(gradients, &region_gradients, &activation_gradients);
         self.activation_gradients = activation_gradients;
@@ -295,40 +278,25 @@ impl Pass {
 
     #[inline(always)]
     fn back_through_mixing(
-        &self,
+        &mut self,
         parameters: &[Vector],
         gradients: &mut [Gradient],
         hidden_gradients: &mut [Vector],
         activation_gradients: &mut [Vector],
     ) {
         let blocks = self.blocks();
-        let weights = &parameters[self.head(self.layout.mixing_weights)];
+        let errors: Vec<f32> = (0..self.probabilities.len()).map(|index| self.policy_error(index)).collect();
         let mut output_weight_gradient = Vector::ZERO;
-        let mut weight_gradients = [Vector::ZERO; MIXING_ROWS];
-        for (index, (candidate, mixed)) in self.inputs.candidates.iter().zip(&self.mixed).enumerate() {
-            let error = self.policy_error(index);
-            output_weight_gradient.add_scaled(error, &mixed.output);
-            let blend =
-                back_through_clamp(scaled(self.mixing_weights[0], error), &mixed.output, LARGEST_ACTIVATION);
-            weight_gradients[MIXING_ROWS - 1].add(&blend);
-            for (gradient, input) in weight_gradients.iter_mut().zip(&mixed.inputs) {
-                gradient.add(&product(blend, input));
-            }
-            activation_gradients[candidate.site * blocks].add(&product(factor(weights[0]), &blend));
-            for (&weight, ring) in weights[1..].iter().zip(rings(self.inputs.sites[candidate.site].cell)) {
-                let share = product(factor(weight), &blend);
-                for neighbour in ring {
-                    if let Some(site) = self.inputs.place_of(neighbour) {
-                        activation_gradients[site * blocks].add(&share);
-                    }
-                }
-            }
+        for (&error, output) in errors.iter().zip(&self.mixing.outputs) {
+            output_weight_gradient.add_scaled(error, output);
         }
-        for (sum, gradient) in
-            gradients[self.head(self.layout.mixing_weights)].iter_mut().zip(&weight_gradients)
-        {
-            sum.add_scaled(1.0, gradient);
-        }
+        let filter = self.head(self.layout.mixing_weights);
+        self.mixing.backward(
+            (&parameters[filter.clone()], &mut gradients[filter]),
+            &self.inputs,
+            (&errors, self.mixing_weights[0]),
+            activation_gradients.iter_mut().step_by(blocks),
+        );
         gradients[self.layout.mixing_bias.row(self.inputs.side, 0)].add_scaled(1.0, &output_weight_gradient);
         let columns = self.head(self.layout.mixing_columns);
         let columns = (&parameters[columns.clone()], &mut gradients[columns]);
@@ -356,6 +324,24 @@ impl Pass {
             for flag in Bits(self.inputs.flags) {
                 gradients[layout.flag_rows.row(side, flag as usize) + block].add(&bias_gradient);
             }
+        }
+    }
+
+    #[inline(always)]
+    fn back_through_tiles(
+        &self,
+        parameters: &[Vector],
+        gradients: &mut [Gradient],
+        hidden_gradients: &[Vector],
+        activation_gradients: &mut [Vector],
+    ) {
+        let (filters, columns) = (self.head(self.layout.tile_filters), self.head(self.layout.tile_columns));
+        let mut of_totals = vec![Vector::ZERO; self.tiles.totals.len()];
+        let columns = (&parameters[columns.clone()], &mut gradients[columns]);
+        back_through_layer(columns, (&self.tiles.totals, &mut of_totals), hidden_gradients);
+        let by_tile = self.tiles.backward(&parameters[filters.clone()], &mut gradients[filters], &of_totals);
+        for (index, site) in self.inputs.sites.iter().enumerate() {
+            activation_gradients[index * self.blocks()].add(&by_tile[site.tile]);
         }
     }
 

@@ -3,13 +3,15 @@
 use super::games::Sample;
 use crate::renju::eval::inputs::{self, nearness};
 use crate::renju::eval::layout::{self, Layout};
+use crate::renju::eval::tiling::Tiling;
 use crate::renju::eval::view::View;
-use crate::renju::{Board, CELLS, Cell, Direction, candidates};
+use crate::renju::{Board, Cell, Direction, candidates};
 
 /// An empty point that has a row or is a candidate move.
 pub struct Site {
     pub cell: Cell,
     pub region: usize,
+    pub tile: usize,
     /// For the mover and the enemy, the rows that are summed.
     rows: [[u32; 8]; 2],
     row_counts: [usize; 2],
@@ -31,34 +33,25 @@ pub struct Candidate {
 
 pub struct Sites {
     pub sites: Vec<Site>,
-    /// Each cell's place in `sites`, or `NOWHERE`.
-    places: [u16; CELLS],
     pub candidates: Vec<Candidate>,
     /// Of `candidates`, the search's choice.
     pub best: Option<usize>,
     pub flags: u64,
+    pub tiling: Tiling,
     /// Whose head is used.
     pub side: usize,
 }
-
-const NOWHERE: u16 = u16::MAX;
 
 impl Sites {
     pub fn new() -> Sites {
         Sites {
             sites: Vec::new(),
-            places: [NOWHERE; _],
             candidates: Vec::new(),
             best: None,
             flags: 0,
+            tiling: Tiling::new(0),
             side: 0,
         }
-    }
-
-    #[inline(always)]
-    pub fn place_of(&self, cell: Cell) -> Option<usize> {
-        let place = self.places[cell.index()];
-        (place != NOWHERE).then_some(place.into())
     }
 
     #[inline(always)]
@@ -66,8 +59,8 @@ impl Sites {
         let board = Board::new(&sample.position());
         let (rule, mover) = (board.lines().rule, board.turn());
         (self.flags, self.side) = (inputs::flags(&board), layout::side(rule, mover));
+        self.tiling = Tiling::new(board.lines().size);
         self.sites.clear();
-        self.places.fill(NOWHERE);
         self.candidates.clear();
         self.best = None;
 
@@ -76,7 +69,7 @@ impl Sites {
         let last_moves = sample.last_moves().map(Cell::from_move);
         let (code_terms, nearness_terms) = (layout.code_terms(rule, mover), layout.nearness_terms());
         for cell in board.empty_cells().iter() {
-            let site = site_at(layout, &board, cell);
+            let site = site_at(layout, &board, self.tiling, cell);
             if moves.contains(cell) {
                 let code = |color| usize::from(board.point_value(cell, color).code);
                 let near = |other: Cell| match other {
@@ -96,17 +89,21 @@ impl Sites {
             } else if site.row_counts == [0, 0] {
                 continue;
             }
-            self.places[cell.index()] = self.sites.len() as u16;
             self.sites.push(site);
         }
     }
 }
 
 #[inline(always)]
-fn site_at(layout: &Layout, board: &Board, cell: Cell) -> Site {
+fn site_at(layout: &Layout, board: &Board, tiling: Tiling, cell: Cell) -> Site {
     let lines = board.lines();
-    let mut site =
-        Site { cell, region: inputs::region(cell, lines.size), rows: [[0; 8]; 2], row_counts: [0; 2] };
+    let mut site = Site {
+        cell,
+        region: inputs::region(cell, lines.size),
+        tile: tiling.slot(cell),
+        rows: [[0; 8]; 2],
+        row_counts: [0; 2],
+    };
     for direction in Direction::ALL {
         let segment = lines.segment(cell, direction);
         if !segment.has_stones() {

@@ -3,7 +3,7 @@
 use std::array;
 
 use crate::base::Random;
-use crate::renju::eval::layout::{Layout, MIXING_ROWS, Part};
+use crate::renju::eval::layout::{FILTER_ROWS, Layout, Part};
 use crate::renju::eval::{WEIGHT_BITS, Weights};
 use crate::train::adam::Vector;
 
@@ -29,8 +29,11 @@ pub fn random_parameters(layout: &Layout, random: &mut Random) -> Vec<Vector> {
     scatter(layout.hidden_bias, 0.0, &|_| 0.3);
     scatter(layout.region_gains, 0.0, &|_| 1.0);
     scatter(layout.region_biases, 0.4, &|_| -0.4);
-    scatter(layout.mixing_weights, 0.4, &|row| if row == MIXING_ROWS - 1 { 0.0 } else { 0.2 });
-    for part in [layout.flag_rows, layout.region_columns].into_iter().chain(output_parts(layout)) {
+    scatter(layout.mixing_weights, 0.4, &|row| if row == FILTER_ROWS - 1 { 0.0 } else { 0.2 });
+    scatter(layout.tile_filters, 0.5, &|row| [0.4, 0.2, 0.2, -0.2][row % FILTER_ROWS]);
+    for part in
+        [layout.flag_rows, layout.region_columns, layout.tile_columns].into_iter().chain(output_parts(layout))
+    {
         scatter(part, 0.03, &|_| 0.0);
     }
     parameters
@@ -58,6 +61,8 @@ fn all_parts(layout: &Layout) -> impl Iterator<Item = Part> {
         layout.region_gains,
         layout.region_biases,
         layout.mixing_weights,
+        layout.tile_filters,
+        layout.tile_columns,
         layout.own_codes,
         layout.enemy_codes,
         layout.nearness,
@@ -80,7 +85,7 @@ pub fn resized_parameters(weights: &Weights, layout: &Layout, random: &mut Rando
     for part in output_parts(layout) {
         places(part).for_each(|(table, row, block)| parameters[part.row(table, row) + block] = Vector::ZERO);
     }
-    for part in [layout.hidden_columns, layout.region_columns] {
+    for part in [layout.hidden_columns, layout.region_columns, layout.tile_columns] {
         let to_old_units = places(part).filter(|&(.., block)| block < weights.dimensions.hidden_blocks());
         to_old_units.for_each(|(table, row, block)| parameters[part.row(table, row) + block] = Vector::ZERO);
     }

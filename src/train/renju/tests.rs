@@ -14,7 +14,7 @@ use crate::search::with_own_tables;
 use crate::train::Round;
 
 /// Has every kind of layer, and more than one block in each.
-const FULL: Dimensions = Dimensions { width: 64, hidden: 64, regions: true, mixing: true };
+const FULL: Dimensions = Dimensions { width: 64, hidden: 64, regions: true, mixing: true, tiles: 2 };
 
 fn some_games() -> Vec<Game> {
     let round = Round::parse("nodes=100", crate::game::Game::RENJU).unwrap();

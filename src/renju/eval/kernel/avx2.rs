@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::Kernel;
-use super::row::{Matrix, Row, input_pair};
+use super::row::{Matrix, Row};
 use crate::cpu::Avx2;
 use crate::renju::eval::dimensions::LANES;
 
@@ -44,8 +44,9 @@ impl Kernel for Avx2 {
         // SAFETY: the token proves that AVX2 is present, and each transmutation is between plain bytes.
         unsafe {
             let mut sums: [__m256i; 4] = transmute(sums);
-            for (pair, &weights) in matrix.0.iter().enumerate() {
-                let inputs = _mm256_set1_epi32(input_pair(input, pair));
+            let pairs: &[i32; LANES / 2] = transmute(input);
+            for (&pair, &weights) in pairs.iter().zip(&matrix.0) {
+                let inputs = _mm256_set1_epi32(pair);
                 let weights: [__m256i; 4] = transmute(weights);
                 for vector in 0..4 {
                     sums[vector] = _mm256_add_epi32(sums[vector], _mm256_madd_epi16(inputs, weights[vector]));

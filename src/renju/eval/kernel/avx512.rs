@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::Kernel;
-use super::row::{Matrix, Row, input_pair};
+use super::row::{Matrix, Row};
 use crate::cpu::Avx512;
 use crate::renju::eval::dimensions::LANES;
 
@@ -37,15 +37,17 @@ impl Kernel for Avx512 {
     fn multiply_add(self, sums: [i32; LANES], matrix: &Matrix, input: &Row) -> [i32; LANES] {
         // SAFETY: the token proves that AVX-512 is present, and each transmutation is between plain bytes.
         unsafe {
-            let mut sums: [__m512i; 2] = transmute(sums);
-            for (pair, &weights) in matrix.0.iter().enumerate() {
-                let inputs = _mm512_set1_epi32(input_pair(input, pair));
-                let weights: [__m512i; 2] = transmute(weights);
-                for vector in 0..2 {
-                    sums[vector] = _mm512_add_epi32(sums[vector], _mm512_madd_epi16(inputs, weights[vector]));
+            let pairs: &[i32; LANES / 2] = transmute(input);
+            // Two pairs at a time, so that an addition need not wait for the one before.
+            let mut halves: [__m512i; 4] = transmute([sums, [0; LANES]]);
+            for (pairs, &weights) in pairs.as_chunks::<2>().0.iter().zip(matrix.0.as_chunks::<2>().0) {
+                let weights: [__m512i; 4] = transmute(weights);
+                for vector in 0..4 {
+                    let products = _mm512_madd_epi16(_mm512_set1_epi32(pairs[vector / 2]), weights[vector]);
+                    halves[vector] = _mm512_add_epi32(halves[vector], products);
                 }
             }
-            transmute(sums)
+            transmute([_mm512_add_epi32(halves[0], halves[2]), _mm512_add_epi32(halves[1], halves[3])])
         }
     }
 }

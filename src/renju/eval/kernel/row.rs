@@ -41,6 +41,11 @@ impl Row {
     }
 
     #[inline(always)]
+    pub fn doubled(self) -> Row {
+        self.saturating_plus(&self)
+    }
+
+    #[inline(always)]
     pub fn minus(self, other: &Row) -> Row {
         self.combine(other, i16::wrapping_sub)
     }
@@ -86,12 +91,4 @@ impl Matrix {
             array::from_fn(|output| [even.0[output], odd.0[output]])
         }))
     }
-}
-
-/// Two neighbouring inputs in one word, as a [`Matrix`] pairs their weights.
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-pub fn input_pair(input: &Row, pair: usize) -> i32 {
-    let [low, high] = [input.0[2 * pair].to_le_bytes(), input.0[2 * pair + 1].to_le_bytes()];
-    i32::from_le_bytes([low[0], low[1], high[0], high[1]])
 }

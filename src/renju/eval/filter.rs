@@ -1,0 +1,56 @@
+//! Filters that blend a place with its eight neighbours: points for the policy, and tiles for the value.
+
+use super::inputs::rings;
+use super::kernel::row::{ACTIVATION_BITS, Row, activation};
+use super::layout::{LARGEST_BLEND, SQUARE_SCALE, TILE_SCALE, TOTAL_SCALE};
+use super::tiling::{TILE_SLOTS, Tiling, around};
+use crate::renju::cell::{CELLS, Cell, GRID};
+
+/// A product with a factor is divided by `TOTAL_SCALE`. Inputs are shifted by so much to undo that.
+const POINT_SHIFT: u32 = TOTAL_SCALE.ilog2();
+/// Two blends that are shifted by so much have a [`Row::scaled`] that is their product over `SQUARE_SCALE`.
+const SQUARE_SHIFT: u32 = (16 - ACTIVATION_BITS - (SQUARE_SCALE as u32).ilog2()) / 2;
+const _: () = assert!(TOTAL_SCALE == 2 * TILE_SCALE as i32);
+
+/// The first block of the points' activations, summed over each tile.
+pub type TileSums = [Row; TILE_SLOTS];
+
+pub struct Filter {
+    /// For the place itself, the sum of those at its sides, and the sum of those at its corners.
+    pub factors: [Row; 3],
+    pub bias: Row,
+}
+
+impl Filter {
+    #[inline(always)]
+    fn blend(&self, [own, sides, corners]: &[Row; 3]) -> Row {
+        let blend = self.bias.plus(&own.scaled(&self.factors[0]));
+        blend.plus(&sides.scaled(&self.factors[1])).plus(&corners.scaled(&self.factors[2]))
+    }
+
+    /// `sums` is at most zero where there is no empty point.
+    #[inline(always)]
+    pub fn at_point(&self, sums: &[Row; CELLS], cell: Cell) -> Row {
+        let [own, sides, corners] =
+            rings::<_, GRID>(sums, cell.index(), Row::rectified, Row::saturating_plus);
+        let inputs = [
+            own.shifted_left(POINT_SHIFT),
+            sides.shifted_left(POINT_SHIFT),
+            corners.shifted_left(POINT_SHIFT),
+        ];
+        self.blend(&inputs).rectified()
+    }
+
+    /// The sum of the squares of the tiles' rectified blends.
+    #[inline(always)]
+    pub fn over_tiles(&self, sums: &TileSums, tiling: Tiling) -> Row {
+        let mut total = Row::ZERO;
+        for slot in tiling.slots() {
+            let [own, sides, corners] = around(sums, slot, Row::saturating_plus);
+            let inputs = [own.doubled(), sides.doubled(), corners.doubled()];
+            let blend = self.blend(&inputs).clamped(activation(LARGEST_BLEND)).shifted_left(SQUARE_SHIFT);
+            total = total.saturating_plus(&blend.scaled(&blend));
+        }
+        total
+    }
+}
