@@ -8,8 +8,10 @@ use crate::renju::cell::{CELLS, Cell, GRID};
 
 /// A product with a factor is divided by `TOTAL_SCALE`. Inputs are shifted by so much to undo that.
 const POINT_SHIFT: u32 = TOTAL_SCALE.ilog2();
-/// Two blends that are shifted by so much have a [`Row::scaled`] that is their product over `SQUARE_SCALE`.
-const SQUARE_SHIFT: u32 = (16 - ACTIVATION_BITS - (SQUARE_SCALE as u32).ilog2()) / 2;
+/// A square is found with so many more bits and then rounded, since errors of one sign add up over the tiles.
+const SPARE_BITS: u32 = 2;
+/// The [`Row::scaled`] of two blends that are shifted by so much is their product over `SQUARE_SCALE`, with those bits.
+const SQUARE_SHIFT: u32 = (16 + SPARE_BITS - ACTIVATION_BITS - (SQUARE_SCALE as u32).ilog2()) / 2;
 const _: () = assert!(TOTAL_SCALE == 2 * TILE_SCALE as i32);
 
 /// The first block of the points' activations, summed over each tile.
@@ -48,8 +50,8 @@ impl Filter {
         for slot in tiling.slots() {
             let [own, sides, corners] = around(sums, slot, Row::saturating_plus);
             let inputs = [own.doubled(), sides.doubled(), corners.doubled()];
-            let blend = self.blend(&inputs).clamped(activation(LARGEST_BLEND)).shifted_left(SQUARE_SHIFT);
-            total = total.saturating_plus(&blend.scaled(&blend));
+            let blend = self.blend(&inputs).clamped(activation(LARGEST_BLEND) - 1).shifted_left(SQUARE_SHIFT);
+            total = total.saturating_plus(&blend.scaled(&blend).rounded_right(SPARE_BITS));
         }
         total
     }

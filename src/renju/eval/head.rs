@@ -70,7 +70,7 @@ impl Reader<'_> {
         let rows: Vec<Row> = self.turned_rows(part).collect();
         let filter = |&[own, sides, corners, bias]: &[Row; _]| Filter {
             factors: [own, sides, corners].map(as_factors),
-            bias: as_bias(bias),
+            bias: as_bias(bias, 3),
         };
         rows.as_chunks().0.iter().map(filter).collect()
     }
@@ -117,8 +117,10 @@ pub fn as_activations(weights: [i32; LANES]) -> Row {
     Row(weights.map(|weight| ((weight + (1 << (SHIFT - 1))) >> SHIFT) as i16))
 }
 
-fn as_bias(row: Row) -> Row {
-    as_activations(row.0.map(i32::from))
+/// For a sum of so many `products` from [`Row::scaled`]. They round down, so the bias gives back half a unit for each.
+fn as_bias(row: Row, products: i32) -> Row {
+    let half_unit = 1 << (WEIGHT_BITS - ACTIVATION_BITS - 1);
+    as_activations(row.0.map(|weight| i32::from(weight) + products * half_unit))
 }
 
 impl Layer {
@@ -145,7 +147,7 @@ impl Head {
         let reader = Reader { weights, side: layout::side(rule, mover), mover };
         Head {
             region_gains: reader.turned_rows(layout.region_gains).map(as_factors).collect(),
-            region_biases: reader.turned_rows(layout.region_biases).map(as_bias).collect(),
+            region_biases: reader.turned_rows(layout.region_biases).map(|bias| as_bias(bias, 1)).collect(),
             tile_filters: reader.filters(layout.tile_filters),
             hidden: reader.hidden_layer(layout),
             flags: reader.rows(layout.flag_rows).collect(),
@@ -155,7 +157,7 @@ impl Head {
         }
     }
 
-    /// Fills `hidden` with the hidden layer, from each block's sums, the tiles' and the [`flags`](super::inputs::flags).
+    /// Fills `hidden` from each block's sums, the tiles' and the [`flags`](super::inputs::flags).
     #[inline(always)]
     pub fn find_hidden(
         &self,

@@ -60,14 +60,19 @@ fn the_search_s_integers_give_the_trainer_s_values_and_moves() {
     for weights in [Weights::built_in(), fitted(Backend::detect(), FULL, &samples, 30)] {
         let (parameters, mut pass) = (in_floats(&weights), Pass::new(Layout::new(weights.dimensions)));
         let evaluator = Evaluator::new(weights);
+        let (mut value_gaps, mut policy_gaps) = (Vec::new(), Vec::new());
         for sample in &samples {
             pass.forward(&parameters, sample);
             let (bits, policy) = search_answers(&evaluator, sample);
-            assert!((win_rate(bits) - win_rate(pass.bits)).abs() < 0.06, "{bits} against {}", pass.bits);
+            value_gaps.push((win_rate(bits) - win_rate(pass.bits)).abs());
             assert_eq!(policy.len(), pass.policy().len());
-            for (rounded, exact) in policy.iter().zip(pass.policy()) {
-                assert!((rounded - exact).abs() < 0.06, "{rounded} against {exact}");
-            }
+            let gaps = policy.iter().zip(pass.policy()).map(|(rounded, exact)| (rounded - exact).abs());
+            policy_gaps.push(gaps.fold(0.0, f32::max));
+        }
+        for gaps in [value_gaps, policy_gaps] {
+            let mean = gaps.iter().sum::<f32>() / gaps.len() as f32;
+            let worst = gaps.into_iter().fold(0.0, f32::max);
+            assert!(mean < 0.012 && worst < 0.06, "{mean} on average, and {worst} at worst");
         }
     }
 }

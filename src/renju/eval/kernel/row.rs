@@ -61,6 +61,12 @@ impl Row {
         self.combine(&self, |value, _| value << bits)
     }
 
+    /// Shifted right, to the nearest.
+    #[inline(always)]
+    pub fn rounded_right(self, bits: u32) -> Row {
+        self.combine(&self, |value, _| value.wrapping_add(1 << (bits - 1)) >> bits)
+    }
+
     #[inline(always)]
     pub fn clamped(self, most: i16) -> Row {
         self.combine(&self, |value, _| value.max(0).min(most))
