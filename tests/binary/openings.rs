@@ -93,7 +93,8 @@ fn the_defence_search_lists_every_answer_to_a_three_and_paints_them_only_for_yix
 fn balancing_leaves_a_more_even_game_than_playing_the_best_move() {
     let lead = |command: &str| {
         let replies =
-            run(&["--nodes", "400000"], format!("START 15\nyxboard\n7,7,1\n8,8,2\ndone\n{command}\n")).stdout;
+            run(&["--nodes", "1500000"], format!("START 15\nyxboard\n7,7,1\n8,8,2\ndone\n{command}\n"))
+                .stdout;
         let name = |point: &str| {
             let (x, y) = point.split_once(',').unwrap();
             format!(" {}{}", char::from(b'a' + x.parse::<u8>().unwrap()), y.parse::<u8>().unwrap() + 1)
