@@ -8,8 +8,10 @@ use crate::base::{Color, IllegalMove, Move, Outcome, ParseError, Point, Symmetry
 use crate::{othello, renju};
 
 tunable! {
-    /// The own moves that a five-in-a-row clock is spread over.
-    MOVES_AHEAD = 18, 3;
+    /// A five-in-a-row clock is spread over so many own moves, and one more for so many stones. Most games
+    /// are decided early, and one that is not tends to go on.
+    MOVES_AHEAD = 7, 2;
+    STONES_PER_MOVE_AHEAD = 6, 2;
 }
 
 /// Two positions are equal if the same games can follow them, whatever moves led there.
@@ -174,7 +176,11 @@ impl Position {
         match self {
             // Once the game is solved, the remaining moves take no time.
             Position::Othello(position) => (position.empties().saturating_sub(16) / 2).max(3),
-            Position::FiveInARow(position) => (position.empty_points() / 2 + 1).min(*MOVES_AHEAD as u32),
+            Position::FiveInARow(position) => {
+                let expected =
+                    *MOVES_AHEAD + position.stones().count() as i32 / (*STONES_PER_MOVE_AHEAD).max(1);
+                (position.empty_points() / 2 + 1).min(expected.max(1) as u32)
+            }
         }
     }
 }

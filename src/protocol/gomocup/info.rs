@@ -20,7 +20,7 @@ const FILLED_BYTES_PER_MILLI: u128 = 16 << 10;
 /// A manager's `max_memory` may be more than the machine has, so the table grows no further than this.
 const LARGEST_GROWN_TABLE: u128 = 2 << 30;
 /// The moves that a clock is shared between, early in a game.
-const MOVES_AHEAD: u32 = 18;
+const MOVES_AHEAD: u32 = 7;
 /// A search to less than this depth may end long before its time.
 const UNREACHED_DEPTH: u32 = 40;
 
