@@ -12,7 +12,7 @@ tunable! {
     OWN_MOVE_WEIGHT = 55, 40;
     BOTH_MOVES_WEIGHT = 100, 40;
     /// The 1024ths of the way to a new error that each ply of its search moves the stored one.
-    CORRECTION_RATE = 50, 20;
+    CORRECTION_RATE = 36, 20;
     LARGEST_ERROR = 340, 80;
 }
 

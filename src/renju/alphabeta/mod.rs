@@ -13,6 +13,7 @@ mod reduction;
 mod root;
 mod root_move;
 mod searcher;
+mod singular;
 mod table;
 mod team;
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use super::picker::{Choice, Picker};
 use super::reduction::{NodeKind, Situation};
 use super::searcher::Searcher;
+use super::singular::{self, Rivals};
 use super::table::{Bound, Entry};
 use crate::base::{Score, tunable};
 use crate::renju::movegen;
@@ -12,6 +13,9 @@ use crate::search::{Cached, Depth, Stopped, Window};
 const MAX_PLY: usize = 160;
 const SHALLOWEST_REDUCED: Depth = Depth::from_plies(3);
 const TRUSTED_LAG: Depth = Depth::from_plies(3);
+/// Either side's lead in points, in an ordinary game and in a lopsided one.
+const USUAL_LEAD: i32 = 150;
+const MOST_LEAD: i32 = 600;
 
 tunable! {
     /// A node is cut if its evaluation is above the window by this much, and this much for each ply. It needs
@@ -19,10 +23,12 @@ tunable! {
     FUTILITY_BASE = 15, 20;
     FUTILITY_PER_PLY = 64, 12;
     FUTILITY_IMPROVING = 35, 20;
+    /// The margin grows by this percentage from a level game to a lopsided one, where scores swing more.
+    FUTILITY_LEAD = 50, 30;
     /// Its score is then this percentage of the way from the evaluation to the window. Likewise for a node
     /// that fails high by search.
-    FUTILITY_BLEND = 40, 15;
-    CUT_BLEND = 30, 20;
+    FUTILITY_BLEND = 52, 15;
+    CUT_BLEND = 25, 20;
     /// The eighths of a ply lost by a node that is below the window by so much for each ply.
     FAIL_LOW_REDUCTION = 4, 2;
     FAIL_LOW_PER_PLY = 30, 12;
@@ -32,12 +38,19 @@ tunable! {
     /// The eighths of a ply gained by the table's move, if it was found at nearly this depth.
     TABLE_EXTENSION = 3, 1;
     /// Up to so many eighths of a ply, only the lively points are moves.
-    LIVELY_DEPTH = 48, 16;
+    LIVELY_DEPTH = 30, 16;
 }
 
 /// `percent` of the way from a score that fails high to `beta`. Such scores overstate.
 fn blend(score: Score, beta: Score, percent: i32) -> Score {
     score - (score - beta) * percent / 100
+}
+
+fn futility_margin(depth: Depth, window: Window, is_improving: bool) -> i32 {
+    let relief = if is_improving { *FUTILITY_IMPROVING } else { 0 };
+    let margin = (*FUTILITY_BASE + depth.times(*FUTILITY_PER_PLY) - relief).max(0);
+    let lead = window.alpha.points().abs().min(MOST_LEAD);
+    margin + margin * *FUTILITY_LEAD * (lead - USUAL_LEAD) / (100 * (MOST_LEAD - USUAL_LEAD))
 }
 
 /// The depth at which a node's moves are searched. `shortfall` is how far its evaluation is below the window.
@@ -156,10 +169,8 @@ impl Searcher<'_> {
 
         // Far above the window, a position is trusted to stay there.
         let is_calm = self.is_calm();
-        let may_prune = kind != NodeKind::Pv && is_calm && !window.alpha.is_decided();
-        let relief = if is_improving { *FUTILITY_IMPROVING } else { 0 };
-        let margin = (*FUTILITY_BASE + depth.times(*FUTILITY_PER_PLY) - relief).max(0);
-        if may_prune && eval - margin >= window.beta {
+        let may_prune = kind != NodeKind::Pv && !window.alpha.is_decided();
+        if may_prune && is_calm && eval - futility_margin(depth, window, is_improving) >= window.beta {
             return Ok(blend(eval, window.beta, *FUTILITY_BLEND));
         }
         if let Some(score) = self.vcf_score(cached)?.filter(|&score| score >= window.beta) {
@@ -170,15 +181,14 @@ impl Searcher<'_> {
         let defences = if is_calm { None } else { self.defences() };
         let is_defending = defences.is_some();
         let is_trusted = |entry: Entry| entry.bound != Bound::Upper && entry.depth >= depth - TRUSTED_LAG;
-        let is_extended = table_move.is_some() && !is_defending && entry.is_some_and(is_trusted);
-        let is_threat = |cell| self.board.threat(cell, self.board.turn()) >= Threat::Three;
-        let situation = Situation {
+        let trusted = entry.filter(|&entry| table_move.is_some() && is_trusted(entry));
+        let is_extended = trusted.is_some() && !is_defending;
+        let mut situation = Situation {
             kind,
             depth: reduced_depth(kind, depth, table_move.is_some(), may_prune.then(|| window.alpha - eval)),
             is_defending,
             is_improving,
             first_extension: Depth::from_eighths(if is_extended { *TABLE_EXTENSION } else { 0 }),
-            has_table_threat: table_move.is_some_and(is_threat),
         };
 
         let loss = defences.as_ref().map_or(-Score::INFINITE, |defences| defences.loss);
@@ -187,6 +197,13 @@ impl Searcher<'_> {
             None if depth <= Depth::from_eighths(*LIVELY_DEPTH) => Choice::Lively,
             None => Choice::Nearby,
         };
+        if let Some(entry) = trusted.filter(|&entry| singular::is_worth_testing(entry, depth, window)) {
+            match self.test_rivals(entry, choice, Situation { depth, ..situation }, loss)? {
+                Rivals::FarBehind => situation.first_extension = singular::extension(is_defending),
+                Rivals::Reach(score) if kind != NodeKind::Pv && score >= window.beta => return Ok(score),
+                Rivals::Reach(_) => situation.first_extension = Depth::ZERO,
+            }
+        }
         let mut picker = Picker::new(table_move, choice);
         let (mut score, best) = self.search_moves(&mut picker, situation, window, loss)?;
         // A stop also cuts the VCF searches below short, and their results must not be kept.

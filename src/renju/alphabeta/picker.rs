@@ -15,7 +15,7 @@ const SPENT: i32 = i32::MIN;
 
 tunable! {
     /// The least urgency of a lively point, counting the mover's twice and the enemy's once.
-    LIVELY_URGENCY = 34, 6;
+    LIVELY_URGENCY = 30, 6;
 }
 
 /// Which points are ranked.
@@ -52,6 +52,11 @@ impl Picker {
     pub fn new(table_move: Option<Cell>, choice: Choice) -> Picker {
         let (cells, keys) = (ArrayVec::new(), ArrayVec::new());
         Picker { table_move, started: false, choice, is_ranked: false, cells, keys, total_odds: 0 }
+    }
+
+    /// Gives every move but `cell`.
+    pub fn without(cell: Cell, choice: Choice) -> Picker {
+        Picker { started: true, ..Picker::new(Some(cell), choice) }
     }
 
     /// Gives no more moves that are not among `defences`.

@@ -13,7 +13,7 @@ const QUICK_NODES: u64 = 20_000;
 
 tunable! {
     /// The prover's nodes as a percentage of the alpha-beta search's.
-    PROOF_PERCENT = 12, 6;
+    PROOF_PERCENT = 20, 6;
     REFUTATION_PERCENT = 10, 6;
 }
 

@@ -13,7 +13,7 @@ tunable! {
     DEFENCE_COST = 3, 1;
     /// The moves that a node tries, in sixteenths: so many, and so many more for each ply.
     MOVES_BASE = 28, 10;
-    MOVES_PER_PLY = 28, 6;
+    MOVES_PER_PLY = 34, 6;
     /// Likewise for the most surprise that a move may have.
     SURPRISE_BASE = 1150, 200;
     SURPRISE_PER_PLY = 230, 50;
@@ -23,12 +23,14 @@ tunable! {
     REDUCTION_BASE = -10, 60;
     LATE_REDUCTION = 56, 14;
     SURPRISE_REDUCTION = 79, 15;
-    /// The first move too loses so much for each bit.
-    FIRST_SURPRISE_REDUCTION = 78, 30;
-    /// When the table's move is a threat, the others seldom matter.
-    TABLE_THREAT_REDUCTION = 130, 80;
+    /// The first move too loses so much for each bit. It gains up to so much if the policy is sure of it.
+    FIRST_SURPRISE_REDUCTION = 90, 30;
+    SURE_RELIEF = 110, 60;
+    /// More at a node that should fail high, and less on the principal variation.
+    CUT_REDUCTION = 200, 100;
+    PV_RELIEF = 220, 100;
     /// A four that makes nothing else only puts off the real question.
-    BARE_FOUR_REDUCTION = 220, 100;
+    BARE_FOUR_REDUCTION = 180, 100;
     /// So does a four that is made in defence, far from the attack.
     FAR_FOUR_REDUCTION = 200, 80;
     /// A double three is nearly a win, even one of Black's that only looks like a foul.
@@ -37,6 +39,8 @@ tunable! {
     WORSENING_REDUCTION = 90, 40;
 }
 
+/// The surprise of a first move that the policy is neither sure nor unsure of.
+const USUAL_SURPRISE: i32 = 2 * BIT;
 /// A four within this distance of an attack may well bear on it.
 const NEAR: usize = 3;
 
@@ -85,8 +89,6 @@ pub struct Situation {
     pub is_improving: bool,
     /// What the first move gains.
     pub first_extension: Depth,
-    /// The table's move makes a three or a four.
-    pub has_table_threat: bool,
 }
 
 impl Situation {
@@ -97,7 +99,11 @@ impl Situation {
 
     /// The depth after the first move.
     pub fn first_depth(self, pick: Pick) -> Depth {
-        let reduction = *FIRST_SURPRISE_REDUCTION * pick.surprise / BIT;
+        let mut reduction = *FIRST_SURPRISE_REDUCTION * pick.surprise / BIT;
+        let is_by_policy = pick.surprise > 0;
+        if is_by_policy && !self.is_defending {
+            reduction -= *SURE_RELIEF * (USUAL_SURPRISE - pick.surprise).max(-BIT) / USUAL_SURPRISE;
+        }
         self.next_depth() + self.first_extension - Depth::from_eighths(reduction / 32)
     }
 
@@ -119,8 +125,10 @@ impl Situation {
             + *LATE_REDUCTION * lateness / 64
             + *SURPRISE_REDUCTION * pick.surprise / BIT
             + self.reduction_by_threat(board, pick.cell);
-        if self.has_table_threat {
-            reduction += *TABLE_THREAT_REDUCTION;
+        match self.kind {
+            NodeKind::Pv => reduction -= *PV_RELIEF,
+            NodeKind::Cut => reduction += *CUT_REDUCTION,
+            NodeKind::All => {}
         }
         if !self.is_improving {
             reduction += *WORSENING_REDUCTION;

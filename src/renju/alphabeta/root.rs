@@ -21,7 +21,9 @@ use crate::renju::position::Position;
 use crate::search::{Control, Depth, Line, Progress, Proof, Report, RootQuery, Stopped, Window};
 
 tunable! {
-    ASPIRATION = 38, 12;
+    ASPIRATION = 27, 12;
+    /// The eighths of a ply lost each time that the score is above the window.
+    FAIL_HIGH_REDUCTION = 7, 3;
 }
 
 /// Once every line is a win or a loss, so many more iterations look for a better one.
@@ -199,14 +201,17 @@ impl<'a> Root<'a> {
         let below = |score: Score, reach: i32| (score - reach).max(-Score::INFINITE);
         let above = |score: Score, reach: i32| (score + reach).min(Score::INFINITE);
         let mut window = Window { alpha: below(centre, reach), beta: above(centre, reach) };
-        let depth = Depth::from_plies(plies as i32);
+        let full_depth = Depth::from_plies(plies as i32);
+        let mut depth = full_depth;
         loop {
             let score = self.find_best(line, depth, window)?;
             reach *= 2;
             if score <= window.alpha {
                 window.alpha = below(score, reach);
+                depth = full_depth;
             } else if score >= window.beta {
                 window.beta = above(score, reach);
+                depth = (depth - Depth::from_eighths(*FAIL_HIGH_REDUCTION)).max(Depth::PLY);
             } else {
                 return Ok(());
             }
@@ -222,7 +227,6 @@ impl<'a> Root<'a> {
             is_defending,
             is_improving: true,
             first_extension: Depth::ZERO,
-            has_table_threat: false,
         };
         let mut best = -Score::INFINITE;
         let mut tried = 0;

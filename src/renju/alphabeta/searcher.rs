@@ -17,7 +17,7 @@ const NODES_PER_POLL: u64 = 32;
 const VCF_FOURS: u32 = 12;
 
 tunable! {
-    VCF_NODES = 35, 15;
+    VCF_NODES = 42, 15;
 }
 
 pub struct Searcher<'a> {
