@@ -82,8 +82,9 @@ impl Trainer for Renju {
             "games=24000,nodes=1500,hindsight=70,epochs=8,window=3",
             "games=70000,nodes=3000,hindsight=70,epochs=3,window=1,regions=1,mixing=1",
             "games=29000,nodes=3000,hindsight=70,epochs=3,window=2",
-            "games=55000,nodes=3000,hindsight=70,epochs=3,rate=60,window=1,tiles=2",
-            "games=57000,nodes=3000,hindsight=70,epochs=4,rate=50,window=2",
+            "games=55000,nodes=3000,hindsight=60,epochs=3,rate=60,window=1,tiles=2",
+            "games=57000,nodes=3000,hindsight=60,epochs=4,rate=50,window=2",
+            "games=155500,nodes=1500,hindsight=70,epochs=3,rate=50,window=3",
         ]
     }
 
