@@ -30,7 +30,9 @@ impl Direction {
 
     #[inline(always)]
     const fn stride(self) -> i32 {
-        [1, GRID as i32, GRID as i32 + 1, 1 - GRID as i32][self as usize]
+        // A reference, or the table would be written to the stack at each use.
+        const STRIDES: &[i32; 4] = &[1, GRID as i32, GRID as i32 + 1, 1 - GRID as i32];
+        STRIDES[self as usize]
     }
 }
 

@@ -43,16 +43,23 @@ impl Filter {
         self.blend(&inputs).rectified()
     }
 
-    /// The sum of the squares of the tiles' rectified blends.
+    /// The square of a tile's rectified blend.
     #[inline(always)]
-    pub fn over_tiles(&self, sums: &TileSums, tiling: Tiling) -> Row {
-        let mut total = Row::ZERO;
-        for slot in tiling.slots() {
-            let [own, sides, corners] = around(sums, slot, Row::saturating_plus);
-            let inputs = [own.doubled(), sides.doubled(), corners.doubled()];
-            let blend = self.blend(&inputs).clamped(activation(LARGEST_BLEND) - 1).shifted_left(SQUARE_SHIFT);
-            total = total.saturating_plus(&blend.scaled(&blend).rounded_right(SPARE_BITS));
-        }
-        total
+    fn at_tile(&self, inputs: &[Row; 3]) -> Row {
+        let blend = self.blend(inputs).clamped(activation(LARGEST_BLEND) - 1).shifted_left(SQUARE_SHIFT);
+        blend.scaled(&blend).rounded_right(SPARE_BITS)
     }
+}
+
+/// Each filter's sum over the tiles. Two go together, since summing a tile's neighbours is much of the work.
+#[inline(always)]
+pub fn over_tiles([first, second]: [&Filter; 2], sums: &TileSums, tiling: Tiling) -> [Row; 2] {
+    let mut totals = [Row::ZERO; 2];
+    for slot in tiling.slots() {
+        let [own, sides, corners] = around(sums, slot, Row::saturating_plus);
+        let inputs = [own.doubled(), sides.doubled(), corners.doubled()];
+        totals[0] = totals[0].saturating_plus(&first.at_tile(&inputs));
+        totals[1] = totals[1].saturating_plus(&second.at_tile(&inputs));
+    }
+    totals
 }

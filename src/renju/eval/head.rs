@@ -5,7 +5,7 @@
 use arrayvec::ArrayVec;
 
 use super::dimensions::{Dimensions, LANES};
-use super::filter::{Filter, TileSums};
+use super::filter::{Filter, TileSums, over_tiles};
 use super::inputs::{KIND_OF_REGION, REGIONS};
 use super::kernel::Kernel;
 use super::kernel::row::{ACTIVATION_BITS, Matrix, Row, activation};
@@ -182,8 +182,12 @@ impl Head {
                 inputs.push(pooled);
             }
         }
-        for filter in &self.tile_filters {
-            inputs.push(filter.over_tiles(tiles, tiling));
+        for pair in self.tile_filters.chunks(2) {
+            let [first, second] = over_tiles([&pair[0], &pair[pair.len() - 1]], tiles, tiling);
+            inputs.push(first);
+            if pair.len() == 2 {
+                inputs.push(second);
+            }
         }
 
         for (block, &bias) in self.hidden.biases.iter().enumerate() {
