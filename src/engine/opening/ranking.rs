@@ -14,6 +14,7 @@ const NODES_PER_CANDIDATE: u64 = 100;
 const FEWEST_CANDIDATES: usize = 8;
 const PAIR_NODES: u64 = 60_000;
 const MOST_PAIRS: u64 = 24;
+const FINALISTS: usize = 5;
 
 /// A move with its score for the side that plays it.
 #[derive(Clone, Copy, Debug)]
@@ -193,6 +194,25 @@ impl Ranker<'_> {
         Ok(ranked)
     }
 
+    /// The move among `points` that leaves the mover's score nearest to `target`.
+    fn nearest_move(
+        &mut self,
+        position: &renju::Position,
+        points: Vec<Point>,
+        target: f64,
+        effort: Effort,
+    ) -> Result<Vec<Point>, ResourceError> {
+        let distance = |scored: Scored| scored.distance_to(target);
+        let mut finalists = self.nearest(position, points, FINALISTS, distance, effort.part(0, 2))?;
+        // The nearest of many shallow scores is often a lucky one, so a deeper search has the last word.
+        if !self.stop.is_raised() {
+            let points: Vec<Point> = finalists.iter().map(|scored| scored.point).collect();
+            finalists = self.best(position, &points, points.len(), effort.part(1, 2))?;
+            finalists.sort_by(|&one, &other| distance(one).total_cmp(&distance(other)));
+        }
+        Ok(Vec::from_iter(finalists.first().map(|scored| scored.point)))
+    }
+
     /// A move among `points` and its reply that together leave the mover's score nearest to `target`.
     fn nearest_pair(
         &mut self,
@@ -263,7 +283,6 @@ impl Engine {
         if balance.with_reply {
             return ranker.nearest_pair(position, points, target, effort);
         }
-        let nearest = ranker.nearest(position, points, 1, |scored| scored.distance_to(target), effort)?;
-        Ok(nearest.iter().map(|scored| scored.point).collect())
+        ranker.nearest_move(position, points, target, effort)
     }
 }
