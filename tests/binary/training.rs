@@ -144,7 +144,8 @@ fn a_five_in_a_row_run_gives_the_same_weights_however_it_is_split_and_they_play(
 fn five_in_a_row_files_of_format_version_1_still_open() {
     assert_eq!(score(&stored("version-1-renju.weights"), "h8 h9"), -1.0);
     let finished = resume_stored("version-1-renju-run", "renju", "games=2,nodes=50,epochs=1");
-    assert_eq!(finished.objects()[0]["positions"], 39);
+    // Of its 39 positions, two have a short win by fours and so are not fitted.
+    assert_eq!(finished.objects()[0]["positions"], 37);
 }
 
 #[test]

@@ -28,6 +28,7 @@ use crate::search::{Progress, Report, RootQuery, Shared};
 use proving::Proving;
 use root::Root;
 use searcher::Searcher;
+pub use searcher::wins_by_fours;
 use team::Team;
 
 const MAX_DEPTH: u32 = 60;

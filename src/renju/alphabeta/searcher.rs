@@ -40,6 +40,13 @@ pub struct Defences {
     pub loss: Score,
 }
 
+/// Whether the search would see the mover's win by fours at any node, without its network.
+pub fn wins_by_fours(shared: Shared, board: &mut Board) -> bool {
+    let mut counter = NodeCounter::new(shared.control, NODES_PER_POLL);
+    let mut vcf = Vcf::new(shared.storage.eighths(7..8), Scope::Linked);
+    vcf.search(board, &mut counter, Start::Mover, (VCF_FOURS, *VCF_NODES as u64), None).plies().is_some()
+}
+
 impl<'a> Searcher<'a> {
     /// A searcher for the calling thread.
     pub fn new(

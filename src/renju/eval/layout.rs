@@ -190,6 +190,11 @@ impl Layout {
         }
     }
 
+    /// The rows that stand for lines are the first so many vectors.
+    pub fn line_vectors(&self) -> usize {
+        self.shape_rows.table(self.shape_rows.tables - 1).end
+    }
+
     /// The two rows whose sum stands for a line; none if the line is of no use to `color`.
     #[inline(always)]
     pub fn line_rows(

@@ -19,6 +19,7 @@ mod weights;
 
 pub use accumulator::{Accumulator, BIT};
 pub use dimensions::{Dimensions, LANES};
+pub use kernel::row::ACTIVATION_BITS;
 pub use network::Evaluator;
 pub use odds::{log_of_sum, power};
 pub use player::Player;

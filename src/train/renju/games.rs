@@ -10,7 +10,9 @@ use crate::renju::{Position, Rule, SIZES};
 use crate::train::{Error, fault};
 
 const FORMAT: Archive =
-    Archive { kind: "renju-samples", version: 1, longest: 4 << 20, compression: Compression::fast() };
+    Archive { kind: "renju-samples", version: 1, longest: 16 << 20, compression: Compression::fast() };
+/// Longer games are mostly dead draws.
+pub const MOST_PLIES: usize = 100;
 const NO_POINT: Point = Point::new(u8::MAX, u8::MAX);
 const NO_SCORE: i16 = i16::MIN;
 const OUTCOMES: [Option<Outcome>; 4] =
@@ -21,7 +23,7 @@ pub struct Ply {
     pub played: Point,
     /// The search's choice; none if the position is not one that a search would evaluate.
     pub best: Option<Point>,
-    /// For the mover; none in the opening.
+    /// For the mover; none in the opening, and before a branch's first position.
     pub score: Option<i16>,
 }
 
@@ -29,7 +31,7 @@ pub struct Ply {
 pub struct Game {
     pub rule: Rule,
     pub size: u8,
-    /// None if the game was cut short.
+    /// None if the game was cut short, as a branch is.
     pub outcome: Option<Outcome>,
     /// From Black's first move; nobody passes.
     pub plies: Vec<Ply>,
@@ -49,6 +51,10 @@ fn mover(ply: usize) -> Color {
 }
 
 impl Ply {
+    pub fn unsearched(played: Point) -> Ply {
+        Ply { played, best: None, score: None }
+    }
+
     fn follows_the_search(&self) -> bool {
         self.best.is_none_or(|best| best == self.played)
     }
@@ -75,9 +81,13 @@ impl Game {
         })
     }
 
-    /// Each undecided score, as a win rate, with the result that followed.
+    pub fn is_played_out(&self) -> bool {
+        self.outcome.is_some() || self.plies.len() >= MOST_PLIES
+    }
+
+    /// Each undecided score, as a win rate, with the result that followed. A branch has none.
     pub fn forecasts(&self) -> impl Iterator<Item = (f32, f32)> {
-        self.plies.iter().enumerate().filter_map(|(index, ply)| {
+        self.plies.iter().enumerate().filter(|_| self.is_played_out()).filter_map(|(index, ply)| {
             let score =
                 ply.score.filter(|&score| ply.best.is_some() && !Score::new(score.into()).is_decided())?;
             Some((
@@ -102,6 +112,12 @@ impl Sample<'_> {
                 .checked_sub(age)
                 .map_or(Move::Pass, |ply| Move::Place(self.game.plies[usize::from(ply)].played))
         })
+    }
+
+    /// Whether the search found a win.
+    pub fn is_won(&self) -> bool {
+        let score = self.game.plies[usize::from(self.ply)].score;
+        score.is_some_and(|score| score > 0 && Score::new(score.into()).is_decided())
     }
 
     /// None if every move loses.

@@ -10,13 +10,14 @@ use super::model::Pass;
 use crate::base::Archive;
 use crate::cpu::Cpu;
 use crate::renju::eval::layout::{Layout, TableGroup};
-use crate::renju::eval::{WEIGHT_BITS, Weights};
+use crate::renju::eval::{ACTIVATION_BITS, WEIGHT_BITS, Weights};
 use crate::train::adam::{Step, Tensor, Vector};
 use crate::train::fit;
 
 const SHARED_STEP: Step = Step { rate: 0.006, decay: 0.01, floor: 0.1, limit: 6.0 };
 /// What a table adds to its group's is held closer to nothing.
 const OWN_STEP: Step = Step { rate: 0.002, decay: 0.3, floor: 0.1, limit: 2.0 };
+const ROW_UNITS: f32 = (1 << ACTIVATION_BITS) as f32;
 /// With fewer samples, a thread would spend more on handing in its gradients than on finding them.
 const FEWEST_SAMPLES: usize = 16;
 /// The gradients are added up in runs of so many vectors.
@@ -64,6 +65,12 @@ impl fit::Learner for Learner {
             for (vector, index) in members(group) {
                 self.parameters[vector] = self.own.values[vector];
                 self.parameters[vector].add(&shared.values[index]);
+            }
+        }
+        // The search keeps these rows in coarser units, and a row's error recurs at every point that reads it.
+        for row in &mut self.parameters[..self.layout.line_vectors()] {
+            for lane in &mut row.0 {
+                *lane = (*lane * ROW_UNITS).round_ties_even() / ROW_UNITS;
             }
         }
     }

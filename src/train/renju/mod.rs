@@ -14,8 +14,8 @@ mod start;
 mod tests;
 mod tiles;
 
-use std::fmt;
 use std::path::Path;
+use std::{fmt, io};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -24,9 +24,9 @@ use super::{Error, Round, Run, Trainer};
 use crate::base::{ArchiveError, Random};
 use crate::cpu::{Backend, with_widest_token};
 use crate::game::Game;
-use crate::renju::Player;
 use crate::renju::eval::layout::Layout;
 use crate::renju::eval::{Evaluator, Weights};
+use crate::renju::{Board, Player, wins_by_fours};
 use crate::search::with_own_tables;
 use games::Sample;
 use learner::Learner;
@@ -58,6 +58,19 @@ impl fmt::Display for Summary {
             "round {round}: {positions} positions, held-out error {error_before:.3} -> {error:.3}, {percent:.1}% of moves foreseen"
         )
     }
+}
+
+/// The search finds short wins by fours itself, so the network is only asked what a position is worth without one.
+fn samples_to_fit(games: &[games::Game], hindsight: usize) -> io::Result<Vec<Sample<'_>>> {
+    with_own_tables(0, |shared| {
+        let needs_no_network =
+            |sample: &Sample| sample.is_won() && wins_by_fours(shared, &mut Board::new(&sample.position()));
+        games
+            .iter()
+            .flat_map(|game| game.samples(hindsight))
+            .filter(|sample| !needs_no_network(sample))
+            .collect()
+    })
 }
 
 pub struct Renju(pub Backend);
@@ -104,9 +117,11 @@ impl Trainer for Renju {
     ) -> Result<Vec<u8>, Error> {
         let player = Player { evaluator: &Evaluator::new(weights.clone()), backend: self.0 };
         let play = |mut random| {
-            with_own_tables(TABLE_BYTES, |shared| selfplay::play_game(shared, player, round, &mut random))
+            with_own_tables(TABLE_BYTES, |shared| {
+                selfplay::play_with_branches(shared, player, round, &mut random)
+            })
         };
-        Ok(games::to_bytes(&games.map(play).collect::<Result<Vec<_>, _>>()?))
+        Ok(games::to_bytes(&games.map(play).collect::<Result<Vec<_>, _>>()?.concat()))
     }
 
     fn learn(&self, run: &Run, number: usize, earlier: Weights) -> Result<(Vec<u8>, Summary), Error> {
@@ -116,8 +131,8 @@ impl Trainer for Renju {
             .par_iter()
             .map(|path| games::read(path))
             .collect::<Result<Vec<_>, _>>()?;
-        let mut samples: Vec<Sample> =
-            parts.iter().flatten().flat_map(|game| game.samples(hindsight)).collect();
+        let by_part = parts.par_iter().map(|games| samples_to_fit(games, hindsight));
+        let mut samples = by_part.collect::<Result<Vec<_>, _>>()?.concat();
 
         let rate = run.round(number).rate.unwrap_or(100) as f32 / 100.0;
         let step = |learner: &mut Learner, batch: &[Sample], share: f32, _| {
@@ -139,7 +154,7 @@ impl Trainer for Renju {
         let weights = learner.weights();
 
         let games = games::read(&run.held_out_file(number))?;
-        let held_out: Vec<Sample> = games.iter().flat_map(|game| game.samples(hindsight)).collect();
+        let held_out = samples_to_fit(&games, hindsight)?;
         let (before, after) = rayon::join(|| quality(&earlier, &held_out), || quality(&weights, &held_out));
         let summary = Summary {
             round: number,

@@ -1,8 +1,9 @@
-//! One game of self-play, from a random opening that is about even.
+//! One game of self-play, from a random opening that is about even, and its branches.
 
-use super::games::{Game, Ply};
+use super::games::{Game, MOST_PLIES, Ply};
 use crate::base::{Evaluation, Move, Outcome, Point, Random};
-use crate::renju::{Board, Player, Position, Rule, is_quiet, search};
+use crate::renju::eval::Accumulator;
+use crate::renju::{Board, Cell, Player, Position, Rule, candidates, is_quiet, search};
 use crate::search::{Control, Limits, Line, RootQuery, Shared, StopSignal};
 use crate::train::Round;
 
@@ -17,11 +18,13 @@ const BOARDS: [(Rule, u8, usize); 6] = [
 ];
 const OPENING_TRIES: usize = 8;
 const EVEN_POINTS: f64 = 200.0;
-/// One move in so many is the search's second or third choice, since most positions that a search evaluates
-/// follow some mistake.
-const MISTAKE_ODDS: usize = 10;
-/// Longer games are mostly dead draws.
-const MOST_PLIES: usize = 100;
+/// Most positions that a search evaluates follow some mistake. So one position in so many, if it is early and
+/// still open, also gets a branch: another of the policy's first moves, and a few plies after it.
+const BRANCH_ODDS: usize = 2;
+const BRANCH_PLIES: usize = 3;
+const BRANCH_CHOICES: usize = 10;
+const LATEST_BRANCH: usize = 60;
+const OPEN_POINTS: i16 = 400;
 
 struct SelfPlay<'a> {
     shared: Shared<'a>,
@@ -30,14 +33,80 @@ struct SelfPlay<'a> {
 }
 
 impl SelfPlay<'_> {
-    /// With `only` these moves, if there are any, and a `share`th of the round's nodes.
-    fn best(&self, position: &Position, only: Vec<Move>, share: usize) -> Line {
+    /// With a `share`th of the round's nodes.
+    fn best(&self, position: &Position, share: usize) -> Line {
         let nodes = self.round.nodes.map(|nodes| (nodes / share) as u64);
         let limits = Limits { nodes, depth: Some(self.round.depth as u32), ..Limits::default() };
         let control = Control::new(limits, StopSignal::default());
         self.shared.storage.begin_search();
-        let query = RootQuery { only, ..RootQuery::game_move(limits) };
+        let query = RootQuery::game_move(limits);
         search(self.shared.under(&control), self.player, position, &query, &mut |_| {}).lines.swap_remove(0)
+    }
+
+    /// The search's move and score; none if it passes.
+    fn ply(&self, position: &Position) -> Option<(Ply, Evaluation)> {
+        let line = self.best(position, 1);
+        let played = line.pv[0].point()?;
+        let best = is_quiet(&Board::new(position)).then_some(played);
+        Some((Ply { played, best, score: Some(line.score.number() as i16) }, line.score))
+    }
+
+    fn game(&self, random: &mut Random) -> Game {
+        let boards: Vec<_> =
+            BOARDS.iter().flat_map(|&(rule, size, share)| vec![(rule, size); share]).collect();
+        let (rule, size) = boards[random.below(boards.len())];
+        let empty = Position::new(rule, size);
+        let mut opening = scatter(&empty, random);
+        for _ in 1..OPENING_TRIES {
+            if self.best(&opening.0, 4).score.number().abs() < EVEN_POINTS {
+                break;
+            }
+            opening = scatter(&empty, random);
+        }
+
+        let (mut position, mut plies) = opening;
+        let mut outcome = None;
+        while outcome.is_none() && plies.len() < MOST_PLIES {
+            let Some((ply, score)) = self.ply(&position) else { break };
+            plies.push(ply);
+            // The last fours of a win teach nothing.
+            let is_over = matches!(score, Evaluation::WinIn(..=5)).then_some(Outcome::Win(position.turn()));
+            let Ok(next) = position.after(Move::Place(ply.played)) else { break };
+            (outcome, position) = (next.outcome().or(is_over), next);
+        }
+        Game { rule, size, outcome, plies }
+    }
+
+    /// A legal move other than `best`. The higher the policy ranks it, the likelier it is.
+    fn mistake(&self, position: &Position, best: Point, random: &mut Random) -> Option<Point> {
+        let board = Board::new(position);
+        let mut accumulator = Accumulator::new(self.player.evaluator, self.player.backend, &board);
+        let mut choices = Vec::new();
+        accumulator.policy(&board, &candidates(&board), |cell, odds| choices.push((cell, odds)));
+        choices.retain(|&(cell, _)| cell != Cell::at(best) && board.is_legal(cell));
+        choices.sort_by_key(|&(_, odds)| -odds);
+        if choices.is_empty() {
+            return None;
+        }
+        let reach = 1 + random.below(BRANCH_CHOICES.min(choices.len()));
+        choices[random.below(reach)].0.to_move().point()
+    }
+
+    /// Leaves `game` with a mistake in place of the ply at `index`, which was played in `position`.
+    fn branch(&self, game: &Game, index: usize, position: &Position, random: &mut Random) -> Option<Game> {
+        let mistake = self.mistake(position, game.plies[index].played, random)?;
+        let moves = game.plies[..index].iter().map(|ply| ply.played).chain([mistake]);
+        let mut plies: Vec<Ply> = moves.map(Ply::unsearched).collect();
+        let mut position = position.after(Move::Place(mistake)).ok()?;
+        while position.outcome().is_none() && plies.len() <= index + BRANCH_PLIES {
+            let Some((ply, score)) = self.ply(&position) else { break };
+            plies.push(ply);
+            if !matches!(score, Evaluation::Points(_)) {
+                break;
+            }
+            position = position.after(Move::Place(ply.played)).ok()?;
+        }
+        Some(Game { rule: game.rule, size: game.size, outcome: None, plies })
     }
 }
 
@@ -52,41 +121,26 @@ fn scatter(empty: &Position, random: &mut Random) -> (Position, Vec<Ply>) {
         let played = Point::new(x, y);
         if let Some(next) = position.after(Move::Place(played)).ok().filter(|next| next.outcome().is_none()) {
             position = next;
-            plies.push(Ply { played, best: None, score: None });
+            plies.push(Ply::unsearched(played));
         }
     }
     (position, plies)
 }
 
-pub fn play_game(shared: Shared, player: Player, round: Round, random: &mut Random) -> Game {
+/// A game's branches, and then the game.
+pub fn play_with_branches(shared: Shared, player: Player, round: Round, random: &mut Random) -> Vec<Game> {
     let self_play = SelfPlay { shared, player, round };
-    let boards: Vec<_> = BOARDS.iter().flat_map(|&(rule, size, share)| vec![(rule, size); share]).collect();
-    let (rule, size) = boards[random.below(boards.len())];
-    let empty = Position::new(rule, size);
-    let mut opening = scatter(&empty, random);
-    for _ in 1..OPENING_TRIES {
-        if self_play.best(&opening.0, Vec::new(), 4).score.number().abs() < EVEN_POINTS {
-            break;
+    let game = self_play.game(random);
+    let mut games = Vec::new();
+    let mut position = Position::new(game.rule, game.size);
+    for (index, ply) in game.plies.iter().enumerate().take(LATEST_BRANCH) {
+        let is_open = ply.best.is_some() && ply.score.is_some_and(|score| score.abs() < OPEN_POINTS);
+        if is_open && random.below(BRANCH_ODDS) == 0 {
+            games.extend(self_play.branch(&game, index, &position, random));
         }
-        opening = scatter(&empty, random);
+        let Ok(next) = position.after(Move::Place(ply.played)) else { break };
+        position = next;
     }
-
-    let (mut position, mut plies) = opening;
-    let mut outcome = None;
-    while outcome.is_none() && plies.len() < MOST_PLIES {
-        let line = self_play.best(&position, Vec::new(), 1);
-        let Some(best) = line.pv[0].point() else { break };
-        let (mut played, is_quiet) = (best, is_quiet(&Board::new(&position)));
-        if is_quiet && matches!(line.score, Evaluation::Points(_)) && random.below(MISTAKE_ODDS) == 0 {
-            let is_other = |mv: &Move| mv.point().is_some_and(|point| point != best && random.below(2) == 0);
-            let others = position.legal_moves().into_iter().filter(is_other).collect();
-            played = self_play.best(&position, others, 16).pv[0].point().unwrap_or(best);
-        }
-        plies.push(Ply { played, best: is_quiet.then_some(best), score: Some(line.score.number() as i16) });
-        // The last fours of a win teach nothing.
-        let is_over = matches!(line.score, Evaluation::WinIn(..=5)).then_some(Outcome::Win(position.turn()));
-        let Ok(next) = position.after(Move::Place(played)) else { break };
-        (outcome, position) = (next.outcome().or(is_over), next);
-    }
-    Game { rule, size, outcome, plies }
+    games.push(game);
+    games
 }

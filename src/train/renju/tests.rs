@@ -1,26 +1,28 @@
-use super::games::{Game, Sample};
+use super::games::{Game, Ply, Sample};
 use super::learner::Learner;
 use super::math::win_rate;
 use super::measure::quality;
 use super::model::Pass;
-use super::selfplay::play_game;
+use super::selfplay::play_with_branches;
 use super::start::{in_floats, random_parameters, resized_parameters};
-use crate::base::{Move, Random, Score};
+use super::{count_samples, samples_to_fit};
+use crate::base::{Move, Point, Random, Score};
 use crate::cpu::{Backend, with_widest_token};
 use crate::renju::eval::layout::Layout;
 use crate::renju::eval::{Accumulator, BIT, Dimensions, Evaluator, Weights};
-use crate::renju::{Board, Cell, Player, Position, candidates};
+use crate::renju::{Board, Cell, Player, Position, Rule, candidates};
 use crate::search::with_own_tables;
 use crate::train::Round;
 
 /// Has every kind of layer, and more than one block in each.
-const FULL: Dimensions = Dimensions { width: 64, hidden: 64, regions: true, mixing: true, tiles: 2 };
+const FULL: Dimensions = Dimensions { width: 64, hidden: 64, regions: true, mixing: true, tiles: 3 };
 
 fn some_games() -> Vec<Game> {
     let round = Round::parse("nodes=100", crate::game::Game::RENJU).unwrap();
-    let play =
-        |seed| with_own_tables(0, |shared| play_game(shared, Player::built_in(), round, &mut Random(seed)));
-    (0..12).map(|seed| play(seed).unwrap()).collect()
+    let play = |seed| {
+        with_own_tables(0, |shared| play_with_branches(shared, Player::built_in(), round, &mut Random(seed)))
+    };
+    (0..8).flat_map(|seed| play(seed).unwrap()).collect()
 }
 
 fn samples_of(games: &[Game]) -> Vec<Sample<'_>> {
@@ -115,5 +117,44 @@ fn a_network_that_has_just_grown_gives_its_old_answers() {
     let [small, grown] = [small, grown].map(Evaluator::new);
     for sample in &samples {
         assert_eq!(search_answers(&small, sample), search_answers(&grown, sample));
+    }
+}
+
+#[test]
+fn a_branch_leaves_its_game_by_one_other_move_and_only_what_follows_is_labelled() {
+    let games = some_games();
+    let mut branches = 0;
+    for family in games.split_inclusive(Game::is_played_out) {
+        let (game, family) = family.split_last().unwrap();
+        for branch in family {
+            let shared =
+                branch.plies.iter().zip(&game.plies).take_while(|(own, other)| own.played == other.played);
+            let (before, after) = branch.plies.split_at(shared.count() + 1);
+            assert!(game.plies[before.len() - 1].best.is_some());
+            assert!(before.iter().all(|ply| ply.score.is_none()));
+            assert!((1..=3).contains(&after.len()) && after.iter().all(|ply| ply.score.is_some()));
+            assert_eq!(branch.forecasts().count(), 0);
+            branches += 1;
+        }
+    }
+    assert!(branches > 20, "{branches}");
+}
+
+#[test]
+fn every_position_of_a_version_1_part_is_read() {
+    let part = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/version-1-renju-run/00001.samples");
+    assert_eq!(count_samples(part.as_ref()), 39);
+}
+
+#[test]
+fn a_position_with_a_short_win_by_fours_is_not_fitted() {
+    // Black makes a four-three in the centre, unless the last white stone is there.
+    for (last, expected) in [((0, 14), 0), ((7, 7), 1)] {
+        let moves = [(4, 7), (3, 7), (5, 7), (0, 0), (6, 7), (14, 0), (7, 8), (14, 14), (7, 9), last];
+        let mut plies: Vec<Ply> = moves.iter().map(|&(x, y)| Ply::unsearched(Point::new(x, y))).collect();
+        let played = Point::new(8, 8);
+        plies.push(Ply { played, best: Some(played), score: Some(29_990) });
+        let games = [Game { rule: Rule::Renju, size: 15, outcome: None, plies }];
+        assert_eq!(samples_to_fit(&games, 0).unwrap().len(), expected, "{last:?}");
     }
 }
