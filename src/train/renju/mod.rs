@@ -98,6 +98,9 @@ impl Trainer for Renju {
             "games=55000,nodes=3000,hindsight=60,epochs=3,rate=60,window=1,tiles=2",
             "games=57000,nodes=3000,hindsight=60,epochs=4,rate=50,window=2",
             "games=155500,nodes=1500,hindsight=70,epochs=3,rate=50,window=3",
+            "games=26000,nodes=1500,hindsight=92,epochs=1,rate=50,window=4",
+            "games=30000,nodes=1500,hindsight=93,epochs=1,rate=60,window=5",
+            "games=82500,nodes=1500,hindsight=93,epochs=2,rate=40,window=1",
         ]
     }
 

@@ -71,12 +71,11 @@ fn the_search_s_integers_give_the_trainer_s_values_and_moves() {
             let gaps = policy.iter().zip(pass.policy()).map(|(rounded, exact)| (rounded - exact).abs());
             policy_gaps.push(gaps.fold(0.0, f32::max));
         }
-        for mut gaps in [value_gaps, policy_gaps] {
+        for gaps in [value_gaps, policy_gaps] {
             let mean = gaps.iter().sum::<f32>() / gaps.len() as f32;
-            gaps.sort_by(f32::total_cmp);
-            let (high, worst) = (gaps[gaps.len() * 99 / 100], gaps[gaps.len() - 1]);
+            let worst = gaps.iter().copied().fold(0.0, f32::max);
             assert!(mean < 0.012, "{mean} on average");
-            assert!(high < 0.06 && worst < 0.1, "{high} at the 99th percentile, and {worst} at worst");
+            assert!(worst < 0.06, "{worst} at worst");
         }
     }
 }
