@@ -20,6 +20,23 @@ ROOT = Path(__file__).resolve().parent.parent
 TARGETS = ["x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu", "x86_64-pc-windows-gnu"]
 DOCUMENTS = ["README.md", "protocol.md", "LICENSE-MIT", "LICENSE-APACHE"]
 GOMOCUP_LIMIT = 10_000_000
+# No search runs in these crates, so they are built for size.
+SMALL_CRATES = [
+    "chardetng",
+    "clap_builder",
+    "clap_complete",
+    "console",
+    "crossterm",
+    "encoding_rs",
+    "indicatif",
+    "libsqlite3-sys",
+    "quick-xml",
+    "rusqlite",
+    "rustyline",
+    "serde_json",
+]
+# Books need no text search and no spatial index.
+UNUSED_SQLITE_MODULES = ["FTS3", "FTS3_PARENTHESIS", "FTS5", "RTREE", "DBSTAT_VTAB"]
 
 
 def cargo(*args: str) -> str:
@@ -28,6 +45,9 @@ def cargo(*args: str) -> str:
 
 def build(target: str) -> Path:
     settings = ['profile.release.strip="symbols"']
+    settings += [f'profile.release.package.{crate}.opt-level="s"' for crate in SMALL_CRATES]
+    sqlite_flags = " ".join(f"-USQLITE_ENABLE_{module}" for module in UNUSED_SQLITE_MODULES)
+    settings.append(f'env.LIBSQLITE3_FLAGS="{sqlite_flags}"')
     if target.endswith("msvc"):
         # Otherwise the program would need Visual C++'s runtime library beside it.
         settings.append(f'target.{target}.rustflags=["-Ctarget-feature=+crt-static"]')
