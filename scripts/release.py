@@ -19,7 +19,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 TARGETS = ["x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu", "x86_64-pc-windows-gnu"]
 DOCUMENTS = ["README.md", "protocol.md", "LICENSE-MIT", "LICENSE-APACHE"]
-GOMOCUP_LIMIT = 10_000_000
+GOMOCUP_LIMIT = 8_000_000
 # No search runs in these crates, so they are built for size.
 SMALL_CRATES = [
     "chardetng",
