@@ -10,7 +10,7 @@ use crate::{othello, renju};
 tunable! {
     /// A five-in-a-row clock is spread over so many own moves, and one more for so many stones. Most games
     /// are decided early, and one that is not tends to go on.
-    MOVES_AHEAD = 7, 2;
+    MOVES_AHEAD = 8, 2;
     STONES_PER_MOVE_AHEAD = 6, 2;
 }
 

@@ -10,9 +10,9 @@ tunable! {
     /// The weights, in 256ths, of the errors after the last move, the one before, and the two together.
     LAST_MOVE_WEIGHT = 105, 40;
     OWN_MOVE_WEIGHT = 55, 40;
-    BOTH_MOVES_WEIGHT = 100, 40;
+    BOTH_MOVES_WEIGHT = 85, 40;
     /// The 1024ths of the way to a new error that each ply of its search moves the stored one.
-    CORRECTION_RATE = 36, 20;
+    CORRECTION_RATE = 22, 20;
     LARGEST_ERROR = 340, 80;
 }
 

@@ -9,7 +9,7 @@ tunable! {
     /// What a move gains if it was best the last time after the enemy's move.
     COUNTER_MOVE_BONUS = 330, 100;
     /// What it gains from a perfect record everywhere, and from one as a reply to the enemy's move.
-    RECORD_BONUS = 680, 200;
+    RECORD_BONUS = 380, 200;
     REPLY_BONUS = 500, 200;
     /// How far each ply of a node's depth moves the records of its best move, and of those tried before.
     REWARD_PER_PLY = 650, 200;

@@ -13,7 +13,7 @@ use crate::search::{Depth, Stopped, Window};
 
 tunable! {
     /// The eighths of a ply lost by the moves that remain once one has raised alpha.
-    RAISED_ALPHA_REDUCTION = 4, 3;
+    RAISED_ALPHA_REDUCTION = 6, 3;
 }
 
 const MOST_PUT_OFF: usize = 16;

@@ -20,25 +20,25 @@ const MOST_LEAD: i32 = 600;
 tunable! {
     /// A node is cut if its evaluation is above the window by this much, and this much for each ply. It needs
     /// so much less if the evaluation has risen.
-    FUTILITY_BASE = 15, 20;
+    FUTILITY_BASE = 0, 20;
     FUTILITY_PER_PLY = 64, 12;
     FUTILITY_IMPROVING = 35, 20;
     /// The margin grows by this percentage from a level game to a lopsided one, where scores swing more.
     FUTILITY_LEAD = 50, 30;
     /// Its score is then this percentage of the way from the evaluation to the window. Likewise for a node
     /// that fails high by search.
-    FUTILITY_BLEND = 52, 15;
+    FUTILITY_BLEND = 58, 15;
     CUT_BLEND = 25, 20;
     /// The eighths of a ply lost by a node that is below the window by so much for each ply.
-    FAIL_LOW_REDUCTION = 4, 2;
-    FAIL_LOW_PER_PLY = 30, 12;
+    FAIL_LOW_REDUCTION = 6, 2;
+    FAIL_LOW_PER_PLY = 40, 12;
     /// Those lost by a node that the table has no move for, and how many more if it should have a good one.
-    UNKNOWN_REDUCTION = 5, 2;
+    UNKNOWN_REDUCTION = 6, 2;
     UNKNOWN_CUT_REDUCTION = 5, 3;
     /// The eighths of a ply gained by the table's move, if it was found at nearly this depth.
     TABLE_EXTENSION = 3, 1;
     /// Up to so many eighths of a ply, only the lively points are moves.
-    LIVELY_DEPTH = 30, 16;
+    LIVELY_DEPTH = 36, 16;
 }
 
 /// `percent` of the way from a score that fails high to `beta`. Such scores overstate.

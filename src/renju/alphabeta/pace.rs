@@ -8,9 +8,9 @@ tunable! {
     /// best move, and more by so many sixteenths for each point that the score has fallen.
     LAST_START_PERCENT = 110, 15;
     STEADY_PERCENT = 10, 3;
-    FALLING_WEIGHT = 10, 5;
+    FALLING_WEIGHT = 12, 5;
     /// It grows with the other moves' part of the nodes, and shrinks with either side's lead.
-    RIVAL_WEIGHT = 90, 50;
+    RIVAL_WEIGHT = 110, 50;
     LEAD_WEIGHT = 25, 20;
     /// The losses of a search this deep are believed.
     FORCED_DEPTH = 6, 2;

@@ -15,7 +15,7 @@ const SPENT: i32 = i32::MIN;
 
 tunable! {
     /// The least urgency of a lively point, counting the mover's twice and the enemy's once.
-    LIVELY_URGENCY = 30, 6;
+    LIVELY_URGENCY = 27, 6;
 }
 
 /// Which points are ranked.

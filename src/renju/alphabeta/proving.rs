@@ -14,7 +14,7 @@ const QUICK_NODES: u64 = 20_000;
 tunable! {
     /// The prover's nodes as a percentage of the alpha-beta search's.
     PROOF_PERCENT = 20, 6;
-    REFUTATION_PERCENT = 10, 6;
+    REFUTATION_PERCENT = 7, 6;
 }
 
 pub struct Proving<'a> {

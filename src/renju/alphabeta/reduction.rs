@@ -13,24 +13,24 @@ tunable! {
     DEFENCE_COST = 3, 1;
     /// The moves that a node tries, in sixteenths: so many, and so many more for each ply.
     MOVES_BASE = 28, 10;
-    MOVES_PER_PLY = 34, 6;
+    MOVES_PER_PLY = 32, 6;
     /// Likewise for the most surprise that a move may have.
     SURPRISE_BASE = 1150, 200;
     SURPRISE_PER_PLY = 230, 50;
     /// Both count so many eighths of a ply more on the principal variation.
-    PV_BREADTH = 14, 8;
+    PV_BREADTH = 19, 8;
     /// Reductions, in 256ths of a ply: by the logarithms of depth and rank, and for each bit of surprise.
-    REDUCTION_BASE = -10, 60;
-    LATE_REDUCTION = 56, 14;
+    REDUCTION_BASE = -160, 60;
+    LATE_REDUCTION = 47, 14;
     SURPRISE_REDUCTION = 79, 15;
     /// The first move too loses so much for each bit. It gains up to so much if the policy is sure of it.
     FIRST_SURPRISE_REDUCTION = 90, 30;
-    SURE_RELIEF = 110, 60;
+    SURE_RELIEF = 80, 60;
     /// More at a node that should fail high, and less on the principal variation.
-    CUT_REDUCTION = 200, 100;
-    PV_RELIEF = 220, 100;
+    CUT_REDUCTION = 400, 100;
+    PV_RELIEF = 90, 100;
     /// A four that makes nothing else only puts off the real question.
-    BARE_FOUR_REDUCTION = 180, 100;
+    BARE_FOUR_REDUCTION = 90, 100;
     /// So does a four that is made in defence, far from the attack.
     FAR_FOUR_REDUCTION = 200, 80;
     /// A double three is nearly a win, even one of Black's that only looks like a foul.

@@ -21,7 +21,7 @@ use crate::renju::position::Position;
 use crate::search::{Control, Depth, Line, Progress, Proof, Report, RootQuery, Stopped, Window};
 
 tunable! {
-    ASPIRATION = 27, 12;
+    ASPIRATION = 14, 12;
     /// The eighths of a ply lost each time that the score is above the window.
     FAIL_HIGH_REDUCTION = 7, 3;
 }

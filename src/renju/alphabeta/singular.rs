@@ -12,7 +12,7 @@ const SHALLOWEST_TESTED: Depth = Depth::from_plies(7);
 tunable! {
     /// A move is singular if the others are worse by this much, and this much for each ply.
     SINGULAR_BASE = 30, 15;
-    SINGULAR_PER_PLY = 6, 3;
+    SINGULAR_PER_PLY = 9, 3;
     /// The eighths of a ply that it then gains. A defence gains less, since it costs less.
     SINGULAR_EXTENSION = 8, 2;
     SINGULAR_DEFENCE_EXTENSION = 3, 1;
