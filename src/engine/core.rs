@@ -179,7 +179,9 @@ impl Engine {
             }
             Position::FiveInARow(board) => {
                 let player = renju::Player { evaluator: knowledge.renju(), backend };
-                renju::search(shared, player, board, root, progress)
+                // Renju has a pass, but the managers that ask for moves take none.
+                let search = if root.in_game { renju::search_without_passes } else { renju::search };
+                search(shared, player, board, root, progress)
             }
         })
     }

@@ -6,6 +6,7 @@ mod correction;
 mod history;
 mod moves;
 mod node;
+mod overlines;
 mod pace;
 mod picker;
 mod proving;
@@ -27,14 +28,36 @@ use crate::base::{Evaluation, Outcome};
 use crate::search::{Progress, Report, RootQuery, Shared};
 use proving::Proving;
 use root::Root;
-use searcher::Searcher;
 pub use searcher::wins_by_fours;
+use searcher::{Passes, Searcher};
 use team::Team;
 
 const MAX_DEPTH: u32 = 60;
 
 /// Searches on the current thread pool.
 pub fn search(
+    shared: Shared,
+    player: Player,
+    position: &Position,
+    query: &RootQuery,
+    progress: Progress,
+) -> Report {
+    search_with(Passes::Allowed, shared, player, position, query, progress)
+}
+
+/// Likewise for a game that may be played until the board is full, as under a Gomocup manager.
+pub fn search_without_passes(
+    shared: Shared,
+    player: Player,
+    position: &Position,
+    query: &RootQuery,
+    progress: Progress,
+) -> Report {
+    search_with(Passes::Refused, shared, player, position, query, progress)
+}
+
+fn search_with(
+    passes: Passes,
     shared: Shared,
     player: Player,
     position: &Position,
@@ -54,7 +77,7 @@ pub fn search(
     let team = Team::new(shared.threads());
     let new_root = || {
         let accumulator = Accumulator::new(player.evaluator, player.backend, &board);
-        Root::new(Searcher::new(board.clone(), accumulator, shared, &team), control, position, query)
+        Root::new(Searcher::new(board.clone(), accumulator, shared, &team, passes), control, position, query)
     };
     let memory = ProverTables::new(shared.storage.eighths(6..7), shared.storage.eighths(7..8), 1);
     let mut proving = Proving::new(board.clone(), player, &memory, control, query);

@@ -97,7 +97,8 @@ impl Searcher<'_> {
             self.history.learn(&self.board, situation.depth, best.cell, &first_tried);
         }
         // With no move and no threat, there is nowhere left to play.
-        let score = if best.score == -Score::INFINITE { Score::DRAW } else { best.score };
+        let score =
+            if best.score == -Score::INFINITE { Score::DRAW + self.overline_toll() } else { best.score };
         Ok((score, best.cell))
     }
 

@@ -122,7 +122,8 @@ impl Searcher<'_> {
             self.cache.put(self.board.hash(), fresh);
             fresh
         });
-        self.static_evals[self.board.ply()] = cached.static_eval + self.correction.of(&self.board);
+        self.static_evals[self.board.ply()] =
+            cached.static_eval + self.overline_toll() + self.correction.of(&self.board);
         cached
     }
 
@@ -214,7 +215,7 @@ impl Searcher<'_> {
             score = blend(score, window.beta, *CUT_BLEND);
         }
         if (score > static_eval && bound != Bound::Upper) || (score < static_eval && bound != Bound::Lower) {
-            self.correction.learn(&self.board, depth, cached.static_eval, score);
+            self.correction.learn(&self.board, depth, cached.static_eval + self.overline_toll(), score);
         }
         self.store(Entry { best, score, depth, bound });
         Ok(score)

@@ -2,6 +2,7 @@
 
 use super::correction::Correction;
 use super::history::History;
+use super::overlines;
 use super::table::{Entry, TranspositionTable};
 use super::team::Team;
 use crate::base::{Score, tunable};
@@ -20,6 +21,13 @@ tunable! {
     VCF_NODES = 42, 15;
 }
 
+/// Whether Black may pass when every empty point is a foul.
+#[derive(Clone, Copy)]
+pub enum Passes {
+    Allowed,
+    Refused,
+}
+
 pub struct Searcher<'a> {
     pub board: Board,
     pub table: TranspositionTable<'a>,
@@ -32,6 +40,7 @@ pub struct Searcher<'a> {
     /// By ply, on the path from the root, which may begin with a pass.
     pub static_evals: [Score; MOST_POINTS + 2],
     vcf: Vcf<'a>,
+    passes: Passes,
 }
 
 /// The moves that may stop the enemy's win by fours, and the score of the others.
@@ -54,12 +63,14 @@ impl<'a> Searcher<'a> {
         mut accumulator: Accumulator<'a>,
         shared: Shared<'a>,
         team: &'a Team,
+        passes: Passes,
     ) -> Searcher<'a> {
         Searcher {
             static_evals: [accumulator.evaluate(&board); _],
             board,
             accumulator,
             team,
+            passes,
             history: History::new(),
             correction: Correction::new(),
             table: TranspositionTable(shared.storage.eighths(0..6)),
@@ -83,6 +94,15 @@ impl<'a> Searcher<'a> {
         self.board.undo();
         self.accumulator.retract(&self.board);
         score
+    }
+
+    /// What the mover's score gains from Black's overline points.
+    #[inline(always)]
+    pub fn overline_toll(&self) -> i32 {
+        match self.passes {
+            Passes::Allowed => 0,
+            Passes::Refused => overlines::toll(&self.board),
+        }
     }
 
     /// The mover makes a five so many plies from here.

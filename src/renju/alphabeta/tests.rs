@@ -33,13 +33,38 @@ fn a_short_win_is_proven_at_any_depth() {
     assert_eq!(best(Rule::Renju, text, 1), ("h8".into(), Evaluation::WinIn(5), Proof::Outcome));
 }
 
+/// A board that is full but for `gaps`. Row 1 is all Black's, and the rest is a pattern that holds no five.
+fn nearly_full(gaps: &[Point], turn: Color) -> Position {
+    let color = |point: Point| Color::BOTH[usize::from(point.y > 0 && (point.x / 2 + point.y) % 2 == 1)];
+    let stones = Point::all(6).filter(|point| !gaps.contains(point)).map(|point| (point, color(point)));
+    Position::from_stones(Rule::Renju, 6, stones.collect(), turn)
+}
+
+fn move_without_passes(position: &Position, depth: u32) -> Move {
+    let query = to_depth(depth);
+    let control = Control::new(query.limits, StopSignal::default());
+    let think =
+        |shared: Shared| search_without_passes(shared, Player::built_in(), position, &query, &mut |_| {});
+    Workspace::new(1, 1 << 20).unwrap().run(&control, think).best_move().unwrap()
+}
+
 #[test]
 fn black_passes_when_every_point_is_a_foul() {
-    // Row 1 lacks only an overline; the rest is filled in a pattern that holds no five.
-    let color = |point: Point| Color::BOTH[usize::from(point.y > 0 && (point.x / 2 + point.y) % 2 == 1)];
-    let stones = Point::all(6).filter(|&point| point != Point::new(3, 0)).map(|point| (point, color(point)));
-    let position = Position::from_stones(Rule::Renju, 6, stones.collect(), Color::Black);
+    let position = nearly_full(&[Point::new(3, 0)], Color::Black);
     assert_eq!(run(&position, 1, &to_depth(4)).best_move(), Some(Move::Pass));
+}
+
+#[test]
+fn without_passes_black_makes_no_overline_point_and_white_fills_none() {
+    for spare in Point::all(6).filter(|point| point.y == 5) {
+        for (left, right) in [(1, 2), (1, 3), (1, 4), (2, 3), (2, 4), (3, 4)] {
+            let (left, right) = (Point::new(left, 0), Point::new(right, 0));
+            for (gaps, turn) in [(&[left, right, spare][..], Color::Black), (&[left, spare], Color::White)] {
+                let position = nearly_full(gaps, turn);
+                assert_eq!(move_without_passes(&position, 6), Move::Place(spare), "{position}");
+            }
+        }
+    }
 }
 
 #[test]
