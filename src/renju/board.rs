@@ -57,6 +57,9 @@ struct Totals {
     fours: CellSet,
     /// By threat, from `DoubleThree` up.
     counts: [u16; Threat::COUNT],
+    /// Hashes of `fours`, and of every point's threat.
+    fours_key: u16,
+    threats_key: u16,
 }
 
 impl Totals {
@@ -64,7 +67,12 @@ impl Totals {
     fn replace(&mut self, cell: Cell, old: PointValue, new: PointValue) {
         self.counts[old.threat as usize] -= u16::from(old.threat >= Threat::DoubleThree);
         self.counts[new.threat as usize] += u16::from(new.threat >= Threat::DoubleThree);
-        self.fours.toggle_if(cell, (old.threat >= Threat::Foul) != (new.threat >= Threat::Foul));
+        let is_four_changed = (old.threat >= Threat::Foul) != (new.threat >= Threat::Foul);
+        self.fours.toggle_if(cell, is_four_changed);
+        let key = stone_key(cell, Color::Black) as u16;
+        self.fours_key ^= key * u16::from(is_four_changed);
+        let rise = (new.threat as u16).wrapping_sub(old.threat as u16);
+        self.threats_key = self.threats_key.wrapping_add(key.wrapping_mul(rise));
     }
 }
 
@@ -80,7 +88,7 @@ struct Undo {
 #[derive(Clone)]
 pub struct Board {
     lines: Lines,
-    /// Meaningful at empty points only.
+    /// Under a stone they stay as they were when it was played.
     shapes: [Shapes; CELLS],
     values: [&'static PointValues; 2],
     totals: [Totals; 2],
@@ -226,6 +234,27 @@ impl Board {
 
     pub fn hash_with_turn(&self, color: Color) -> u64 {
         if color == self.turn { self.hash } else { self.hash ^ TURN_KEY }
+    }
+
+    /// A hash of the points where `color` makes a four or a five.
+    #[inline(always)]
+    pub fn fours_key(&self, color: Color) -> usize {
+        self.totals[color.index()].fours_key.into()
+    }
+
+    /// A hash of all the threats that `color` can make, and where.
+    #[inline(always)]
+    pub fn threats_key(&self, color: Color) -> usize {
+        self.totals[color.index()].threats_key.into()
+    }
+
+    /// A hash of a point and its shapes for both colours.
+    #[inline(always)]
+    pub fn shapes_key(&self, cell: Cell) -> usize {
+        /// Any odd number that carries every bit into the high half.
+        const MIX: u32 = 0x85eb_ca6b;
+        let both = self.shapes[cell.index()].0 ^ stone_key(cell, Color::Black) as u32;
+        (both.wrapping_mul(MIX) >> 16) as usize
     }
 
     pub fn empty_cells(&self) -> &CellSet {

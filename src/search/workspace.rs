@@ -1,6 +1,8 @@
 //! The threads and memory that searches run in.
 
+use std::any::Any;
 use std::io;
+use std::sync::Mutex;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -29,7 +31,11 @@ struct Tables {
     storage: Storage,
     stand_in: Storage,
     scratch: Vec<Storage>,
+    kept: Kept,
 }
+
+/// What one search leaves for the next, beside its entries.
+type Kept = Mutex<Option<Box<dyn Any + Send>>>;
 
 /// What the threads of one search share.
 #[derive(Clone, Copy)]
@@ -37,6 +43,7 @@ pub struct Shared<'a> {
     pub storage: &'a Storage,
     pub control: &'a Control,
     scratch: &'a [Storage],
+    kept: &'a Kept,
 }
 
 impl<'a> Shared<'a> {
@@ -61,13 +68,22 @@ impl<'a> Shared<'a> {
             each => &each[rayon::current_thread_index().expect("searches run inside the pool")],
         }
     }
+
+    /// Leaves `value` for a later search. It goes when the tables do.
+    pub fn keep<T: Any + Send>(self, value: T) {
+        *self.kept.lock().expect("nothing panics under this lock") = Some(Box::new(value));
+    }
+
+    pub fn take_kept<T: Any>(self) -> Option<Box<T>> {
+        self.kept.lock().expect("nothing panics under this lock").take()?.downcast().ok()
+    }
 }
 
 /// Runs `searches` on the calling thread alone, with empty tables and no limits.
 pub fn with_own_tables<R>(table_bytes: usize, searches: impl FnOnce(Shared) -> R) -> io::Result<R> {
     let (storage, scratch) = (Storage::new(table_bytes)?, [Storage::new(SCRATCH_BYTES)?]);
     let control = Control::new(Limits::default(), StopSignal::default());
-    Ok(searches(Shared { storage: &storage, control: &control, scratch: &scratch }))
+    Ok(searches(Shared { storage: &storage, control: &control, scratch: &scratch, kept: &Kept::default() }))
 }
 
 /// Of `threads` threads, or fewer if the system will not start that many.
@@ -138,7 +154,7 @@ impl Workspace {
             log::warn!("no memory for a table of {table_bytes} bytes; using {room}");
         }
         let storage = Storage::new(table_bytes.min(room))?;
-        self.tables = Some(Tables { storage, stand_in, scratch });
+        self.tables = Some(Tables { storage, stand_in, scratch, kept: Kept::default() });
         Ok(())
     }
 
@@ -152,7 +168,7 @@ impl Workspace {
         let is_ready = !control.is_timed() || tables.storage.is_warm();
         let storage = if is_ready { &tables.storage } else { &tables.stand_in };
         storage.begin_search();
-        let shared = Shared { storage, control, scratch: &tables.scratch };
+        let shared = Shared { storage, control, scratch: &tables.scratch, kept: &tables.kept };
         self.pool.install(|| search(shared))
     }
 }
@@ -174,5 +190,16 @@ mod tests {
         };
         // Each visit reports how many came to the same table before it.
         assert_eq!([None, None, Some(0), Some(3600), Some(0)].map(&mut visit), [0, 1, 0, 2, 3]);
+    }
+
+    #[test]
+    fn what_is_kept_lasts_as_long_as_the_tables() {
+        let control = Control::new(Limits::default(), StopSignal::default());
+        let mut workspace = Workspace::new(1, 1 << 20).unwrap();
+        workspace.run(&control, |shared| shared.keep(7));
+        assert_eq!(workspace.run(&control, |shared| shared.take_kept()), Some(Box::new(7)));
+        workspace.run(&control, |shared| shared.keep(8));
+        workspace.make_tables(1 << 20).unwrap();
+        assert_eq!(workspace.run(&control, |shared| shared.take_kept::<i32>()), None);
     }
 }

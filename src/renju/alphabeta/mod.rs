@@ -29,7 +29,7 @@ use crate::search::{Progress, Report, RootQuery, Shared};
 use proving::Proving;
 use root::Root;
 pub use searcher::wins_by_fours;
-use searcher::{Passes, Searcher};
+use searcher::{Lessons, Passes, Searcher};
 use team::Team;
 
 const MAX_DEPTH: u32 = 60;
@@ -75,24 +75,31 @@ fn search_with(
     }
     let board = Board::new(position);
     let team = Team::new(shared.threads());
-    let new_root = || {
+    let new_root = |lessons| {
         let accumulator = Accumulator::new(player.evaluator, player.backend, &board);
-        Root::new(Searcher::new(board.clone(), accumulator, shared, &team, passes), control, position, query)
+        let searcher = Searcher::new(board.clone(), accumulator, shared, &team, passes, lessons);
+        Root::new(searcher, control, position, query)
     };
     let memory = ProverTables::new(shared.storage.eighths(6..7), shared.storage.eighths(7..8), 1);
     let mut proving = Proving::new(board.clone(), player, &memory, control, query);
-    let mut root = new_root();
+    // Analysis may jump between positions, and starts afresh.
+    let kept = shared.take_kept().filter(|_| query.in_game);
+    let mut root = new_root(kept.map_or_else(Lessons::new, |lessons| *lessons));
     proving.quick_win().into_iter().for_each(|win| root.adopt(win));
     if !root.is_settled() {
         let depth_limit = query.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
         rayon::in_place_scope(|scope| {
             for _ in 1..shared.threads() {
-                scope.spawn(|_| _ = new_root().help(MAX_DEPTH));
+                scope.spawn(|_| _ = new_root(Lessons::new()).help(MAX_DEPTH));
             }
             // Being stopped is no failure here: the moves hold whatever was finished.
             let _ = root.run(depth_limit, query.in_game, &mut proving, progress);
             control.halt();
         });
     }
-    root.report()
+    let report = root.report();
+    if query.in_game {
+        shared.keep(root.into_lessons());
+    }
+    report
 }

@@ -14,8 +14,14 @@ use crate::search::{Depth, Stopped, Window};
 tunable! {
     /// The eighths of a ply lost by the moves that remain once one has raised alpha.
     RAISED_ALPHA_REDUCTION = 6, 3;
+    /// Those that a reduced move gains for its full search if it beat alpha clearly, and loses if barely.
+    CLEAR_EXTENSION = 7, 3;
+    BARE_REDUCTION = 3, 3;
 }
 
+/// In points above alpha.
+const CLEAR_EXCESS: i32 = 40;
+const BARE_EXCESS: i32 = 10;
 const MOST_PUT_OFF: usize = 16;
 const MOST_RECORDED: usize = 16;
 
@@ -35,6 +41,17 @@ struct Best {
     cell: Cell,
 }
 
+/// The depth for a move whose reduced search has beaten alpha by `excess`.
+fn confirming_depth(depth: Depth, excess: i32) -> Depth {
+    if excess > CLEAR_EXCESS {
+        depth + Depth::from_eighths(*CLEAR_EXTENSION)
+    } else if excess < BARE_EXCESS {
+        depth - Depth::from_eighths(*BARE_REDUCTION)
+    } else {
+        depth
+    }
+}
+
 impl Searcher<'_> {
     /// The best score, and its move if that beats alpha. `loss` is the score of the moves that the picker
     /// leaves out.
@@ -50,6 +67,7 @@ impl Searcher<'_> {
         let mut first_tried = ArrayVec::<Cell, MOST_RECORDED>::new();
         let mut put_off = ArrayVec::<Plan, MOST_PUT_OFF>::new();
         let mut has_raised_alpha = false;
+        let ply = self.board.ply();
 
         while best.score < window.beta
             && let Some(pick) = picker.next(&self.board, &mut self.accumulator, &self.history)
@@ -71,7 +89,11 @@ impl Searcher<'_> {
                 put_off.push(plan);
                 continue;
             }
+            self.best_moves[ply + 1] = Cell::PASS;
             self.try_move(&mut best, situation.kind, plan, window)?;
+            if best.cell != plan.cell && self.best_moves[ply + 1] != Cell::PASS {
+                picker.note_refutation(self.best_moves[ply + 1]);
+            }
 
             if best.cell != Cell::PASS && !has_raised_alpha && situation.depth > Depth::from_plies(2) {
                 has_raised_alpha = true;
@@ -93,6 +115,7 @@ impl Searcher<'_> {
             }
         }
 
+        self.best_moves[ply] = best.cell;
         if best.cell != Cell::PASS {
             self.history.learn(&self.board, situation.depth, best.cell, &first_tried);
         }
@@ -127,11 +150,16 @@ impl Searcher<'_> {
     ) -> Result<Score, Stopped> {
         let _visit = self.team.visit(self.board.hash_after(plan.cell), plan.depth);
         self.after(plan.cell, |searcher| {
-            let depth = plan.depth;
+            let mut depth = plan.depth;
             if let Some(reduction) = plan.reduction {
                 let test = Window::above(window.alpha).reversed();
-                let mut score = -searcher.search(NodeKind::Cut, depth - reduction, test)?;
+                let ply = searcher.board.ply();
+                searcher.is_reduced[ply] = reduction >= Depth::PLY;
+                let tested = searcher.search(NodeKind::Cut, depth - reduction, test);
+                searcher.is_reduced[ply] = false;
+                let mut score = -tested?;
                 if score > window.alpha && reduction > Depth::ZERO && depth > Depth::ZERO {
+                    depth = confirming_depth(depth, score - window.alpha);
                     let child = if kind == NodeKind::Cut { NodeKind::All } else { NodeKind::Cut };
                     score = -searcher.search(child, depth, test)?;
                 }

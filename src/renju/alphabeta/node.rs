@@ -16,15 +16,21 @@ const TRUSTED_LAG: Depth = Depth::from_plies(3);
 /// Either side's lead in points, in an ordinary game and in a lopsided one.
 const USUAL_LEAD: i32 = 150;
 const MOST_LEAD: i32 = 600;
+/// A node's swing is how much the enemy's move has changed the evaluation in the mover's favour.
+const WIDE_SWING: i32 = 100;
+const MOST_SWING: i32 = 200;
 
 tunable! {
     /// A node is cut if its evaluation is above the window by this much, and this much for each ply. It needs
     /// so much less if the evaluation has risen.
     FUTILITY_BASE = 0, 20;
-    FUTILITY_PER_PLY = 64, 12;
+    FUTILITY_PER_PLY = 65, 12;
     FUTILITY_IMPROVING = 35, 20;
     /// The margin grows by this percentage from a level game to a lopsided one, where scores swing more.
     FUTILITY_LEAD = 50, 30;
+    /// It also grows by these percentages of the evaluation's correction and swing, which both cast doubt on it.
+    FUTILITY_CORRECTION = 45, 30;
+    FUTILITY_SWING = 23, 15;
     /// Its score is then this percentage of the way from the evaluation to the window. Likewise for a node
     /// that fails high by search.
     FUTILITY_BLEND = 58, 15;
@@ -37,6 +43,10 @@ tunable! {
     UNKNOWN_CUT_REDUCTION = 5, 3;
     /// The eighths of a ply gained by the table's move, if it was found at nearly this depth.
     TABLE_EXTENSION = 3, 1;
+    /// Those that it loses instead if another move comes near it.
+    RIVALLED_REDUCTION = 4, 3;
+    /// Those that a reduced node gets back after a wide swing, which a shallow search would take on trust.
+    SWING_EXTENSION = 10, 4;
     /// Up to so many eighths of a ply, only the lively points are moves.
     LIVELY_DEPTH = 36, 16;
 }
@@ -51,6 +61,11 @@ fn futility_margin(depth: Depth, window: Window, is_improving: bool) -> i32 {
     let margin = (*FUTILITY_BASE + depth.times(*FUTILITY_PER_PLY) - relief).max(0);
     let lead = window.alpha.points().abs().min(MOST_LEAD);
     margin + margin * *FUTILITY_LEAD * (lead - USUAL_LEAD) / (100 * (MOST_LEAD - USUAL_LEAD))
+}
+
+/// What the futility margin gains where the evaluation is less sure.
+fn doubt(correction: i32, swing: i32) -> i32 {
+    (correction.abs() * *FUTILITY_CORRECTION + swing.clamp(-MOST_SWING, MOST_SWING) * *FUTILITY_SWING) / 100
 }
 
 /// The depth at which a node's moves are searched. `shortfall` is how far its evaluation is below the window.
@@ -138,6 +153,7 @@ impl Searcher<'_> {
             self.cache.put(self.board.hash(), Cached { is_quiet: true, ..cached });
             return Ok(None);
         };
+        self.best_moves[self.board.ply()] = best;
         self.store(Entry { best, score, depth: Depth::ZERO, bound: Bound::Lower });
         Ok(Some(score))
     }
@@ -154,24 +170,32 @@ impl Searcher<'_> {
         Ok(self.vcf_score(cached)?.unwrap_or(eval))
     }
 
-    fn search_inner(&mut self, kind: NodeKind, depth: Depth, window: Window) -> Result<Score, Stopped> {
+    fn search_inner(&mut self, kind: NodeKind, mut depth: Depth, window: Window) -> Result<Score, Stopped> {
+        let ply = self.board.ply();
         let entry = self.probe();
         if kind != NodeKind::Pv
-            && let Some(score) = entry.and_then(|entry| entry.cutoff(depth, window))
+            && let Some(entry) = entry
+            && let Some(score) = entry.cutoff(depth, window)
         {
+            self.best_moves[ply] = entry.best;
             return Ok(score);
         }
 
         let cached = self.evaluate();
-        let ply = self.board.ply();
         let static_eval = self.static_evals[ply];
         let is_improving = ply >= 2 && static_eval > self.static_evals[ply - 2];
         let eval = entry.map_or(static_eval, |entry| entry.refine(static_eval));
+        let swing = static_eval - -self.static_evals[ply - 1];
+        if self.is_reduced[ply] && swing > WIDE_SWING && depth >= Depth::from_plies(2) {
+            depth += Depth::from_eighths(*SWING_EXTENSION);
+        }
 
         // Far above the window, a position is trusted to stay there.
         let is_calm = self.is_calm();
         let may_prune = kind != NodeKind::Pv && !window.alpha.is_decided();
-        if may_prune && is_calm && eval - futility_margin(depth, window, is_improving) >= window.beta {
+        let margin =
+            futility_margin(depth, window, is_improving) + doubt(static_eval - cached.static_eval, swing);
+        if may_prune && is_calm && eval - margin.max(0) >= window.beta {
             return Ok(blend(eval, window.beta, *FUTILITY_BLEND));
         }
         if let Some(score) = self.vcf_score(cached)?.filter(|&score| score >= window.beta) {
@@ -202,7 +226,7 @@ impl Searcher<'_> {
             match self.test_rivals(entry, choice, Situation { depth, ..situation }, loss)? {
                 Rivals::FarBehind => situation.first_extension = singular::extension(is_defending),
                 Rivals::Reach(score) if kind != NodeKind::Pv && score >= window.beta => return Ok(score),
-                Rivals::Reach(_) => situation.first_extension = Depth::ZERO,
+                Rivals::Reach(_) => situation.first_extension = Depth::from_eighths(-*RIVALLED_REDUCTION),
             }
         }
         let mut picker = Picker::new(table_move, choice);

@@ -16,6 +16,8 @@ const SPENT: i32 = i32::MIN;
 tunable! {
     /// The least urgency of a lively point, counting the mover's twice and the enemy's once.
     LIVELY_URGENCY = 27, 6;
+    /// What a point gains each time that the enemy refutes another move by playing there.
+    REFUTATION_BONUS = 390, 200;
 }
 
 /// Which points are ranked.
@@ -45,13 +47,24 @@ pub struct Picker {
     /// Each cell's odds above its slot, so that one scan finds the best and where it is.
     keys: ArrayVec<i32, MOST_POINTS>,
     total_odds: i32,
+    /// The enemy's answer to the last move given, until it has had its bonus.
+    refutation: Option<Cell>,
 }
 
 impl Picker {
     #[inline(always)]
     pub fn new(table_move: Option<Cell>, choice: Choice) -> Picker {
         let (cells, keys) = (ArrayVec::new(), ArrayVec::new());
-        Picker { table_move, started: false, choice, is_ranked: false, cells, keys, total_odds: 0 }
+        Picker {
+            table_move,
+            started: false,
+            choice,
+            is_ranked: false,
+            cells,
+            keys,
+            total_odds: 0,
+            refutation: None,
+        }
     }
 
     /// Gives every move but `cell`.
@@ -69,6 +82,11 @@ impl Picker {
         self.choice = Choice::Among(defences);
     }
 
+    /// The last move given has failed to the enemy's stone on `cell`, so that point is worth taking first.
+    pub fn note_refutation(&mut self, cell: Cell) {
+        self.refutation = Some(cell);
+    }
+
     /// The next legal move.
     #[inline(always)]
     pub fn next(&mut self, board: &Board, accumulator: &mut Accumulator, history: &History) -> Option<Pick> {
@@ -80,6 +98,12 @@ impl Picker {
         if !std::mem::replace(&mut self.is_ranked, true) {
             self.rank(board, accumulator, history);
         }
+        if let Some(refutation) = self.refutation.take()
+            && let Some(slot) = self.cells.iter().position(|&cell| cell == refutation)
+            && self.keys[slot] != SPENT
+        {
+            self.keys[slot] += *REFUTATION_BONUS * SLOTS as i32;
+        }
         loop {
             let best = self.keys.iter().fold(SPENT, |best, &key| best.max(key));
             if best == SPENT {
@@ -89,7 +113,7 @@ impl Picker {
             self.keys[slot] = SPENT;
             let cell = self.cells[slot];
             if Some(cell) != self.table_move && !board.is_foul(cell, board.turn()) {
-                return Some(Pick { cell, surprise: self.total_odds - odds_of(best) });
+                return Some(Pick { cell, surprise: (self.total_odds - odds_of(best)).max(0) });
             }
         }
     }

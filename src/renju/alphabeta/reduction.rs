@@ -15,14 +15,14 @@ tunable! {
     MOVES_BASE = 28, 10;
     MOVES_PER_PLY = 32, 6;
     /// Likewise for the most surprise that a move may have.
-    SURPRISE_BASE = 1150, 200;
+    SURPRISE_BASE = 1300, 200;
     SURPRISE_PER_PLY = 230, 50;
     /// Both count so many eighths of a ply more on the principal variation.
     PV_BREADTH = 19, 8;
     /// Reductions, in 256ths of a ply: by the logarithms of depth and rank, and for each bit of surprise.
     REDUCTION_BASE = -160, 60;
     LATE_REDUCTION = 47, 14;
-    SURPRISE_REDUCTION = 79, 15;
+    SURPRISE_REDUCTION = 64, 15;
     /// The first move too loses so much for each bit. It gains up to so much if the policy is sure of it.
     FIRST_SURPRISE_REDUCTION = 90, 30;
     SURE_RELIEF = 80, 60;

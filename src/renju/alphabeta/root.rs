@@ -9,7 +9,7 @@ use super::picker::{Choice, Pick, Picker};
 use super::proving::Proving;
 use super::reduction::{NodeKind, Situation};
 use super::root_move::RootMove;
-use super::searcher::{Defences, Searcher};
+use super::searcher::{Defences, Lessons, Searcher};
 use super::table::TranspositionTable;
 use super::team::Standing;
 use crate::base::{Evaluation, Move, Outcome, Point, Score, tunable};
@@ -107,6 +107,10 @@ impl<'a> Root<'a> {
             defences,
             depth: 0,
         }
+    }
+
+    pub fn into_lessons(self) -> Lessons {
+        Lessons { history: self.searcher.history, correction: self.searcher.correction }
     }
 
     /// Puts a proven win first, in place of one of the searched lines.

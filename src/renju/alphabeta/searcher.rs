@@ -28,6 +28,18 @@ pub enum Passes {
     Refused,
 }
 
+/// What a search learns besides the table's entries. Most of it still holds at the game's next move.
+pub struct Lessons {
+    pub history: History,
+    pub correction: Correction,
+}
+
+impl Lessons {
+    pub fn new() -> Lessons {
+        Lessons { history: History::new(), correction: Correction::new() }
+    }
+}
+
 pub struct Searcher<'a> {
     pub board: Board,
     pub table: TranspositionTable<'a>,
@@ -39,6 +51,9 @@ pub struct Searcher<'a> {
     pub team: &'a Team,
     /// By ply, on the path from the root, which may begin with a pass.
     pub static_evals: [Score; MOST_POINTS + 2],
+    /// Likewise, each node's best move or a pass, and whether it is being searched at a reduced depth.
+    pub best_moves: [Cell; MOST_POINTS + 2],
+    pub is_reduced: [bool; MOST_POINTS + 2],
     vcf: Vcf<'a>,
     passes: Passes,
 }
@@ -64,15 +79,18 @@ impl<'a> Searcher<'a> {
         shared: Shared<'a>,
         team: &'a Team,
         passes: Passes,
+        lessons: Lessons,
     ) -> Searcher<'a> {
         Searcher {
             static_evals: [accumulator.evaluate(&board); _],
+            best_moves: [Cell::PASS; _],
+            is_reduced: [false; _],
             board,
             accumulator,
             team,
             passes,
-            history: History::new(),
-            correction: Correction::new(),
+            history: lessons.history,
+            correction: lessons.correction,
             table: TranspositionTable(shared.storage.eighths(0..6)),
             cache: EvalCache(shared.scratch().eighths(0..8)),
             counter: NodeCounter::new(shared.control, NODES_PER_POLL),
