@@ -210,10 +210,10 @@ impl<'a> Referee<'a> {
     }
 
     fn take_move(&self, game: &mut RefereedGame) -> Result<(), Failure> {
-        // Engines disagree on how to be asked for a forced pass, so none is asked.
-        if game.state.pass_if_forced() {
-            game.log.push(PlayedMove::unchosen(Move::Pass));
-            return Ok(());
+        // Engines disagree on how to be asked for a forced pass, and Gomocup has none, so no engine is asked.
+        // In Renju a pass is forced when Black has only fouls left.
+        if game.state.position().legal_moves() == [Move::Pass] {
+            return game.play(PlayedMove::unchosen(Move::Pass));
         }
         let (mv, spent) = self.ask(game, |driver, process, turn| driver.choose(process, turn))?;
         let Contestant { process, driver, .. } = &mut game.contestants[game.state.seat_to_act().index()];

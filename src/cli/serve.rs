@@ -61,6 +61,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         limits: args.limits.limits(),
         ponder: args.ponder,
         writes_nothing: false,
+        seed_is_given: args.game.seed.is_some(),
         skill: Skill {
             seed: args.game.seed.unwrap_or_else(Random::fresh_seed),
             at_random: args.random_opening,

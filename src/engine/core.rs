@@ -45,6 +45,7 @@ pub struct Engine {
     workspace: Option<Workspace>,
     /// None while there are no tables.
     table_owner: Option<TableOwner>,
+    allows_passes: bool,
 }
 
 impl Engine {
@@ -55,7 +56,14 @@ impl Engine {
             knowledge,
             workspace: None,
             table_owner: None,
+            allows_passes: true,
         }
+    }
+
+    /// An engine for Renju as Gomocup's managers play it, with no pass.
+    pub fn without_passes(mut self) -> Engine {
+        self.clear_tables();
+        Engine { allows_passes: false, ..self }
     }
 
     /// Engines that share this one's threads and memory.
@@ -142,10 +150,12 @@ impl Engine {
         self.shelf.close();
     }
 
-    /// Searches the opponent's replies until `stop`. What it learns stays in the table for the next move.
+    /// Searches the opponent's replies until `stop`. The table and the histories keep what it learns.
     pub fn ponder(&mut self, position: &Position, stop: &StopSignal) {
+        let root = RootQuery { keeps_histories: true, ..RootQuery::analysis(Limits::default()) };
+        let owner = TableOwner::Search(position.variant());
         // A failure shows again when a move is asked for.
-        let _ = self.search(position, &Query::new(Goal::Lines(1), Limits::default()), stop, &mut |_| {});
+        let _ = self.alpha_beta(owner, position, Goal::Lines(1), &root, stop, &mut |_| {});
     }
 
     /// The number of lines of play `depth` plies long. A pass is a ply, and an ended game is one line.
@@ -171,6 +181,7 @@ impl Engine {
     ) -> Result<Report, ResourceError> {
         let backend = self.settings.backend;
         let knowledge = self.knowledge.clone();
+        let root = &RootQuery { allows_passes: self.allows_passes, ..root.clone() };
         self.run(owner, root.limits, stop, |shared| match position {
             Position::Othello(board) => {
                 let evaluator = knowledge.othello(board.geometry().family());
@@ -179,9 +190,7 @@ impl Engine {
             }
             Position::FiveInARow(board) => {
                 let player = renju::Player { evaluator: knowledge.renju(), backend };
-                // Renju has a pass, but the managers that ask for moves take none.
-                let search = if root.in_game { renju::search_without_passes } else { renju::search };
-                search(shared, player, board, root, progress)
+                renju::search(shared, player, board, root, progress)
             }
         })
     }

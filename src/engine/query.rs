@@ -34,12 +34,14 @@ impl Query {
     }
 
     pub(super) fn at_root(&self) -> RootQuery {
-        let lines = match self.goal {
-            Goal::Lines(lines) | Goal::Solve(lines) | Goal::Outcome(lines) => lines,
-            Goal::BestMove(_) | Goal::Prove(_) => 1,
+        let root = match self.goal {
+            Goal::BestMove(_) => RootQuery::game_move(self.limits),
+            Goal::Lines(lines) | Goal::Solve(lines) | Goal::Outcome(lines) => {
+                RootQuery { lines, ..RootQuery::analysis(self.limits) }
+            }
+            Goal::Prove(_) => RootQuery::analysis(self.limits),
         };
-        let in_game = matches!(self.goal, Goal::BestMove(_));
-        RootQuery { limits: self.limits, lines, only: self.only.clone(), in_game }
+        RootQuery { only: self.only.clone(), ..root }
     }
 }
 

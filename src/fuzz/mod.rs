@@ -64,6 +64,7 @@ pub fn protocols(data: &[u8]) -> usize {
         limits: LIMITS,
         ponder: false,
         writes_nothing: true,
+        seed_is_given: true,
         skill: Skill { seed: 1, at_random: false, level: Level::FULL },
     };
     let mut output = Vec::new();

@@ -118,7 +118,10 @@ impl NBoard {
         match key.to_ascii_lowercase().as_str() {
             "depth" => self.depth = Some(positive(value)?),
             "level" => self.options.skill.level = value.parse().map_err(CommandError::Level)?,
-            "game" => self.game = ggf::Game::parse(value).map_err(CommandError::Game)?,
+            "game" => {
+                self.game = ggf::Game::parse(value).map_err(CommandError::Game)?;
+                self.options.reseed();
+            }
             _ => {}
         }
         Ok(())

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::dialect::Dialect;
+use crate::base::Random;
 use crate::engine::{Goal, Query, Settings, Skill};
 use crate::game::{Position, Variant};
 use crate::search::{Budget, Clock, Limits};
@@ -26,11 +27,25 @@ pub struct Options {
     /// Think on the opponent's time.
     pub ponder: bool,
     pub skill: Skill,
+    /// The user has chosen the seed, so a new game keeps it.
+    pub seed_is_given: bool,
     /// No command may change a file.
     pub writes_nothing: bool,
 }
 
 impl Options {
+    /// Draws new random numbers for a new game, unless the user has chosen the seed.
+    pub(super) fn reseed(&mut self) {
+        if !self.seed_is_given {
+            self.skill.seed = Random::fresh_seed();
+        }
+    }
+
+    pub(super) fn set_seed(&mut self, seed: u64) {
+        self.skill.seed = seed;
+        self.seed_is_given = true;
+    }
+
     /// The tighter of the client's limits and the command line's, or the default time if there are none.
     pub(super) fn move_limits(
         &self,

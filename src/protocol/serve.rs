@@ -14,7 +14,7 @@ use crate::engine::{Engine, Knowledge};
 fn open_session(dialect: Dialect, options: Options, knowledge: &Knowledge) -> Box<dyn Session> {
     let engine = Engine::new(options.settings, knowledge.clone());
     match dialect {
-        Dialect::Gomocup => Box::new(Gomocup::new(options, engine)),
+        Dialect::Gomocup => Box::new(Gomocup::new(options, engine.without_passes())),
         Dialect::Gtp => Box::new(Gtp::new(options, engine)),
         Dialect::NBoard => Box::new(NBoard::new(options, engine)),
     }

@@ -18,7 +18,7 @@ mod rule;
 mod text;
 mod threat;
 
-pub use alphabeta::{search, search_without_passes, wins_by_fours};
+pub use alphabeta::{search, wins_by_fours};
 pub use board::Board;
 pub use cell::{CELLS, Cell, Direction, GRID};
 pub use eval::Player;

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use crate::child::{Engine, junk, run};
 
 fn response(engine: &mut Engine, command: &str) -> String {
@@ -100,6 +102,34 @@ fn fouls_are_not_legal_and_two_passes_draw() {
         ["play b pass", "play w pass", "final_score"].map(|command| ask(&mut engine, command)),
         ["", "", "0"]
     );
+}
+
+#[test]
+fn black_is_not_charged_for_an_overline_point_where_it_may_pass() {
+    let mut engine = Engine::start(&["--game", "renju", "--size", "6", "--depth", "6", "--book", "none"]);
+    let black = "a1 b1 c1 e1 f1 c2 d2 a3 b3 e3 f3 c4 d4 a5 b5 e5 f5 c6 d6";
+    let white = "a2 b2 e2 f2 c3 d3 a4 b4 e4 f4 c5 d5 b6 e6 f6";
+    ask(&mut engine, &format!("monoku-position black: {black}; white: {white}; turn: white"));
+    ask(&mut engine, "genmove w");
+    assert_eq!(ask(&mut engine, "monoku-score"), "+0");
+}
+
+#[test]
+fn new_games_differ_unless_a_seed_is_given() {
+    let games = |args: &[&str], new_game: &str| -> HashSet<Vec<String>> {
+        let mut engine = Engine::start(&[&["--level", "1"], args].concat());
+        let mut play = |_| {
+            ask(&mut engine, new_game);
+            ["b", "w"].repeat(4).iter().map(|color| ask(&mut engine, &format!("genmove {color}"))).collect()
+        };
+        (0..8).map(&mut play).collect()
+    };
+    for new_game in ["clear_board", "boardsize 8", "set_game Renju", "monoku-position f5 d6"] {
+        assert!(games(&[], new_game).len() > 1, "{new_game}");
+    }
+    for new_game in ["clear_board", "monoku-blocked random"] {
+        assert_eq!(games(&["--seed", "5"], new_game), games(&["--seed", "5"], new_game), "{new_game}");
+    }
 }
 
 #[test]

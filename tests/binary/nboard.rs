@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use crate::child::{Engine, junk, run};
 
 fn set_game(properties: &str) -> String {
@@ -18,6 +20,13 @@ fn go_does_not_play_and_passes_are_explicit() {
         lines_starting("=== ", &format!("set depth 3\n{}\ngo\ngo\nmove PA\ngo", set_game(BLACK_MUST_PASS)));
     assert!(answers[0].starts_with("PA/") && answers[1].starts_with("PA/"), "{answers:?}");
     assert!(["E3", "F6"].contains(&&answers[2][..2]), "{answers:?}");
+}
+
+#[test]
+fn each_new_game_draws_new_random_numbers() {
+    let games = format!("{}\ngo\n", set_game("B[F5]W[D6]")).repeat(30);
+    let answers = lines_starting("=== ", &format!("set level 1\n{games}"));
+    assert!(answers.iter().map(|answer| &answer[..2]).collect::<HashSet<_>>().len() > 1);
 }
 
 #[test]

@@ -130,6 +130,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         engine: args.engine.engine_on_all_cores()?,
         limits: args.limits.limits().or_time(DEFAULT_TIME),
         seed: args.game.seed.unwrap_or_else(Random::fresh_seed),
+        seed_is_given: args.game.seed.is_some(),
         out: args.out.clone(),
         is_unsaved: false,
         saver,

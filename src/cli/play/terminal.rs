@@ -16,7 +16,7 @@ use super::screen::{self, say};
 use super::side::Side;
 use super::table::Table;
 use super::variations::Variations;
-use crate::base::{Color, Move, Scanner, plain};
+use crate::base::{Color, Move, Random, Scanner, plain};
 use crate::cli::interrupt::Interrupt;
 use crate::engine::{Engine, Goal, Level, Query, Skill};
 use crate::record::Record;
@@ -28,6 +28,8 @@ pub struct Terminal {
     pub engine: Engine,
     pub limits: Limits,
     pub seed: u64,
+    /// The user has chosen the seed, so a new game keeps it.
+    pub seed_is_given: bool,
     /// Where the game is saved after every step.
     pub out: Option<PathBuf>,
     /// The last save there has failed.
@@ -185,6 +187,9 @@ impl Terminal {
             sides.reverse();
         }
         self.table = Table::new(game, sides, Variations(record.branches));
+        if !self.seed_is_given {
+            self.seed = Random::fresh_seed();
+        }
         self.saver.begin(self.table.record());
         self.draw()
     }

@@ -53,7 +53,7 @@ pub fn search(
 ) -> Report {
     let mut moves = position.legal_moves();
     moves.retain(|&mv| query.allows(mv));
-    let is_forced = query.in_game && moves.len() == 1;
+    let is_forced = query.stops_if_forced && moves.len() == 1;
     if query.lines <= 1 {
         drop_mirror_images(position, &mut moves);
     }

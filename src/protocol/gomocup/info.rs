@@ -236,6 +236,7 @@ mod tests {
             limits: Limits::default(),
             ponder: false,
             writes_nothing: true,
+            seed_is_given: true,
             skill: Skill { level: Level::FULL, seed: 1, at_random: false },
         });
         for (key, value) in settings.split(' ').filter_map(|setting| setting.split_once('=')) {

@@ -54,10 +54,16 @@ impl Gtp {
         }
     }
 
-    /// With fresh clocks.
+    /// A new game with fresh clocks.
     pub(super) fn begin(&mut self, game: GameState) {
-        self.game = game;
+        self.set_up(game);
         self.timers = [self.time_settings.start(); 2];
+    }
+
+    /// A new game on the running clocks.
+    pub(super) fn set_up(&mut self, game: GameState) {
+        self.game = game;
+        self.options.reseed();
     }
 
     pub(super) fn has_moved_last(&self) -> bool {
@@ -128,7 +134,7 @@ impl Gtp {
     }
 
     pub(super) fn set_seed(&mut self, seed: &str) -> Answer {
-        self.options.skill.seed = wire::number(seed)?;
+        self.options.set_seed(wire::number(seed)?);
         Ok(String::new())
     }
 

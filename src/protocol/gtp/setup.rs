@@ -6,7 +6,7 @@ use super::error::{Answer, CommandError};
 use super::load::load_game;
 use super::session::Gtp;
 use super::{views, wire};
-use crate::base::{Color, IllegalMove, Move, Point, Random, split_word};
+use crate::base::{Color, IllegalMove, Move, Point, split_word};
 use crate::game::{Blocks, Game, GameState, Position, Variant};
 
 pub fn set_game(gtp: &mut Gtp, name: &str) -> Answer {
@@ -59,17 +59,17 @@ pub fn clear_board(gtp: &mut Gtp) -> Answer {
 /// `monoku-blocked`: the blocked squares, after starting a game with any that are given.
 pub fn blocked(gtp: &mut Gtp, arguments: &str) -> Answer {
     if !arguments.is_empty() {
-        let variant = gtp.game.variant().with_blocks(&parse_blocks(arguments)?)?;
+        let variant = gtp.game.variant().with_blocks(&parse_blocks(arguments, gtp.options.skill.seed)?)?;
         gtp.begin(GameState::new(variant.start()));
     }
     let squares: Vec<Move> = gtp.game.variant().blocked().map(Move::Place).collect();
     Ok(wire::vertex_names(&squares))
 }
 
-fn parse_blocks(arguments: &str) -> Result<Blocks, CommandError> {
+fn parse_blocks(arguments: &str, game_seed: u64) -> Result<Blocks, CommandError> {
     match split_word(&arguments.to_ascii_lowercase()) {
         ("none", "") => Ok(Blocks::Listed(Vec::new())),
-        ("random", "") => Ok(Blocks::Random(Random::fresh_seed())),
+        ("random", "") => Ok(Blocks::Random(game_seed)),
         ("random", seed) => Ok(Blocks::Random(wire::number(seed)?)),
         _ => {
             let squares: Result<Vec<_>, _> = arguments.split_whitespace().map(wire::point).collect();
@@ -84,7 +84,7 @@ pub fn position(gtp: &mut Gtp, text: &str) -> Answer {
         return Ok(gtp.game.position().to_string());
     }
     let position = gtp.game.variant().parse(text).map_err(CommandError::Position)?;
-    gtp.game = GameState::new(position);
+    gtp.set_up(GameState::new(position));
     Ok(String::new())
 }
 
@@ -122,7 +122,7 @@ pub fn place_pieces(gtp: &mut Gtp, arguments: &str) -> Answer {
         pieces.push((point, color));
     }
     let position = start.with_setup(&pieces, Color::Black);
-    gtp.game = GameState::with_open_turn(position.with_setup(&[], turn_by_count(&position)));
+    gtp.set_up(GameState::with_open_turn(position.with_setup(&[], turn_by_count(&position))));
     Ok(String::new())
 }
 

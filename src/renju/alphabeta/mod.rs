@@ -29,35 +29,13 @@ use crate::search::{Progress, Report, RootQuery, Shared};
 use proving::Proving;
 use root::Root;
 pub use searcher::wins_by_fours;
-use searcher::{Lessons, Passes, Searcher};
+use searcher::{Lessons, Searcher};
 use team::Team;
 
 const MAX_DEPTH: u32 = 60;
 
 /// Searches on the current thread pool.
 pub fn search(
-    shared: Shared,
-    player: Player,
-    position: &Position,
-    query: &RootQuery,
-    progress: Progress,
-) -> Report {
-    search_with(Passes::Allowed, shared, player, position, query, progress)
-}
-
-/// Likewise for a game that may be played until the board is full, as under a Gomocup manager.
-pub fn search_without_passes(
-    shared: Shared,
-    player: Player,
-    position: &Position,
-    query: &RootQuery,
-    progress: Progress,
-) -> Report {
-    search_with(Passes::Refused, shared, player, position, query, progress)
-}
-
-fn search_with(
-    passes: Passes,
     shared: Shared,
     player: Player,
     position: &Position,
@@ -77,13 +55,13 @@ fn search_with(
     let team = Team::new(shared.threads());
     let new_root = |lessons| {
         let accumulator = Accumulator::new(player.evaluator, player.backend, &board);
-        let searcher = Searcher::new(board.clone(), accumulator, shared, &team, passes, lessons);
+        let searcher = Searcher::new(board.clone(), accumulator, shared, &team, query.allows_passes, lessons);
         Root::new(searcher, control, position, query)
     };
     let memory = ProverTables::new(shared.storage.eighths(6..7), shared.storage.eighths(7..8), 1);
     let mut proving = Proving::new(board.clone(), player, &memory, control, query);
-    // Analysis may jump between positions, and starts afresh.
-    let kept = shared.take_kept().filter(|_| query.in_game);
+    // Analysis may jump between positions, so it starts afresh and leaves the game's histories alone.
+    let kept = if query.keeps_histories { shared.take_kept() } else { None };
     let mut root = new_root(kept.map_or_else(Lessons::new, |lessons| *lessons));
     proving.quick_win().into_iter().for_each(|win| root.adopt(win));
     if !root.is_settled() {
@@ -93,12 +71,12 @@ fn search_with(
                 scope.spawn(|_| _ = new_root(Lessons::new()).help(MAX_DEPTH));
             }
             // Being stopped is no failure here: the moves hold whatever was finished.
-            let _ = root.run(depth_limit, query.in_game, &mut proving, progress);
+            let _ = root.run(depth_limit, query.stops_if_forced, &mut proving, progress);
             control.halt();
         });
     }
     let report = root.report();
-    if query.in_game {
+    if query.keeps_histories {
         shared.keep(root.into_lessons());
     }
     report

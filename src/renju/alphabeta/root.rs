@@ -128,7 +128,7 @@ impl<'a> Root<'a> {
     pub fn run(
         &mut self,
         depth_limit: u32,
-        in_game: bool,
+        stops_if_forced: bool,
         proving: &mut Proving,
         progress: Progress,
     ) -> Result<(), Stopped> {
@@ -139,7 +139,7 @@ impl<'a> Root<'a> {
             self.deepen_and_prove(depth, proving)?;
             self.searcher.team.publish(Standing { moves: self.moves.clone(), lines: self.lines, depth });
             progress(&self.report());
-            if self.is_settled() || (in_game && is_forced(&self.moves, depth)) {
+            if self.is_settled() || (stops_if_forced && is_forced(&self.moves, depth)) {
                 break;
             }
             let decided = self.moves[..self.lines].iter().all(|root| root.score.is_decided());

@@ -21,13 +21,6 @@ tunable! {
     VCF_NODES = 42, 15;
 }
 
-/// Whether Black may pass when every empty point is a foul.
-#[derive(Clone, Copy)]
-pub enum Passes {
-    Allowed,
-    Refused,
-}
-
 /// What a search learns besides the table's entries. Most of it still holds at the game's next move.
 pub struct Lessons {
     pub history: History,
@@ -55,7 +48,7 @@ pub struct Searcher<'a> {
     pub best_moves: [Cell; MOST_POINTS + 2],
     pub is_reduced: [bool; MOST_POINTS + 2],
     vcf: Vcf<'a>,
-    passes: Passes,
+    allows_passes: bool,
 }
 
 /// The moves that may stop the enemy's win by fours, and the score of the others.
@@ -78,7 +71,7 @@ impl<'a> Searcher<'a> {
         mut accumulator: Accumulator<'a>,
         shared: Shared<'a>,
         team: &'a Team,
-        passes: Passes,
+        allows_passes: bool,
         lessons: Lessons,
     ) -> Searcher<'a> {
         Searcher {
@@ -88,7 +81,7 @@ impl<'a> Searcher<'a> {
             board,
             accumulator,
             team,
-            passes,
+            allows_passes,
             history: lessons.history,
             correction: lessons.correction,
             table: TranspositionTable(shared.storage.eighths(0..6)),
@@ -117,10 +110,7 @@ impl<'a> Searcher<'a> {
     /// What the mover's score gains from Black's overline points.
     #[inline(always)]
     pub fn overline_toll(&self) -> i32 {
-        match self.passes {
-            Passes::Allowed => 0,
-            Passes::Refused => overlines::toll(&self.board),
-        }
+        if self.allows_passes { 0 } else { overlines::toll(&self.board) }
     }
 
     /// The mover makes a five so many plies from here.

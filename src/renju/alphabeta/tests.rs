@@ -41,11 +41,7 @@ fn nearly_full(gaps: &[Point], turn: Color) -> Position {
 }
 
 fn move_without_passes(position: &Position, depth: u32) -> Move {
-    let query = to_depth(depth);
-    let control = Control::new(query.limits, StopSignal::default());
-    let think =
-        |shared: Shared| search_without_passes(shared, Player::built_in(), position, &query, &mut |_| {});
-    Workspace::new(1, 1 << 20).unwrap().run(&control, think).best_move().unwrap()
+    run(position, 1, &RootQuery { allows_passes: false, ..to_depth(depth) }).best_move().unwrap()
 }
 
 #[test]
@@ -126,4 +122,22 @@ fn a_proven_win_is_played_out_in_no_more_moves_than_promised() {
 fn a_lost_side_blocks_rather_than_lose_at_once() {
     let (mv, score, _) = best(Rule::Freestyle, "black: e8 f8 g8 h8 h9 h10; white: d8; turn: white", 4);
     assert_eq!((mv.as_str(), score), ("i8", Evaluation::LossIn(4)));
+}
+
+#[test]
+fn a_game_keeps_its_histories_through_an_analysis() {
+    let position = parse_position("h8 h9 j10", Rule::Renju, 15).unwrap();
+    let are_kept_after = |keeps: &[bool]| {
+        let control = Control::new(Limits::default(), StopSignal::default());
+        Workspace::new(1, 1 << 20).unwrap().run(&control, |shared| {
+            for &keeps_histories in keeps {
+                let control = Control::new(Limits::default(), StopSignal::default());
+                let query = RootQuery { keeps_histories, ..to_depth(2) };
+                search(shared.under(&control), Player::built_in(), &position, &query, &mut |_| {});
+            }
+            shared.take_kept::<Lessons>().is_some()
+        })
+    };
+    assert!(!are_kept_after(&[false]));
+    assert!(are_kept_after(&[true, false]));
 }
