@@ -15,7 +15,7 @@ use crate::cpu::Backend;
 use crate::engine::MOST_THREADS;
 use crate::game::{Game, Variant};
 use crate::othello::Family;
-use crate::train::{Folder, Observer, Othello, Renju, Round, RoundError, Run, Start, Trainer};
+use crate::train::{Folder, Observer, Othello, Renju, Round, RoundError, Run, Start, Trainer, find_samples};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,12 +32,18 @@ pub struct Args {
     #[arg(long, value_name = "FOLDER")]
     dir: PathBuf,
     /// A round, such as games=50000,depth=4,exact=12,epochs=3,window=2; repeat for each
-    /// [default: the rounds that made the built-in weights]
+    /// [default: rounds that train good weights from nothing]
     #[arg(long = "round", value_name = "KEY=VALUE,...")]
     rounds: Vec<String>,
     /// Start from this file of weights, or from the built-in ones [default: from nothing]
     #[arg(long, value_name = "WEIGHTS|built-in")]
     from: Option<PathBuf>,
+    /// Also fit the samples in this folder of an older run; may be repeated
+    #[arg(long, value_name = "FOLDER")]
+    samples: Vec<PathBuf>,
+    /// Measure every round on the samples in this folder [default: on a part of its own games]
+    #[arg(long, value_name = "FOLDER")]
+    validation: Option<PathBuf>,
     /// Fixes the games and the fit
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -101,7 +107,15 @@ fn train<T: Trainer>(trainer: &T, args: &Args) -> Result<()> {
         Some(path) if path.as_os_str() == "built-in" => Start::BuiltIn,
         Some(path) => Start::File(path.clone()),
     };
-    let run = Run { folder: Folder(args.dir.clone()), seed: args.seed, start, rounds, observer: &bar };
+    let run = Run {
+        folder: Folder(args.dir.clone()),
+        seed: args.seed,
+        start,
+        rounds,
+        older_samples: find_samples(&args.samples)?,
+        validation_samples: find_samples(args.validation.as_slice())?,
+        observer: &bar,
+    };
     for number in 1..=rounds.len() {
         let Some(summary) = run.finish_round(trainer, number, args.shard)? else { return Ok(()) };
         let line = if args.json { json!(summary).to_string() } else { summary.to_string() };

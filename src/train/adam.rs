@@ -1,7 +1,9 @@
-//! Parameters in short vectors, and their optimiser: AdamW (Loshchilov and Hutter 2019), without its
-//! correction for the first steps, since a warm-up does that job.
+//! Parameters in short vectors, and their optimiser: AdamW (Loshchilov and Hutter 2019).
 
 const LANES: usize = 32;
+/// What each step keeps of the running mean of the gradients, and of their squares.
+const MEAN_DECAY: f32 = 0.9;
+const SQUARE_DECAY: f32 = 0.998;
 
 /// Two whole cache lines.
 #[derive(Clone, Copy, Default)]
@@ -50,6 +52,18 @@ pub struct Step {
     pub limit: f32,
 }
 
+/// Adam's bias correction, as a factor on the rate of each step in turn (Kingma and Ba 2015, section 2).
+/// The running means start at zero, so without it the 40th step would be 3.5 times too long.
+pub fn bias_corrections() -> impl Iterator<Item = f32> {
+    // `powi` may round differently on each platform.
+    let (mut mean_power, mut square_power) = (1.0, 1.0);
+    std::iter::repeat_with(move || {
+        mean_power *= f64::from(MEAN_DECAY);
+        square_power *= f64::from(SQUARE_DECAY);
+        (f64::sqrt(1.0 - square_power) / (1.0 - mean_power)) as f32
+    })
+}
+
 /// Some parameters, with the running mean of their gradients and of the squares.
 pub struct Tensor {
     pub values: Vec<Vector>,
@@ -62,6 +76,12 @@ impl Tensor {
         Tensor { means: vec![Vector::ZERO; values.len()], squares: vec![Vector::ZERO; values.len()], values }
     }
 
+    /// Forgets the running means, for a fit that counts its steps from the start.
+    pub fn reset_optimiser(&mut self) {
+        self.means.fill(Vector::ZERO);
+        self.squares.fill(Vector::ZERO);
+    }
+
     /// Takes a step against `gradients`.
     #[inline(always)]
     pub fn descend(&mut self, gradients: &[Vector], step: Step) {
@@ -72,8 +92,8 @@ impl Tensor {
                 (self.values[index].0, self.means[index].0, self.squares[index].0);
             for lane in 0..LANES {
                 let gradient = gradients.0[lane] + DUST;
-                means[lane] = 0.9 * means[lane] + 0.1 * gradient;
-                squares[lane] = 0.998 * squares[lane] + 0.002 * gradient * gradient;
+                means[lane] = MEAN_DECAY * means[lane] + (1.0 - MEAN_DECAY) * gradient;
+                squares[lane] = SQUARE_DECAY * squares[lane] + (1.0 - SQUARE_DECAY) * gradient * gradient;
                 let change = means[lane] / (squares[lane].sqrt() + step.floor) + step.decay * values[lane];
                 values[lane] = (values[lane] - step.rate * change).clamp(-step.limit, step.limit);
             }
@@ -85,6 +105,17 @@ impl Tensor {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn under_a_steady_gradient_every_step_is_as_long_as_the_rate() {
+        let mut tensor = Tensor::new(vec![Vector::ZERO]);
+        for correction in bias_corrections().take(200) {
+            let before = tensor.values[0].0[0];
+            let step = Step { rate: 0.01 * correction, decay: 0.0, floor: 1e-9, limit: 9.0 };
+            tensor.descend(&[Vector([3.0; LANES])], step);
+            assert!((before - tensor.values[0].0[0] - 0.01).abs() < 1e-4);
+        }
+    }
 
     #[test]
     fn descent_finds_the_bottom_of_a_bowl_within_the_limit() {

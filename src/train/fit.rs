@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::adam::{Tensor, Vector};
+use super::adam::{Tensor, Vector, bias_corrections};
 use super::error::{Error, fault};
 use super::folder;
 use super::run::Run;
@@ -58,6 +58,7 @@ impl Run<'_> {
         let mut learner = new(&mut Random::at(&[self.seed]));
         if number > 1 && !self.folder.file(number, CHECKPOINT).exists() {
             load(&mut learner, &self.folder.file(number - 1, CHECKPOINT))?;
+            learner.tensors().for_each(Tensor::reset_optimiser);
         }
         self.fit_from(number, learner, samples, step)
     }
@@ -75,6 +76,7 @@ impl Run<'_> {
         let epochs_done = if checkpoint.exists() { load(&mut learner, &checkpoint)? } else { 0 };
         learner.compose();
         let (epochs, batches) = (self.round(number).epochs, samples.len().div_ceil(L::BATCH));
+        let mut corrections = bias_corrections().skip(epochs_done * batches);
         for epoch in 0..epochs {
             // Finished epochs are shuffled too, so that a resumed fit sees the same order.
             Random::at(&[self.seed, number as u64, 0, epoch as u64]).shuffle(samples);
@@ -84,8 +86,9 @@ impl Run<'_> {
             self.observer.begin(&format!("round {number}: epoch {} of {epochs}", epoch + 1), batches);
             let mut squared_error = 0.0;
             for (index, batch) in (epoch * batches..).zip(samples.chunks(L::BATCH)) {
-                let share =
-                    ((index + 1) as f32 / WARM_UP_STEPS).min(1.0 - index as f32 / (epochs * batches) as f32);
+                let warm_up = (index + 1) as f32 / WARM_UP_STEPS;
+                let cool_down = 1.0 - index as f32 / (epochs * batches) as f32;
+                let share = warm_up.min(cool_down) * corrections.next().unwrap_or(1.0);
                 squared_error += step(&mut learner, batch, share, epoch);
                 self.observer.advance(1);
             }

@@ -1,10 +1,12 @@
 //! The files of a training run.
 
+use std::collections::HashSet;
 use std::io::{BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
 use super::error::{Error, fault};
 use super::round::Round;
@@ -62,6 +64,27 @@ impl Folder {
             )),
         }
     }
+}
+
+/// The files of samples in `folders` and in their rounds' folders, each once and in a fixed order.
+pub fn find_samples(folders: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+    let mut files = Vec::new();
+    for folder in folders {
+        let full_path = folder.canonicalize().map_err(|error| fault(folder, error))?;
+        let count_before = files.len();
+        for entry in WalkDir::new(full_path).max_depth(2).sort_by_file_name() {
+            let path = entry.map_err(|error| fault(folder, error))?.into_path();
+            if path.extension().is_some_and(|extension| extension == "samples") {
+                files.push(path);
+            }
+        }
+        if files.len() == count_before {
+            return Err(fault(folder, "it holds no .samples file"));
+        }
+    }
+    let mut seen = HashSet::new();
+    files.retain(|path| seen.insert(path.clone()));
+    Ok(files)
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {

@@ -17,7 +17,7 @@ mod run;
 
 pub use error::Error;
 use error::fault;
-pub use folder::Folder;
+pub use folder::{Folder, find_samples};
 pub use observer::Observer;
 pub use othello::Othello;
 pub use renju::Renju;

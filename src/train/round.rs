@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use crate::base::excerpt;
 use crate::game::Game;
 use crate::othello::eval::network::{Architecture, MOST_STAGES};
+use crate::renju::Rule;
 use crate::renju::eval::Dimensions;
 
 const OTHELLO_KEYS: &str = "games, depth, exact, hindsight, blunders, epochs, window, stages or mirrored";
 const RENJU_KEYS: &str =
-    "games, depth, nodes, hindsight, epochs, rate, window, width, hidden, regions, mixing or tiles";
+    "games, rule, depth, nodes, hindsight, epochs, rate, window, width, hidden, regions, mixing or tiles";
 
 #[derive(Debug, thiserror::Error)]
 pub enum RoundError {
@@ -21,11 +22,42 @@ pub enum RoundError {
     OutOfRange { key: String, range: RangeInclusive<usize> },
     #[error("{0} must be 32, 64, 96 or 128")]
     LayerSize(String),
+    #[error("rule must be renju, standard, freestyle or caro")]
+    UnknownRule,
+}
+
+/// The rules that one network may be trained for alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RuleGroup {
+    Renju,
+    Standard,
+    Freestyle,
+    /// With or without overlines.
+    Caro,
+}
+
+impl RuleGroup {
+    pub fn includes(self, rule: Rule) -> bool {
+        rule == self.usual_rule() || (self == RuleGroup::Caro && rule.is_caro())
+    }
+
+    pub fn usual_rule(self) -> Rule {
+        match self {
+            RuleGroup::Renju => Rule::Renju,
+            RuleGroup::Standard => Rule::Standard,
+            RuleGroup::Freestyle => Rule::Freestyle,
+            RuleGroup::Caro => Rule::Caro,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Round {
     pub games: usize,
+    /// Five in a row: the only rule to play and to fit. Without it, all are mixed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<RuleGroup>,
     /// Of the search that picks the moves and labels the positions.
     pub depth: usize,
     /// Five in a row: that search's other limit.
@@ -93,6 +125,7 @@ impl Round {
         let resize = Resize::default();
         let othello = Round {
             games: 100_000,
+            rule: None,
             depth: 4,
             nodes: None,
             exact: 12,
@@ -134,6 +167,10 @@ impl Round {
                 "blunders" if is_othello => round.blunders = Some(within(1..=1000)?),
                 "stages" if is_othello => round.resize.stages = Some(within(1..=MOST_STAGES)?),
                 "mirrored" if is_othello => round.resize.mirrored = Some(within(0..=1)? == 1),
+                "rule" if !is_othello => {
+                    let rule = serde_json::from_value(value.into()).map_err(|_| RoundError::UnknownRule)?;
+                    round.rule = Some(rule);
+                }
                 "nodes" if !is_othello => round.nodes = Some(within(16..=1_000_000_000)?),
                 "rate" if !is_othello => round.rate = Some(within(1..=400)?),
                 "width" if !is_othello => round.resize.width = Some(layer_size()?),
@@ -148,6 +185,10 @@ impl Round {
             }
         }
         Ok(round)
+    }
+
+    pub fn includes(self, rule: Rule) -> bool {
+        self.rule.is_none_or(|group| group.includes(rule))
     }
 
     /// The games of a round are played and saved in parts. The first is held out.

@@ -29,14 +29,14 @@ pub trait Trainer: Sync {
     /// Tells its runs from those of any other.
     fn name(&self) -> &str;
 
-    /// The rounds that made the built-in weights.
+    /// The rounds of a run that names none.
     fn rounds(&self) -> &[&str];
 
     /// Untrained weights if there is no file.
     fn weights(&self, path: Option<&Path>) -> Result<Self::Weights, ArchiveError>;
 
-    /// The file of the weights that monoku plays with unless it is given others.
-    fn built_in(&self) -> Vec<u8>;
+    /// The file of the weights that monoku plays a `round`'s games with unless it is given others.
+    fn built_in(&self, round: Round) -> Vec<u8>;
 
     /// Plays one game for each stream of random numbers on this thread, and returns the file of their samples.
     fn play(
@@ -69,6 +69,10 @@ pub struct Run<'a> {
     pub seed: u64,
     pub start: Start,
     pub rounds: &'a [Round],
+    /// Files of samples from other runs, which every round fits as well as its own.
+    pub older_samples: Vec<PathBuf>,
+    /// Files of samples that every round is measured on. With none, each has its own held-out games.
+    pub validation_samples: Vec<PathBuf>,
     pub observer: &'a dyn Observer,
 }
 
@@ -96,7 +100,7 @@ impl Run<'_> {
     /// the run goes on from the same ones after monoku's built-in weights have changed.
     fn open_round(&self, trainer: &impl Trainer, number: usize) -> Result<(), Error> {
         let (from, start) = match &self.start {
-            Start::BuiltIn if number == 1 => (Some("built-in".into()), trainer.built_in()),
+            Start::BuiltIn if number == 1 => (Some("built-in".into()), trainer.built_in(self.round(1))),
             Start::File(path) if number == 1 => {
                 trainer.weights(Some(path)).map_err(|error| fault(path, error))?;
                 let bytes = std::fs::read(path).map_err(|error| fault(path, error))?;
@@ -184,14 +188,21 @@ impl Run<'_> {
         rayon::broadcast(play_parts).into_iter().collect()
     }
 
-    pub(super) fn held_out_file(&self, number: usize) -> PathBuf {
-        self.folder.samples(number, 0)
+    /// The samples that a round is measured on.
+    pub(super) fn held_out_files(&self, number: usize) -> Vec<PathBuf> {
+        if self.validation_samples.is_empty() {
+            vec![self.folder.samples(number, 0)]
+        } else {
+            self.validation_samples.clone()
+        }
     }
 
     /// The samples that a round fits.
     pub(super) fn sample_files(&self, number: usize) -> Vec<PathBuf> {
         let window = (1..=number).rev().take(self.round(number).window);
         let parts = window.flat_map(|round| (1..self.round(round).parts()).map(move |part| (round, part)));
-        parts.map(|(round, part)| self.folder.samples(round, part)).collect()
+        let own = parts.map(|(round, part)| self.folder.samples(round, part));
+        let older = self.older_samples.iter().filter(|path| !self.validation_samples.contains(path));
+        own.chain(older.cloned()).collect()
     }
 }

@@ -195,3 +195,33 @@ fn a_network_grows_in_any_round_and_keeps_its_dimensions_in_the_next() {
     assert!(score(&folder.path().join("round-03/weights"), "h8 h9").abs() < 6000.0);
     assert!(train_renju(folder.path(), &["--round", "width=48"]).stderr.contains("32, 64, 96 or 128"));
 }
+
+#[test]
+fn a_fit_adds_older_samples_of_its_own_rule_and_is_measured_on_a_fixed_set() {
+    let folder = tempfile::tempdir().unwrap();
+    let [caro, standard] = ["caro", "standard"].map(|rule| {
+        let (dir, round) = (folder.path().join(rule), format!("games=10,nodes=50,rule={rule}"));
+        train_renju(&dir, &["--from", "built-in", "--round", &round, "--shard", "1/1"]);
+        dir
+    });
+    let fit = |name: &str, options: &[&str]| {
+        let round = ["--from", "built-in", "--round", "games=2,nodes=50,epochs=1,rule=caro", "--seed"];
+        train_renju(&folder.path().join(name), &[&round, options].concat()).objects().remove(0)
+    };
+    let alone = fit("alone", &["2"]);
+    assert_eq!(fit("other-rule", &["2", "--samples", text(&standard)]), alone);
+    let with_older = fit("older", &["2", "--samples", text(&caro)]);
+    assert!(with_older["positions"].as_u64() > alone["positions"].as_u64());
+    assert_eq!(fit("twice", &["2", "--samples", text(&caro), "--samples", text(&caro)]), with_older);
+
+    let measured = fit("measured", &["2", "--samples", text(&caro), "--validation", text(&caro)]);
+    assert_eq!(measured["positions"], alone["positions"]);
+    assert_eq!(
+        fit("reseeded", &["3", "--validation", text(&caro)])["error_before"],
+        measured["error_before"]
+    );
+
+    let empty = tempfile::tempdir().unwrap();
+    let refused = train_renju(&folder.path().join("refused"), &["--samples", text(empty.path())]);
+    assert!(refused.stderr.contains("it holds no .samples file"), "{}", refused.stderr);
+}

@@ -95,7 +95,8 @@ impl Evaluator {
 
     /// Unpacked at the first call.
     pub fn built_in() -> &'static Evaluator {
-        static BUILT_IN: LazyLock<Evaluator> = LazyLock::new(|| Evaluator::new(Weights::built_in()));
+        static BUILT_IN: LazyLock<Evaluator> =
+            LazyLock::new(|| Evaluator::new(Weights::built_in(Rule::Renju)));
         &BUILT_IN
     }
 

@@ -9,6 +9,7 @@ use flate2::Compression;
 use super::dimensions::{Dimensions, LANES};
 use super::layout::Layout;
 use crate::base::{Archive, ArchiveError, Fields};
+use crate::renju::rule::Rule;
 
 /// Parameters are in units of 2^-10.
 pub const WEIGHT_BITS: u32 = 10;
@@ -41,7 +42,7 @@ impl Weights {
         Weights { dimensions, vectors: vec![[0; LANES]; Layout::new(dimensions).vectors] }
     }
 
-    pub fn built_in() -> Weights {
+    pub fn built_in(_rule: Rule) -> Weights {
         let packed: &[u8] = include_bytes!("../../../weights/renju.weights");
         Weights::unpack(packed).expect("a test reads the built-in weights")
     }

@@ -98,7 +98,7 @@ impl Trainer for Othello {
         path.map_or_else(|| Ok(Weights::untrained(self.family)), |path| Weights::read(self.family, path))
     }
 
-    fn built_in(&self) -> Vec<u8> {
+    fn built_in(&self, _: Round) -> Vec<u8> {
         Weights::built_in(self.family).to_bytes()
     }
 
@@ -152,7 +152,10 @@ impl Othello {
         mut weights: Weights,
     ) -> Result<(Vec<u8>, Summary), Error> {
         let (round, paths) = (run.round(number), run.sample_files(number));
-        let held_out_games = samples::read::<B>(&run.held_out_file(number), self.family)?;
+        let mut held_out_games = Vec::new();
+        for path in run.held_out_files(number) {
+            held_out_games.extend(samples::read::<B>(&path, self.family)?);
+        }
         let mut held_out = held_out_games.clone();
         run.observer.begin(&format!("round {number}: merging"), paths.len());
         let mut samples = samples::merge(&paths, self.family, &mut held_out, run.observer)?;

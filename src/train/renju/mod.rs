@@ -1,4 +1,4 @@
-//! A round of five in a row: one network learns all the rule sets from a mix of their games.
+//! A round of five in a row: a network learns one rule, or all of them from a mix of their games.
 
 mod games;
 mod gradient;
@@ -14,19 +14,20 @@ mod start;
 mod tests;
 mod tiles;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::round::RuleGroup;
 use super::{Error, Round, Run, Trainer};
 use crate::base::{ArchiveError, Random};
 use crate::cpu::{Backend, with_widest_token};
 use crate::game::Game;
 use crate::renju::eval::layout::Layout;
 use crate::renju::eval::{Evaluator, Weights};
-use crate::renju::{Board, Player, wins_by_fours};
+use crate::renju::{Board, Player, Rule, wins_by_fours};
 use crate::search::with_own_tables;
 use games::Sample;
 use learner::Learner;
@@ -73,6 +74,16 @@ fn samples_to_fit(games: &[games::Game], hindsight: usize) -> io::Result<Vec<Sam
     })
 }
 
+/// Each file's games of the rules that `round` is for.
+fn read_parts(paths: &[PathBuf], round: Round) -> Result<Vec<Vec<games::Game>>, Error> {
+    let read = |path: &PathBuf| {
+        let mut games = games::read(path)?;
+        games.retain(|game| round.includes(game.rule));
+        Ok(games)
+    };
+    paths.par_iter().map(read).collect()
+}
+
 pub struct Renju(pub Backend);
 
 impl Trainer for Renju {
@@ -108,8 +119,8 @@ impl Trainer for Renju {
         path.map_or_else(|| Ok(Weights::untrained()), Weights::read)
     }
 
-    fn built_in(&self) -> Vec<u8> {
-        Weights::built_in().to_bytes()
+    fn built_in(&self, round: Round) -> Vec<u8> {
+        Weights::built_in(round.rule.map_or(Rule::Renju, RuleGroup::usual_rule)).to_bytes()
     }
 
     fn play(
@@ -129,11 +140,7 @@ impl Trainer for Renju {
 
     fn learn(&self, run: &Run, number: usize, earlier: Weights) -> Result<(Vec<u8>, Summary), Error> {
         let hindsight = run.round(number).hindsight;
-        let parts = run
-            .sample_files(number)
-            .par_iter()
-            .map(|path| games::read(path))
-            .collect::<Result<Vec<_>, _>>()?;
+        let parts = read_parts(&run.sample_files(number), run.round(number))?;
         let by_part = parts.par_iter().map(|games| samples_to_fit(games, hindsight));
         let mut samples = by_part.collect::<Result<Vec<_>, _>>()?.concat();
 
@@ -156,7 +163,7 @@ impl Trainer for Renju {
         };
         let weights = learner.weights();
 
-        let games = games::read(&run.held_out_file(number))?;
+        let games = read_parts(&run.held_out_files(number), run.round(number))?.concat();
         let held_out = samples_to_fit(&games, hindsight)?;
         let (before, after) = rayon::join(|| quality(&earlier, &held_out), || quality(&weights, &held_out));
         let summary = Summary {

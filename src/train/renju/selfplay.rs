@@ -3,19 +3,21 @@
 use super::games::{Game, MOST_PLIES, Ply};
 use crate::base::{Evaluation, Move, Outcome, Point, Random};
 use crate::renju::eval::Accumulator;
-use crate::renju::{Board, Cell, Player, Position, Rule, candidates, is_quiet, search};
+use crate::renju::{Board, Cell, NamedOpening, Player, Position, Rule, candidates, is_quiet, search};
 use crate::search::{Control, Limits, Line, RootQuery, Shared, StopSignal};
 use crate::train::Round;
 
 /// Each with its share of the games.
 const BOARDS: [(Rule, u8, usize); 6] = [
-    (Rule::Renju, 15, 32),
+    (Rule::Renju, 15, 24),
     (Rule::Standard, 15, 7),
     (Rule::Freestyle, 20, 7),
     (Rule::Freestyle, 15, 2),
-    (Rule::Caro, 15, 1),
-    (Rule::CaroExact, 15, 1),
+    (Rule::Caro, 15, 5),
+    (Rule::CaroExact, 15, 5),
 ];
+/// One game of Renju in so many starts from one of the 26 openings, as people's games do.
+const NAMED_OPENING_ODDS: usize = 3;
 const OPENING_TRIES: usize = 8;
 const EVEN_POINTS: f64 = 200.0;
 /// Most positions that a search evaluates follow some mistake. So one position in so many, if it is early and
@@ -52,16 +54,18 @@ impl SelfPlay<'_> {
     }
 
     fn game(&self, random: &mut Random) -> Game {
-        let boards: Vec<_> =
-            BOARDS.iter().flat_map(|&(rule, size, share)| vec![(rule, size); share]).collect();
+        let boards = BOARDS.iter().filter(|&&(rule, ..)| self.round.includes(rule));
+        let boards: Vec<_> = boards.flat_map(|&(rule, size, share)| vec![(rule, size); share]).collect();
         let (rule, size) = boards[random.below(boards.len())];
         let empty = Position::new(rule, size);
-        let mut opening = scatter(&empty, random);
+        let is_named = rule == Rule::Renju && random.below(NAMED_OPENING_ODDS) == 0;
+        let random_opening = if is_named { named_opening } else { scattered_opening };
+        let mut opening = random_opening(&empty, random);
         for _ in 1..OPENING_TRIES {
             if self.best(&opening.0, 4).score.number().abs() < EVEN_POINTS {
                 break;
             }
-            opening = scatter(&empty, random);
+            opening = random_opening(&empty, random);
         }
 
         let (mut position, mut plies) = opening;
@@ -110,15 +114,34 @@ impl SelfPlay<'_> {
     }
 }
 
-/// Up to 9 stones around a point that may be anywhere, as in tournament openings.
-fn scatter(empty: &Position, random: &mut Random) -> (Position, Vec<Ply>) {
+/// Up to 9 stones around a point that may be anywhere, as in Gomocup's openings.
+fn scattered_opening(empty: &Position, random: &mut Random) -> (Position, Vec<Ply>) {
     let size = usize::from(empty.size());
     let mut axis = || (random.below(size) * 2 + random.below(size)) / 3;
     let (centre, reach) = ([axis(), axis()], 1 + random.below(4));
+    let stones = 2 + random.below(8);
+    play_legal_points(empty, (0..stones).map(|_| point_near(centre, reach, random)))
+}
+
+/// One of the 26 openings, with a fourth and a fifth move near the centre.
+fn named_opening(empty: &Position, random: &mut Random) -> (Position, Vec<Ply>) {
+    let openings: Vec<NamedOpening> = NamedOpening::all().collect();
+    let first_three = openings[random.below(openings.len())].points(empty.size());
+    let centre = [usize::from(empty.size() / 2); 2];
+    let fourth_and_fifth = [2, 3].map(|reach| point_near(centre, reach, random));
+    play_legal_points(empty, first_three.into_iter().chain(fourth_and_fifth))
+}
+
+/// It may be off the board.
+fn point_near(centre: [usize; 2], reach: usize, random: &mut Random) -> Point {
+    let [x, y] = centre.map(|middle| (middle + random.below(2 * reach + 1)).wrapping_sub(reach) as u8);
+    Point::new(x, y)
+}
+
+/// Skips a point that is illegal, or that would end the game.
+fn play_legal_points(empty: &Position, points: impl Iterator<Item = Point>) -> (Position, Vec<Ply>) {
     let (mut position, mut plies) = (empty.clone(), Vec::new());
-    for _ in 0..2 + random.below(8) {
-        let [x, y] = centre.map(|middle| (middle + random.below(2 * reach + 1)).wrapping_sub(reach) as u8);
-        let played = Point::new(x, y);
+    for played in points {
         if let Some(next) = position.after(Move::Place(played)).ok().filter(|next| next.outcome().is_none()) {
             position = next;
             plies.push(Ply::unsearched(played));

@@ -59,7 +59,7 @@ fn search_answers(evaluator: &Evaluator, sample: &Sample) -> (f32, Vec<f32>) {
 fn the_search_s_integers_give_the_trainer_s_values_and_moves() {
     let games = some_games();
     let samples = samples_of(&games);
-    for weights in [Weights::built_in(), fitted(Backend::detect(), FULL, &samples, 30)] {
+    for weights in [Weights::built_in(Rule::Renju), fitted(Backend::detect(), FULL, &samples, 30)] {
         let (parameters, mut pass) = (in_floats(&weights), Pass::new(Layout::new(weights.dimensions)));
         let evaluator = Evaluator::new(weights);
         let (mut value_gaps, mut policy_gaps) = (Vec::new(), Vec::new());
