@@ -1,6 +1,6 @@
 //! Writing files so that a kill leaves the old contents or the new, never a part; and numbered backups.
 
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -26,6 +26,32 @@ pub fn is_special_file(path: &Path) -> bool {
     path.metadata().is_ok_and(|existing| !existing.is_file())
 }
 
+/// Refuses a file that nobody may write to. The system would let root change it all the same.
+pub fn refuse_read_only(path: &Path) -> io::Result<()> {
+    if path.metadata().is_ok_and(|existing| existing.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    Ok(())
+}
+
+/// Renaming asks only for leave to write in the folder, so the file's own permissions are checked here.
+fn check_replaceable(path: &Path) -> io::Result<()> {
+    refuse_read_only(path)?;
+    match OpenOptions::new().write(true).open(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// Fails as writing to `path` would, but changes nothing. Call it before work that would be lost.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    // Opening a pipe would wait for its reader, and closing it again would end the reader's input.
+    if is_special_file(path) && !path.is_dir() {
+        return refuse_read_only(path);
+    }
+    Draft::new(path).map(drop)
+}
+
 /// A file's new contents, with the old one's permissions. They are thrown away unless committed.
 pub enum Draft {
     Replacement(BufWriter<AtomicWriteFile>),
@@ -36,10 +62,13 @@ pub enum Draft {
 impl Draft {
     pub fn new(path: &Path) -> io::Result<Draft> {
         if is_special_file(path) {
-            Ok(Draft::Direct(BufWriter::new(File::create(path)?)))
-        } else {
-            Ok(Draft::Replacement(BufWriter::new(AtomicWriteFile::open(resolved(path)?)?)))
+            return Ok(Draft::Direct(BufWriter::new(File::create(path)?)));
         }
+        if path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        check_replaceable(path)?;
+        Ok(Draft::Replacement(BufWriter::new(AtomicWriteFile::open(resolved(path)?)?)))
     }
 
     pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -79,6 +108,8 @@ pub fn keep_numbered_backup(path: &Path) -> io::Result<Option<PathBuf>> {
     if !has_contents {
         return Ok(None);
     }
+    // A file that cannot be replaced needs no backup.
+    check_replaceable(path)?;
     let original = resolved(path)?;
     let number = last_backup_number(&original)?.saturating_add(1);
     let backup = with_suffix(&original, &format!("~{number}~"));
@@ -148,6 +179,29 @@ mod tests {
         replace_file(&path, ["n", "ew"]).unwrap().write_all(b" and more").unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), "new and more");
         assert_eq!(names(folder.path()), ["a"]);
+    }
+
+    #[test]
+    fn a_read_only_file_is_neither_replaced_nor_backed_up() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        fs::write(&path, "old").unwrap();
+        let mut permissions = path.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&path, permissions).unwrap();
+
+        assert_eq!(check_writable(&path).unwrap_err().to_string(), "it is read-only");
+        assert!(keep_numbered_backup(&path).is_err() && replace_file(&path, ["new"]).is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(names(folder.path()), ["a"]);
+    }
+
+    #[test]
+    fn checking_an_output_finds_what_would_fail_and_leaves_nothing_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        let can_write = |name: &str| check_writable(&folder.path().join(name)).is_ok();
+        assert_eq!(["a", "missing/a", "missing/", "."].map(can_write), [true, false, false, false]);
+        assert_eq!(names(folder.path()), [""; 0]);
     }
 
     #[test]

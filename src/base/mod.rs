@@ -22,7 +22,9 @@ pub use archive::{Archive, ArchiveError, Fields};
 pub use bits::Bits;
 pub use color::Color;
 pub use evaluation::Evaluation;
-pub use file::{Draft, is_same_file, is_special_file, keep_numbered_backup, replace_file, with_suffix};
+pub use file::{
+    Draft, check_writable, is_same_file, is_special_file, keep_numbered_backup, replace_file, with_suffix,
+};
 pub use moves::{IllegalMove, Move};
 pub use outcome::Outcome;
 pub use padded::Padded;

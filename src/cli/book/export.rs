@@ -101,6 +101,7 @@ fn write(book: &Book, form: Form, output: &mut Output) -> Result<()> {
 
 /// SQLite writes the copy itself, so it goes to a name of its own first.
 fn copy(book: &Book, out: &Path) -> Result<()> {
+    output::check_writable(out)?;
     let draft = with_suffix(out, &format!("{}.draft", std::process::id()));
     let copied = book.copy_to(&draft).map_err(anyhow::Error::from).and_then(|()| {
         output::keep_backup(out)?;
