@@ -123,10 +123,10 @@ fn draws_have_their_reasons() {
 
 #[test]
 fn black_passes_unasked_when_only_fouls_are_left() {
-    // Two points are left: d1, which is an overline for Black, and f6.
+    // Two points are left: d1, which is an overline for Black, and d6.
     let opening = "a1 a2 b1 b2 c1 e2 e1 f2 f1 c3 c2 d3 d2 a4 a3 b4 b3 e4 e3 f4 f3 c5 c4 d5 d4 a6 a5 b6 b5 e6 \
-                   e5 c6 f5 d6";
-    for (protocol, last_stone) in [("gomocup", "5,5"), ("gtp", "F6")] {
+                   e5 c6 f5 f6";
+    for (protocol, last_stone) in [("gomocup", "3,5"), ("gtp", "D6")] {
         let engines = [mock(protocol, &format!("{last_stone} crash")), mock("gtp", "pass")];
         let game = game(&Arena::new(), "--game renju --size 6", opening, &engines);
         assert_eq!(verdict(&game), (None, "two-passes"), "{protocol}");
