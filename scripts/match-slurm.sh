@@ -16,7 +16,8 @@ USAGE
 fi
 shards=$1 folder=$2 monoku=${MONOKU:-monoku}
 shift 2
-submit=(sbatch --parsable)
+# Without the second option, a job whose dependency has failed stays pending for ever.
+submit=(sbatch --parsable --kill-on-invalid-dep=yes)
 while [ "$1" != -- ]; do
     submit+=("$1")
     shift

@@ -17,7 +17,8 @@ USAGE
 if [ $# -lt 4 ] || [[ ! $1 =~ ^[1-9][0-9]*$ ]] || [[ " ${*:3} " != *" -- "* ]]; then usage; fi
 shards=$1 folder=$2 monoku=${MONOKU:-monoku}
 shift 2
-submit=(sbatch --parsable)
+# Without the second option, a job whose dependency has failed stays pending for ever.
+submit=(sbatch --parsable --kill-on-invalid-dep=yes)
 while [ "$1" != -- ]; do
     submit+=("$1")
     shift
