@@ -1,6 +1,5 @@
 //! `monoku` with no subcommand: the engine on stdin and stdout.
 
-use std::io;
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -80,6 +79,6 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
         _ => args.engine.knowledge()?,
     };
-    protocol::serve(options, knowledge, io::stdin(), &mut io::stdout())?;
+    protocol::serve_stdio(options, knowledge)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -33,6 +33,7 @@ struct Undo {
     position: Position,
     opening: Option<Opening>,
     move_count: usize,
+    is_laying_out: bool,
     /// Who took the step.
     seat: Seat,
 }
@@ -46,6 +47,8 @@ pub struct GameState {
     moves: Vec<Move>,
     /// The start is a set-up that names no side to move, so a client may have either colour move first.
     either_may_begin: bool,
+    /// The last step put down a stone of a set-up, and was no move of a game.
+    is_laying_out: bool,
     /// The latest is last.
     undos: VecDeque<Undo>,
 }
@@ -58,6 +61,7 @@ impl GameState {
             opening: None,
             moves: Vec::new(),
             either_may_begin: false,
+            is_laying_out: false,
             undos: VecDeque::new(),
         }
     }
@@ -217,6 +221,27 @@ impl GameState {
         Ok(())
     }
 
+    /// Like [`GameState::play_as`], but in five in a row a stone out of turn is part of a set-up. Such a stone
+    /// may be a foul or make a five only until the other stones arrive, so neither stops the set-up.
+    pub fn play_or_lay_out(&mut self, color: Color, mv: Move) -> Result<(), IllegalMove> {
+        let is_turn_open = self.either_may_begin && self.moves.is_empty();
+        let is_set_up =
+            if self.is_over() { self.is_laying_out } else { color != self.turn() && !is_turn_open };
+        let (Position::FiveInARow(board), Move::Place(point), true) = (&self.position, mv, is_set_up) else {
+            return self.play_as(color, mv);
+        };
+        self.check_no_decision_is_due()?;
+        if !point.fits(board.size()) {
+            return Err(IllegalMove::OffBoard);
+        }
+        if board.stone(point).is_some() {
+            return Err(IllegalMove::Occupied);
+        }
+        self.step(self.position.with_setup(&[(point, color)], !color), &[mv]);
+        self.is_laying_out = true;
+        Ok(())
+    }
+
     /// Passes if the side to move must, and says whether it did. The pass is undone with the step before it.
     pub fn pass_if_forced(&mut self) -> bool {
         if !self.position.must_pass() {
@@ -233,6 +258,7 @@ impl GameState {
         self.position = undo.position;
         self.opening = undo.opening;
         self.moves.truncate(undo.move_count);
+        self.is_laying_out = undo.is_laying_out;
         true
     }
 
@@ -257,6 +283,7 @@ impl GameState {
             position,
             opening: self.opening.clone(),
             move_count: self.moves.len(),
+            is_laying_out: std::mem::take(&mut self.is_laying_out),
             seat,
         });
         self.moves.extend(moves);

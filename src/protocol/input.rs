@@ -6,9 +6,8 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use super::dialect::Dialect;
 use super::gomocup::FreeText;
 use super::recognition::StopKind;
-use super::session::Request;
+use super::session::{Request, Switches};
 use crate::base::LineReader;
-use crate::search::StopSwitch;
 
 /// How many lines may wait behind a search before reading pauses.
 const QUEUED_LINES: usize = 4096;
@@ -17,12 +16,12 @@ const QUEUED_LINES: usize = 4096;
 pub fn spawn_reader(
     input: impl Read + Send + 'static,
     dialect: Option<Dialect>,
+    switches: Switches,
 ) -> io::Result<Receiver<io::Result<Request>>> {
     let (sender, receiver) = sync_channel(QUEUED_LINES);
     std::thread::Builder::new().name("input".into()).spawn(move || {
-        let arrivals = StopSwitch::default();
-        let result = read_all(LineReader::new(input), dialect, &arrivals, &sender);
-        arrivals.stop_requests_before(u64::MAX);
+        let result = read_all(LineReader::new(input), dialect, &switches, &sender);
+        switches.followed.stop_requests_before(u64::MAX);
         if let Err(error) = result {
             let _ = sender.send(Err(error));
         }
@@ -33,10 +32,9 @@ pub fn spawn_reader(
 fn read_all(
     mut reader: LineReader<impl Read>,
     mut dialect: Option<Dialect>,
-    arrivals: &StopSwitch,
+    switches: &Switches,
     sender: &SyncSender<io::Result<Request>>,
 ) -> io::Result<()> {
-    let (stops, ends) = (StopSwitch::default(), StopSwitch::default());
     let mut free_text = FreeText::default();
     let mut batch = Vec::new();
     let mut number = 0;
@@ -47,12 +45,13 @@ fn read_all(
             let text = line.as_deref().unwrap_or("");
             if let Some(kind) = dialect.and_then(|dialect| dialect.stop_kind(text)) {
                 if kind == StopKind::End {
-                    ends.stop_requests_before(number);
+                    switches.ended.stop_requests_before(number);
                 }
-                stops.stop_requests_before(number);
+                switches.stop.stop_requests_before(number);
             }
-            arrivals.stop_requests_before(number);
-            let [stop, ended, followed] = [&stops, &ends, arrivals].map(|switch| switch.signal_for(number));
+            switches.followed.stop_requests_before(number);
+            let [stop, ended, followed] =
+                [&switches.stop, &switches.ended, &switches.followed].map(|switch| switch.signal_for(number));
             batch.push(Request { line, dialect, stop, ended, followed });
             number += 1;
         }

@@ -17,4 +17,6 @@ mod session;
 
 pub use dialect::{Dialect, UnknownDialect};
 pub use options::Options;
+#[cfg(any(test, fuzzing))]
 pub use serve::serve;
+pub use serve::serve_stdio;

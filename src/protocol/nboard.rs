@@ -7,7 +7,7 @@ use std::str::FromStr;
 use super::learn::learn;
 use super::options::Options;
 use super::session::{NAME, Output, Request, Session};
-use crate::base::{LineTooLong, Move, ParseError, excerpt, split_word};
+use crate::base::{Color, LineTooLong, Move, ParseError, excerpt, split_word};
 use crate::book::Verdict;
 use crate::engine::{BookChoice, Engine, Goal, Level, Query, ResourceError};
 use crate::game::{Game, Position};
@@ -211,7 +211,10 @@ impl NBoard {
             if stop.is_raised() {
                 break;
             }
-            output.line(format_args!("analysis {moves_made} {:.2}", report.best().score.number()))?;
+            // NBoard's graph is drawn from Black's side. A subtraction cannot give the `-0.00` of a negation.
+            let score = report.best().score.number();
+            let for_black = if position.turn() == Color::Black { score } else { 0.0 - score };
+            output.line(format_args!("analysis {moves_made} {for_black:.2}"))?;
         }
         Ok(())
     }

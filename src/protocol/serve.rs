@@ -1,6 +1,6 @@
 //! A whole conversation: each line goes to the session of its protocol.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 
 use super::dialect::Dialect;
 use super::gomocup::Gomocup;
@@ -8,7 +8,7 @@ use super::gtp::Gtp;
 use super::input::spawn_reader;
 use super::nboard::NBoard;
 use super::options::Options;
-use super::session::{Output, Session};
+use super::session::{Output, Session, Switches};
 use crate::engine::{Engine, Knowledge};
 
 fn open_session(dialect: Dialect, options: Options, knowledge: &Knowledge) -> Box<dyn Session> {
@@ -20,16 +20,52 @@ fn open_session(dialect: Dialect, options: Options, knowledge: &Knowledge) -> Bo
     }
 }
 
-/// Converses until told to quit, or until the input has ended and all its work is done.
+/// Converses on stdin and stdout.
+pub fn serve_stdio(options: Options, knowledge: Knowledge) -> io::Result<()> {
+    let switches = Switches::default();
+    #[cfg(unix)]
+    watch_stdout(switches.clone())?;
+    converse(options, knowledge, io::stdin(), Output { writer: &mut io::stdout(), switches })
+}
+
+/// Ends every search once stdout has no reader. A GUI may exit without a word, and a deep search may write
+/// nothing for hours. The end of the input is no such sign, since a script still waits for its answers.
+#[cfg(unix)]
+fn watch_stdout(switches: Switches) -> io::Result<()> {
+    use rustix::event::{PollFd, PollFlags, poll};
+
+    let watch = move || {
+        // With no events asked for, `poll` returns only for an error or a hang-up.
+        let stdout = io::stdout();
+        let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
+        let _ = rustix::io::retry_on_intr(|| poll(&mut watched, None));
+        if watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP) {
+            switches.stop_everything();
+        }
+    };
+    std::thread::Builder::new().name("output".into()).spawn(watch).map(drop)
+}
+
+/// Converses on any two streams.
+#[cfg(any(test, fuzzing))]
 pub fn serve(
     options: Options,
     knowledge: Knowledge,
     input: impl Read + Send + 'static,
-    output: &mut (dyn Write + Send),
+    output: &mut (dyn io::Write + Send),
 ) -> io::Result<()> {
-    let mut output = Output(output);
+    converse(options, knowledge, input, Output { writer: output, switches: Switches::default() })
+}
+
+/// Goes on until told to quit, or until the input has ended and all its work is done.
+fn converse(
+    options: Options,
+    knowledge: Knowledge,
+    input: impl Read + Send + 'static,
+    mut output: Output,
+) -> io::Result<()> {
     let mut session = None;
-    for request in spawn_reader(input, options.dialect)? {
+    for request in spawn_reader(input, options.dialect, output.switches.clone())? {
         let request = request?;
         log::debug!("received {:?}", request.line);
         let Some(dialect) = request.dialect else {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::dialect::Dialect;
 use crate::base::{LineTooLong, printable};
-use crate::search::StopSignal;
+use crate::search::{StopSignal, StopSwitch};
 
 pub const NAME: &str = "monoku";
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -14,21 +14,41 @@ pub struct Request {
     pub line: Result<String, LineTooLong>,
     /// `None` until some line has settled it.
     pub dialect: Option<Dialect>,
-    /// Raised by any later interrupt.
+    /// Raised by a later stop command, and when nobody reads the output any more.
     pub stop: StopSignal,
-    /// Raised by a later [`Interrupt::End`].
+    /// Raised by a later Gomocup `END`.
     pub ended: StopSignal,
     /// Raised by any later line, and by the end of the input.
     pub followed: StopSignal,
 }
 
+/// What raises the three signals of each [`Request`].
+#[derive(Clone, Default)]
+pub struct Switches {
+    pub stop: StopSwitch,
+    pub ended: StopSwitch,
+    pub followed: StopSwitch,
+}
+
+impl Switches {
+    /// Ends every search, now and later, because nobody would read its answer.
+    pub fn stop_everything(&self) {
+        self.stop.stop_requests_before(u64::MAX);
+        self.followed.stop_requests_before(u64::MAX);
+    }
+}
+
 /// Where replies go. Each is written whole and flushed at once, and none can steer a terminal.
-pub struct Output<'a>(pub &'a mut (dyn Write + Send));
+pub struct Output<'a> {
+    pub writer: &'a mut (dyn Write + Send),
+    pub switches: Switches,
+}
 
 impl Output<'_> {
+    /// A write that fails also ends every search.
     pub fn line(&mut self, text: impl std::fmt::Display) -> io::Result<()> {
-        self.0.write_all(printable(&format!("{text}\n")).as_bytes())?;
-        self.0.flush()
+        let written = self.writer.write_all(printable(&format!("{text}\n")).as_bytes());
+        written.and_then(|()| self.writer.flush()).inspect_err(|_| self.switches.stop_everything())
     }
 }
 

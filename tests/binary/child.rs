@@ -9,7 +9,7 @@ use serde_json::Value;
 
 pub const MONOKU: &str = env!("CARGO_BIN_EXE_monoku");
 /// Only turns a hang into a failure; no test depends on speed.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub fn piped(program: &str, args: &[&str]) -> process::Child {
     let mut command = Command::new(program);

@@ -133,6 +133,88 @@ fn new_games_differ_unless_a_seed_is_given() {
 }
 
 #[test]
+fn stones_out_of_turn_are_a_set_up_that_may_pass_through_a_foul_or_a_five() {
+    // A double three, an overline that begins as a five, and a five that White's stones close.
+    for (game, black, white, result) in [
+        ("renju", "g8 h7 f8 h9 h8", "e8 h6", "the game is not over"),
+        ("standard", "a1 b1 c1 d1 e1 f1", "a2", "the game is not over"),
+        ("caro", "b1 c1 d1 e1 f1", "a1 g1", "the game is not over"),
+        ("renju", "a1 b1 c1 d1 e1", "a2 b2 c2 d2", "black wins"),
+    ] {
+        let mut engine = Engine::start(&["--game", game]);
+        for (color, stones) in [("b", black), ("w", white)] {
+            for stone in stones.split(' ') {
+                ask(&mut engine, &format!("play {color} {stone}"));
+            }
+        }
+        assert_eq!(ask(&mut engine, "gogui-rules_final_result"), result);
+        let laid_out = ask(&mut engine, "monoku-position");
+        ask(&mut engine, "undo");
+        ask(&mut engine, &format!("play w {}", white.rsplit(' ').next().unwrap()));
+        assert_eq!(ask(&mut engine, "monoku-position"), laid_out);
+        ask(&mut engine, &format!("monoku-position black: {black}; white: {white}; turn: black"));
+        assert_eq!(ask(&mut engine, "monoku-position"), laid_out);
+    }
+}
+
+#[test]
+fn a_game_from_a_set_up_has_its_fouls_and_its_end() {
+    let mut engine = Engine::start(&["--game", "renju"]);
+    for stone in ["b g8", "b j8", "b h7", "b h9", "w a1", "w a2", "w a3", "w a4"] {
+        ask(&mut engine, &format!("play {stone}"));
+    }
+    assert_eq!(response(&mut engine, "play w a1"), "? illegal move: a1 is already occupied");
+    assert!(response(&mut engine, "play w a16").starts_with("? illegal move"));
+    assert_eq!(response(&mut engine, "play b h8"), "? illegal move: h8 is a foul for black");
+    ask(&mut engine, "play b p15");
+    ask(&mut engine, "play w a5");
+    for late in ["play b p1", "play w p1"] {
+        assert!(response(&mut engine, late).starts_with("? illegal move"), "{late}");
+    }
+}
+
+#[test]
+fn allow_and_avoid_take_lists_rectangles_and_words() {
+    let mut engine = Engine::start(&["--game", "renju"]);
+    let mut analysed = |keys: &str| {
+        engine.send(&format!("lz-analyze b 0 maxmoves 9 {keys}"));
+        assert_eq!(engine.line(), "= ", "{keys}");
+        let info = engine.line();
+        engine.send("name");
+        engine.line_where(|line| line == "= monoku");
+        engine.line();
+        let mut moves: Vec<&str> =
+            info.split("info move ").filter_map(|part| part.split_whitespace().next()).collect();
+        moves.sort();
+        moves.join(" ")
+    };
+    assert_eq!(analysed("allow b J9:H8 1"), "H8 H9 J8 J9");
+    assert_eq!(analysed("ALLOW B a1,b1 1 allow b C1,pass,resign 1 avoid b B1 5"), "A1 C1 pass");
+    assert_eq!(analysed("avoid b A1:P14,C15:P15 1 allow w H8 1"), "A15 B15");
+    assert_eq!(analysed("avoid b pass,resign 1 maxmoves 1"), "H8");
+    assert!(response(&mut engine, "lz-analyze allow b resign 1").starts_with('?'));
+}
+
+#[test]
+fn genmove_analyze_reports_and_then_plays_what_genmove_would() {
+    let after_h8 = || {
+        let mut engine = Engine::start(&["--game", "renju", "--book", "none", "--depth", "4"]);
+        ask(&mut engine, "play b H8");
+        engine
+    };
+    let expected = ask(&mut after_h8(), "genmove w");
+    for command in ["lz-genmove_analyze w 0", "kata-genmove_analyze w 100000"] {
+        let mut engine = after_h8();
+        let answer = ask(&mut engine, command);
+        let last_lines: Vec<&str> = answer.lines().rev().collect();
+        assert_eq!(last_lines[0], format!("play {expected}"));
+        assert!(last_lines[1].starts_with(&format!("info move {expected} ")), "{answer}");
+        assert_eq!(ask(&mut engine, "gogui-rules_side_to_move"), "black");
+    }
+    assert!(ask(&mut after_h8(), "lz-genmove_analyze w allow w A1 1").ends_with("play A1"));
+}
+
+#[test]
 fn gogui_gets_the_highest_row_first() {
     let mut engine = Engine::start(&["--game", "standard", "--size", "5"]);
     ask(&mut engine, "monoku-position a1 e5");

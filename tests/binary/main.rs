@@ -4,6 +4,7 @@ mod analysis;
 #[cfg(target_os = "linux")]
 mod books;
 mod child;
+mod clients;
 mod console;
 mod documents;
 #[cfg(target_os = "linux")]

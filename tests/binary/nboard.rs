@@ -38,10 +38,10 @@ fn hints_end_with_exact_scores_for_the_mover() {
 }
 
 #[test]
-fn analysis_covers_every_position() {
+fn analysis_scores_every_position_for_black() {
     assert_eq!(
         lines_starting("analysis ", &format!("set depth 4\n{ENDGAME}\nmove B2\nanalyze")),
-        ["1 6.00", "0 2.00"]
+        ["1 -6.00", "0 2.00"]
     );
 }
 

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::ControlFlow;
 
 use super::error::{Answer, CommandError};
-use super::live::{self, LIVE_COMMANDS};
+use super::live::{Analysis, LIVE_COMMANDS};
 use super::session::Gtp;
 use super::wire::{self, Command};
 use super::{setup, study, views};
@@ -69,7 +69,7 @@ fn nothing(_: &mut Gtp, _: &str, _: &StopSignal) -> Answer {
 }
 
 fn command_names() -> Vec<&'static str> {
-    COMMANDS.iter().map(|&(name, _)| name).chain(LIVE_COMMANDS.map(|(name, _)| name)).collect()
+    COMMANDS.iter().map(|&(name, _)| name).chain(LIVE_COMMANDS.map(|(name, ..)| name)).collect()
 }
 
 fn is_known(name: &str) -> bool {
@@ -99,9 +99,16 @@ impl Session for Gtp {
             }
         };
         let Some(command) = Command::parse(line) else { return Ok(ControlFlow::Continue(())) };
-        if let Some(&(_, style)) = LIVE_COMMANDS.iter().find(|(name, _)| *name == command.name) {
-            return live::analyze(self, &command, style, &request.followed, output)
-                .map(ControlFlow::Continue);
+        if let Some(&(_, style, handler)) = LIVE_COMMANDS.iter().find(|(name, ..)| *name == command.name) {
+            match Analysis::parse(self, &command.arguments, style) {
+                Ok(analysis) => {
+                    output.line(format_args!("={} ", command.id))?;
+                    handler(self, analysis, request, output)?;
+                    output.line("")?;
+                }
+                Err(error) => output.line(wire::response(&command.id, Err(error)))?,
+            }
+            return Ok(ControlFlow::Continue(()));
         }
         let answer = match handler(&command.name) {
             Some(handler) => handler(self, &command.arguments, &request.stop),

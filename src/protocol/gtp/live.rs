@@ -1,16 +1,18 @@
-//! `lz-analyze` and `kata-analyze`: an analysis that goes on until the client's next line.
+//! The commands of Leela Zero and KataGo that report on a search while it runs.
 
+use std::collections::HashSet;
 use std::io;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use super::error::CommandError;
 use super::session::Gtp;
-use super::wire::{self, Command, vertex_name, vertex_names};
-use crate::base::{Color, Evaluation, Move};
+use super::wire::{self, vertex_name, vertex_names};
+use crate::base::{Color, Evaluation, Move, Point};
 use crate::engine::{Goal, Query};
 use crate::game::Position;
-use crate::protocol::session::Output;
+use crate::protocol::session::{Output, Request};
+use crate::renju::SIZES;
 use crate::search::{Limits, Line, Proof, Report, StopSignal};
 
 const USUAL_LINES: usize = 6;
@@ -29,44 +31,99 @@ pub enum Style {
     Kata,
 }
 
-pub const LIVE_COMMANDS: [(&str, Style); 2] = [("lz-analyze", Style::Leela), ("kata-analyze", Style::Kata)];
+/// A command that writes its own response, a line at a time.
+pub type LiveHandler = fn(&mut Gtp, Analysis, &Request, &mut Output) -> io::Result<()>;
 
-struct Analysis {
+pub const LIVE_COMMANDS: [(&str, Style, LiveHandler); 4] = [
+    ("lz-analyze", Style::Leela, analyze),
+    ("kata-analyze", Style::Kata, analyze),
+    ("lz-genmove_analyze", Style::Leela, genmove),
+    ("kata-genmove_analyze", Style::Kata, genmove),
+];
+
+/// What a live command asks for.
+pub struct Analysis {
+    style: Style,
+    color: Color,
     position: Position,
-    query: Query,
+    lines: usize,
+    /// The moves to choose from; empty means every move.
+    only: Vec<Move>,
     interval: Duration,
 }
 
-/// `[COLOR] [CENTISECONDS]`, and then keys with their values. Those that mean nothing here are passed over.
-fn parse(gtp: &Gtp, arguments: &str) -> Result<Analysis, CommandError> {
-    let mut words = arguments.split_whitespace().peekable();
-    let named = words.next_if(|word| Color::from_name(word).is_some());
-    let color = named.and_then(Color::from_name).unwrap_or(gtp.game.turn());
-    let position = gtp.game.position_for(color).map_err(|cause| CommandError::CannotMove { color, cause })?;
-    let mut centiseconds: u32 =
-        words.next_if(|word| word.parse::<u32>().is_ok()).map_or(Ok(0), wire::number)?;
-    let (mut lines, mut moves) = (USUAL_LINES, position.legal_moves());
-    let all = moves.len();
-    while let Some(key) = words.next() {
-        let mut value = || words.next().ok_or(CommandError::Expected("a value after each key"));
-        match key {
-            "interval" => centiseconds = wire::number(value()?)?,
-            "maxmoves" => lines = wire::number::<usize>(value()?)?.max(1),
-            "minmoves" => lines = lines.max(wire::number(value()?)?),
-            "allow" | "avoid" => {
-                let (whose, vertices, _until) = (wire::color(value()?)?, value()?, value()?);
-                let listed: Vec<Move> = vertices.split(',').map(wire::vertex).collect::<Result<_, _>>()?;
-                moves.retain(|mv| whose != color || listed.contains(mv) == (key == "allow"));
+impl Analysis {
+    /// `[COLOR] [CENTISECONDS]`, and then keys with their values. Keys that mean nothing here are ignored.
+    pub fn parse(gtp: &Gtp, arguments: &str, style: Style) -> Result<Analysis, CommandError> {
+        let mut words = arguments.split_whitespace().peekable();
+        let named = words.next_if(|word| Color::from_name(word).is_some());
+        let color = named.and_then(Color::from_name).unwrap_or(gtp.game.turn());
+        let position = gtp.position_for(color)?;
+        let mut centiseconds: u32 =
+            words.next_if(|word| word.parse::<u32>().is_ok()).map_or(Ok(0), wire::number)?;
+        let mut lines = USUAL_LINES;
+        let mut allowed: Option<HashSet<Move>> = None;
+        let mut avoided = HashSet::new();
+        while let Some(key) = words.next() {
+            let mut value = || words.next().ok_or(CommandError::Expected("a value after each key"));
+            match key.to_ascii_lowercase().as_str() {
+                "interval" => centiseconds = wire::number(value()?)?,
+                "maxmoves" => lines = wire::number::<usize>(value()?)?.max(1),
+                "minmoves" => lines = lines.max(wire::number(value()?)?),
+                key @ ("allow" | "avoid") => {
+                    let (whose, moves, _plies) = (wire::color(value()?)?, move_list(value()?)?, value()?);
+                    if whose == color {
+                        let set = if key == "allow" { allowed.get_or_insert_default() } else { &mut avoided };
+                        set.extend(moves);
+                    }
+                }
+                _ => drop(value()?),
             }
-            _ => drop(value()?),
         }
+        let only = choices(&position, allowed.as_ref(), &avoided)?;
+        let interval = Duration::from_millis(10 * u64::from(centiseconds));
+        Ok(Analysis { style, color, position, lines, only, interval })
     }
-    if moves.is_empty() && all > 0 {
-        return Err(CommandError::Expected("a move that is allowed"));
+}
+
+/// A list like `A1,H8:J9,pass,resign`, in which `H8:J9` is the rectangle with those corners.
+fn move_list(text: &str) -> Result<HashSet<Move>, CommandError> {
+    let mut moves = HashSet::new();
+    // The engine never resigns, so there is nothing to allow or avoid.
+    for item in text.split(',').filter(|item| !item.is_empty() && !item.eq_ignore_ascii_case("resign")) {
+        let Some((from, to)) = item.split_once(':') else {
+            moves.insert(wire::vertex(item)?);
+            continue;
+        };
+        let (from, to) = (wire::point(from)?, wire::point(to)?);
+        let columns = from.x.min(to.x)..=from.x.max(to.x);
+        let rows = from.y.min(to.y)..=from.y.max(to.y);
+        let inside = |point: &Point| columns.contains(&point.x) && rows.contains(&point.y);
+        moves.extend(Point::all(*SIZES.end()).filter(inside).map(Move::Place));
     }
-    let only = if moves.len() < all { moves } else { Vec::new() };
-    let query = Query { goal: Goal::Lines(lines), limits: Limits::default(), only };
-    Ok(Analysis { position, query, interval: Duration::from_millis(10 * u64::from(centiseconds)) })
+    Ok(moves)
+}
+
+/// The moves that are left to choose from, or none if the search may choose as it always does.
+fn choices(
+    position: &Position,
+    allowed: Option<&HashSet<Move>>,
+    avoided: &HashSet<Move>,
+) -> Result<Vec<Move>, CommandError> {
+    let mut usual = position.legal_moves();
+    // The search passes only when it must, or is told that it may.
+    if usual.len() > 1 && !allowed.is_some_and(|allowed| allowed.contains(&Move::Pass)) {
+        usual.retain(|&mv| mv != Move::Pass);
+    }
+    let mut left = usual.clone();
+    left.retain(|mv| allowed.is_none_or(|allowed| allowed.contains(mv)) && !avoided.contains(mv));
+    if left == usual {
+        Ok(Vec::new())
+    } else if left.is_empty() {
+        Err(CommandError::Expected("a move that is allowed"))
+    } else {
+        Ok(left)
+    }
 }
 
 fn winrate(line: &Line) -> f64 {
@@ -119,30 +176,41 @@ fn relay(
     Ok(())
 }
 
-pub fn analyze(
-    gtp: &mut Gtp,
-    command: &Command,
-    style: Style,
-    followed: &StopSignal,
-    output: &mut Output,
-) -> io::Result<()> {
-    let Analysis { position, query, interval } = match parse(gtp, &command.arguments) {
-        Ok(analysis) => analysis,
-        Err(error) => return output.line(wire::response(&command.id, Err(error))),
-    };
-    output.line(format_args!("={} ", command.id))?;
-    let (stop, give_up) = followed.with_own_switch();
+/// Searches until the client's next line.
+fn analyze(gtp: &mut Gtp, analysis: Analysis, request: &Request, output: &mut Output) -> io::Result<()> {
+    let Analysis { style, position, lines, only, interval, .. } = analysis;
+    let query = Query { only, ..Query::new(Goal::Lines(lines), Limits::default()) };
     let (sender, updates) = channel();
     std::thread::scope(|scope| {
         let search = move || {
             let mut send = |report: &Report| drop(sender.send(info(report, style)));
             // A failure shows again when a move is asked for.
-            if let Ok(result) = gtp.engine.search(&position, &query, &stop, &mut send) {
+            if let Ok(result) = gtp.engine.search(&position, &query, &request.followed, &mut send) {
                 send(&result.report);
             }
         };
         std::thread::Builder::new().spawn_scoped(scope, search)?;
-        relay(updates, interval, followed, output).inspect_err(|_| give_up.stop_requests_before(u64::MAX))
-    })?;
-    output.line("")
+        relay(updates, interval, &request.followed, output)
+    })
+}
+
+/// Like `genmove`, with the analysis on the way, and last a line `play VERTEX`.
+fn genmove(gtp: &mut Gtp, analysis: Analysis, request: &Request, output: &mut Output) -> io::Result<()> {
+    let (mut unsent, mut last_sent) = (None, Instant::now());
+    let mut progress = |report: &Report| {
+        unsent = Some(info(report, analysis.style)).filter(|text| !text.is_empty());
+        if let Some(text) = unsent.take_if(|_| last_sent.elapsed() >= analysis.interval) {
+            // A failed write shows again when the move is sent.
+            let _ = output.line(text);
+            last_sent = Instant::now();
+        }
+    };
+    let answer = gtp.choose_and_play(analysis.color, analysis.only, &request.stop, &mut progress);
+    if let Some(text) = unsent {
+        output.line(text)?;
+    }
+    match answer {
+        Ok(vertex) => output.line(format_args!("play {vertex}")),
+        Err(cause) => output.line(cause),
+    }
 }

@@ -6,11 +6,11 @@ use super::error::{Answer, CommandError};
 use super::timer::{TimeSettings, Timer};
 use super::wire::{self, NOTATION, words};
 use crate::base::{Color, Evaluation, Move, split_word};
-use crate::engine::Engine;
+use crate::engine::{Engine, Query};
 use crate::game::{Game, GameState, Position, Variant};
 use crate::protocol::options::Options;
 use crate::renju::IllegalDecision;
-use crate::search::{Clock, Limits, StopSignal};
+use crate::search::{Clock, Limits, Progress, StopSignal};
 
 pub struct Gtp {
     pub(super) options: Options,
@@ -75,7 +75,7 @@ impl Gtp {
         let mv = wire::vertex(vertex)?;
         let color = wire::color(color)?;
         self.game
-            .play_as(color, mv)
+            .play_or_lay_out(color, mv)
             .map_err(|cause| CommandError::IllegalMove { vertex: vertex.into(), cause })?;
         Ok(String::new())
     }
@@ -85,9 +85,19 @@ impl Gtp {
     }
 
     pub(super) fn genmove(&mut self, color: &str, stop: &StopSignal) -> Answer {
+        self.choose_and_play(wire::color(color)?, Vec::new(), stop, &mut |_| {})
+    }
+
+    /// Plays the best move among `only`, or among all if that is empty.
+    pub(super) fn choose_and_play(
+        &mut self,
+        color: Color,
+        only: Vec<Move>,
+        stop: &StopSignal,
+        progress: Progress,
+    ) -> Answer {
         let began = Instant::now();
-        let color = wire::color(color)?;
-        let mv = self.choose(color, stop)?;
+        let mv = self.choose(color, only, stop, progress)?;
         let vertex = wire::vertex_name(mv);
         if let Err(cause) = self.game.play_as(color, mv) {
             return Err(CommandError::IllegalMove { vertex, cause });
@@ -98,14 +108,25 @@ impl Gtp {
     }
 
     pub(super) fn reg_genmove(&mut self, color: &str, stop: &StopSignal) -> Answer {
-        self.choose(wire::color(color)?, stop).map(wire::vertex_name)
+        self.choose(wire::color(color)?, Vec::new(), stop, &mut |_| {}).map(wire::vertex_name)
     }
 
-    fn choose(&mut self, color: Color, stop: &StopSignal) -> Result<Move, CommandError> {
-        let position =
-            self.game.position_for(color).map_err(|cause| CommandError::CannotMove { color, cause })?;
-        let query = self.options.scored_move(&position, self.move_limits(color, &position));
-        let report = self.engine.search(&position, &query, stop, &mut |_| {})?.report;
+    pub(super) fn position_for(&self, color: Color) -> Result<Position, CommandError> {
+        self.game.position_for(color).map_err(|cause| CommandError::CannotMove { color, cause })
+    }
+
+    /// `progress` hears of each iteration, and last of the answer.
+    fn choose(
+        &mut self,
+        color: Color,
+        only: Vec<Move>,
+        stop: &StopSignal,
+        progress: Progress,
+    ) -> Result<Move, CommandError> {
+        let position = self.position_for(color)?;
+        let query = Query { only, ..self.options.scored_move(&position, self.move_limits(color, &position)) };
+        let report = self.engine.search(&position, &query, stop, progress)?.report;
+        progress(&report);
         self.last_score = Some(report.best().score);
         self.last_is_from_book = report.is_from_book;
         Ok(report.best_move().unwrap_or(Move::Pass))
