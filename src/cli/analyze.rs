@@ -67,23 +67,28 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut engine = args.engine.engine_on_all_cores()?;
+    let parse = args.batch.parser(None)?;
     let interrupt = Interrupt::catch_or_exit(|| {})?;
     let as_list = args.multipv.is_some();
-    let exit_code = args.batch.run(None, |position, task| {
-        let _searching = interrupt.postpone_exit();
-        interrupt.check()?;
-        let query = args.query(position)?;
-        let may_look_up = args.engine.book.is_some() && !args.infinite;
-        let report = match may_look_up.then(|| engine.book_lines(position, &query)).flatten() {
-            Some(report) => report,
-            None => {
-                args.watch
-                    .search(&mut engine, (position, &query), task, as_list, &interrupt.stop_signal())?
-                    .report
-            }
-        };
-        Ok(args.watch.marked(render::report(&report, as_list), true))
-    })?;
+    let is_counted = args.limits.limits().has_depth_or_nodes();
+    let exit_code = args.batch.search(
+        (&args.engine, &interrupt),
+        args.watch.stream,
+        |_| is_counted,
+        |engine, task| {
+            let position = &parse(task.text)?;
+            let query = args.query(position)?;
+            let may_look_up = args.engine.book.is_some() && !args.infinite;
+            let report = match may_look_up.then(|| engine.book_lines(position, &query)).flatten() {
+                Some(report) => report,
+                None => {
+                    args.watch
+                        .search(engine, (position, &query), task, as_list, &interrupt.stop_signal())?
+                        .report
+                }
+            };
+            Ok(args.watch.marked(render::report(&report, as_list), true))
+        },
+    )?;
     Ok(interrupt.exit_code(exit_code))
 }

@@ -1,9 +1,9 @@
-//! Answering positions one by one, from the arguments or a file. A bad one does not stop the rest.
+//! Answering positions in order, from the arguments or a file. A bad one does not stop the rest.
 
 use std::ffi::OsString;
-use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::iter;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -13,9 +13,11 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::{Value, json};
 
 use super::error::UsageError;
-use super::options::GameOptions;
+use super::interrupt::Interrupt;
+use super::options::{EngineOptions, GameOptions, all_cores};
 use super::stderr;
 use crate::base::{ParseError, Scanner, plain, printable};
+use crate::engine::{Engine, Pool};
 use crate::game::{Game, Position, Variant};
 use crate::othello;
 use crate::record::{PositionLines, Text};
@@ -59,8 +61,8 @@ pub fn rejoined(arguments: &[String]) -> Vec<String> {
 }
 
 /// A file, or stdin for `-`. UTF-16, as Windows saves text, becomes UTF-8.
-pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
-    let source: Box<dyn Read> =
+pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    let source: Box<dyn Read + Send> =
         if path.as_os_str() == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut source = BufReader::new(source);
     Ok(match Encoding::for_bom(source.fill_buf()?) {
@@ -92,6 +94,8 @@ pub struct Answer {
 
 /// One position of a batch.
 pub struct Task<'a> {
+    /// Of its line or argument.
+    pub number: usize,
     pub text: &'a str,
     /// Hidden unless the positions come from a file and stderr is a terminal.
     pub bar: &'a ProgressBar,
@@ -99,22 +103,30 @@ pub struct Task<'a> {
 }
 
 impl Task<'_> {
-    pub fn print(&self, mut answer: Answer) -> io::Result<()> {
+    pub fn print(&self, answer: Answer) -> io::Result<()> {
+        self.bar.suspend(|| print_line(&self.render(answer)))
+    }
+
+    fn render(&self, mut answer: Answer) -> String {
+        if !self.json {
+            return answer.text;
+        }
         answer.json["position"] = self.text.into();
-        self.bar.suspend(|| if self.json { print_line(answer.json) } else { print_line(answer.text) })
+        answer.json.to_string()
     }
 }
 
+/// The number of a line or an argument, and its position's text or what went wrong in reading it.
+type Input = (usize, Result<String>);
+
 /// None for what can be read only once.
-fn reread(path: &Path) -> Option<PositionLines<Box<dyn Read>>> {
+fn count_positions(path: &Path) -> Option<u64> {
     // On some systems a second opening of a descriptor moves the first one's offset.
     let is_descriptor = ["-", "/dev/stdin", "/dev/fd"].iter().any(|name| path.starts_with(name));
-    let is_stored = !is_descriptor && path.is_file();
-    Some(PositionLines::new(open(Some(path).filter(|_| is_stored)?).ok()?))
-}
-
-fn count_positions(path: &Path) -> Option<u64> {
-    let mut lines = reread(path)?;
+    if is_descriptor || !path.is_file() {
+        return None;
+    }
+    let mut lines = PositionLines::new(open(path).ok()?);
     let mut count = 0;
     while lines.next_position().ok()?.is_some() {
         count += 1;
@@ -123,27 +135,26 @@ fn count_positions(path: &Path) -> Option<u64> {
 }
 
 impl Batch {
+    /// Reads positions in the game that the options name, or else the `implied` one, or else the text's own.
+    pub fn parser(
+        &self,
+        implied: Option<Game>,
+    ) -> Result<impl Fn(&str) -> Result<Position, ParseError> + Sync> {
+        let variant = self.game.variant(implied)?;
+        if self.positions.is_empty() && self.file.is_none() && variant.is_none() {
+            return Err(UsageError("give a position, --file, or --game for its start position".into()).into());
+        }
+        Ok(move |text: &str| parse(&self.game, variant, text))
+    }
+
     /// Prints `answer` for each position. A [`ParseError`] from it fails only that position.
     pub fn run(
         &self,
         implied: Option<Game>,
         mut answer: impl FnMut(&Position, &Task) -> Result<Answer>,
     ) -> Result<ExitCode> {
-        let variant = self.game.variant(implied)?;
-        if self.positions.is_empty() && self.file.is_none() && variant.is_none() {
-            return Err(UsageError("give a position, --file, or --game for its start position".into()).into());
-        }
-        self.run_on_texts(|task| answer(&parse(&self.game, variant, task.text)?, task))
-    }
-
-    /// The sound positions that [`Batch::run`] will come to, if they are in a file that can be read twice.
-    pub fn preview(&self, implied: Option<Game>) -> Option<impl Iterator<Item = Position>> {
-        let (mut lines, variant) = (reread(self.file.as_deref()?)?, self.game.variant(implied).ok()?);
-        let parsed = std::iter::from_fn(move || {
-            let (_, line) = lines.next_position().ok()??;
-            Some(line.ok().and_then(|text| parse(&self.game, variant, &text).ok()))
-        });
-        Some(parsed.flatten())
+        let parse = self.parser(implied)?;
+        self.run_on_texts(|task| answer(&parse(task.text)?, task))
     }
 
     /// Like [`Batch::run`], but a position that is none of the `preferred` game may be one of another.
@@ -158,25 +169,80 @@ impl Batch {
         self.run_on_texts(|task| answer(&parse_position(&self.game, preferred, task.text)?, task))
     }
 
-    /// Likewise, for a subcommand that reads the positions itself.
-    pub fn run_on_texts(&self, mut answer: impl FnMut(&Task) -> Result<Answer>) -> Result<ExitCode> {
-        let mut exit_code = ExitCode::SUCCESS;
-        let bar = &self.progress_bar()?;
-        self.each_text(|number, text| {
-            let printed = text.map_err(anyhow::Error::from).and_then(|text| {
-                let task = Task { text, bar, json: self.json };
-                Ok(task.print(answer(&task)?)?)
-            });
-            if let Err(error) = printed {
+    fn run_on_texts(&self, mut answer: impl FnMut(&Task) -> Result<Answer>) -> Result<ExitCode> {
+        let (bar, mut exit_code) = (&self.progress_bar()?, ExitCode::SUCCESS);
+        for input in self.inputs()? {
+            self.print(self.answer(input, bar, &mut answer), bar, &mut exit_code)?;
+        }
+        Ok(exit_code)
+    }
+
+    /// Like [`Batch::run`], for answers that need an engine.
+    ///
+    /// The texts that `takes_one_thread` go one to a thread, unless there is only one argument. Each of the others
+    /// gets all the threads. If `answer` `streams`, by printing on its own, the texts take turns.
+    pub fn search(
+        &self,
+        (options, interrupt): (&EngineOptions, &Interrupt),
+        streams: bool,
+        takes_one_thread: impl Fn(&str) -> bool + Sync,
+        answer: impl Fn(&mut Engine, &Task) -> Result<Answer> + Sync,
+    ) -> Result<ExitCode> {
+        let (all_threads, knowledge) = (options.settings(all_cores()), options.knowledge()?);
+        let (bar, mut exit_code) = (&self.progress_bar()?, ExitCode::SUCCESS);
+        let is_list = self.file.is_some() || rejoined(&self.positions).len() > 1;
+        let is_small = |(_, text): &Input| is_list && takes_one_thread(text.as_deref().unwrap_or_default());
+        let work = |engine: &mut Engine, input| {
+            self.answer(input, bar, |task| {
+                let _searching = interrupt.postpone_exit();
+                interrupt.check()?;
+                answer(engine, task)
+            })
+        };
+        let mut inputs = self.inputs()?.peekable();
+        while let Some(are_small) = inputs.peek().map(is_small) {
+            let mut pool = match are_small {
+                true if streams => Pool::new(1, options.one_thread(), &knowledge),
+                true => Pool::new(all_threads.threads, options.one_thread(), &knowledge),
+                false => Pool::new(1, all_threads, &knowledge),
+            };
+            let alike = iter::from_fn(|| inputs.next_if(|input| is_small(input) == are_small));
+            pool.run(alike, work, |line| self.print(line, bar, &mut exit_code))?;
+        }
+        Ok(exit_code)
+    }
+
+    /// The input's number, and the line to print for it.
+    fn answer(
+        &self,
+        (number, text): Input,
+        bar: &ProgressBar,
+        answer: impl FnOnce(&Task) -> Result<Answer>,
+    ) -> (usize, Result<String>) {
+        let line = text.and_then(|text| {
+            let task = Task { number, text: &text, bar, json: self.json };
+            Ok(task.render(answer(&task)?))
+        });
+        (number, line)
+    }
+
+    fn print(
+        &self,
+        (number, line): (usize, Result<String>),
+        bar: &ProgressBar,
+        exit_code: &mut ExitCode,
+    ) -> Result<()> {
+        match line {
+            Ok(line) => bar.suspend(|| print_line(&line))?,
+            Err(error) => {
                 // Any other error ends the run.
                 let fault: ParseError = error.downcast()?;
                 bar.suspend(|| self.report(number, &fault))?;
-                exit_code = ExitCode::FAILURE;
+                *exit_code = ExitCode::FAILURE;
             }
-            bar.inc(1);
-            Ok(())
-        })?;
-        Ok(exit_code)
+        }
+        bar.inc(1);
+        Ok(())
     }
 
     fn progress_bar(&self) -> Result<ProgressBar> {
@@ -192,33 +258,33 @@ impl Batch {
         Ok(bar.with_style(ProgressStyle::with_template(template)?).with_finish(ProgressFinish::AndClear))
     }
 
-    /// Hands `take` each position's text, with the number of its line or argument.
-    fn each_text(&self, mut take: impl FnMut(usize, Result<&str, ParseError>) -> Result<()>) -> Result<()> {
+    fn inputs(&self) -> Result<Box<dyn Iterator<Item = Input> + Send + '_>> {
         let Some(path) = &self.file else {
             // An empty text is the start position.
             let texts =
                 if self.positions.is_empty() { vec![String::new()] } else { rejoined(&self.positions) };
-            for (number, text) in (1..).zip(texts) {
-                take(number, Ok(&text))?;
-            }
-            return Ok(());
+            return Ok(Box::new((1..).zip(texts.into_iter().map(Ok))));
         };
         let unreadable = || format!("cannot read {}", path.display());
-        let mut lines = PositionLines::new(open(path).with_context(unreadable)?);
-        while let Some((number, line)) = lines.next_position().with_context(unreadable)? {
-            match line {
-                Ok(line) => take(number, Ok(&line))?,
-                Err(too_long) => take(number, Err(ParseError::new(1, too_long.to_string())))?,
+        let mut lines = Some(PositionLines::new(open(path).with_context(unreadable)?));
+        Ok(Box::new(iter::from_fn(move || match lines.as_mut()?.next_position().transpose()? {
+            Ok((number, line)) => {
+                Some((number, line.map_err(|too_long| ParseError::new(1, too_long.to_string()).into())))
             }
-        }
-        Ok(())
+            Err(error) => {
+                lines = None;
+                Some((0, Err(error).with_context(unreadable)))
+            }
+        })))
     }
 
     fn report(&self, number: usize, error: &ParseError) -> io::Result<()> {
         let place = if self.file.is_some() { "line" } else { "position" };
         let message = format!("{place} {number}, {error}");
         if self.json {
-            return print_line(json!({"error": message, "line": number, "column": error.column}));
+            return print_line(
+                &json!({"error": message, "line": number, "column": error.column}).to_string(),
+            );
         }
         stderr::complain(message);
         Ok(())
@@ -255,6 +321,6 @@ pub fn parse_position(options: &GameOptions, preferred: Option<Game>, text: &str
 }
 
 /// JSON itself leaves some control characters as they are, and an error may quote any.
-fn print_line(line: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", printable(&line.to_string()))
+fn print_line(line: &str) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", printable(line))
 }

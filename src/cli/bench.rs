@@ -59,7 +59,6 @@ impl Suite {
         let goal = if self.depth.is_some() { Goal::Lines(1) } else { Goal::Solve(1) };
         let query = Query::new(goal, Limits { depth: self.depth, ..Limits::default() });
         let (mut nodes, mut time) = (0, Duration::ZERO);
-        engine.clear_tables();
         for text in self.positions.lines().filter(|line| !line.starts_with('%')) {
             let position = Variant::usual(self.game).parse(text)?;
             let report = engine.search(&position, &query, &StopSignal::default(), &mut |_| {})?.report;
@@ -94,7 +93,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut engine = Engine::new(settings, args.engine.knowledge()?);
     let (mut total_nodes, mut total_time) = (0, Duration::ZERO);
     for suite in SUITES.iter().filter(|suite| args.includes(suite)) {
-        let (nodes, time) = suite.run(&mut engine)?;
+        let (nodes, time) = engine.in_series(|engine| suite.run(engine))?;
         args.print(suite.name, nodes, time, settings.backend)?;
         total_nodes += nodes;
         total_time += time;

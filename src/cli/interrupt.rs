@@ -3,7 +3,7 @@
 //! A process can catch them only once. A hang-up that is ignored, as under `nohup`, stays ignored.
 
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -29,7 +29,8 @@ impl From<Interrupted> for ExitCode {
 #[derive(Clone, Default)]
 pub struct Interrupt {
     switch: StopSwitch,
-    busy: Arc<Mutex<()>>,
+    /// Read by each piece of work under way.
+    busy: Arc<RwLock<()>>,
 }
 
 impl Interrupt {
@@ -43,9 +44,9 @@ impl Interrupt {
     pub fn catch_or_exit(wind_up: impl Fn() + Send + 'static) -> Result<Interrupt> {
         Interrupt::catch_and(move |interrupt| {
             // The grace counts from the end of the work, whose result may still have to be printed.
-            drop(interrupt.postpone_exit());
+            drop(interrupt.busy.write());
             std::thread::sleep(GRACE);
-            let _no_more_work = interrupt.postpone_exit();
+            let _no_more_work = interrupt.busy.write();
             wind_up();
             std::process::exit(EXIT_CODE.into());
         })
@@ -63,8 +64,8 @@ impl Interrupt {
     }
 
     /// Keeps the program from being ended while the guard lives, for work that stops at the interrupt itself.
-    pub fn postpone_exit(&self) -> MutexGuard<'_, ()> {
-        lock(&self.busy)
+    pub fn postpone_exit(&self) -> RwLockReadGuard<'_, ()> {
+        self.busy.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Stops a search at the interrupt.

@@ -20,7 +20,6 @@ mod render;
 mod review;
 mod serve;
 mod show;
-mod side_by_side;
 mod solve;
 mod stderr;
 mod tournament;

@@ -228,13 +228,13 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let new_game = args.new_game()?;
-    let mut engine = args.engine.engine_on_all_cores()?;
     let interrupt = Interrupt::catch_or_exit(|| {})?;
-    let exit_code = args.batch.run_on_texts(|task| {
-        let _searching = interrupt.postpone_exit();
-        interrupt.check()?;
-        let start = args.read(task.text, &new_game)?;
-        args.answer(&mut engine, &start, &interrupt.stop_signal())
-    })?;
+    let is_counted = args.limits.limits().has_depth_or_nodes();
+    let exit_code = args.batch.search(
+        (&args.engine, &interrupt),
+        false,
+        |_| is_counted,
+        |engine, task| args.answer(engine, &args.read(task.text, &new_game)?, &interrupt.stop_signal()),
+    )?;
     Ok(interrupt.exit_code(exit_code))
 }

@@ -74,7 +74,7 @@ pub struct EngineOptions {
     /// Search threads [default: one for a protocol or bench, otherwise all cores]
     #[arg(long, value_name = "N", value_parser = up_to(MOST_THREADS))]
     threads: Option<usize>,
-    /// Size of the transposition table in megabytes [default: 32 for each thread, from 64 to 2048]
+    /// Size of the transposition table in megabytes, for each search that runs at one time [default: 32 for each of its threads, from 64 to 2048]
     #[arg(long, value_name = "MB", value_parser = up_to(MOST_HASH_MEGABYTES))]
     pub hash: Option<usize>,
     /// Use the portable kernels even where the processor has faster ones
@@ -98,7 +98,15 @@ pub fn parse_book() -> impl TypedValueParser<Value = BookChoice> {
 
 impl EngineOptions {
     pub fn settings(&self, default_threads: usize) -> Settings {
-        let threads = self.threads.unwrap_or(default_threads);
+        self.settings_for(self.threads.unwrap_or(default_threads))
+    }
+
+    /// For each of several engines side by side. Its table is that of `--threads 1`, and so are its answers.
+    pub fn one_thread(&self) -> Settings {
+        self.settings_for(1)
+    }
+
+    fn settings_for(&self, threads: usize) -> Settings {
         let default_hash = (threads * HASH_MEGABYTES_PER_THREAD).clamp(64, 2048);
         Settings {
             threads,

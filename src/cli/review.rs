@@ -16,8 +16,9 @@ use super::output::{self, Output};
 use super::records::Records;
 use super::stderr;
 use crate::base::Color;
+use crate::engine::Pool;
 use crate::record::{Format, Record, Writer};
-use crate::study::{Review, ReviewOptions, ReviewQueue, Summary, html_page};
+use crate::study::{self, Review, ReviewOptions, Summary, html_page};
 
 const DEFAULT_TIME: Duration = Duration::from_millis(250);
 
@@ -198,9 +199,20 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let _reviewing = interrupt.postpone_exit();
     let mut printer = Printer::new(output, form, args.view);
     let bar = progress_bar(&games, &options)?;
-    let advance = || bar.inc(1);
-    let print = |review| bar.suspend(|| printer.print(review));
-    ReviewQueue::new(&games, options, &advance).run(settings, &knowledge, print)?;
+    let mut pool = if limits.has_depth_or_nodes() {
+        Pool::new(settings.threads.min(games.len()), args.engine.one_thread(), &knowledge)
+    } else {
+        let engines = settings.threads.min(games.len()).max(1);
+        Pool::new(engines, settings.divided(engines), &knowledge)
+    };
+    pool.run(
+        games.into_iter().take_while(|_| !interrupt.is_raised()),
+        |engine, game| study::review(engine, game, &options, || bar.inc(1)),
+        |review| match review? {
+            review if review.is_interrupted && review.moves.is_empty() => Ok(()),
+            review => bar.suspend(|| printer.print(review)),
+        },
+    )?;
     drop(bar);
     printer.finish()?.finish(&args.records, exit_code)
 }

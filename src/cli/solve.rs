@@ -1,7 +1,10 @@
 //! `monoku solve`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
@@ -12,7 +15,6 @@ use super::error::UsageError;
 use super::full::{self, FullOptions};
 use super::interrupt::{Interrupt, lock};
 use super::options::{EngineOptions, LimitOptions};
-use super::side_by_side::SideBySide;
 use super::watch::WatchOptions;
 use super::{output, render, stderr, verify};
 use crate::base::{Move, ParseError, Scanner, replace_file};
@@ -22,6 +24,9 @@ use crate::othello::Selectivity;
 use crate::record::sgf;
 use crate::renju::{Ask, Question};
 use crate::search::Limits;
+
+/// One thread solves such an Othello position in a fraction of a second, and more threads gain little on it.
+const QUICK_EMPTIES: u32 = 22;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Mode {
@@ -165,7 +170,7 @@ impl Args {
         };
         output::check_extension(&path, &["sgf"])?;
         let is_input = self.batch.file.as_ref().is_some_and(|input| output::is_read_from(input, &path));
-        Ok(Some(ProofFile { path, is_input, trees: Vec::new() }))
+        Ok(Some(ProofFile { path, is_input, trees: BTreeMap::new() }))
     }
 }
 
@@ -173,7 +178,8 @@ impl Args {
 struct ProofFile {
     path: PathBuf,
     is_input: bool,
-    trees: Vec<String>,
+    /// By the number of the position.
+    trees: BTreeMap<usize, String>,
 }
 
 impl ProofFile {
@@ -185,7 +191,8 @@ impl ProofFile {
         if self.is_input || is_interrupted {
             output::keep_backup(&self.path)?;
         }
-        replace_file(&self.path, self.trees).with_context(|| output::cannot_write(&self.path))?;
+        replace_file(&self.path, self.trees.into_values())
+            .with_context(|| output::cannot_write(&self.path))?;
         Ok(())
     }
 }
@@ -226,7 +233,6 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return Err(UsageError("--attacker, --state and --shard are for --mode full".into()).into());
     }
     let question = args.question()?;
-    let mut engine = args.engine.engine_on_all_cores()?;
     let proofs = Arc::new(Mutex::new(args.proof_file()?));
     let unsaved = proofs.clone();
     let interrupt = Interrupt::catch_or_exit(move || {
@@ -237,40 +243,42 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
     let implied_game = args.prover.is_some().then_some(Game::RENJU);
     let limits = Limits { confidence: args.solver.confidence, ..args.limits.limits() };
-    // A limit on time is for all the threads, and a stream shows one search.
-    let upcoming = args.batch.preview(implied_game).filter(|_| limits.time.is_none() && !args.watch.stream);
-    let mut side_by_side = SideBySide::new(upcoming.into_iter().flatten(), &engine);
-    let mut all_agree = true;
-    let exit_code = args.batch.run(implied_game, |position, task| {
-        let _searching = interrupt.postpone_exit();
-        interrupt.check()?;
-        let query = Query::new(args.goal(position, question)?, limits);
-        let stop = interrupt.stop_signal();
-        if let (Position::FiveInARow(board), Some(ProverOptions { threats: true, .. })) =
-            (position, &args.prover)
-        {
-            return Ok(args.watch.marked(render::threats(&engine.threats(board, limits, &stop)?), true));
-        }
-        let expected = args.solver.check.then(|| Expected::parse(task.text)).transpose()?;
-        let result = match side_by_side.answer(&mut engine, (position, &query), &stop)? {
-            Some(result) => result,
-            None => args.watch.search(&mut engine, (position, &query), task, args.all, &stop)?,
-        };
-        let mut answer = match &result.solution {
-            Some(solution) => render::solution(solution, question),
-            None => render::report(&result.report, args.all),
-        };
-        if let Some(expected) = expected {
-            all_agree &= expected.judge(&result.report, args.solver.wld, &mut answer);
-        }
-        if let (Some(file), Some(tree)) =
-            (lock(&proofs).as_mut(), result.solution.and_then(|found| found.proof))
-        {
-            file.trees.push(sgf::proof::write(&tree));
-        }
-        Ok(args.watch.marked(answer, true))
-    });
+    let parse = args.batch.parser(implied_game)?;
+    let is_quick = |text: &str| match parse(text) {
+        Ok(position @ Position::Othello(_)) => position.is_othello_within(QUICK_EMPTIES),
+        _ => question.threat_fours == 0,
+    };
+    let takes_one_thread = |text: &str| {
+        limits.has_depth_or_nodes() || (limits.time.is_none() && !args.watch.stream && is_quick(text))
+    };
+    let all_agree = AtomicBool::new(true);
+    let exit_code =
+        args.batch.search((&args.engine, &interrupt), args.watch.stream, takes_one_thread, |engine, task| {
+            let position = &parse(task.text)?;
+            let query = Query::new(args.goal(position, question)?, limits);
+            let stop = interrupt.stop_signal();
+            if let (Position::FiveInARow(board), Some(ProverOptions { threats: true, .. })) =
+                (position, &args.prover)
+            {
+                return Ok(args.watch.marked(render::threats(&engine.threats(board, limits, &stop)?), true));
+            }
+            let expected = args.solver.check.then(|| Expected::parse(task.text)).transpose()?;
+            let result = args.watch.search(engine, (position, &query), task, args.all, &stop)?;
+            let mut answer = match &result.solution {
+                Some(solution) => render::solution(solution, question),
+                None => render::report(&result.report, args.all),
+            };
+            if let Some(expected) = expected {
+                all_agree.fetch_and(expected.judge(&result.report, args.solver.wld, &mut answer), Relaxed);
+            }
+            if let (Some(file), Some(tree)) =
+                (lock(&proofs).as_mut(), result.solution.and_then(|found| found.proof))
+            {
+                file.trees.insert(task.number, sgf::proof::write(&tree));
+            }
+            Ok(args.watch.marked(answer, true))
+        });
     save_once(&proofs, interrupt.is_raised())?;
     let exit_code = exit_code?;
-    Ok(interrupt.exit_code(if all_agree { exit_code } else { ExitCode::FAILURE }))
+    Ok(interrupt.exit_code(if all_agree.into_inner() { exit_code } else { ExitCode::FAILURE }))
 }

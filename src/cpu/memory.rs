@@ -1,7 +1,7 @@
 //! Large zeroed arrays of cache lines, and prefetching.
 
 use std::io;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicU64;
 
@@ -45,6 +45,14 @@ impl Deref for LineArray {
         // SAFETY: the mapping is page-aligned, holds exactly these lines and lives as long as `self`;
         // any bytes are valid atomics, and nothing else refers to them.
         unsafe { self.lines.as_ref() }
+    }
+}
+
+impl DerefMut for LineArray {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [CacheLine] {
+        // SAFETY: as for `deref`, and `self` is borrowed uniquely.
+        unsafe { self.lines.as_mut() }
     }
 }
 

@@ -12,7 +12,7 @@ mod hangup;
 mod memory;
 mod token;
 
-pub use address_space::{share_heap_if_limited, spare_address_space};
+pub use address_space::share_heap_if_limited;
 pub use allocator::Allocator;
 pub use backend::Backend;
 pub(crate) use backend::{with_token, with_widest_token};

@@ -5,17 +5,16 @@ use std::io;
 use super::book::{BookChoice, Shelf};
 use super::knowledge::Knowledge;
 use super::level::Handicap;
+use super::mirrors::Mirrors;
 use super::perft;
 use super::query::{Goal, Query, SearchResult};
 use super::settings::Settings;
+use super::workspace::{TableUse, Workspace};
 use crate::book::{Book, BookError};
 use crate::game::{Game, Position, Variant};
 use crate::othello::{self, PerftMethod, Selectivity, SolveMode};
 use crate::renju;
-use crate::search::{Control, Limits, Progress, Report, RootQuery, Shared, StopSignal, Workspace};
-
-/// Enough for the depths of the levels, and quick for the system to supply.
-const LEVEL_TABLE_BYTES: usize = 2 << 20;
+use crate::search::{Control, Limits, Progress, Report, RootQuery, Shared, StopSignal};
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot start the search threads or allocate their tables: {0}")]
@@ -28,24 +27,15 @@ impl From<io::Error> for ResourceError {
     }
 }
 
-/// Whose entries the tables hold. No search may read another's.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum TableOwner {
-    Search(Variant),
-    Prover(Variant),
-    /// One move below full strength. Entries left by any other search would raise the level.
-    Level,
-}
-
 /// Threads and tables are made at the first search, so a new engine costs nothing.
 pub struct Engine {
     pub(super) settings: Settings,
     pub(super) knowledge: Knowledge,
     pub(super) shelf: Shelf,
-    workspace: Option<Workspace>,
-    /// None while there are no tables.
-    table_owner: Option<TableOwner>,
+    pub(super) workspace: Workspace,
     allows_passes: bool,
+    /// The searches are parts of one question, so each keeps what the earlier ones found.
+    is_in_series: bool,
 }
 
 impl Engine {
@@ -54,8 +44,8 @@ impl Engine {
             settings,
             shelf: Shelf::new(knowledge.book.clone()),
             knowledge,
-            workspace: None,
-            table_owner: None,
+            workspace: Workspace::default(),
+            is_in_series: false,
             allows_passes: true,
         }
     }
@@ -66,30 +56,29 @@ impl Engine {
         Engine { allows_passes: false, ..self }
     }
 
-    /// Engines that share this one's threads and memory.
-    pub fn one_for_each_thread(&self) -> Vec<Engine> {
-        let settings = self.settings.within_address_space(2);
-        let part = || Engine::new(settings.divided(settings.threads), self.knowledge.clone());
-        std::iter::repeat_with(part).take(settings.threads).collect()
-    }
-
     /// Any change clears the tables, but only a new number of threads ends the old ones.
     pub fn configure(&mut self, settings: Settings) {
         if settings != self.settings {
             self.clear_tables();
         }
         if settings.threads != self.settings.threads {
-            self.workspace = None;
+            self.workspace = Workspace::default();
         }
         self.settings = settings;
     }
 
     /// Gives the tables' memory back until the next search. The threads stay.
     pub fn clear_tables(&mut self) {
-        self.table_owner = None;
-        if let Some(workspace) = &mut self.workspace {
-            workspace.clear_tables();
-        }
+        self.workspace.drop_tables();
+    }
+
+    /// Runs `searches` as parts of one question. They start from an empty table and share it, whatever their limits.
+    pub fn in_series<R>(&mut self, searches: impl FnOnce(&mut Engine) -> R) -> R {
+        self.workspace.clear_main_table();
+        self.is_in_series = true;
+        let result = searches(self);
+        self.is_in_series = false;
+        result
     }
 
     /// There is an answer however soon the search is stopped.
@@ -101,19 +90,18 @@ impl Engine {
         progress: Progress,
     ) -> Result<SearchResult, ResourceError> {
         if let (Goal::Prove(question), Position::FiveInARow(board)) = (query.goal, position) {
-            let owner = TableOwner::Prover(position.variant());
+            let table = TableUse::for_proof(position.variant(), query.limits);
             let knowledge = self.knowledge.clone();
             let player = renju::Player { evaluator: knowledge.renju(), backend: self.settings.backend };
             let prove = |shared: Shared| renju::solve(shared, player, board, question, query.limits.depth);
-            return Ok(self.run(owner, query.limits, stop, prove)?.into());
+            return Ok(self.run(table, query.limits, stop, prove)?.into());
         }
         if let Goal::BestMove(skill) = query.goal
             && let Some(handicap) = Handicap::new(skill, position)
         {
             let root = handicap.weakened(query.at_root());
             let mut report =
-                self.alpha_beta(TableOwner::Level, position, query.goal, &root, stop, &mut |_| {})?;
-            self.clear_tables();
+                self.alpha_beta(TableUse::Level, position, query.goal, &root, stop, &mut |_| {})?;
             report.lines = vec![handicap.pick(report.lines)];
             return Ok(report.into());
         }
@@ -123,8 +111,8 @@ impl Engine {
         {
             return Ok(report.into());
         }
-        let owner = TableOwner::Search(position.variant());
-        Ok(self.alpha_beta(owner, position, query.goal, &query.at_root(), stop, progress)?.into())
+        let table = self.table_for(position.variant(), &query);
+        Ok(self.alpha_beta(table, position, query.goal, &query.at_root(), stop, progress)?.into())
     }
 
     pub fn book_choice(&self) -> &BookChoice {
@@ -153,9 +141,9 @@ impl Engine {
     /// Searches the opponent's replies until `stop`. The table and the histories keep what it learns.
     pub fn ponder(&mut self, position: &Position, stop: &StopSignal) {
         let root = RootQuery { keeps_histories: true, ..RootQuery::analysis(Limits::default()) };
-        let owner = TableOwner::Search(position.variant());
+        let table = TableUse::Main(position.variant());
         // A failure shows again when a move is asked for.
-        let _ = self.alpha_beta(owner, position, Goal::Lines(1), &root, stop, &mut |_| {});
+        let _ = self.alpha_beta(table, position, Goal::Lines(1), &root, stop, &mut |_| {});
     }
 
     /// The number of lines of play `depth` plies long. A pass is a ply, and an ended game is one line.
@@ -167,12 +155,26 @@ impl Engine {
     ) -> Result<u128, ResourceError> {
         let backend = self.settings.backend;
         let count = |_: Shared| perft::count_lines(backend, position, depth, method);
-        self.run(TableOwner::Search(position.variant()), Limits::default(), &StopSignal::default(), count)
+        self.run(TableUse::Fresh, Limits::default(), &StopSignal::default(), count)
+    }
+
+    /// A search starts from empty tables wherever that makes its answer the same in every run.
+    fn table_for(&self, variant: Variant, query: &Query) -> TableUse {
+        let (is_timed, is_counted) = (query.limits.time.is_some(), query.limits.has_depth_or_nodes());
+        let is_fresh = match query.goal {
+            _ if self.is_in_series => false,
+            // GUIs send nominal limits on depth and nodes beside the clock.
+            Goal::BestMove(_) => is_counted && !is_timed,
+            Goal::Lines(_) => is_counted,
+            // A solve needs no limit to end. On several threads its course differs from run to run anyway.
+            _ => is_counted || (!is_timed && self.settings.threads == 1),
+        };
+        if is_fresh { TableUse::Fresh } else { TableUse::Main(variant) }
     }
 
     fn alpha_beta(
         &mut self,
-        owner: TableOwner,
+        table: TableUse,
         position: &Position,
         goal: Goal,
         root: &RootQuery,
@@ -181,8 +183,10 @@ impl Engine {
     ) -> Result<Report, ResourceError> {
         let backend = self.settings.backend;
         let knowledge = self.knowledge.clone();
-        let root = &RootQuery { allows_passes: self.allows_passes, ..root.clone() };
-        self.run(owner, root.limits, stop, |shared| match position {
+        let mirrors = Mirrors::new(position, root);
+        let root = &RootQuery { allows_passes: self.allows_passes, ..mirrors.narrowed(root) };
+        let progress = &mut |report: &Report| progress(&mirrors.completed(report));
+        let report = self.run(table, root.limits, stop, |shared| match position {
             Position::Othello(board) => {
                 let evaluator = knowledge.othello(board.geometry().family());
                 let player = othello::Player { evaluator, backend, selectivity: Selectivity::MIDGAME };
@@ -192,33 +196,20 @@ impl Engine {
                 let player = renju::Player { evaluator: knowledge.renju(), backend };
                 renju::search(shared, player, board, root, progress)
             }
-        })
+        })?;
+        Ok(mirrors.completed(&report).into_owned())
     }
 
-    /// Runs `search` on the threads, with tables that hold none but `owner`'s entries.
     pub(super) fn run<R: Send>(
         &mut self,
-        owner: TableOwner,
+        table: TableUse,
         limits: Limits,
         stop: &StopSignal,
         search: impl FnOnce(Shared) -> R + Send,
     ) -> Result<R, ResourceError> {
         // The clock starts first, since making threads and tables takes from the same time.
         let control = Control::new(limits, stop.clone());
-        if self.table_owner != Some(owner) {
-            self.clear_tables();
-        }
-        let Settings { threads, hash_bytes, .. } = self.settings;
-        let workspace = match &mut self.workspace {
-            Some(workspace) => workspace,
-            none => none.insert(Workspace::without_tables(threads, hash_bytes)?),
-        };
-        if self.table_owner.is_none() {
-            let is_level = owner == TableOwner::Level;
-            workspace.make_tables(if is_level { hash_bytes.min(LEVEL_TABLE_BYTES) } else { hash_bytes })?;
-            self.table_owner = Some(owner);
-        }
-        let result = workspace.run(&control, search);
+        let result = self.workspace.run(self.settings, table, &control, search)?;
         log::debug!("{} nodes in {:?} under {limits:?}", control.nodes(), control.elapsed());
         Ok(result)
     }
@@ -234,9 +225,8 @@ fn solve_mode(goal: Goal) -> SolveMode {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-    use std::sync::atomic::Ordering::Relaxed;
-    use std::thread::ThreadId;
+    use std::collections::{HashMap, HashSet};
+    use std::time::Duration;
 
     use super::*;
     use crate::base::{Evaluation, Move, Point};
@@ -260,34 +250,87 @@ mod tests {
         Goal::BestMove(Skill { level: Level::nearest(level), seed, at_random: false })
     }
 
-    /// The engine's threads, and how many earlier visits its table remembers.
-    fn visit(engine: &mut Engine) -> (HashSet<ThreadId>, u64) {
-        let owner = TableOwner::Search(Variant::usual(Game::Othello));
-        let look = |shared: Shared| {
-            let threads = rayon::broadcast(|_| std::thread::current().id());
-            (HashSet::from_iter(threads), shared.storage.line(0).0[0].fetch_add(1, Relaxed))
-        };
-        engine.run(owner, Limits::default(), &StopSignal::default(), look).unwrap()
+    fn random_position(rng: &mut fastrand::Rng) -> Position {
+        let (game, plies) =
+            if rng.bool() { (Game::Othello, rng.u32(..52)) } else { (Game::RENJU, rng.u32(..12)) };
+        let mut position = Variant::usual(game).start();
+        let is_central = |mv: &Move| mv.point().is_some_and(|at| at.x.abs_diff(7).max(at.y.abs_diff(7)) <= 2);
+        for _ in 0..plies {
+            let mut moves = position.legal_moves();
+            moves.retain(|mv| game == Game::Othello || is_central(mv));
+            position = rng.choice(moves).map_or(position.clone(), |mv| position.after(mv).unwrap());
+        }
+        position
     }
 
     #[test]
-    fn whatever_clears_the_tables_ends_no_thread() {
-        let mut engine = Engine::new(settings(2), Knowledge::default());
-        let (threads, _) = visit(&mut engine);
-        assert_eq!(visit(&mut engine), (threads.clone(), 1));
-        let clearings: [fn(&mut Engine); 5] = [
-            Engine::clear_tables,
-            |engine| engine.configure(Settings { hash_bytes: 2 << 20, ..settings(2) }),
-            |engine| drop(search(engine, Game::RENJU, "h8", Goal::Lines(1))),
-            |engine| drop(search(engine, Game::RENJU, "h8", Goal::Prove(Question::VCF))),
-            |engine| drop(search(engine, Game::Othello, "f5", at_level(3, 1))),
+    fn under_depth_or_nodes_no_earlier_search_changes_an_answer() {
+        let mut rng = fastrand::Rng::with_seed(30);
+        let mut used = Engine::new(settings(1), Knowledge::default());
+        let goals = [
+            Goal::Lines(1),
+            Goal::Lines(3),
+            Goal::Solve(2),
+            Goal::Outcome(1),
+            Goal::Prove(Question::VCF),
+            Goal::Prove(Question::VCT),
+            at_level(5, 1),
+            at_level(10, 1),
         ];
-        for clear in clearings {
-            clear(&mut engine);
-            assert_eq!(visit(&mut engine), (threads.clone(), 0));
+        let ask = |engine: &mut Engine, position: &Position, query: &Query| {
+            let report = engine.search(position, query, &StopSignal::default(), &mut |_| {}).unwrap().report;
+            (report.lines, report.depth, report.nodes)
+        };
+        for _ in 0..30 {
+            let position = random_position(&mut rng);
+            ask(
+                &mut used,
+                &position,
+                &Query::new(goals[7], Limits::default().or_time(Duration::from_millis(2))),
+            );
+            for _ in 0..4 {
+                let depth = rng.bool().then(|| rng.u32(1..7));
+                let limits = Limits { depth, nodes: Some(rng.u64(100..20_000)), ..Limits::default() };
+                let query = Query::new(rng.choice(goals).unwrap(), limits);
+                let fresh = ask(&mut Engine::new(settings(1), Knowledge::default()), &position, &query);
+                assert_eq!(ask(&mut used, &position, &query), fresh, "{position} {query:?}");
+            }
         }
-        engine.configure(settings(3));
-        assert_eq!(visit(&mut engine).0.len(), 3);
+    }
+
+    #[test]
+    fn a_series_shares_its_table_and_repeats() {
+        let mut engine = Engine::new(settings(1), Knowledge::default());
+        let position = Variant::usual(Game::Othello).parse("f5 d6").unwrap();
+        let query = Query::new(Goal::Lines(1), Limits { depth: Some(8), ..Limits::default() });
+        let twice = |engine: &mut Engine| {
+            [(); 2].map(|()| {
+                engine.search(&position, &query, &StopSignal::default(), &mut |_| {}).unwrap().report.nodes
+            })
+        };
+        let [first, second] = engine.in_series(twice);
+        assert!(second < first);
+        assert_eq!(engine.in_series(twice), [first, second]);
+        assert_eq!(twice(&mut engine), [first, first]);
+    }
+
+    #[test]
+    fn moves_that_mirror_each_other_get_one_score_and_legal_lines() {
+        let mut engine = Engine::new(settings(1), Knowledge::default());
+        for (game, text, count) in
+            [(Game::Othello, "", 4), (Game::RENJU, "h8", 12), (Game::RENJU, "h8 h9", 7)]
+        {
+            let position = Variant::usual(game).parse(text).unwrap();
+            let lines = search(&mut engine, game, text, Goal::Lines(count)).report.lines;
+            let mut scores = HashMap::new();
+            for line in &lines {
+                let (key, _) = position.after(line.pv[0]).unwrap().canonical();
+                assert_eq!(*scores.entry(key).or_insert(line.score), line.score);
+                assert!(line.pv.iter().try_fold(position.clone(), |next, &mv| next.after(mv)).is_ok());
+            }
+            assert_eq!(HashSet::<Move>::from_iter(lines.iter().map(|line| line.pv[0])).len(), count);
+            assert!(scores.len() < count);
+        }
     }
 
     #[test]

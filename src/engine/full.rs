@@ -3,7 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::book::Shelf;
-use super::core::{Engine, ResourceError, TableOwner};
+use super::core::{Engine, ResourceError};
+use super::workspace::TableUse;
 use crate::game::{Position, Variant};
 use crate::renju::{self, FullError, FullQuestion, FullSolution, Status};
 use crate::search::{Limits, StopSignal};
@@ -28,8 +29,11 @@ impl Engine {
             let (best, verdict) = node.trusted().next()?;
             Some((best.mv.point()?, verdict.evaluation(node.game())))
         };
-        let owner = TableOwner::Search(Variant::of_five_in_a_row(position));
-        self.run(owner, limits, stop, |shared| {
+        let table = match limits.time {
+            Some(_) if !limits.has_depth_or_nodes() => TableUse::Main(Variant::of_five_in_a_row(position)),
+            _ => TableUse::Fresh,
+        };
+        self.run(table, limits, stop, |shared| {
             let player = renju::Player { evaluator: knowledge.renju(), backend };
             renju::solve_fully(shared, player, position, question, (&adviser, progress), stop)
         })

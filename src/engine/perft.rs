@@ -1,10 +1,9 @@
 //! Counting lines of play.
 
-use rayon::prelude::*;
-
 use crate::cpu::Backend;
 use crate::game::Position;
 use crate::othello::{self, PerftMethod};
+use crate::search::threads;
 
 /// Counts on the current thread pool.
 pub fn count_lines(backend: Backend, position: &Position, depth: u32, method: PerftMethod) -> u128 {
@@ -19,6 +18,5 @@ fn walk(position: &Position, depth: u32) -> u128 {
     if depth == 1 || moves.is_empty() {
         return moves.len().max(1) as u128;
     }
-    let children = moves.into_par_iter().flat_map_iter(|mv| position.after(mv));
-    children.map(|child| walk(&child, depth - 1)).sum()
+    threads::map(&moves, |&mv| position.after(mv).map_or(0, |child| walk(&child, depth - 1))).iter().sum()
 }

@@ -1,7 +1,6 @@
 //! How much of the machine an engine may use.
 
 use crate::cpu::Backend;
-use crate::search::fit_address_space;
 
 pub const MOST_THREADS: usize = 256;
 pub const MOST_HASH_MEGABYTES: usize = 1 << 16;
@@ -24,12 +23,6 @@ impl Settings {
         let spare = bytes.saturating_sub(Settings::FIXED_BYTES);
         let threads = self.threads.min(spare / 2 / Settings::THREAD_BYTES).max(1);
         let hash_bytes = self.hash_bytes.min(spare.saturating_sub(threads * Settings::THREAD_BYTES));
-        Settings { threads, hash_bytes, ..self }
-    }
-
-    /// These settings, cut down until so many engines with them fit a limited address space.
-    pub fn within_address_space(self, engines: usize) -> Settings {
-        let (threads, hash_bytes) = fit_address_space(self.threads, self.hash_bytes, engines);
         Settings { threads, hash_bytes, ..self }
     }
 

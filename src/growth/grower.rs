@@ -39,7 +39,6 @@ impl Growth<'_> {
         settings: Settings,
         knowledge: &Knowledge,
     ) -> Result<usize, GrowthError> {
-        let settings = settings.within_address_space(1);
         let engine = |_| Engine::new(settings.divided(settings.threads), knowledge.clone());
         let mut engines: Vec<Engine> = (0..settings.threads).map(engine).collect();
         let (mut done, mut round_size) = (0, engines.len());

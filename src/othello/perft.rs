@@ -1,7 +1,6 @@
 //! Counting the leaves of the game tree. A pass is a ply, and a game that ends early is one leaf.
 
 use dashmap::DashMap;
-use rayon::prelude::*;
 
 use super::bitboard::Bitboard;
 use super::board::Board;
@@ -9,6 +8,7 @@ use super::geometry::Geometry;
 use super::kind::{BoardKind, Plain, with_kind};
 use super::position::Position;
 use crate::cpu::{Backend, with_token};
+use crate::search::threads;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PerftMethod {
@@ -48,20 +48,21 @@ fn count<K: BoardKind>(
     let widest = if method == PerftMethod::Merged { 200_000 } else { 1000 };
     let mut frontier = vec![(board, 1u128)];
     while depth > WALKED_PLIES && frontier.len() < widest {
-        let next = frontier.into_par_iter().flat_map_iter(|(board, paths)| {
+        let children = |&(board, paths): &(Board<K::Bitboard>, u128)| {
             successors(kind, board).into_iter().map(move |child| (child, paths))
-        });
+        };
         frontier = match method {
-            PerftMethod::Plain => next.collect(),
+            PerftMethod::Plain => frontier.iter().flat_map(children).collect(),
             PerftMethod::Merged => {
                 let merged = DashMap::new();
-                next.for_each(|(child, paths)| *merged.entry(representative(child)).or_default() += paths);
+                let add = |(child, paths)| *merged.entry(representative(child)).or_default() += paths;
+                threads::map(&frontier, |parent| children(parent).for_each(add));
                 merged.into_iter().collect()
             }
         };
         depth -= 1;
     }
-    frontier.into_par_iter().map(|(board, paths)| paths * u128::from(walk(kind, board, depth))).sum()
+    threads::map(&frontier, |&(board, paths)| paths * u128::from(walk(kind, board, depth))).iter().sum()
 }
 
 /// A finished game passes for ever, which keeps it one leaf at any depth.

@@ -14,7 +14,7 @@ use super::score::{DISC, Discs, Unit};
 use super::selectivity::Selectivity;
 use crate::base::Score;
 use crate::cpu::{CacheLine, prefetch};
-use crate::search::{Depth, Storage, Window};
+use crate::search::{Depth, Region, Window};
 
 /// The solver's entries have this draft plus their level of selectivity.
 const SOLVED: i32 = 128;
@@ -179,7 +179,7 @@ impl<'a> Slot<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct TranspositionTable<'a>(pub &'a Storage);
+pub struct TranspositionTable<'a>(pub Region<'a>);
 
 impl TranspositionTable<'_> {
     #[inline(always)]
@@ -198,7 +198,7 @@ impl TranspositionTable<'_> {
 
     #[inline(always)]
     pub fn store<B: Bitboard>(self, board: Board<B>, entry: Entry) {
-        let line = self.0.line(board.hash());
+        let line = self.0.line_to_write(board.hash());
         let version = line.0[0].load(Relaxed) & !1;
         if line.0[0].compare_exchange(version, version + 1, Acquire, Relaxed).is_err() {
             return;
@@ -225,6 +225,7 @@ impl TranspositionTable<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::search::Storage;
 
     const START: Board = Board { player: 0x0008_1000_0000, opponent: 0x0010_0800_0000 };
 
@@ -240,7 +241,7 @@ mod tests {
     #[test]
     fn bounds_of_one_depth_narrow_and_a_proof_is_kept() {
         let storage = Storage::new(0).unwrap();
-        let (table, board) = (TranspositionTable(&storage), START);
+        let (table, board) = (TranspositionTable(storage.whole()), START);
         let [d3, c4] = [19, 26].map(Square::from_index);
         table.store(board, searched(5, 300, d3));
         table.store(board, solved(-5, -2, c4));
@@ -258,8 +259,8 @@ mod tests {
     #[test]
     fn racing_writers_never_give_a_board_another_entry() {
         let storage = Storage::new(0).unwrap();
-        let table = TranspositionTable(&storage);
-        let line = |board: Board| std::ptr::from_ref(storage.line(board.hash()));
+        let table = TranspositionTable(storage.whole());
+        let line = |board: Board| std::ptr::from_ref(storage.whole().line(board.hash()));
         let rivals: Vec<Board> = (1..)
             .map(|n| Board { player: n, opponent: n << 32 })
             .filter(|&board| line(board) == line(START))

@@ -13,7 +13,7 @@ use super::score::Unit;
 use super::selectivity::Selectivity;
 use super::split::{Prospect, Question, SplitPoint, Team};
 use super::table::TranspositionTable;
-use crate::search::{EvalCache, NodeCounter, Region, Shared, Stopped, Window};
+use crate::search::{EvalCache, NodeCounter, Region, Shared, Stopped, Window, threads};
 
 const NODES_PER_POLL: u64 = 2048;
 /// No count of cuts reaches this.
@@ -61,19 +61,14 @@ impl<'a, K: BoardKind> SearchContext<'a, K> {
     /// Runs `search` on the calling thread, with the pool's other threads as its helpers.
     pub fn lead<R>(self, search: impl FnOnce(Worker<K>) -> R) -> R {
         let team = &Team::new();
-        if self.shared.threads() == 1 {
-            return search(self.worker(team));
-        }
-        rayon::in_place_scope(|scope| {
-            let _disbanding = Disbanding::<K>(team);
-            for _ in 1..self.shared.threads() {
-                scope.spawn(move |_| {
-                    let mut helper = self.worker(team);
-                    while let Some(split) = team.join_any() {
-                        helper.help(&split);
-                    }
-                });
+        let help = || {
+            let mut helper = self.worker(team);
+            while let Some(split) = team.join_any() {
+                helper.help(&split);
             }
+        };
+        threads::with_helpers(self.shared.threads(), help, || {
+            let _disbanding = (self.shared.threads() > 1).then(|| Disbanding::<K>(team));
             search(self.worker(team))
         })
     }
@@ -85,7 +80,7 @@ impl<'a, K: BoardKind> SearchContext<'a, K> {
             network: &self.evaluator.network,
             probes: &self.evaluator.probes,
             selectivity: self.selectivity,
-            table: TranspositionTable(self.shared.storage),
+            table: TranspositionTable(self.shared.storage.whole()),
             counter: NodeCounter::new(self.shared.control, NODES_PER_POLL),
             leaf_table: self.shared.scratch().eighths(0..4),
             eval_cache: EvalCache(self.shared.scratch().eighths(4..8)),

@@ -24,6 +24,11 @@ impl Limits {
         if self == Limits::default() { Limits { time: Some(Budget::fixed(time)), ..self } } else { self }
     }
 
+    /// Whether there is a limit on depth or nodes. Unlike time, these end a search at the same place in every run.
+    pub fn has_depth_or_nodes(self) -> bool {
+        self.depth.is_some() || self.nodes.is_some()
+    }
+
     /// With so many times the time and the nodes.
     pub fn multiplied(self, factor: u32) -> Limits {
         let multiply = |time: Budget| Budget {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::storage::Region;
 use crate::base::Score;
-use crate::cpu::prefetch;
+use crate::cpu::{CacheLine, prefetch};
 
 const QUIET: u64 = 1 << 16;
 const KEY_SHIFT: u32 = 17;
@@ -22,19 +22,13 @@ pub struct EvalCache<'a>(pub Region<'a>);
 
 impl EvalCache<'_> {
     #[inline(always)]
-    fn slot(&self, hash: u64) -> &AtomicU64 {
-        let slots = &self.0.line(hash).0;
-        &slots[hash as usize % slots.len()]
-    }
-
-    #[inline(always)]
     pub fn prefetch(self, hash: u64) {
         prefetch(self.0.line(hash));
     }
 
     #[inline(always)]
     pub fn get(self, hash: u64) -> Option<Cached> {
-        let word = self.slot(hash).load(Relaxed);
+        let word = slot(self.0.line(hash), hash).load(Relaxed);
         let cached = Cached { static_eval: Score::new((word as i16).into()), is_quiet: word & QUIET != 0 };
         (word >> KEY_SHIFT == key(hash)).then_some(cached)
     }
@@ -43,8 +37,13 @@ impl EvalCache<'_> {
     pub fn put(self, hash: u64, cached: Cached) {
         let flag = if cached.is_quiet { QUIET } else { 0 };
         let word = key(hash) << KEY_SHIFT | flag | u64::from(cached.static_eval.points() as u16);
-        self.slot(hash).store(word, Relaxed);
+        slot(self.0.line_to_write(hash), hash).store(word, Relaxed);
     }
+}
+
+#[inline(always)]
+fn slot(line: &CacheLine, hash: u64) -> &AtomicU64 {
+    &line.0[hash as usize % line.0.len()]
 }
 
 /// Never zero, which is an empty slot's key and the empty board's hash.

@@ -3,21 +3,29 @@
 mod clock;
 mod control;
 mod depth;
+mod dirty;
 mod eval_cache;
+mod memory;
 mod query;
 mod report;
 mod storage;
+mod tables;
+pub mod threads;
 mod visitors;
 mod window;
-mod workspace;
 
 pub use clock::{Budget, Clock};
 pub use control::{Control, Limits, NodeCounter, StopSignal, StopSwitch, Stopped};
 pub use depth::Depth;
 pub use eval_cache::{Cached, EvalCache};
+pub use memory::{HEADROOM_BYTES, check_room, halve_on_failure};
 pub use query::RootQuery;
 pub use report::{Line, Progress, Proof, Report};
-pub use storage::{Region, Storage};
+pub use storage::Region;
+#[cfg(test)]
+pub use storage::Storage;
+#[cfg(test)]
+pub use tables::Workspace;
+pub use tables::{Shared, Tables, with_own_tables};
 pub use visitors::{Visit, Visitors};
 pub use window::Window;
-pub use workspace::{Shared, Workspace, fit_address_space, with_own_tables};

@@ -5,7 +5,6 @@ mod colored;
 mod comparison;
 mod diagram;
 mod page;
-mod parallel;
 mod review;
 mod reviewer;
 mod score;
@@ -14,7 +13,6 @@ mod svg;
 
 pub use diagram::{Diagram, score_label};
 pub use page::html_page;
-pub use parallel::ReviewQueue;
 pub use review::Review;
-pub use reviewer::ReviewOptions;
+pub use reviewer::{ReviewOptions, review};
 pub use summary::Summary;

@@ -7,7 +7,7 @@ use super::comparison::{Comparison, noise};
 use super::review::{Choice, Review, ReviewedMove};
 use super::score::SearchScore;
 use crate::base::Move;
-use crate::engine::{Engine, Goal, Knowledge, Query, ResourceError, SearchResult, Settings};
+use crate::engine::{Engine, Goal, Query, ResourceError, SearchResult};
 use crate::game::{Game, Position};
 use crate::record::Record;
 use crate::renju::{Ask, Question};
@@ -46,11 +46,19 @@ impl ReviewOptions {
     }
 }
 
-pub struct Reviewer {
-    engine: Engine,
-    /// An engine of its own, since a proof would clear the search's tables.
-    prover: Engine,
-    options: ReviewOptions,
+/// `on_move` hears of each move that has been reviewed. A stop keeps those.
+pub fn review(
+    engine: &mut Engine,
+    record: Record,
+    options: &ReviewOptions,
+    on_move: impl Fn(),
+) -> Result<Review, ResourceError> {
+    engine.in_series(|engine| Reviewer { engine, options }.review(record, on_move))
+}
+
+struct Reviewer<'a> {
+    engine: &'a mut Engine,
+    options: &'a ReviewOptions,
 }
 
 /// The played move beside the best other one, if it had any rival.
@@ -77,26 +85,14 @@ impl Duel {
     }
 }
 
-impl Reviewer {
-    /// How many engines with its settings one has.
-    pub const ENGINES: usize = 2;
-
-    pub fn new(settings: Settings, knowledge: &Knowledge, options: ReviewOptions) -> Reviewer {
-        let engine = Engine::new(settings, knowledge.clone());
-        let prover = Engine::new(settings, knowledge.clone());
-        Reviewer { engine, prover, options }
-    }
-
-    /// `on_move` hears of each move that has been reviewed. A stop keeps those.
-    pub fn review(&mut self, record: Record, on_move: impl Fn()) -> Result<Review, ResourceError> {
+impl Reviewer<'_> {
+    fn review(&mut self, record: Record, on_move: impl Fn()) -> Result<Review, ResourceError> {
         let plies = self.options.plies(&record);
         let Some(&first_ply) = plies.first() else {
             return Ok(Review { record, moves: Vec::new(), is_interrupted: false });
         };
         let positions = record.positions();
         let played_moves = record.moves();
-        // No game's review depends on which came before it.
-        self.engine.clear_tables();
 
         let mut moves = Vec::new();
         let mut later = self.last_position(&record.end())?;
@@ -248,7 +244,7 @@ impl Reviewer {
         only: &[Move],
         limits: Limits,
     ) -> Result<Comparison, ResourceError> {
-        Comparison::of(&mut self.engine, position, (count, only), limits, &self.options.stop)
+        Comparison::of(self.engine, position, (count, only), limits, &self.options.stop)
     }
 
     /// Five in a row: whether `mv` wins by threats.
@@ -263,7 +259,7 @@ impl Reviewer {
         // A win that is known to be there is worth more patience.
         let limits = if wants_proof { limits.multiplied(SECOND_LOOK) } else { *limits };
         let limits = Limits { nodes: limits.nodes.or(Some(PROOF_NODES)), depth: None, ..limits };
-        self.prover.search(position, &Query::new(goal, limits), stop, &mut |_| {})
+        self.engine.search(position, &Query::new(goal, limits), stop, &mut |_| {})
     }
 }
 
@@ -273,21 +269,20 @@ mod tests {
 
     use super::*;
     use crate::cpu::Backend;
+    use crate::engine::{Knowledge, Settings};
     use crate::game::Variant;
     use crate::record::PlayedMove;
     use crate::search::StopSwitch;
 
-    fn reviewer(limits: Limits, stop: StopSignal) -> Reviewer {
+    fn review_until(record: &Record, limits: Limits, stop: StopSignal, on_move: impl Fn()) -> Review {
         let settings = Settings { threads: 1, hash_bytes: 1 << 20, backend: Backend::detect() };
-        Reviewer::new(
-            settings,
-            &Knowledge::default(),
-            ReviewOptions { limits, exact: 0, skip: 44, wants_proofs: false, stop },
-        )
+        let options = ReviewOptions { limits, exact: 0, skip: 44, wants_proofs: false, stop };
+        super::review(&mut Engine::new(settings, Knowledge::default()), record.clone(), &options, on_move)
+            .unwrap()
     }
 
     fn review(record: &Record, limits: Limits) -> Vec<ReviewedMove> {
-        reviewer(limits, StopSignal::default()).review(record.clone(), || {}).unwrap().moves
+        review_until(record, limits, StopSignal::default(), || {}).moves
     }
 
     fn random_game(rng: &mut fastrand::Rng) -> Record {
@@ -336,8 +331,7 @@ mod tests {
             done.set(done.get() + 1);
             switch.stop_requests_before(done.get() / 5);
         };
-        let mut reviewer = reviewer(Limits::default(), switch.signal_for(0));
-        let stopped = reviewer.review(record.clone(), stop_after_five).unwrap();
+        let stopped = review_until(&record, Limits::default(), switch.signal_for(0), stop_after_five);
         let whole = review(&record, Limits::default());
         let scores =
             |moves: &[ReviewedMove]| Vec::from_iter(moves.iter().map(|one| (one.ply, one.best.score)));

@@ -23,6 +23,7 @@ mod openings;
 mod play;
 mod pondering;
 mod proofs;
+mod repeating;
 mod shell;
 mod study;
 mod training;

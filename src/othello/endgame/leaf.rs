@@ -86,7 +86,7 @@ impl<'a, K: BoardKind> LeafSolver<'a, K> {
             };
         }
         let hash = board.hash();
-        let line = &self.table.line(hash).0;
+        let line = &self.table.line_to_write(hash).0;
         let words = Board::<K::Bitboard>::WORDS + 2;
         let slot = (hash >> 40) as usize % (line.len() / words);
         let entry = &line[slot * words..][..words];

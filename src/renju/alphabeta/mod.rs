@@ -25,7 +25,7 @@ use super::eval::{Accumulator, Player};
 use super::position::Position;
 use super::threat::ProverTables;
 use crate::base::{Evaluation, Outcome};
-use crate::search::{Progress, Report, RootQuery, Shared};
+use crate::search::{Progress, Report, RootQuery, Shared, threads};
 use proving::Proving;
 use root::Root;
 pub use searcher::wins_by_fours;
@@ -66,10 +66,8 @@ pub fn search(
     proving.quick_win().into_iter().for_each(|win| root.adopt(win));
     if !root.is_settled() {
         let depth_limit = query.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
-        rayon::in_place_scope(|scope| {
-            for _ in 1..shared.threads() {
-                scope.spawn(|_| _ = new_root(Lessons::new()).help(MAX_DEPTH));
-            }
+        let help = || _ = new_root(Lessons::new()).help(MAX_DEPTH);
+        threads::with_helpers(shared.threads(), help, || {
             // Being stopped is no failure here: the moves hold whatever was finished.
             let _ = root.run(depth_limit, query.stops_if_forced, &mut proving, progress);
             control.halt();

@@ -103,7 +103,7 @@ impl TranspositionTable<'_> {
     }
 
     pub fn store(self, hash: u64, mut entry: Entry) {
-        let slots = &self.0.line(hash).0;
+        let slots = &self.0.line_to_write(hash).0;
         let generation = self.0.generation();
         let (mut victim, mut least_worth) = (&slots[0], i32::MAX);
         for slot in slots {

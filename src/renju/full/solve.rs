@@ -89,7 +89,7 @@ pub fn solve_fully(
         Mutex::new(Work { graph, journal, failure: None, busy_threads: 0, next_report: Duration::ZERO });
     let root = Key::of(position, attacker);
     let search = Search { shared, position, attacker, root, work, bell: Condvar::new(), progress };
-    rayon::broadcast(|_| {
+    crate::search::threads::on_each(shared.threads(), || {
         // The playing search has its own prover in this part of the table, so each profits from the other.
         let tables = ProverTables::new(shared.storage.eighths(6..7), shared.storage.eighths(7..8), 1);
         let prover = Prover::new(Board::new(position), player, &tables, shared.control);

@@ -14,7 +14,7 @@ use crate::renju::Position;
 use crate::renju::board::Board;
 use crate::renju::cell::Cell;
 use crate::renju::eval::Player;
-use crate::search::{Control, Limits, Shared, StopSignal, Stopped};
+use crate::search::{Control, Limits, Shared, StopSignal, Stopped, threads};
 
 /// Slices grow, so that a search gets on even if the table forgets much between them.
 const FIRST_SLICE: u64 = 10_000;
@@ -164,11 +164,9 @@ impl Solver<'_> {
         let cursor = AtomicUsize::new(0);
         let is_one_vcf = self.question.threat_fours == 0 && jobs.len() == 1;
         // Being stopped is no failure here: the claims that are left stay unknown.
-        if self.shared.threads() == 1 || is_one_vcf {
-            let _ = self.work(&jobs, &cursor);
-        } else {
-            rayon::broadcast(|_| self.work(&jobs, &cursor));
-        }
+        threads::on_each(if is_one_vcf { 1 } else { self.shared.threads() }, || {
+            _ = self.work(&jobs, &cursor)
+        });
         for (ruling, job) in open.into_iter().zip(jobs) {
             if let Some(result) = job.result.into_inner() {
                 *ruling = result;

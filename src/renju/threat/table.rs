@@ -5,7 +5,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::cpu::prefetch;
+use crate::cpu::{CacheLine, prefetch};
 use crate::renju::cell::Cell;
 use crate::search::Region;
 
@@ -78,16 +78,16 @@ fn keep_priority(data: u64, generation: u8) -> i64 {
 #[derive(Clone, Copy)]
 pub struct ProofTable<'a>(pub Region<'a>);
 
-impl ProofTable<'_> {
-    /// Each slot with its key and data. The data of an empty one is 0.
-    #[inline(always)]
-    fn slots(&self, key: u64) -> impl Iterator<Item = (&[AtomicU64; 2], u64, u64)> {
-        self.0.line(key).0.as_chunks().0.iter().map(|slot: &[AtomicU64; 2]| {
-            let data = slot[1].load(Relaxed);
-            (slot, slot[0].load(Relaxed) ^ data, data)
-        })
-    }
+/// Each slot with its key and data. The data of an empty one is 0.
+#[inline(always)]
+fn slots(line: &CacheLine) -> impl Iterator<Item = (&[AtomicU64; 2], u64, u64)> {
+    line.0.as_chunks().0.iter().map(|slot: &[AtomicU64; 2]| {
+        let data = slot[1].load(Relaxed);
+        (slot, slot[0].load(Relaxed) ^ data, data)
+    })
+}
 
+impl ProofTable<'_> {
     #[inline(always)]
     pub fn prefetch(self, key: u64) {
         prefetch(self.0.line(key));
@@ -95,7 +95,7 @@ impl ProofTable<'_> {
 
     #[inline(always)]
     pub fn probe(self, key: u64) -> Option<NodeState> {
-        self.slots(key)
+        slots(self.0.line(key))
             .find(|&(_, found, data)| found == key && data != 0)
             .map(|(.., data)| NodeState::unpack(data))
     }
@@ -106,7 +106,7 @@ impl ProofTable<'_> {
         let mut work = u64::from(work.max(1).ilog2().min(31));
         let mut victim = None;
         let mut lowest_priority = i64::MAX;
-        for (slot, found, data) in self.slots(key) {
+        for (slot, found, data) in slots(self.0.line_to_write(key)) {
             if found == key && data != 0 {
                 if state.is_open() && !NodeState::unpack(data).is_open() {
                     return;

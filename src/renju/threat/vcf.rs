@@ -7,7 +7,6 @@
 //! fraction of what the board's full update does.
 
 use std::cmp::Reverse;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::verdict::Verdict;
@@ -188,13 +187,14 @@ impl<'a> Vcf<'a> {
         verdict
     }
 
-    fn slot(&self, key: u64) -> &AtomicU64 {
-        let slots = &self.dead_ends.line(key).0;
-        &slots[key as usize % slots.len()]
+    fn store_refuted(&self, key: u64, fours: u64) {
+        let slots = &self.dead_ends.line_to_write(key).0;
+        slots[key as usize % slots.len()].store(key << 8 | fours, Relaxed);
     }
 
     fn fours_refuted(&self, key: u64) -> u64 {
-        let entry = self.slot(key).load(Relaxed);
+        let slots = &self.dead_ends.line(key).0;
+        let entry = slots[key as usize % slots.len()].load(Relaxed);
         // The slot already depends on the key's top bits, so those are the ones to drop.
         if entry & !FOURS_MASK == key << 8 { entry & FOURS_MASK } else { 0 }
     }
@@ -288,7 +288,7 @@ impl VcfSearch<'_, '_, '_> {
         }
         if uses_table && (verdict == Verdict::None || self.vcf.nodes_left > 0) {
             let fours = if verdict == Verdict::None { HOPELESS } else { node.fours_left.into() };
-            self.vcf.slot(node.hash).store(node.hash << 8 | fours, Relaxed);
+            self.vcf.store_refuted(node.hash, fours);
         }
         verdict
     }

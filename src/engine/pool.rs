@@ -1,0 +1,126 @@
+//! Several engines that work side by side, each on a job of its own.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Condvar, Mutex};
+
+use super::core::Engine;
+use super::knowledge::Knowledge;
+use super::settings::Settings;
+use crate::search::threads::{self, STACK_BYTES};
+use crate::search::{HEADROOM_BYTES, check_room, halve_on_failure};
+
+/// While one job holds up the rest, so many results may wait behind it.
+const MAX_WAITING: usize = 4096;
+
+pub struct Pool {
+    engines: Vec<Engine>,
+}
+
+/// The results on their way to `take`.
+struct Outbox<R, F, E> {
+    waiting: BTreeMap<usize, R>,
+    taken: usize,
+    take: F,
+    outcome: Result<(), E>,
+}
+
+impl<R, F: FnMut(R) -> Result<(), E>, E> Outbox<R, F, E> {
+    fn post(&mut self, number: usize, result: R) {
+        self.waiting.insert(number, result);
+        while self.outcome.is_ok()
+            && let Some(next) = self.waiting.remove(&self.taken)
+        {
+            self.taken += 1;
+            self.outcome = (self.take)(next);
+        }
+    }
+}
+
+impl Pool {
+    /// `count` engines, each with these `settings`. Where memory is short there are fewer engines, not smaller
+    /// tables, since a table's size can change an answer.
+    pub fn new(count: usize, settings: Settings, knowledge: &Knowledge) -> Pool {
+        let stacks = (2 * settings.threads + 1) * STACK_BYTES;
+        let bytes_each = settings.hash_bytes.saturating_mul(2).saturating_add(stacks + HEADROOM_BYTES);
+        let fit = |count: usize| check_room(bytes_each.saturating_mul(count)).map(|()| count);
+        let count = halve_on_failure("engines", count.max(1), fit).unwrap_or(1);
+        Pool { engines: (0..count).map(|_| Engine::new(settings, knowledge.clone())).collect() }
+    }
+
+    /// Does `work` on each job, and hands the results to `take` in the jobs' order, each as soon as it can.
+    /// An error from `take` ends the run once the jobs under way are done.
+    ///
+    /// `jobs` may wait for input: that holds up no result. The engines' own threads call `jobs` and `take`, since
+    /// waking one more thread would cost a tenth of a short search.
+    pub fn run<J, R: Send, E: Send>(
+        &mut self,
+        jobs: impl Iterator<Item = J> + Send,
+        work: impl Fn(&mut Engine, J) -> R + Sync,
+        take: impl FnMut(R) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        let jobs = Mutex::new(jobs.fuse().enumerate());
+        let outbox = Mutex::new(Outbox { waiting: BTreeMap::new(), taken: 0, take, outcome: Ok(()) });
+        let (has_failed, has_room) = (AtomicBool::new(false), Condvar::new());
+        let next_job = || {
+            let mut jobs = jobs.lock().unwrap();
+            if has_failed.load(Relaxed) { None } else { jobs.next() }
+        };
+        threads::each_on_its_own(&mut self.engines, |engine| {
+            while let Some((number, job)) = next_job() {
+                let result = work(engine, job);
+                let mut outbox = outbox.lock().unwrap();
+                outbox.post(number, result);
+                has_room.notify_all();
+                while outbox.outcome.is_ok() && outbox.waiting.len() >= MAX_WAITING {
+                    outbox = has_room.wait(outbox).unwrap();
+                }
+                if outbox.outcome.is_err() {
+                    has_failed.store(true, Relaxed);
+                    return;
+                }
+            }
+        });
+        outbox.into_inner().unwrap().outcome
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::channel;
+
+    use super::*;
+    use crate::cpu::Backend;
+
+    fn pool(count: usize) -> Pool {
+        let settings = Settings { threads: 1, hash_bytes: 0, backend: Backend::PORTABLE };
+        Pool::new(count, settings, &Knowledge::default())
+    }
+
+    #[test]
+    fn results_come_in_order_until_one_is_refused() {
+        for count in [1, 4] {
+            let mut taken = Vec::new();
+            let take = |number| {
+                taken.push(number);
+                if number == 20_000 { Err("enough") } else { Ok(()) }
+            };
+            assert_eq!(pool(count).run(0.., |_, number| number, take), Err("enough"));
+            assert!(taken.into_iter().eq(0..=20_000));
+        }
+    }
+
+    #[test]
+    fn a_job_may_wait_for_the_result_before_it() {
+        let (sender, jobs) = channel();
+        sender.send(0).unwrap();
+        let mut last = 0;
+        let reply = |number| {
+            last = number;
+            sender.send(number + 1)
+        };
+        pool(3).run(jobs.into_iter().take(100), |_, number| number, reply).unwrap();
+        assert_eq!(last, 99);
+    }
+}
