@@ -74,11 +74,20 @@ impl Engine {
 
     /// Runs `searches` as parts of one question. They start from an empty table and share it, whatever their limits.
     pub fn in_series<R>(&mut self, searches: impl FnOnce(&mut Engine) -> R) -> R {
-        self.workspace.clear_main_table();
+        self.workspace.begin_series();
         self.is_in_series = true;
         let result = searches(self);
         self.is_in_series = false;
         result
+    }
+
+    /// For a question of several searches: a series under `limits` on depth or nodes, and else part of the game.
+    pub(super) fn as_one_question<R>(
+        &mut self,
+        limits: Limits,
+        searches: impl FnOnce(&mut Engine) -> R,
+    ) -> R {
+        if limits.has_depth_or_nodes() { self.in_series(searches) } else { searches(self) }
     }
 
     /// There is an answer however soon the search is stopped.
@@ -162,7 +171,7 @@ impl Engine {
     fn table_for(&self, variant: Variant, query: &Query) -> TableUse {
         let (is_timed, is_counted) = (query.limits.time.is_some(), query.limits.has_depth_or_nodes());
         let is_fresh = match query.goal {
-            _ if self.is_in_series => false,
+            _ if self.is_in_series => return TableUse::Series(variant),
             // GUIs send nominal limits on depth and nodes beside the clock.
             Goal::BestMove(_) => is_counted && !is_timed,
             Goal::Lines(_) => is_counted,

@@ -1,7 +1,7 @@
-//! An engine's threads and its two sets of tables.
+//! An engine's threads and its sets of tables.
 //!
 //! The main tables carry what searches under a clock learn from one move to the next. Every other search runs in
-//! the side tables, so that it neither reads nor disturbs them. Each set is made at its first use.
+//! other tables, so that it neither reads nor disturbs them. Each set is made at its first use.
 
 use std::io;
 
@@ -18,6 +18,8 @@ const LEVEL_TABLE_BYTES: usize = 2 << 20;
 pub enum TableUse {
     /// The main tables, with the entries of earlier searches in this variant.
     Main(Variant),
+    /// The tables of a question that takes several searches, with the entries of its earlier ones.
+    Series(Variant),
     /// The side tables, with the entries of earlier proofs in this variant.
     Proofs(Variant),
     /// The side tables, emptied.
@@ -44,17 +46,18 @@ struct UsedTables {
 pub struct Workspace {
     threads: Option<Threads>,
     main: Option<UsedTables>,
+    series: Option<UsedTables>,
     side: Option<UsedTables>,
 }
 
 impl Workspace {
     pub fn drop_tables(&mut self) {
-        (self.main, self.side) = (None, None);
+        (self.main, self.series, self.side) = (None, None, None);
     }
 
-    pub fn clear_main_table(&mut self) {
-        if let Some(main) = &mut self.main {
-            main.tables.clear();
+    pub fn begin_series(&mut self) {
+        if let Some(series) = &mut self.series {
+            series.tables.clear();
         }
     }
 
@@ -71,6 +74,7 @@ impl Workspace {
         };
         let (slot, bytes) = match table_use {
             TableUse::Main(_) => (&mut self.main, settings.hash_bytes),
+            TableUse::Series(_) => (&mut self.series, settings.hash_bytes),
             TableUse::Proofs(_) | TableUse::Fresh => (&mut self.side, settings.hash_bytes),
             TableUse::Level => (&mut self.side, settings.hash_bytes.min(LEVEL_TABLE_BYTES)),
         };
@@ -94,7 +98,7 @@ impl Workspace {
 mod tests {
     use std::sync::atomic::Ordering::Relaxed;
 
-    use super::TableUse::{Fresh, Level, Main, Proofs};
+    use super::TableUse::{Fresh, Level, Main, Proofs, Series};
     use super::*;
     use crate::cpu::Backend;
     use crate::game::Game;
@@ -113,8 +117,10 @@ mod tests {
             (Proofs(renju), 0),
             (Main(renju), 1),
             (Proofs(renju), 1),
+            (Series(renju), 0),
             (Level, 0),
             (Level, 0),
+            (Series(renju), 1),
             (Main(renju), 2),
             (Main(othello), 0),
         ];

@@ -207,7 +207,8 @@ impl Reviewer<'_> {
             others,
             depth,
             noise,
-            is_foul,
+            // A record may hold a pass that its rule does not have.
+            is_foul: is_foul && mv != Move::Pass,
             leaves_book: false,
             proof: None,
         };

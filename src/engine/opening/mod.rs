@@ -58,12 +58,12 @@ impl Engine {
             return Ok(Some(Advice { decision: random::decision(opening, task, &mut random), points: 0.0 }));
         }
         let limits = skill.level.cap(&Position::FiveInARow(opening.position().clone()), limits);
-        let mut advisor = Advisor {
-            ranker: Ranker { engine: self, stop, uses_book: skill.level == Level::FULL },
-            random,
-            rankings: Vec::new(),
-        };
-        advisor.decide(opening, task, Effort::new(limits)).map(Some)
+        self.as_one_question(limits, |engine| {
+            let ranker = Ranker { engine, stop, uses_book: skill.level == Level::FULL };
+            Advisor { ranker, random, rankings: Vec::new() }
+                .decide(opening, task, Effort::new(limits))
+                .map(Some)
+        })
     }
 
     /// The best `count` of the decisions that are due, best first. There may be fewer.
@@ -75,12 +75,15 @@ impl Engine {
         stop: &StopSignal,
     ) -> Result<Vec<Advice>, ResourceError> {
         let Some((_, task)) = opening.next() else { return Ok(Vec::new()) };
-        let mut advisor = Advisor {
-            ranker: Ranker { engine: self, stop, uses_book: true },
-            random: Random(1),
-            rankings: Vec::new(),
-        };
-        let mut ranking = advisor.rank(opening, task, count, Effort::new(limits))?;
+        let mut ranking = self.as_one_question(limits, |engine| {
+            let ranker = Ranker { engine, stop, uses_book: true };
+            Advisor { ranker, random: Random(1), rankings: Vec::new() }.rank(
+                opening,
+                task,
+                count,
+                Effort::new(limits),
+            )
+        })?;
         ranking.sort_by(|one, other| other.points.total_cmp(&one.points));
         ranking.truncate(count);
         Ok(ranking)

@@ -276,13 +276,15 @@ impl Engine {
         limits: Limits,
         stop: &StopSignal,
     ) -> Result<Vec<Point>, ResourceError> {
-        let mut ranker = Ranker { engine: self, stop, uses_book: false };
         let effort = Effort::new(limits);
         let points = by_nearness(position, points.into_iter());
         let target = f64::from(balance.target);
-        if balance.with_reply {
-            return ranker.nearest_pair(position, points, target, effort);
-        }
-        ranker.nearest_move(position, points, target, effort)
+        self.as_one_question(limits, |engine| {
+            let mut ranker = Ranker { engine, stop, uses_book: false };
+            if balance.with_reply {
+                return ranker.nearest_pair(position, points, target, effort);
+            }
+            ranker.nearest_move(position, points, target, effort)
+        })
     }
 }
