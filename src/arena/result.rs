@@ -118,6 +118,7 @@ impl GameResult {
             date: String::new(),
             ending: Some(Ending { winner: self.winner, margin: self.margin, forfeit }),
             reason: self.full_reason(),
+            remarks: String::new(),
             clocks: engines.map(|engine| engine.clock()),
             opening: setup.opening_rule.map_or(String::new(), |rule| format!("{rule} {}", self.decisions)),
         };

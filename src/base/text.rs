@@ -174,16 +174,19 @@ impl<'a> Scanner<'a> {
         is_move_number
     }
 
-    /// Skips what people put between moves: punctuation, move numbers, and a score at the end.
-    fn skip_to_move(&mut self) {
+    /// Skips what people put between moves: punctuation, move numbers, and a score at the end. Returns how
+    /// many numbers there were.
+    fn skip_to_move(&mut self) -> usize {
+        let mut numbers = 0;
         loop {
             self.skip_punctuation();
             if self.is_at_final_score() {
                 self.advance(self.rest.len());
             }
             if !self.eat_move_number() {
-                return;
+                return numbers;
             }
+            numbers += 1;
         }
     }
 
@@ -203,9 +206,12 @@ impl<'a> Scanner<'a> {
 
     /// The next move and its column, or `None` at a `;` or the end of the text.
     pub fn next_move(&mut self) -> Result<Option<(usize, Move)>, ParseError> {
-        self.skip_to_move();
+        let start = self.clone();
+        let numbers = self.skip_to_move();
         if matches!(self.peek(), None | Some(';')) {
-            return Ok(None);
+            // A board drawn in dots and digits must not pass for a game with no moves.
+            let has_only_numbers = numbers > 1 && !self.has_taken_a_move;
+            return if has_only_numbers { Err(start.expected("a move such as f5")) } else { Ok(None) };
         }
         let column = self.column;
         match self.take_move() {

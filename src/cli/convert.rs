@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use super::error::UsageError;
-use super::output::Output;
+use super::output::{Output, check_extension};
 use super::records::{Records, complain_on_stderr};
 use super::stderr;
 use crate::record::{Format, Lines, Record, Unwritable, Writer};
@@ -100,6 +100,9 @@ impl Conversion<'_> {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let Some(format) = args.to.or(args.out.as_deref().and_then(Format::of_path)) else {
+        if let Some(path) = &args.out {
+            check_extension(path, &Format::ALL.map(Format::name))?;
+        }
         return Err(UsageError("name the format to write with --to".into()).into());
     };
     let output = Output::new(args.out.as_deref())?;

@@ -143,7 +143,10 @@ impl Args {
             None => read_position(text, variant),
         };
         match SpeltOut::for_variant(text, variant) {
-            Some(spelt) => read(&spelt.text).map_err(|error| spelt.placed(error)),
+            Some(spelt) => {
+                let text = if new_game.opening().is_some() { &spelt.with_decisions } else { &spelt.text };
+                read(text).map_err(|error| spelt.placed(error))
+            }
             None => read(text),
         }
     }

@@ -64,8 +64,11 @@ impl Source {
     fn of(argument: String, size: u8) -> Source {
         let path = Path::new(&argument);
         if let Some(spelt) = SpeltOut::of(&argument, size) {
-            let is_text = Scanner::new(&spelt.text).all_moves().is_ok() && !path.exists();
-            return if is_text { Source::Text(spelt.text) } else { Source::File(argument.into()) };
+            if Scanner::new(&spelt.text).all_moves().is_ok() && !path.exists() {
+                return Source::Text(spelt.with_decisions);
+            } else if spelt.with_decisions != argument {
+                return Source::File(argument.into());
+            }
         }
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         let has_extension =

@@ -1,5 +1,6 @@
 //! One interface over both games: choosing one, setting up a position, and a game in progress.
 
+mod decisions;
 mod detect;
 mod kind;
 mod mirrors;
@@ -11,6 +12,7 @@ mod state;
 mod tests;
 mod variant;
 
+pub use decisions::Decisions;
 pub use kind::{Game, UnknownGame};
 pub use names::OpeningName;
 pub use position::Position;

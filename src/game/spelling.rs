@@ -1,15 +1,18 @@
-//! An opening's name in place of its moves.
+//! An opening's name or decisions in place of its moves.
 
+use super::decisions::Decisions;
 use super::kind::Game;
 use super::variant::Variant;
 use crate::base::ParseError;
 use crate::othello;
 use crate::renju::NamedOpening;
 
-/// A text that began with an opening's name, with that opening's moves in its place.
+/// A text that had an opening's name or decisions, with that opening's moves in their place.
 pub struct SpeltOut {
     pub game: Game,
     pub text: String,
+    /// Likewise, but with the decisions still in it.
+    pub with_decisions: String,
     /// In characters: the name's length, and that of the moves.
     lengths: [usize; 2],
 }
@@ -27,6 +30,22 @@ fn after_name<'a>(text: &'a str, name: &str) -> Option<&'a str> {
 impl SpeltOut {
     /// Renju's openings are put in the centre of a board of `size`.
     pub fn of(text: &str, size: u8) -> Option<SpeltOut> {
+        let named = SpeltOut::of_name(text, size);
+        let (with_decisions, lengths) = match &named {
+            Some(SpeltOut { game: Game::Othello, .. }) => return named,
+            Some(named) => (named.text.as_str(), named.lengths),
+            None => (text, [0, 0]),
+        };
+        let Some(decisions) = Decisions::read(with_decisions) else { return named };
+        Some(SpeltOut {
+            game: decisions.game,
+            text: decisions.moves,
+            with_decisions: with_decisions.into(),
+            lengths,
+        })
+    }
+
+    fn of_name(text: &str, size: u8) -> Option<SpeltOut> {
         if !text.trim_start().starts_with(char::is_alphabetic) {
             return None;
         }
@@ -44,7 +63,8 @@ impl SpeltOut {
         // `Rose-Bill` is not `Rose`.
         let (game, moves, rest) = matches.into_iter().min_by_key(|(_, _, rest)| rest.len())?;
         let name_length = text[..text.len() - rest.len()].chars().count();
-        Some(SpeltOut { game, lengths: [name_length, moves.len()], text: moves + rest })
+        let (lengths, text) = ([name_length, moves.len()], moves + rest);
+        Some(SpeltOut { game, lengths, with_decisions: text.clone(), text })
     }
 
     /// None unless the name is one of the variant's own game.

@@ -2,7 +2,7 @@
 
 use super::geometry::{Geometry, SIZES};
 use super::position::{BLOCKED, Position};
-use crate::base::{Color, ParseError, Point, Scanner};
+use crate::base::{Color, Move, ParseError, Point, Scanner};
 
 fn disc_of(symbol: char) -> Option<Color> {
     match symbol {
@@ -87,6 +87,23 @@ pub fn parse_board(scanner: &mut Scanner) -> Result<Position, ParseError> {
     let distance = |size: &u8| (usize::from(*size).pow(2) + 1).abs_diff(meant);
     let open = SIZES.into_iter().min_by_key(distance).and_then(Geometry::open).unwrap_or(Geometry::PLAIN);
     let (cells, found) = (open.squares() as usize, symbols.len());
+    let board = |turn| {
+        let cells = || Point::all(open.size()).zip(symbols.iter().map(|&(_, symbol)| symbol));
+        let geometry = open.without(cells().filter(|&(_, symbol)| symbol == BLOCKED).map(|(point, _)| point));
+        Position::from_discs(
+            geometry,
+            cells().filter_map(|(point, symbol)| Some((point, disc_of(symbol)?))),
+            turn,
+        )
+    };
+    // A last symbol that stands apart is the side to move, after a cell too few.
+    let gap_before = |index: usize| symbols[index].0 - symbols[index - 1].0;
+    if found == cells
+        && gap_before(cells - 1) == gap_before(1)
+        && let Some(position) = with_the_side_that_can_play(Color::BOTH.map(board), scanner.clone())
+    {
+        return Ok(position);
+    }
     if found != cells + 1 {
         return Err(match symbols.get(cells + 1) {
             Some(&(column, _)) => {
@@ -100,13 +117,20 @@ pub fn parse_board(scanner: &mut Scanner) -> Result<Position, ParseError> {
     }
     let (column, side) = symbols[cells];
     let turn = disc_of(side).ok_or_else(|| ParseError::new(column, "the side to move must be X or O"))?;
-    let cells = || Point::all(open.size()).zip(symbols.iter().map(|&(_, symbol)| symbol));
-    let geometry = open.without(cells().filter(|&(_, symbol)| symbol == BLOCKED).map(|(point, _)| point));
-    Ok(Position::from_discs(
-        geometry,
-        cells().filter_map(|(point, symbol)| Some((point, disc_of(symbol)?))),
-        turn,
-    ))
+    Ok(board(turn))
+}
+
+/// Of a board with Black to move and with White, the one from which the moves at `scanner` are legal. If both
+/// are, the number of discs decides.
+fn with_the_side_that_can_play(boards: [Position; 2], mut scanner: Scanner) -> Option<Position> {
+    let moves: Vec<Move> = std::iter::from_fn(|| Some(scanner.next_move().ok()??.1)).collect();
+    let first = *moves.first()?;
+    let can_play = |board: &Position| {
+        board.after(first).is_ok()
+            && moves.iter().try_fold(*board, |position, &mv| position.after_implied_pass(mv)).is_ok()
+    };
+    let discs = boards[0].geometry().squares() as usize - boards[0].empties() as usize;
+    [boards[discs % 2], boards[1 - discs % 2]].into_iter().find(can_play)
 }
 
 #[cfg(test)]

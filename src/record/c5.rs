@@ -5,7 +5,7 @@ use std::io::Read;
 use super::date::iso_date;
 use super::decode::Text;
 use super::error::RecordError;
-use super::fit::{MOST_MOVES, WrittenMove, fit_among};
+use super::fit::{MOST_MOVES, WrittenMove, fit_among, fit_to_the_end};
 use super::header::Header;
 use super::hints::{FIVE_IN_A_ROW, Hints};
 use super::list::holds_moves;
@@ -32,7 +32,7 @@ pub fn read(text: &mut Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
         let (line, game) = (text.line, text.piece(|byte| byte == b'}')?);
         if let Some((line, mut last)) = held.take() {
             if let (Ok(record), None, false) = (&mut last, &game, is_stray) {
-                append_line(&mut record.tags.reason, remark);
+                append_line(&mut record.tags.remarks, remark);
             }
             sink.game(Some(line), last)?;
         }
@@ -72,7 +72,9 @@ fn record(text: &str, remark: &str, hints: &Hints) -> Result<Record, RecordError
         let written = read_move(part).ok_or_else(|| RecordError::expected("a move such as B(H,8)", part));
         moves.push(written.map_err(|cause| cause.at_move(moves.len() + 1))?);
     }
-    Ok(header.describe(fit_among(hints, &FIVE_IN_A_ROW, &[SIZE], &moves)?))
+    let fit = |moves: &[WrittenMove]| fit_among(hints, &FIVE_IN_A_ROW, &[SIZE], moves);
+    let record = fit_to_the_end(&moves, header.stated_ending(), fit)?;
+    Ok(header.describe(record))
 }
 
 /// The date's field goes on with a time and a place.
@@ -92,14 +94,17 @@ fn add_field(header: &mut Header, name: &str, field: &str) {
 fn read_move(text: &str) -> Option<WrittenMove> {
     let (mover, rest) = text.split_once('(')?;
     let (point, mark) = rest.split_once(')')?;
-    let (column, row) = point.split_once(',')?;
+    let (column, row) = point.split_once(',').unwrap_or((point, ""));
     let name = format!("{}{}", column.trim(), row.trim());
     let mut scanner = Scanner::new(&name);
-    let mv = scanner.take_move().filter(|_| scanner.rest().is_empty())?;
+    let written = match scanner.take_move() {
+        None if name.is_empty() => WrittenMove::blank(),
+        mv => mv.filter(|_| scanner.rest().is_empty() && !row.trim().is_empty())?.into(),
+    };
     let color = Color::from_name(mover.trim())?;
     (!mark.contains(['(', ')'])).then(|| WrittenMove {
         color: Some(color),
         comment: mark.trim().into(),
-        ..mv.into()
+        ..written
     })
 }

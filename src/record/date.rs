@@ -36,7 +36,7 @@ enum Part {
 }
 
 fn next_part(scanner: &mut Scanner) -> Option<Part> {
-    scanner.take_while(|symbol| " -./,年月년월".contains(symbol));
+    scanner.take_while(|symbol| " -./,_年月년월".contains(symbol));
     if scanner.eat("??") {
         return Some(Part::Unknown);
     }
@@ -91,8 +91,8 @@ pub fn is_sgf_date_list(text: &str) -> bool {
     starts_with_year && text.contains(',') && text.chars().all(|symbol| "0123456789-,".contains(symbol))
 }
 
-/// None if `text` is no date, is one of SGF's lists of dates, or could be either of two days, as
-/// `04/09/2023` could.
+/// None if `text` is no date, or is one of SGF's lists of dates. Of `04/09/2023`, which could be either of
+/// two days, only the year is certain.
 pub fn iso_date(text: &str) -> Option<IsoDate> {
     use Part::{MonthName, Number, Unknown, Year};
     let text = plain(text);
@@ -104,6 +104,11 @@ pub fn iso_date(text: &str) -> Option<IsoDate> {
         }
         (9 | 10, Ok(seconds)) => return Some(IsoDate { text: of_unix_time(seconds)?, is_shortened: true }),
         _ => {}
+    }
+    // pandas writes milliseconds.
+    if let (12 | 13, Ok(milliseconds)) = (text.len(), text.parse::<u64>()) {
+        let text = of_unix_time((milliseconds / 1000).try_into().ok()?)?;
+        return Some(IsoDate { text, is_shortened: !milliseconds.is_multiple_of(24 * 60 * 60 * 1000) });
     }
     if is_sgf_date_list(text) {
         return None;
@@ -125,9 +130,15 @@ pub fn iso_date(text: &str) -> Option<IsoDate> {
         | [MonthName(month), Number(day), Year(year)] => day_text(year, month, day)?,
         [Number(month), Number(day @ 13..), Year(year)] => day_text(year, month, day)?,
         [Number(day), Number(month), Year(year)] if is_day_first(day, month) => day_text(year, month, day)?,
+        [Number(1..=12), Number(1..=12), Year(year)] => {
+            return Some(IsoDate { text: format!("{year:04}"), is_shortened: true });
+        }
         _ => return None,
     };
-    Some(IsoDate { text: iso, is_shortened: has_more(&scanner) })
+    // Spreadsheets and pandas put midnight after a bare day.
+    let is_shortened =
+        scanner.rest().contains(|symbol: char| symbol.is_ascii_alphanumeric() && !"0T".contains(symbol));
+    Some(IsoDate { text: iso, is_shortened })
 }
 
 #[cfg(test)]
@@ -165,7 +176,7 @@ mod tests {
             ("2023.04.??", Some("2023-04")),
             ("04/25/2023", Some("2023-04-25")),
             ("25/04/2023", Some("2023-04-25")),
-            ("04/09/2023", None),
+            ("04/09/2023", Some("2023")),
             ("2023-02-29", None),
             ("1996-05-06,07", None),
             ("last spring", None),

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Decoder, Encoding};
+use encoding_rs::{Decoder, Encoding, UTF_8};
 
 pub const CHUNK_BYTES: usize = 64 << 10;
 /// Of one line, or one game with all its variations.
@@ -21,6 +21,18 @@ fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
     let (_, rest) = ["CA[", "encoding=\"", "encoding='"].into_iter().find_map(|key| text.split_once(key))?;
     let (label, _) = rest.split_once([']', '"', '\''])?;
     Encoding::for_label(label.as_bytes()).filter(|encoding| encoding.is_ascii_compatible())
+}
+
+/// Programs write `CA[UTF-8]` whatever their text is in, and editors save as UTF-8 whatever `CA` says.
+fn is_belied(declared: &'static Encoding, bytes: &[u8]) -> bool {
+    /// Fewer bytes of another encoding may be UTF-8 by chance.
+    const TELLING_BYTES: usize = 8;
+    let (mut sound, mut broken) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        sound += chunk.valid().bytes().filter(|byte| !byte.is_ascii()).count();
+        broken += chunk.invalid().len();
+    }
+    if declared == UTF_8 { 4 * broken > sound } else { broken == 0 && sound >= TELLING_BYTES }
 }
 
 /// The likeliest encoding of `bytes`, which more may follow unless they are the `last`.
@@ -107,7 +119,8 @@ impl<R: Read> Text<R> {
         if !self.is_finished {
             self.read_chunk(bytes)?;
         }
-        let encoding = match self.declared {
+        let encoding = match self.declared.filter(|&encoding| marked.is_some() || !is_belied(encoding, bytes))
+        {
             Some(encoding) => encoding,
             None => *self.detected.insert(detect(bytes, self.is_finished)),
         };

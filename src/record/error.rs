@@ -35,6 +35,8 @@ pub enum RecordError {
     RunsOn(String),
     #[error("this is no property for moves, but it holds {0}")]
     HiddenMove(String),
+    #[error("a spreadsheet has put {0} in place of a board or moves; import that column as text")]
+    SpreadsheetError(String),
     #[error("the game goes on after a resignation")]
     AfterForfeit,
     #[error("{whole} may have {most} {parts} at most")]

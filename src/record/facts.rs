@@ -28,7 +28,7 @@ fn opening_name(record: &Record) -> String {
 }
 
 /// [`super::header::Header`] knows each key and tag.
-pub const FIELDS: [Field; 12] = [
+pub const FIELDS: [Field; 13] = [
     Field { key: "event", tag: "Event", value: |record| record.tags.event.clone() },
     Field { key: "place", tag: "Site", value: |record| property(record, "PC") },
     Field { key: "date", tag: "Date", value: |record| record.tags.date.clone() },
@@ -41,4 +41,5 @@ pub const FIELDS: [Field; 12] = [
     Field { key: "opening", tag: "Opening", value: opening_name },
     Field { key: "decisions", tag: "Decisions", value: |record| record.tags.opening.clone() },
     Field { key: "termination", tag: "Termination", value: |record| record.tags.reason.clone() },
+    Field { key: "info", tag: "Info", value: |record| record.tags.remarks.clone() },
 ];

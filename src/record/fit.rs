@@ -1,5 +1,6 @@
 //! Checking a file's moves, and finding the game and board on which they are legal.
 
+use super::ending::Ending;
 use super::error::RecordError;
 use super::hints::{FIVE_IN_A_ROW, Hints};
 use super::tree::{Branch, Notes, PlayedMove, Record, append_line};
@@ -20,11 +21,19 @@ pub struct WrittenMove {
     pub color: Option<Color>,
     pub played: PlayedMove,
     pub comment: String,
+    /// A pass that is only a dash or a gap, and so may as well mark the end of the game.
+    pub is_blank: bool,
+}
+
+impl WrittenMove {
+    pub fn blank() -> WrittenMove {
+        WrittenMove { is_blank: true, ..Move::Pass.into() }
+    }
 }
 
 impl From<PlayedMove> for WrittenMove {
     fn from(played: PlayedMove) -> WrittenMove {
-        WrittenMove { color: None, played, comment: String::new() }
+        WrittenMove { color: None, played, comment: String::new(), is_blank: false }
     }
 }
 
@@ -107,7 +116,7 @@ impl Replay {
 pub fn checked_line(start: Position, moves: &[WrittenMove]) -> Result<Record, RecordError> {
     let mut replay = Replay::new(start.clone());
     let mut line: Vec<(PlayedMove, Notes)> = Vec::with_capacity(moves.len());
-    for WrittenMove { color, played, comment } in moves {
+    for WrittenMove { color, played, comment, .. } in moves {
         let plies = replay.play(*color, played.mv)?;
         if plies == Plies::PassAndMove {
             line.push((PlayedMove::unchosen(Move::Pass), Notes::default()));
@@ -120,6 +129,36 @@ pub fn checked_line(start: Position, moves: &[WrittenMove]) -> Result<Record, Re
         }
     }
     Ok(Record::of_branches(start, Branch::annotated_line(line.into_iter())))
+}
+
+/// Whether a blank last entry at `position` is the resignation or loss on time that `stated` tells of.
+pub fn marks_a_forfeit(position: &Position, stated: Option<Ending>) -> bool {
+    !position.must_pass() && stated.is_some_and(|ending| ending.winner == Some(!position.turn()))
+}
+
+/// The record that `fit` makes of `moves`. Servers save a resignation or a loss on time as a last entry
+/// with no move, which is then no pass.
+pub fn fit_to_the_end(
+    moves: &[WrittenMove],
+    stated: Option<Ending>,
+    fit: impl Fn(&[WrittenMove]) -> Result<Record, RecordError>,
+) -> Result<Record, RecordError> {
+    let whole = fit(moves);
+    let Some((last, played)) = moves.split_last().filter(|(last, _)| last.played.mv == Move::Pass) else {
+        return whole;
+    };
+    let Ok(mut shorter) = fit(played) else { return whole };
+    let is_no_move = match whole {
+        Ok(_) => last.is_blank && marks_a_forfeit(&shorter.end(), stated),
+        Err(_) => last.is_blank || stated.is_some(),
+    };
+    if !is_no_move {
+        return whole;
+    }
+    if let Some(notes) = shorter.last_move_s_notes() {
+        append_line(&mut notes.comment, &last.comment);
+    }
+    Ok(shorter)
 }
 
 /// The record of `moves` from the usual start of the first variant in which they are legal.

@@ -12,6 +12,7 @@ use crate::game::{Game, Variant};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Loss {
     Moves,
+    Boundaries,
     Variations,
     Rule,
     Size,
@@ -96,6 +97,7 @@ impl Loss {
     pub fn name(self) -> &'static str {
         match self {
             Loss::Moves => "the moves",
+            Loss::Boundaries => "where each of these games begins",
             Loss::Variations => "variations",
             Loss::Rule => "the rule",
             Loss::Size => "the board's size",
@@ -123,6 +125,8 @@ impl Loss {
         let is_five_in_a_row = variant.game() != Game::Othello;
         match self {
             Loss::Moves => format == Format::Obf && !record.branches.is_empty(),
+            // It takes two games to show.
+            Loss::Boundaries => false,
             Loss::Variations => record.branches.len() > 1 || any_move(|branch| branch.next.len() > 1),
             Loss::Rule => is_five_in_a_row && variant.game() != FIVE_IN_A_ROW[0],
             Loss::Size => is_five_in_a_row && variant.size() != Variant::usual(variant.game()).size(),
@@ -141,7 +145,7 @@ impl Loss {
             Loss::Event => !tags.event.is_empty(),
             Loss::Date => !tags.date.is_empty(),
             Loss::Opening => !tags.opening.is_empty(),
-            Loss::Remarks => !tags.reason.is_empty(),
+            Loss::Remarks => !tags.reason.is_empty() || !tags.remarks.is_empty(),
             // A position keeps its answers.
             Loss::Comments if format == Format::Obf && record.branches.is_empty() => false,
             Loss::Comments if format == Format::Csv => any_move(|branch| !branch.notes.comment.is_empty()),

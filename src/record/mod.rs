@@ -19,6 +19,7 @@ mod list;
 mod loss;
 mod piskvork;
 mod read;
+mod remarks;
 mod renlib;
 mod rif;
 pub mod sgf;

@@ -43,7 +43,7 @@ fn read_text(mut text: Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
     let head = String::from_utf8_lossy(text.fill_buf()?).into_owned();
     let packed: String = head.to_ascii_lowercase().split_whitespace().collect();
     // A cell of monoku's own table may quote any other format.
-    let is_own_table = head.starts_with(&table::names_row());
+    let is_own_table = table::is_own(&head);
     let bracketed_game = packed.split_once("(;").map(|(_, game)| game).filter(|game| game.contains('['));
     if head.contains('\0') {
         return Err(RecordError::NotText.into());

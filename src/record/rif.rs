@@ -10,7 +10,7 @@ use quick_xml::{Reader, XmlVersion};
 use super::decode::{LONGEST_PIECE, Text, too_long};
 use super::ending::Ending;
 use super::error::RecordError;
-use super::fit::{WrittenMove, fit_among};
+use super::fit::{WrittenMove, fit_among, fit_to_the_end};
 use super::header::Header;
 use super::hints::{Hints, names_only_a_rule};
 use super::list::are_moves;
@@ -191,14 +191,21 @@ impl Database {
     }
 
     fn record(&self, game: &OpenGame, hints: &Hints) -> Result<Record, RecordError> {
-        let moves = Scanner::new(plain(&game.moves).trim()).all_moves()?;
+        let text = plain(&game.moves);
+        let moves = Scanner::new(text.trim()).all_moves()?;
         if moves.is_empty() && are_moves(&game.comment, 2) {
             return Err(RecordError::StrayMoves(excerpt(game.comment.trim())));
         }
-        let moves: Vec<WrittenMove> = moves.into_iter().map(WrittenMove::from).collect();
+        let mut moves: Vec<WrittenMove> = moves.into_iter().map(WrittenMove::from).collect();
+        if let Some(last) = moves.last_mut() {
+            last.is_blank = text.trim_end().ends_with("--");
+        }
         let is_gomoku =
             self.name("rule", game.attributes.get("rule")).to_ascii_lowercase().contains("gomoku");
         let rule = if is_gomoku { Rule::Standard } else { Rule::Renju };
-        Ok(self.header(game).describe(fit_among(hints, &[Game::FiveInARow(rule)], &[SIZE], &moves)?))
+        let header = self.header(game);
+        let fit = |moves: &[WrittenMove]| fit_among(hints, &[Game::FiveInARow(rule)], &[SIZE], moves);
+        let record = fit_to_the_end(&moves, header.stated_ending(), fit)?;
+        Ok(header.describe(record))
     }
 }

@@ -41,11 +41,19 @@ pub struct Tags {
     /// As the file wrote it.
     pub date: String,
     pub ending: Option<Ending>,
-    /// Why the game ended, and any other remarks on it as a whole.
+    /// Why the game ended.
     pub reason: String,
+    /// Titles, and facts that have no field of their own, one to a line.
+    pub remarks: String,
     pub clocks: [Clock; 2],
     /// An opening rule and its decisions.
     pub opening: String,
+}
+
+impl Tags {
+    pub fn add_remark(&mut self, line: &str) {
+        append_line(&mut self.remarks, line);
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -171,6 +179,15 @@ impl Record {
         std::iter::successors(self.branches.first(), |branch| branch.next.first())
     }
 
+    /// Those of the main line's last move.
+    pub fn last_move_s_notes(&mut self) -> Option<&mut Notes> {
+        let mut branch = self.branches.first_mut()?;
+        while !branch.next.is_empty() {
+            branch = &mut branch.next[0];
+        }
+        Some(&mut branch.notes)
+    }
+
     /// Every move of the tree.
     pub fn all_branches(&self) -> impl Iterator<Item = &Branch> {
         let mut pending: Vec<&Branch> = self.branches.iter().collect();
@@ -241,7 +258,8 @@ impl Record {
         }
     }
 
-    fn forget_result(&mut self) {
+    pub fn forget_result(&mut self) {
+        self.tags.reason.clear();
         self.tags.ending = None;
         self.written_result.clear();
     }

@@ -1,10 +1,14 @@
 //! Turning records into the bytes of one file.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use super::error::Unwritable;
 use super::format::Format;
+use super::hints::Hints;
 use super::loss::Loss;
+use super::read::read;
+use super::sink::Found;
 use super::tree::Record;
 use super::{ggf, json, list, piskvork, renlib, sgf, table};
 use crate::base::Move;
@@ -14,11 +18,32 @@ pub struct Writer {
     library: renlib::Library,
     losses: BTreeSet<Loss>,
     is_begun: bool,
+    /// In a list of moves.
+    last_line: String,
+}
+
+/// Whether a reader tells two lines of moves apart.
+fn are_told_apart(first: &str, second: &str) -> bool {
+    if first.split_whitespace().next() == second.split_whitespace().next() {
+        return true;
+    }
+    let mut games = 0;
+    read([first, second].concat().as_bytes(), None, &Hints::default(), &mut |found| {
+        games += usize::from(matches!(found, Found::Game(..) | Found::Fault(Some(_), _)));
+        ControlFlow::Continue(())
+    });
+    games == 2
 }
 
 impl Writer {
     pub fn new(format: Format) -> Writer {
-        Writer { format, library: renlib::Library::default(), losses: BTreeSet::new(), is_begun: false }
+        Writer {
+            format,
+            library: renlib::Library::default(),
+            losses: BTreeSet::new(),
+            is_begun: false,
+            last_line: String::new(),
+        }
     }
 
     /// The bytes that can be written so far.
@@ -51,6 +76,12 @@ impl Writer {
             Format::Csv => table::names_row() + &table::write(record, next),
             Format::Pgn => list::pgn::write(record),
         };
+        if self.format == Format::Moves && !self.losses.contains(&Loss::Boundaries) {
+            if self.is_begun && !are_told_apart(&self.last_line, &text) {
+                self.losses.insert(Loss::Boundaries);
+            }
+            self.last_line.clone_from(&text);
+        }
         self.is_begun = true;
         Ok(text)
     }

@@ -17,15 +17,19 @@ use crate::game::{Game, Variant};
 const HEADER_BYTES: usize = 16;
 /// A game's tournament, players and two scores.
 const DETAIL_BYTES: usize = 8;
+/// What the oldest files mean by a depth of 0.
+const USUAL_DEPTH: u8 = 22;
 
 struct Header {
     games: u32,
     year: u16,
     size: u8,
+    /// From so many empty squares, each game's theoretical score was solved.
+    depth: u8,
 }
 
 fn header(bytes: &[u8]) -> Option<Header> {
-    let &[19 | 20, ..100, ..=12, ..=31, a, b, c, d @ 0, _, _, low, high, size @ (0 | 8 | 10), 0, _, _] =
+    let &[19 | 20, ..100, ..=12, ..=31, a, b, c, d @ 0, _, _, low, high, size @ (0 | 8 | 10), 0, depth, _] =
         bytes.get(..HEADER_BYTES)?
     else {
         return None;
@@ -34,6 +38,7 @@ fn header(bytes: &[u8]) -> Option<Header> {
         games: u32::from_le_bytes([a, b, c, d]),
         year: u16::from_le_bytes([low, high]),
         size: size.max(8),
+        depth: if depth == 0 { USUAL_DEPTH } else { depth },
     })
 }
 
@@ -66,7 +71,7 @@ pub fn read(source: impl Read, folder: Option<&Path>, sink: &mut Sink) -> Result
     let (players, events) = (names(folder, "jou", 20, sink), names(folder, "trn", 26, sink));
     while !source.fill_buf()?.is_empty() {
         let found = source.read_exact(&mut first).ok().and_then(|()| header(&first));
-        let Header { games, year, size } =
+        let Header { games, year, size, depth } =
             found.ok_or(RecordError::Malformed("there is data after the last game"))?;
         if games == 0 {
             return sink.guess("this WTHOR file holds no games; names are read from beside the games");
@@ -87,6 +92,7 @@ pub fn read(source: impl Read, folder: Option<&Path>, sink: &mut Sink) -> Result
                 event: name(&events, 0),
                 date: year.to_string(),
                 ending: Some(Ending::by_black_s_lead(2 * i32::from(bytes[6]) - i32::from(size).pow(2))),
+                remarks: format!("Black's theoretical score at {depth} empty squares: {}", bytes[7]),
                 ..Tags::default()
             };
             sink.game(None, game(variant, &bytes[DETAIL_BYTES..]).map(|record| Record { tags, ..record }))?;

@@ -48,13 +48,15 @@ pub fn read_sav(text: &str, hints: &Hints) -> Result<Record, RecordError> {
     let size: u8 = size.parse().map_err(|_| RecordError::expected("a size", size))?;
     let index = |word: &str| word.parse::<u8>().ok().filter(|&index| index < size);
     let mut moves = Vec::new();
-    for pair in pairs.chunks(2) {
+    // A last entry with no point marks the end of the game.
+    let played = pairs.strip_suffix(&["-1", "-1"]).unwrap_or(pairs);
+    for pair in played.chunks(2) {
         match (index(pair[0]), pair.get(1).and_then(|word| index(word))) {
             (Some(row), Some(column)) => moves.push(stone(column, row, size)),
             _ => return Err(RecordError::NoPoint(excerpt(&pair.join(" "))).at_move(moves.len() + 1)),
         }
     }
-    if count.parse() != Ok(moves.len()) {
+    if count.parse() != Ok(pairs.len() / 2) {
         return Err(RecordError::Malformed("the file has not as many moves as its count says"));
     }
     fit_among(hints, &FIVE_IN_A_ROW, &[size.into()], &moves)

@@ -100,12 +100,14 @@ impl Position {
         self.check(mv).map(|()| self.after_unchecked(mv))
     }
 
-    /// Like [`Position::after`], for game records: a foul is played, and loses.
+    /// Like [`Position::after`], for game records: a foul is played, and loses. A pass is taken under any
+    /// rule, since some servers allow it.
     pub fn after_even_a_foul(&self, mv: Move) -> Result<Position, IllegalMove> {
         match self.after(mv) {
             Err(IllegalMove::Foul) => {
                 Ok(Position { outcome: Some(Outcome::Win(Color::White)), ..self.after_unchecked(mv) })
             }
+            Err(IllegalMove::UnforcedPass) => Ok(self.after_unchecked(mv)),
             result => result,
         }
     }

@@ -81,3 +81,51 @@ fn an_interrupt_at_the_prompt_leaves_the_saved_game() {
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(games_in(folder.path()), ["game.sgf: f5"]);
 }
+
+#[test]
+fn every_saved_game_resumes_where_it_stood() {
+    let folder = tempfile::tempdir().unwrap();
+    let position = |finished: Finished| {
+        assert_eq!(finished.code, Some(0), "{}", finished.stderr);
+        let line = finished.stdout.lines().rfind(|line| line.contains("; turn: ")).unwrap();
+        line.rsplit("> ").next().unwrap().to_string()
+    };
+    for extension in ["sgf", "lib", "psq", "txt", "json", "csv", "pgn"] {
+        for (rule, typed) in [
+            (&["--opening-rule", "rif"][..], "try h8 h9\nreturn\n"),
+            (&["--opening-rule", "rif"], "h8\ntry h9 j10\nreturn\n"),
+            (&[], "try h8 h9\nreturn\n"),
+            (&[], "h8\ntry h9 j10\nreturn\n"),
+        ] {
+            let path = folder.path().join(format!("game.{extension}"));
+            let name = path.to_str().unwrap();
+            let played =
+                play(&[&["--game", "renju", "--out", name], rule].concat(), &format!("{typed}position\n"));
+            assert_eq!(
+                position(play(&["--resume", name], "position\n")),
+                position(played),
+                "{extension} {typed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_resumed_game_keeps_its_facts_and_its_result_until_it_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("club.sgf");
+    let name = path.to_str().unwrap();
+    let facts = ["PB[Ann]", "PW[Bob]", "EV[Club]", "DT[2024-03-05]", "BR[1500]", "C[root]", "C[first]"];
+    fs::write(&path, format!("(;GM[2]RE[W+R]{};B[fe]{};W[df])", facts[..6].concat(), facts[6])).unwrap();
+    play(&["--resume", name], &format!("save {name}\n"));
+    assert!(fs::read_to_string(&path).unwrap().contains("RE[W+R]"));
+
+    // The sides were saved too, so no engine answers.
+    run(&["play", "--resume", name, "--out", name], "c3\n");
+    let saved = fs::read_to_string(&path).unwrap();
+    assert!(facts.iter().all(|fact| saved.contains(fact)), "{saved}");
+    assert!(
+        saved.ends_with(";B[cc])\n") && !saved.contains("RE[") && saved.matches("Continued").count() == 1,
+        "{saved}"
+    );
+}

@@ -3,6 +3,7 @@
 mod analyst;
 mod command;
 mod editor;
+mod facts;
 mod keyboard;
 mod saved;
 mod saver;
@@ -32,7 +33,6 @@ use saver::Saver;
 use side::Side;
 use table::Table;
 use terminal::Terminal;
-use variations::Variations;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 
@@ -83,15 +83,13 @@ impl Args {
 
     /// With the saved sides, if it was saved by `play`.
     fn resumed_table(&self, path: &Path) -> Result<Table> {
-        let record = self.load(path)?;
-        let game = saved::resume(&record)?;
-        let saved_side = |seat| match Side::named(&record.tags.players[game.color_of(seat).index()])? {
-            Side::Engine(_) if self.level.is_some() => Some(Side::Engine(None)),
-            side => Some(side),
+        let at_the_given_level = |side| match side {
+            Side::Engine(_) if self.level.is_some() => Side::Engine(None),
+            side => side,
         };
-        let saved = saved_side(Seat::First).zip(saved_side(Seat::Second)).map(<[Side; 2]>::from);
-        let sides = self.sides(&game, saved);
-        Ok(Table::new(game, sides, Variations(record.branches)))
+        Table::resumed(self.load(path)?, |game, saved| {
+            self.sides(game, saved.map(|sides| sides.map(at_the_given_level)))
+        })
     }
 
     /// By seat: those of the options, or else the saved ones, or else a person to act against the engine.
@@ -116,7 +114,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         None => {
             let game = args.new_game()?;
             let sides = args.sides(&game, None);
-            Table::new(game, sides, Variations::default())
+            Table::new(game, sides)
         }
     };
     // Every step is saved as it is taken, so there is nothing to wind up.
@@ -124,6 +122,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let saver = Saver::new(table.record(), interrupt.clone());
     if let Some(out) = &args.out {
         saver.check_format(out)?;
+        super::output::check_writable(out)?;
     }
     let mut terminal = Terminal {
         table,

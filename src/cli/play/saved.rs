@@ -12,8 +12,11 @@ use crate::game::{Blocks, Game, GameState, SpeltOut, Variant};
 use crate::record::{self, Found, Hints, PlayedMove, Record, Tags};
 use crate::renju::Notation;
 
+/// An SGF property of a game that has no move yet, so that even its first line is only a variation.
+pub const UNPLAYED: &str = "UNPLAYED";
+
 /// Game `number` of a source, counted from 1.
-fn read_game(source: impl Read, number: usize, hints: &Hints) -> Result<Record> {
+pub fn read_game(source: impl Read, number: usize, hints: &Hints) -> Result<Record> {
     let mut wanted = Err(anyhow!("it holds no game {number}"));
     record::read(source, None, hints, &mut |found| {
         wanted = match found {
@@ -53,7 +56,7 @@ pub fn from_text(text: &str, board: Variant) -> Result<Record> {
     };
     let size = if is_othello(board.game()) { Variant::usual(Game::RENJU).size() } else { board.size() };
     let spelt = SpeltOut::of(text, size);
-    read_game(spelt.as_ref().map_or(text, |spelt| &spelt.text).as_bytes(), 1, &hints)
+    read_game(spelt.as_ref().map_or(text, |spelt| &spelt.with_decisions).as_bytes(), 1, &hints)
 }
 
 /// The game at the end of the record's main line, with every step there to undo.
@@ -64,7 +67,9 @@ pub fn resume(record: &Record) -> Result<GameState> {
         game = GameState::at_start(record.variant(), Some(rule.parse()?))?;
         game.follow_opening(decisions, Notation::USUAL).context("OPENING")?;
     }
-    let moves = record.moves();
+    let has_no_move = record.notes.property(UNPLAYED).is_some()
+        || (game.pending_opening().is_some() && decisions.is_empty());
+    let moves = if has_no_move { Vec::new() } else { record.moves() };
     let fits_opening = moves.starts_with(game.moves()) && *game.start() == record.start;
     let goes_on_too_soon = game.pending_opening().is_some() && moves.len() > game.moves().len();
     ensure!(fits_opening && !goes_on_too_soon, "the moves are not those of the opening");

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
+use super::saved;
 use crate::base::{is_special_file, replace_file};
 use crate::cli::error::UsageError;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::{output, stderr};
-use crate::record::{Format, Record, Writer};
+use crate::record::{Format, Hints, Record, Writer};
 
 pub struct Saver {
     interrupt: Interrupt,
@@ -28,13 +29,39 @@ struct Encoded {
     warnings: Vec<String>,
 }
 
+/// If the format would take a variation for more of the game, the variations are left out.
 fn encode(record: &Record, path: &Path) -> Result<Encoded> {
     output::check_extension(path, &Format::ALL.map(Format::name))?;
-    let mut writer = Writer::new(Format::of_path(path).unwrap_or(Format::Sgf));
-    let mut bytes = writer.add(record).map_err(|cause| anyhow!("{}: {cause}", output::cannot_write(path)))?;
-    let warnings = writer.warnings();
-    bytes.extend(writer.finish());
-    Ok(Encoded { bytes, warnings })
+    let format = Format::of_path(path).unwrap_or(Format::Sgf);
+    let encode_checked = |record: &Record| -> Result<Encoded> {
+        let mut writer = Writer::new(format);
+        let mut bytes = writer.add(record)?;
+        let warnings = writer.warnings();
+        bytes.extend(writer.finish());
+        ensure!(
+            resumes_as(&bytes, record),
+            "the game could not be resumed from the {} format",
+            format.name()
+        );
+        Ok(Encoded { bytes, warnings })
+    };
+    let without_variations = |_| -> Result<Encoded> {
+        let mut game = record.up_to(saved::resume(record)?.moves().len());
+        game.notes.other.retain(|(name, _)| name != saved::UNPLAYED);
+        let mut encoded = encode_checked(&game)?;
+        encoded.warnings.push(format!("the {} format cannot hold these variations", format.name()));
+        Ok(encoded)
+    };
+    encode_checked(record).or_else(without_variations).with_context(|| output::cannot_write(path))
+}
+
+/// Whether `bytes` resume at the same position as `record`, once the options name any rule that they lack.
+fn resumes_as(bytes: &[u8], record: &Record) -> bool {
+    let variant = record.variant();
+    let hints = Hints { game: Some(variant.game()), size: Some(variant.size().into()), ..Hints::default() };
+    let position = |record: &Record| saved::resume(record).ok().map(|game| game.position().to_string());
+    let read_back = saved::read_game(bytes, 1, &hints).ok().and_then(|record| position(&record));
+    read_back.is_some() && read_back == position(record)
 }
 
 impl Saver {
@@ -50,7 +77,7 @@ impl Saver {
 
     /// Refuses a file whose format cannot hold the game, before any of it is played.
     pub fn check_format(&self, path: &Path) -> Result<(), UsageError> {
-        encode(&self.first, path).map(drop).map_err(|error| UsageError(error.to_string()))
+        encode(&self.first, path).map(drop).map_err(|error| UsageError(format!("{error:#}")))
     }
 
     pub fn save(&mut self, record: &Record, path: &Path) -> Result<()> {

@@ -30,6 +30,11 @@ impl Side {
         Side::parse(name.strip_prefix(ENGINE).unwrap_or(name)).ok()
     }
 
+    /// Whether `name` is one that [`Side::name`] gives, and so no real player's.
+    pub fn is_name(name: &str) -> bool {
+        Side::named(name).is_some_and(|side| side.name() == name)
+    }
+
     pub fn name(self) -> String {
         match self.level() {
             Some(level) => format!("{ENGINE}{level}"),

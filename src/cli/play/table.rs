@@ -2,6 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 
+use super::facts::Facts;
 use super::saved;
 use super::side::Side;
 use super::variations::{Cursor, Variations};
@@ -15,13 +16,31 @@ pub struct Table {
     /// By seat.
     pub sides: [Side; 2],
     variations: Variations,
+    facts: Facts,
     /// None at the game's own position. While there is one the game waits.
     cursor: Option<Cursor>,
 }
 
 impl Table {
-    pub fn new(game: GameState, sides: [Side; 2], variations: Variations) -> Table {
-        Table { game, sides, variations, cursor: None }
+    pub fn new(game: GameState, sides: [Side; 2]) -> Table {
+        Table {
+            facts: Facts::of_new_game(&game),
+            game,
+            sides,
+            variations: Variations::default(),
+            cursor: None,
+        }
+    }
+
+    /// At the end of the record's game. `seat` is given that game and any sides that were saved with it.
+    pub fn resumed(
+        mut record: Record,
+        seat: impl FnOnce(&GameState, Option<[Side; 2]>) -> [Side; 2],
+    ) -> Result<Table> {
+        let game = saved::resume(&record)?;
+        let variations = Variations(std::mem::take(&mut record.branches));
+        let facts = Facts::of(record, &game);
+        Ok(Table { sides: seat(&game, facts.sides), game, variations, facts, cursor: None })
     }
 
     pub fn side_to_act(&self) -> Side {
@@ -47,8 +66,12 @@ impl Table {
 
     /// The game with its variations.
     pub fn record(&self) -> Record {
-        let game = saved::record_of(&self.game, self.sides.map(Side::name));
-        Record { branches: self.variations.around(self.game.moves()), ..game }
+        let mut record = self.facts.describe(&self.game, self.sides);
+        record.branches = self.variations.around(self.game.moves());
+        if self.game.moves().is_empty() && !record.branches.is_empty() {
+            record.notes.other.push((saved::UNPLAYED.into(), "1".into()));
+        }
+        record
     }
 
     pub fn diagram(&self) -> Diagram {

@@ -15,10 +15,10 @@ use super::saver::Saver;
 use super::screen::{self, say};
 use super::side::Side;
 use super::table::Table;
-use super::variations::Variations;
 use crate::base::{Color, Move, Random, Scanner, plain};
 use crate::cli::interrupt::Interrupt;
 use crate::engine::{Engine, Goal, Level, Query, Skill};
+use crate::game::GameState;
 use crate::record::Record;
 use crate::renju::{Decision, Notation};
 use crate::search::Limits;
@@ -178,15 +178,15 @@ impl Terminal {
 
     /// Another game, in which the person has the side to move.
     fn begin(&mut self, record: Result<Record>) -> io::Result<()> {
-        let (game, record) = match record.and_then(|record| Ok((saved::resume(&record)?, record))) {
-            Ok(both) => both,
+        let [first, second] = self.table.sides;
+        let seat = |game: &GameState, _| {
+            let is_persons_turn = [first, second][game.seat_to_act().index()] == Side::Human;
+            if is_persons_turn { [first, second] } else { [second, first] }
+        };
+        self.table = match record.and_then(|record| Table::resumed(record, seat)) {
+            Ok(table) => table,
             Err(error) => return say(format_args!("{error:#}")),
         };
-        let mut sides = self.table.sides;
-        if sides[game.seat_to_act().index()] != Side::Human {
-            sides.reverse();
-        }
-        self.table = Table::new(game, sides, Variations(record.branches));
         if !self.seed_is_given {
             self.seed = Random::fresh_seed();
         }

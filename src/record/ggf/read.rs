@@ -4,14 +4,15 @@ use std::io::Read;
 
 use super::property::{MoveFields, Property, parse_board, properties};
 use super::time::{Time, parse_duration};
-use crate::base::{Color, Scanner, excerpt};
+use crate::base::{Color, Move, Scanner, excerpt};
 use crate::game::{Game, Position};
 use crate::record::decode::Text;
 use crate::record::ending::{Ending, Forfeit};
 use crate::record::error::RecordError;
-use crate::record::fit::{WrittenMove, checked_line};
+use crate::record::fit::{WrittenMove, checked_line, fit_to_the_end};
 use crate::record::hints::Hints;
 use crate::record::list::each_bracketed_game;
+use crate::record::remarks::take_remarks;
 use crate::record::sink::{Halt, Sink};
 use crate::record::tree::{Notes, PlayedMove, Record, Tags, append_line};
 
@@ -51,7 +52,8 @@ fn record(text: &str, remarks: &str, hints: &Hints) -> Result<Record, RecordErro
     for property in properties(text)? {
         game.add(&property)?;
     }
-    append_line(&mut game.tags.reason, remarks);
+    take_remarks(&mut game.tags, &game.comment);
+    append_line(&mut game.tags.remarks, remarks);
     game.finish(hints)
 }
 
@@ -60,6 +62,8 @@ struct Gathered {
     tags: Tags,
     notes: Notes,
     result: String,
+    /// `GC`.
+    comment: String,
     times: [Option<Time>; 2],
     size: Option<u32>,
     start: Option<Position>,
@@ -91,7 +95,7 @@ impl Gathered {
             "GN" => self.tags.name = value.into(),
             "PC" => self.tags.event = value.into(),
             "DT" => self.tags.date = value.into(),
-            "GC" => append_line(&mut self.tags.reason, value),
+            "GC" => append_line(&mut self.comment, value),
             "RE" => self.result = value.into(),
             "TI" | "TB" | "TW" => self.add_time(name, value),
             "TY" => self.add_type(value),
@@ -124,7 +128,7 @@ impl Gathered {
         if let Some((_, in_sgf)) = KEPT.into_iter().find(|&(in_ggf, _)| in_ggf == name) {
             return self.notes.other.push((in_sgf.into(), value.into()));
         }
-        let place = self.moves.last_mut().map_or(&mut self.tags.reason, |last| &mut last.comment);
+        let place = self.moves.last_mut().map_or(&mut self.tags.remarks, |last| &mut last.comment);
         match name {
             "C" => append_line(place, value),
             _ => append_line(place, &format!("{name}: {value}")),
@@ -136,14 +140,16 @@ impl Gathered {
             return Err(RecordError::AfterForfeit);
         }
         let fields = MoveFields::of(value);
+        let is_blank = fields.name.chars().all(|symbol| symbol == '-');
         let mv = match fields.mv() {
+            _ if is_blank => Move::Pass,
             Ok(mv) => mv,
             Err(cause) => {
                 self.forfeit = Some(Ending::forfeited_by(color, Forfeit::named(fields.name).ok_or(cause)?));
                 return Ok(());
             }
         };
-        let mut written = WrittenMove { color: Some(color), ..PlayedMove::unchosen(mv).into() };
+        let mut written = WrittenMove { color: Some(color), is_blank, ..PlayedMove::unchosen(mv).into() };
         match fields.score.parse::<f64>() {
             Ok(score) if score.is_finite() => written.played.score = Some(score),
             _ => append_line(&mut written.comment, fields.score),
@@ -162,7 +168,11 @@ impl Gathered {
             Some(start) => start,
             None => hints.variants(&[Game::Othello], &[self.size.unwrap_or(8)])?[0].start(),
         };
-        let mut record = Record { tags: self.tags, notes: self.notes, ..checked_line(start, &self.moves)? };
+        let mut unplayed = Record::of_branches(start.clone(), Vec::new());
+        set_result(&mut unplayed, &self.result);
+        let played =
+            fit_to_the_end(&self.moves, unplayed.tags.ending, |moves| checked_line(start.clone(), moves))?;
+        let mut record = Record { tags: self.tags, notes: self.notes, ..played };
         record.tags.clocks = self.times.map(Time::clock);
         record.grace = self.times.map(|time| time.map(|time| time.grace).unwrap_or_default());
         set_result(&mut record, &self.result);

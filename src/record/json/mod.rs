@@ -1,5 +1,6 @@
-//! JSON: monoku's own, with one game to a line, and Quest's.
+//! JSON: monoku's own, with one game to a line, Quest's and Egaroucid's.
 
+mod egaroucid;
 mod own;
 mod quest;
 mod read;

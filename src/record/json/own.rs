@@ -4,9 +4,10 @@ use serde_json::{Map, Value, json};
 
 use super::value::text_of;
 use crate::base::{Move, Scanner};
+use crate::record::ending::{Ending, Forfeit};
 use crate::record::error::RecordError;
 use crate::record::facts::FIELDS;
-use crate::record::fit::{MOST_MOVES, WrittenMove, checked_line, fit_any};
+use crate::record::fit::{MOST_MOVES, WrittenMove, checked_line, fit_any, fit_to_the_end};
 use crate::record::header::Header;
 use crate::record::hints::Hints;
 use crate::record::list::parse_position;
@@ -59,8 +60,9 @@ pub fn write(record: &Record, next: Option<Move>) -> String {
 pub fn recognises(game: &Map<String, Value>) -> bool {
     let has = |key: &str, test: fn(&Value) -> bool| game.get(key).is_some_and(test);
     let is_list_of_names =
-        |moves: &Value| moves.as_array().is_some_and(|moves| moves.iter().all(Value::is_string));
-    let has_play = has("position", Value::is_string) || has("moves", is_list_of_names);
+        |moves: &Value| moves.as_array().is_some_and(|moves| !moves.iter().any(Value::is_object));
+    let has_play =
+        has("position", Value::is_string) || has("moves", Value::is_string) || has("moves", is_list_of_names);
     has_play && !game.contains_key("players")
 }
 
@@ -70,10 +72,16 @@ fn is_list_of_moves(value: &Value) -> bool {
 }
 
 fn read_move(game: &Value, index: usize) -> Result<WrittenMove, RecordError> {
-    let mv = Scanner::new(&text_of(&game["moves"][index])).one_move()?;
+    let name = text_of(&game["moves"][index]);
+    let mv = Scanner::new(&name).one_move()?;
     let micros = game["seconds"][index].as_f64().map(|seconds| (seconds * 1e6).round() as u64);
     let played = PlayedMove { mv, micros, score: game["scores"][index].as_f64() };
-    Ok(WrittenMove { color: None, played, comment: text_of(&game["comments"][index]) })
+    Ok(WrittenMove {
+        color: None,
+        played,
+        comment: text_of(&game["comments"][index]),
+        is_blank: name == "--",
+    })
 }
 
 pub fn record(game: &Value, fields: &Map<String, Value>, hints: &Hints) -> Result<Record, RecordError> {
@@ -91,26 +99,41 @@ pub fn record(game: &Value, fields: &Map<String, Value>, hints: &Hints) -> Resul
     header.result = text_of(&game["result"]);
     let hints = header.hints(hints);
 
+    // A last entry may have no move, or say how the game ended.
+    let last = game["moves"].as_array().and_then(|moves| moves.last()).map(text_of);
+    let forfeit = last.as_deref().and_then(Forfeit::named);
+    let has_end_mark = forfeit.is_some() || matches!(last.as_deref(), Some("" | "-"));
     let (start, count) = match &game["moves"] {
-        Value::Array(moves) => (&game["start"], moves.len().min(MOST_MOVES)),
+        Value::Array(moves) => (&game["start"], (moves.len() - usize::from(has_end_mark)).min(MOST_MOVES)),
+        Value::String(_) => (&game["start"], 0),
         Value::Null => (&game["position"], 0),
         other => return Err(RecordError::expected("a list of moves", &other.to_string())),
     };
     let moves = (0..count).map(|index| read_move(game, index).map_err(|cause| cause.at_move(index + 1)));
-    let moves: Vec<WrittenMove> = moves.collect::<Result<_, _>>()?;
+    let moves: Vec<WrittenMove> = match game["moves"].as_str() {
+        Some(text) => {
+            Scanner::new(text).all_moves()?.into_iter().take(MOST_MOVES).map(WrittenMove::from).collect()
+        }
+        None => moves.collect::<Result<_, _>>()?,
+    };
     let whole_position = |text: &str| match parse_position(text, &hints)? {
         (position, length) if length == text.chars().count() => Ok(position),
         _ => Err(RecordError::expected("a position alone", text)),
     };
-    let record = match start {
-        Value::Null => fit_any(&hints, None, &moves)?,
-        start => checked_line(whole_position(&text_of(start))?, &moves)?,
-    };
+    let record = fit_to_the_end(&moves, header.stated_ending(), |moves| match start {
+        Value::Null => fit_any(&hints, None, moves),
+        start => checked_line(whole_position(&text_of(start))?, moves),
+    })?;
     // Without its start, a game of five in a row would still be legal, and another game.
-    if game["position"].as_str().is_some_and(|stated| count > 0 && stated != record.end().to_string()) {
+    if game["position"].as_str().is_some_and(|stated| !moves.is_empty() && stated != record.end().to_string())
+    {
         return Err(RecordError::Malformed(
             "the moves do not lead to the position; remove the one that is wrong",
         ));
     }
-    Ok(header.describe(record))
+    let mut record = header.describe(record);
+    if let Some(forfeit) = forfeit {
+        record.end_by(Ending::forfeited_at(&record.end(), forfeit));
+    }
+    Ok(record)
 }

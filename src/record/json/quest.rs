@@ -3,11 +3,11 @@
 use serde_json::{Map, Value};
 
 use super::value::text_of;
-use crate::base::{Color, Move, Scanner, plain};
+use crate::base::{Color, Scanner, plain};
 use crate::game::{Game, Variant};
 use crate::record::ending::{Ending, Forfeit};
 use crate::record::error::RecordError;
-use crate::record::fit::{MOST_MOVES, WrittenMove, fit_any};
+use crate::record::fit::{MOST_MOVES, WrittenMove, fit_any, fit_to_the_end};
 use crate::record::header::Header;
 use crate::record::hints::Hints;
 use crate::record::sgf::read_coordinates;
@@ -25,7 +25,7 @@ fn header(game: &Map<String, Value>, position: &Value) -> Header {
     for color in Color::BOTH {
         let player = &players[color.index()];
         let name = player.get("name").or(player.get("id")).unwrap_or(player);
-        header.set(&color.to_string(), &text_of(name));
+        header.set(&color.to_string(), &if name.is_object() { String::new() } else { text_of(name) });
         header.set(&format!("{color} rating"), &text_of(&player["oldR"]));
     }
     header
@@ -34,7 +34,7 @@ fn header(game: &Map<String, Value>, position: &Value) -> Header {
 /// `f5`, `-` for a pass, or in five in a row SGF's `B[hh]`.
 fn read_move(text: &str, hints: &Hints) -> Result<WrittenMove, RecordError> {
     if text == "-" {
-        return Ok(Move::Pass.into());
+        return Ok(WrittenMove::blank());
     }
     if let Some((mover, point)) = text.strip_suffix(']').and_then(|text| text.split_once('['))
         && let Some(color) = Color::from_name(mover)
@@ -69,9 +69,16 @@ pub fn record(game: &Value, hints: &Hints) -> Result<Record, RecordError> {
     let mut header = header(fields, position);
     let hints = header.hints(hints);
     let (mut moves, mut status, mut likely) = (Vec::new(), None, None);
-    for entry in entries.iter().take(MOST_MOVES) {
-        let number = moves.len() + 1;
-        match (entry["m"].as_str().or(entry.as_str()), entry["s"].as_str()) {
+    for (index, entry) in entries.iter().enumerate().take(MOST_MOVES) {
+        let (number, is_last) = (moves.len() + 1, index + 1 == entries.len());
+        // A resignation or a loss on time has an entry of its own, with no move or a blank one.
+        let is_blank =
+            |text: &str| text.is_empty() || (entry["s"].is_string() && ["-", "B[]", "W[]"].contains(&text));
+        let has_only_a_time = entry
+            .as_object()
+            .is_some_and(|fields| fields.iter().all(|(key, value)| key == "t" || text_of(value).is_empty()));
+        match (entry["m"].as_str().or(entry.as_str()).filter(|text| !is_blank(text)), entry["s"].as_str()) {
+            (None, None) if is_last && has_only_a_time => {}
             (None, None) => {
                 return Err(RecordError::expected("a move in m", &entry.to_string()).at_move(number));
             }
@@ -87,7 +94,8 @@ pub fn record(game: &Value, hints: &Hints) -> Result<Record, RecordError> {
             }
         }
     }
-    let mut record = fit_any(&hints, likely.or(moves.is_empty().then_some(Game::Othello)), &moves)?;
+    let likely = likely.or(moves.is_empty().then_some(Game::Othello));
+    let mut record = fit_to_the_end(&moves, None, |moves| fit_any(&hints, likely, moves))?;
     if let Some(status) = status {
         // A finished board says more, and does not depend on whose turn it would be.
         record.tags.ending = Ending::on_the_board(&record.end()).or(ending(status, &record));

@@ -5,7 +5,7 @@ use std::io::{BufRead, Read};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{own, quest};
+use super::{egaroucid, own, quest};
 use crate::record::decode::{LONGEST_PIECE, Text, too_long};
 use crate::record::error::RecordError;
 use crate::record::hints::Hints;
@@ -51,6 +51,7 @@ fn skip_space(text: &mut impl BufRead) -> std::io::Result<bool> {
 fn record(game: &Value, hints: &Hints) -> Result<Record, RecordError> {
     match game.as_object() {
         Some(fields) if own::recognises(fields) => own::record(game, fields, hints),
+        Some(fields) if egaroucid::recognises(fields) => egaroucid::record(fields),
         _ => quest::record(game, hints),
     }
 }

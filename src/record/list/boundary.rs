@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use crate::base::{Move, Point};
 use crate::game::{Game, Variant};
-use crate::record::fit::{TELLING_MOVES, WrittenMove, fit_any, game_of};
+use crate::record::fit::{TELLING_MOVES, WrittenMove, fit_among, fit_any, game_of};
 use crate::record::hints::{Hints, Lines};
 
 /// Lines with no more moves than this are a score sheet's, not games.
@@ -81,6 +81,11 @@ pub fn judge(draft: &Draft, line: &NextLine, hints: &Hints) -> Verdict {
     let variant =
         so_far.filter(|_| !draft.is_spoiled() || !draft.moves.is_empty()).map(|record| record.variant());
     let game = variant.map(Variant::game).or(hints.game).or_else(|| game_of(&draft.moves, hints));
+    if let Some(variant) = variant.filter(|_| hints.game.is_none() && line.number.is_none())
+        && starts_the_other_game(draft, variant, line.moves, hints)
+    {
+        return Verdict::StartsAnother;
+    }
     let alone = fit_any(hints, game, line.moves);
     let trial = Trial {
         is_narrow: line.moves.len().max(draft.last_width) <= NARROW && !draft.moves.is_empty(),
@@ -99,6 +104,19 @@ pub fn judge(draft: &Draft, line: &NextLine, hints: &Hints) -> Verdict {
         let centre = variant.map_or(7, |variant| variant.size() / 2);
         in_five_in_a_row(draft, line, &trial, is_after_words, Move::Place(Point::new(centre, centre)))
     }
+}
+
+/// In a list of both games, Othello shows by its legal moves, and five in a row by its first in the centre.
+fn starts_the_other_game(draft: &Draft, so_far: Variant, moves: &[WrittenMove], hints: &Hints) -> bool {
+    if so_far.game() != Game::Othello {
+        return moves.len() > NARROW && fit_among(hints, &[Game::Othello], &[8], moves).is_ok();
+    }
+    let is_off_the_board =
+        |written: &WrittenMove| written.played.mv.point().is_some_and(|point| !point.fits(so_far.size()));
+    let starts_centrally = first_move(moves) == Some(Move::Place(Point::new(7, 7)));
+    starts_centrally
+        && (moves.iter().any(is_off_the_board)
+            || (moves.len() > NARROW && draft.replay(hints, &moves[..1]).is_err()))
 }
 
 /// Few moves are legal, so legality tells.

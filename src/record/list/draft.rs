@@ -3,15 +3,18 @@
 use super::line::{Content, Item, MoveLine, are_moves, content};
 use super::position::{is_position, parse_position};
 use super::token::Context;
-use crate::base::Move;
+use crate::base::Color;
 use crate::game::{Game, Position};
 use crate::record::decode::{LONGEST_PIECE, too_long};
 use crate::record::ending::{Ending, Forfeit};
 use crate::record::error::RecordError;
-use crate::record::fit::{MOST_MOVES, WrittenMove, checked_line, fit_any};
+use crate::record::fit::{MOST_MOVES, WrittenMove, checked_line, fit_any, fit_to_the_end};
 use crate::record::header::Header;
 use crate::record::hints::Hints;
 use crate::record::tree::{Record, append_line};
+
+/// After so many stones, Swap2's opener chooses a colour.
+const SWAP2_STONES: usize = 5;
 
 /// What came last, where it matters to the next item.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -39,6 +42,9 @@ pub struct Draft {
     previous: Previous,
     /// How many places in the two columns are taken by choices and their fillers.
     idle_turns: usize,
+    /// Whoever began has chosen White, or the other player Black.
+    has_swapped: bool,
+    names_movers: bool,
     /// How many moves came before the bracket that is open.
     open_bracket: Option<usize>,
     bracketed_moves: usize,
@@ -129,10 +135,24 @@ impl Draft {
         let previous = std::mem::take(&mut self.previous);
         match item {
             Item::Move(mv) => self.push(mv.into()),
+            // In `3. k9 -- 4. black g7` the opener chooses Black, and g7 is White's.
+            Item::Mover(color)
+                if previous == Previous::Dashes
+                    && self.moves.len() == SWAP2_STONES + 1
+                    && !self.names_movers =>
+            {
+                self.previous = previous;
+                self.add_item(Item::Choice(color));
+            }
+            Item::Mover(_) => self.names_movers = true,
+            Item::Opening(text, game) => {
+                self.header.remark(&format!("Decisions: {text}"));
+                self.header.game.get_or_insert(game);
+            }
             // A choice takes a move's place in the columns, so a filler keeps the colours in theirs.
             Item::Dashes if previous == Previous::Choice => self.idle_turns += 1,
             Item::Dashes => {
-                self.push(Move::Pass.into());
+                self.push(WrittenMove::blank());
                 self.previous = Previous::Dashes;
             }
             Item::Choice(text) => {
@@ -140,9 +160,18 @@ impl Draft {
                     self.moves.pop();
                     self.idle_turns += 1;
                 }
+                let seat = (self.moves.len() + self.idle_turns) % 2;
+                let chosen = Color::from_name(&text);
+                self.has_swapped = chosen
+                    .map_or(text.eq_ignore_ascii_case("swap") != self.has_swapped, |color| {
+                        color.index() != seat
+                    });
                 self.idle_turns += 1;
                 self.remark(&text);
-                self.previous = Previous::Choice;
+                // If the next stone is the other player's, a dash in its place is that player's pass.
+                let passes_the_turn = self.header.names_seats
+                    && chosen.is_some_and(|color| color.index() != self.moves.len() % 2);
+                self.previous = if passes_the_turn { Previous::Other } else { Previous::Choice };
             }
             Item::Remark(text) => {
                 self.remark(&text);
@@ -234,7 +263,15 @@ impl Draft {
                 "the moves in brackets could be the game's or a variation; put a variation in { }",
             ));
         }
-        let record = self.fit(hints, &self.moves)?;
+        let awaits_the_opener_s_choice =
+            self.header.names_seats && self.idle_turns == 0 && self.moves.len() == SWAP2_STONES + 1;
+        self.moves.pop_if(|last| last.is_blank && awaits_the_opener_s_choice);
+        let has_swapped = self.header.names_seats && self.has_swapped;
+        let mut stated = self.header.stated_ending();
+        if let Some(ending) = stated.as_mut().filter(|_| has_swapped) {
+            ending.winner = ending.winner.map(|winner| !winner);
+        }
+        let record = fit_to_the_end(&self.moves, stated, |moves| self.fit(hints, moves))?;
         if let Some(forfeit) = self.forfeit {
             let ending = Ending::forfeited_at(&record.end(), forfeit);
             let stated = Ending::parse(&self.header.result, record.variant().game());
@@ -242,7 +279,6 @@ impl Draft {
             let winner = stated.and_then(|stated| stated.winner).or(ending.winner);
             self.header.tags.ending = Some(Ending { winner, ..ending });
         }
-        let has_swapped = self.header.names_seats && self.idle_turns % 2 == 1;
         let mut record = self.header.describe(record);
         if has_swapped {
             record.exchange_players();

@@ -4,7 +4,8 @@
 //! the game's or the remark's, so it is an error, unless a move number sets it apart.
 
 use super::token::{COLORS, Context, Kind, Token, is_among, is_choice_word, is_east_asian, tokens};
-use crate::base::{Move, ParseError, excerpt, plain};
+use crate::base::{Move, ParseError, Scanner, excerpt, plain};
+use crate::game::{Decisions, Game};
 
 const MOVER_LETTERS: [&str; 4] = ["B", "W", "X", "O"];
 /// A sentence may name so many points.
@@ -17,10 +18,14 @@ pub enum Item {
     Dashes,
     /// A swap, or a choice of colour.
     Choice(String),
+    /// The colour in `Black h8`, which under Swap2 may be a choice instead.
+    Mover(String),
     Remark(String),
     /// Words outside brackets, which may give the result.
     Words(String),
     Score(String),
+    /// A line with an opening's decisions among its moves.
+    Opening(String, Game),
     Open,
     Close,
 }
@@ -60,7 +65,22 @@ struct Line {
     tokens: Vec<Token>,
 }
 
+/// An opening in monoku's own words, and any moves after it.
+fn opening_line(text: &str) -> Option<MoveLine> {
+    let opening = Decisions::read(&plain(text)).filter(|opening| opening.has_more_than_swaps)?;
+    let moves = Scanner::new(&opening.moves).all_moves().ok()?;
+    let items = [Item::Opening(text.trim().into(), opening.game)]
+        .into_iter()
+        .chain(moves.into_iter().map(Item::Move));
+    Some(MoveLine { items: items.collect(), ..MoveLine::default() })
+}
+
 pub fn content(text: &str, context: &mut Context) -> Content {
+    if !context.is_in_braces
+        && let Some(line) = opening_line(text)
+    {
+        return Content::Moves(line);
+    }
     let mut line = Line { symbols: text.chars().collect(), tokens: tokens(text, context) };
     line.find_dashes_and_postscripts();
     match line.tokens[..] {
@@ -298,6 +318,7 @@ impl Walk<'_> {
         let after_colon = start + 1 + usize::from(line.kind_at(start + 1) == Some(Kind::Colon));
         let leads_a_move = matches!(line.kind_at(after_colon), Some(Kind::Move(_)));
         if leads_a_move && (is_among(&word, &COLORS) || MOVER_LETTERS.contains(&word.as_str())) {
+            self.found.items.push(Item::Mover(word));
             return after_colon;
         }
         let next = line.tokens.get(start + 1);

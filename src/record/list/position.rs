@@ -11,7 +11,8 @@ fn is_board(line: &str) -> bool {
     const MOST_CELLS_IN_A_TITLE: usize = 12;
     let cells = line.chars().filter(|symbol| "-.*#XOxo".contains(*symbol)).count();
     let has_discs = line.contains(['X', 'O', 'x', 'o', 'B', 'W', 'b', 'w']);
-    let is_long = cells > MOST_CELLS_IN_A_TITLE || othello::is_only_cells(line);
+    let is_long =
+        cells > MOST_CELLS_IN_A_TITLE || (othello::is_only_cells(line) && line.len() > MOST_CELLS_IN_A_TITLE);
     othello::starts_with_cells(line) && has_discs && is_long
 }
 

@@ -3,11 +3,11 @@
 use crate::game::{Game, Position};
 use crate::record::tree::Record;
 
-/// A start other than the usual one comes first.
+/// The start comes first if it is not the usual one, or if the line would be empty.
 pub fn write(record: &Record) -> String {
     let variant = record.variant();
     let mut words = Vec::new();
-    if !record.has_plain_start() {
+    if !record.has_plain_start() || record.branches.is_empty() {
         let needs_label = matches!(record.start, Position::FiveInARow(_)) && !record.branches.is_empty();
         words.push(format!("{}{}", record.start, if needs_label { "; moves:" } else { "" }));
     }

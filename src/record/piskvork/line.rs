@@ -16,8 +16,8 @@ const MOST_LINES: usize = 1000;
 
 #[derive(Clone, Copy)]
 pub struct Stone {
-    x: u8,
-    y: u8,
+    x: i16,
+    y: i16,
     pub micros: Option<u64>,
 }
 
@@ -142,7 +142,13 @@ pub fn remarks<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Result<String, 
 }
 
 fn written(stones: &[Stone], origin: u8, variant: Variant) -> Result<Vec<WrittenMove>, RecordError> {
-    let index = |field: u8| field.checked_sub(origin).filter(|&index| index < variant.size());
+    let index =
+        |field: i16| u8::try_from(field).ok()?.checked_sub(origin).filter(|&index| index < variant.size());
+    // A last line such as `-1,-1,5000` has only the time of a player who resigned or ran out of it.
+    let stones = match stones {
+        [played @ .., last] if last.x == last.y && (-1..origin.into()).contains(&last.x) => played,
+        all => all,
+    };
     let mut moves = Vec::new();
     for &Stone { x, y, micros } in stones {
         let (Some(column), Some(row)) = (index(x), index(y)) else {

@@ -100,10 +100,10 @@ fn record(
         players = if second_began { [second, first] } else { [first, second] };
         rest = after;
     }
-    let reason = remarks(parts.titles.iter().chain(rest).chain(parts.postscript))?;
+    let remarks = remarks(parts.titles.iter().chain(rest).chain(parts.postscript))?;
     let mut record = fit(&stones, 1, size, rule, sink)?;
     record.tags.players = players;
-    record.tags.reason = reason;
+    record.tags.remarks = remarks;
     if let Some(league) = league {
         add_league(&mut record, &league, &stones);
     }

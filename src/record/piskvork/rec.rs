@@ -56,9 +56,9 @@ fn record(lines: &[Line], sink: &Sink) -> Result<Record, RecordError> {
     let name = |line: &Line| line.name().ok_or_else(|| line.no_move());
     let players = [name(black)?, name(white)?];
     let (stones, rest) = split_stones(&lines[first_move..]);
-    let reason = remarks(titles.iter().chain(rest))?;
+    let remarks = remarks(titles.iter().chain(rest))?;
     let mut record = fit(&stones, 0, SIZE, None, sink)?;
     record.tags.players = players;
-    record.tags.reason = reason;
+    record.tags.remarks = remarks;
     Ok(record)
 }

@@ -34,7 +34,8 @@ pub fn variants(root: &Node, hints: &Hints) -> Result<Vec<Variant>, RecordError>
         None if game_number == "4" => [&FIVE_IN_A_ROW[..], &[Game::Othello]].concat(),
         None => [&[Game::Othello], &FIVE_IN_A_ROW[..]].concat(),
     };
-    let mut variants = hints.variants(&games, &size.map_or(vec![8, 15], |size| vec![size]))?;
+    let usual_sizes = if game_number == "4" { vec![15, 8] } else { vec![8, 15] };
+    let mut variants = hints.variants(&games, &size.map_or(usual_sizes, |size| vec![size]))?;
     let is_sized = size.is_some() || hints.size.is_some();
     if !is_sized {
         variants.retain(|variant| variant.size() == Variant::usual(variant.game()).size());

@@ -5,12 +5,13 @@ use std::time::Duration;
 use super::tree::Node;
 use crate::record::date::{is_sgf_date_list, iso_date};
 use crate::record::hints::names_only_a_rule;
+use crate::record::remarks::{remarks_text, take_remarks};
 use crate::record::tree::{Record, append_line};
 use crate::search::Clock;
 
 /// Moves the properties that a record has tags for out of its notes.
 pub fn take_info(record: &mut Record) {
-    let (mut result, mut others) = (String::new(), Vec::new());
+    let (mut result, mut remarks, mut others) = (String::new(), String::new(), Vec::new());
     for (name, value) in std::mem::take(&mut record.notes.other) {
         let (tags, text) = (&mut record.tags, value.trim());
         let place = match name.as_str() {
@@ -20,12 +21,12 @@ pub fn take_info(record: &mut Record) {
             "PB" => &mut tags.players[0],
             "PW" => &mut tags.players[1],
             "RE" => &mut result,
-            "GC" => &mut tags.reason,
+            "GC" => &mut remarks,
             "OPENING" => &mut tags.opening,
             // The RU that is written is the rule for fives, so an opening rule needs another place.
             "RU" => {
                 if !text.is_empty() && !names_only_a_rule(text) {
-                    append_line(&mut tags.reason, &format!("Rules: {text}"));
+                    append_line(&mut remarks, &format!("Rules: {text}"));
                 }
                 continue;
             }
@@ -43,6 +44,7 @@ pub fn take_info(record: &mut Record) {
         }
     }
     record.notes.other = others;
+    take_remarks(&mut record.tags, &remarks);
     if !result.is_empty() {
         record.set_result(&result);
     }
@@ -108,7 +110,7 @@ fn date_value(text: &str) -> (String, bool) {
 pub fn add_info(root: &mut Node, record: &Record) {
     let tags = &record.tags;
     let (date, is_whole_date) = date_value(&tags.date);
-    let mut remarks = tags.reason.clone();
+    let mut remarks = remarks_text(tags);
     if !is_whole_date {
         append_line(&mut remarks, &format!("Date: {}", tags.date));
     }

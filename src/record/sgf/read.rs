@@ -53,7 +53,7 @@ pub fn read_tree(root: &Node, line: Option<usize>, remarks: &str, sink: &mut Sin
         Err(error) => return sink.game(line, Err(error)),
     };
     take_info(&mut first);
-    append_line(&mut first.tags.reason, remarks);
+    append_line(&mut first.tags.remarks, remarks);
     if let Some(forfeit) = forfeit {
         first.end_by(forfeit);
     }

@@ -7,7 +7,7 @@ use crate::base::{Color, Move, Point, Symmetry, excerpt};
 use crate::game::{Position, Variant};
 use crate::record::ending::{Ending, Forfeit};
 use crate::record::error::RecordError;
-use crate::record::fit::{Plies, Replay};
+use crate::record::fit::{Plies, Replay, marks_a_forfeit};
 use crate::record::tree::{Branch, Notes, PlayedMove, Record, append_line};
 use crate::{othello, renju};
 
@@ -32,7 +32,9 @@ pub struct Walked {
 
 /// `symmetry` takes the file's points to the board's.
 pub fn walk(root: &Node, variant: Variant, symmetry: Symmetry) -> Result<Walked, RecordError> {
+    let is_own = root.value("AP").is_some_and(|name| name.starts_with("monoku:"));
     let mut walker = Walker {
+        stated: root.value("RE").filter(|_| !is_own).and_then(|text| Ending::parse(text, variant.game())),
         root,
         variant,
         symmetry,
@@ -65,6 +67,11 @@ fn main_line(node: &Node) -> impl Iterator<Item = &Node> {
     std::iter::successors(Some(node), |node| node.children.first())
 }
 
+fn has_the_last_move(node: &Node) -> bool {
+    let moves = node.properties.iter().filter(|(name, _)| mover(name).is_some()).count();
+    moves == 1 && !main_line(node).skip(1).any(has_move)
+}
+
 fn first_mover(node: &Node) -> Option<Color> {
     let first = main_line(node).find(|node| has_move(node))?;
     first.properties.iter().find_map(|(name, _)| mover(name))
@@ -85,7 +92,8 @@ struct Steps {
     /// The notes before the first move.
     leading: Notes,
     line: Vec<(PlayedMove, Notes)>,
-    has_forfeit: bool,
+    /// The game has ended in place of a move. This is the fault if it goes on.
+    stop: Option<RecordError>,
 }
 
 impl Steps {
@@ -101,6 +109,8 @@ struct Walker<'a> {
     later: Vec<Record>,
     faults: Vec<RecordError>,
     forfeit: Option<Ending>,
+    /// The result, if a last empty move may stand for it. monoku's own empty moves are all passes.
+    stated: Option<Ending>,
     /// The main line is walked to its end before any other.
     is_on_main_line: bool,
 }
@@ -209,7 +219,7 @@ impl Walker<'_> {
         mut replay: Replay,
         earlier: &mut Notes,
     ) -> Result<Vec<Branch>, RecordError> {
-        let Steps { leading, mut line, has_forfeit } = self.steps(node, &mut replay)?;
+        let Steps { leading, mut line, stop } = self.steps(node, &mut replay)?;
         match line.last_mut() {
             Some((_, notes)) if !std::ptr::eq(node, self.root) => notes.put_first(leading),
             _ => earlier.add(leading),
@@ -219,8 +229,8 @@ impl Walker<'_> {
         }
         let latest = line.last_mut().map_or(earlier, |(_, notes)| notes);
         let next = self.branches(node, &replay, latest)?;
-        if has_forfeit && !next.is_empty() {
-            return Err(replay.fault(RecordError::AfterForfeit));
+        if let Some(fault) = stop.filter(|_| !next.is_empty()) {
+            return Err(fault);
         }
         Ok(Branch::line_before(line.into_iter(), next))
     }
@@ -229,18 +239,19 @@ impl Walker<'_> {
     fn steps(&mut self, node: &Node, replay: &mut Replay) -> Result<Steps, RecordError> {
         let (mut steps, mut last_mover) = (Steps::default(), None);
         let (is_root, has_move) = (std::ptr::eq(node, self.root), has_move(node));
+        let is_last = self.is_on_main_line && has_the_last_move(node);
         for (name, value) in &node.properties {
             if let Some(color) = mover(name) {
                 if last_mover.replace(color) == Some(color) {
                     return Err(replay.fault(RecordError::Malformed("a node has two moves by one player")));
                 }
-                self.play(Some(color), value, replay, &mut steps)?;
+                self.play(Some(color), value, is_last, replay, &mut steps)?;
             } else if QUEST_OPENING.contains(&name.as_str()) {
                 if let Some(color) = name.strip_prefix("QSL").and_then(Color::from_name) {
                     append_line(&mut steps.latest_notes().comment, &format!("Chooses {color}"));
                 }
                 for point in value.split(',').filter(|point| !point.trim().is_empty()) {
-                    self.play(None, point, replay, &mut steps)?;
+                    self.play(None, point, false, replay, &mut steps)?;
                 }
             } else if (!has_move || is_root) && self.hides_a_move(name, value, is_root) {
                 // A root's notes are written apart from its move, so that move excuses nothing.
@@ -269,11 +280,12 @@ impl Walker<'_> {
         &mut self,
         color: Option<Color>,
         value: &str,
+        is_last: bool,
         replay: &mut Replay,
         steps: &mut Steps,
     ) -> Result<(), RecordError> {
-        if steps.has_forfeit {
-            return Err(replay.fault(RecordError::AfterForfeit));
+        if let Some(fault) = steps.stop.take() {
+            return Err(fault);
         }
         let mv = match read_coordinates(value, self.variant) {
             Ok(mv) => self.symmetry.map_move(mv, self.variant.size()),
@@ -285,11 +297,25 @@ impl Walker<'_> {
                 } else {
                     append_line(&mut steps.latest_notes().comment, &ending.to_string());
                 }
-                steps.has_forfeit = true;
+                steps.stop = Some(replay.fault(RecordError::AfterForfeit));
                 return Ok(());
             }
         };
-        let plies = replay.play(color, mv)?;
+        if mv == Move::Pass
+            && is_last
+            && color == Some(replay.position.turn())
+            && marks_a_forfeit(&replay.position, self.stated)
+        {
+            return Ok(());
+        }
+        let plies = match replay.play(color, mv) {
+            // At the end of a line, an entry with no move need be no pass.
+            Err(fault) if mv == Move::Pass => {
+                steps.stop = Some(fault);
+                return Ok(());
+            }
+            plies => plies?,
+        };
         if plies == Plies::PassAndMove {
             steps.line.push((PlayedMove::unchosen(Move::Pass), Notes::default()));
         }

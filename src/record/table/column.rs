@@ -1,5 +1,6 @@
 //! What each column of a table holds, by its name and the cells below it.
 
+use super::cell::{DateOrder, is_error, without_zero_fraction};
 use crate::base::Color;
 use crate::record::header::{Fact, key_of};
 use crate::record::list::{are_moves, has_point, is_position};
@@ -21,9 +22,10 @@ const GAME_NAMES: [&str; 12] = [
 const MOVE_NAMES: [&str; 9] =
     ["move", "blackmove", "whitemove", "point", "square", "coordinate", "着手", "着法", "ход"];
 const NUMBER_NAMES: [&str; 10] = ["", "no", "nr", "n", "num", "number", "ply", "turn", "movenumber", "手数"];
+const START_NAMES: [&str; 5] = ["start", "position", "board", "startposition", "obf"];
 /// Their cells may read as moves, but are no part of the game.
-const ASIDE_NAMES: [&str; 9] =
-    ["opening", "decisions", "next", "best", "bestmove", "pv", "table", "group", "variation"];
+const ASIDE_NAMES: [&str; 10] =
+    ["info", "opening", "decisions", "next", "best", "bestmove", "pv", "table", "group", "variation"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -56,6 +58,20 @@ pub struct Column {
     /// Its name promises a whole game in each cell.
     pub is_for_games: bool,
     pub is_for_a_player: bool,
+    pub date_order: Option<DateOrder>,
+}
+
+impl Column {
+    /// A cell's value, in the form that its fact has in any other file.
+    pub fn tidied(&self, cell: &str) -> String {
+        match Fact::named(&self.name) {
+            None | Some(Fact::Player(_) | Fact::Event | Fact::Comment | Fact::Termination) => cell.into(),
+            _ => self
+                .date_order
+                .and_then(|order| order.rewrite(cell))
+                .unwrap_or(without_zero_fraction(cell).into()),
+        }
+    }
 }
 
 /// `Move 12` is one of many columns of moves.
@@ -80,7 +96,7 @@ fn mostly(cells: &[&str], test: impl Fn(&str) -> bool) -> bool {
 }
 
 fn is_count(cell: &str) -> bool {
-    cell.trim_end_matches('.').parse::<usize>().is_ok()
+    without_zero_fraction(cell).parse::<usize>().is_ok()
 }
 
 fn claim(name: &str, cells: &[&str]) -> Claim {
@@ -127,7 +143,8 @@ pub fn columns(names: &[String], samples: &[Vec<&str>]) -> Vec<Column> {
         } else if stem == "position" && has_column("start") && has_column("moves") {
             Role::End
         } else if mostly(cells, is_position)
-            || (stem == "start" && cells.is_empty() && has_column("position"))
+            || (stem == "start" && has_column("position"))
+            || (START_NAMES.contains(&stem.as_str()) && cells.iter().any(|cell| is_error(cell)))
         {
             Role::Start
         } else if claim == Claim::Unknown && may_lack_a_player {
@@ -145,6 +162,7 @@ pub fn columns(names: &[String], samples: &[Vec<&str>]) -> Vec<Column> {
             role,
             is_for_games,
             is_for_a_player: claim == Claim::Player,
+            date_order: DateOrder::of(cells).filter(|_| Fact::named(name) == Some(Fact::Date)),
         });
     }
     columns

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use super::cell::value_of;
 use super::column::{Column, Role, columns, is_known_name, is_play};
 use crate::record::list::{are_moves, has_point, is_position};
 
@@ -53,12 +54,15 @@ fn are_games_with_facts(rows: &[Row]) -> bool {
 
 impl Layout {
     pub fn of(head: &str) -> Option<Layout> {
-        DELIMITERS.into_iter().find_map(|delimiter| Layout::with_delimiter(head, delimiter))
+        // A decimal comma may cut the rows as evenly as the real delimiter, but not the names.
+        let layouts = DELIMITERS.into_iter().filter_map(|delimiter| Layout::with_delimiter(head, delimiter));
+        layouts.min_by_key(|layout| !layout.has_names)
     }
 
     pub fn with_delimiter(head: &str, delimiter: u8) -> Option<Layout> {
         let records = csv_reader(head.as_bytes(), delimiter).into_records().take(SAMPLE_ROWS).flatten();
-        let rows: Vec<Row> = records.map(|record| record.iter().map(String::from).collect()).collect();
+        let rows: Vec<Row> =
+            records.map(|record| record.iter().map(value_of).map(String::from).collect()).collect();
         if rows.iter().any(|row| row.len() > MOST_COLUMNS) {
             return None;
         }

@@ -1,5 +1,6 @@
 //! CSV and TSV: a game to a row, or a score sheet with a move or a pair of moves to a row.
 
+mod cell;
 mod column;
 mod formula;
 mod layout;
@@ -11,4 +12,4 @@ mod write;
 pub use formula::guarded;
 pub use layout::Layout;
 pub use read::read;
-pub use write::{names_row, write};
+pub use write::{is_own, names_row, write};

@@ -4,6 +4,7 @@ use std::io::Read;
 
 use csv::StringRecord;
 
+use super::cell::{is_error, value_of};
 use super::column::Role;
 use super::layout::{Layout, csv_reader};
 use super::row::Row;
@@ -35,10 +36,11 @@ pub fn read(text: &mut Text<impl Read>, layout: &Layout, sink: &mut Sink) -> Res
             return Err(too_long().into());
         }
         let Some(position) = cells.position().filter(|_| has_row) else { break };
-        let row = Row { line: position.line() as usize, cells: &cells, layout };
+        let values = cells.iter().map(value_of).collect();
+        let row = Row { line: position.line() as usize, cells: &values, layout };
         if index < layout.titles {
             reader.title(&row)?;
-        } else if !row.repeats_names() && cells.iter().any(|cell| !cell.is_empty()) {
+        } else if !row.repeats_names() && values.iter().any(|cell| !cell.is_empty()) {
             reader.row(&row)?;
         }
     }
@@ -88,12 +90,20 @@ impl Reader<'_, '_> {
         if let Some(cell) = stray {
             draft.spoil(RecordError::StrayMoves(excerpt(cell)).at_line(row.line));
         }
+        if let Some(cell) =
+            row.with_role(Role::Start).chain(row.with_role(Role::Moves)).find(|cell| is_error(cell))
+        {
+            draft.spoil(RecordError::SpreadsheetError(excerpt(cell)).at_line(row.line));
+        }
         if row.layout.is_sheet {
             self.sheet.add(row, starts_game, draft, self.sink.hints);
             return Ok(());
         }
         for (name, value) in row.facts() {
-            add_fact(&mut draft.header, name, value);
+            add_fact(&mut draft.header, name, &value);
+            if Fact::named(name) == Some(Fact::Size) && draft.header.hints(self.sink.hints).size.is_none() {
+                draft.spoil(RecordError::expected("the size of a square board", &value));
+            }
         }
         for cell in row.with_role(Role::Start).chain(row.with_role(Role::Moves)) {
             draft.add_text(row.line, cell, self.sink.hints);

@@ -25,7 +25,7 @@ impl<'a> Row<'a> {
     }
 
     /// The name and the text of each cell that is not empty and holds no play.
-    pub fn facts(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+    pub fn facts(&self) -> impl Iterator<Item = (&'a str, String)> {
         let layout = self.layout;
         let is_fact = move |index| match layout.role(index) {
             Some(Role::Moves | Role::Start | Role::End) => false,
@@ -34,7 +34,10 @@ impl<'a> Row<'a> {
         };
         let cells =
             self.cells.iter().enumerate().filter(move |&(index, cell)| is_fact(index) && !cell.is_empty());
-        cells.map(move |(index, cell)| (layout.name(index), unguarded(cell)))
+        cells.map(move |(index, cell)| match layout.columns.get(index) {
+            Some(column) => (column.name.as_str(), column.tidied(unguarded(cell))),
+            None => ("", unguarded(cell).into()),
+        })
     }
 
     pub fn text(&self) -> String {

@@ -1,5 +1,6 @@
 //! Score sheets, whose rows are the moves of a game.
 
+use super::cell::without_zero_fraction;
 use super::column::Role;
 use super::row::Row;
 use crate::base::excerpt;
@@ -19,12 +20,12 @@ pub struct Sheet {
 }
 
 fn number_of(row: &Row) -> Option<usize> {
-    row.with_role(Role::Number).next()?.trim_end_matches('.').parse().ok()
+    without_zero_fraction(row.with_role(Role::Number).next()?).parse().ok()
 }
 
 /// Whether a column of a score sheet is about the game, not the row's move.
 fn is_about_the_game(name: &str) -> bool {
-    !matches!(Fact::named(name), None | Some(Fact::Comment)) && key_of(name) != "score"
+    !matches!(Fact::named(name), None | Some(Fact::Comment | Fact::Discs(_))) && key_of(name) != "score"
 }
 
 impl Sheet {
@@ -33,7 +34,7 @@ impl Sheet {
         let starts_again =
             number_of(row).zip(self.number).is_some_and(|(number, last)| number <= 1 && number < last);
         let names_another = row.facts().any(|(name, value)| {
-            let is_changed = self.facts.iter().any(|(known, first)| known == name && first != value);
+            let is_changed = self.facts.iter().any(|(known, first)| known == name && *first != value);
             is_changed && key_of(name) != "id" && Fact::named(name) != Some(Fact::Date)
         });
         starts_again || names_another
@@ -76,6 +77,7 @@ impl Sheet {
             }
         }
         for (name, value) in row.facts() {
+            let value = value.as_str();
             let is_known = self.facts.iter().any(|(known, first)| known == name && first == value);
             if is_about_the_game(name) && is_first {
                 self.facts.push((name.into(), value.into()));

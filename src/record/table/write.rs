@@ -6,7 +6,9 @@ use crate::record::ending::Ending;
 use crate::record::facts::FIELDS;
 use crate::record::tree::Record;
 
-const LATER_COLUMNS: [&str; 8] = ["result", "rule", "size", "comment", "start", "moves", "position", "next"];
+/// They stand before the last of the fields, since scripts count on the place of every earlier column.
+const PLAY_COLUMNS: [&str; 8] = ["result", "rule", "size", "comment", "start", "moves", "position", "next"];
+const FIELDS_BEFORE_PLAY: usize = 12;
 
 fn row<Cell: AsRef<[u8]>>(cells: impl IntoIterator<Item = Cell>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
@@ -15,7 +17,15 @@ fn row<Cell: AsRef<[u8]>>(cells: impl IntoIterator<Item = Cell>) -> String {
 }
 
 pub fn names_row() -> String {
-    row(FIELDS.iter().map(|field| field.key).chain(LATER_COLUMNS))
+    let mut names: Vec<&str> = FIELDS.iter().map(|field| field.key).collect();
+    names.splice(FIELDS_BEFORE_PLAY..FIELDS_BEFORE_PLAY, PLAY_COLUMNS);
+    row(names)
+}
+
+/// Whether `head` starts with monoku's own names, with or without those after the play.
+pub fn is_own(head: &str) -> bool {
+    let names = FIELDS[..FIELDS_BEFORE_PLAY].iter().map(|field| field.key).chain(PLAY_COLUMNS);
+    head.starts_with(row(names).trim_end())
 }
 
 /// `next` is the move that followed, if the record was cut.
@@ -29,15 +39,18 @@ pub fn write(record: &Record, next: Option<Move>) -> String {
         if record.has_plain_start() && !moves.is_empty() { String::new() } else { record.start.to_string() };
 
     let mut cells: Vec<String> = FIELDS.iter().map(|field| guarded((field.value)(record))).collect();
-    cells.extend([
-        guarded(result),
-        variant.game().name().into(),
-        variant.size().to_string(),
-        guarded(record.notes.comment.clone()),
-        start,
-        moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" "),
-        record.end().to_string(),
-        next.map_or(String::new(), |mv| mv.to_string()),
-    ]);
+    cells.splice(
+        FIELDS_BEFORE_PLAY..FIELDS_BEFORE_PLAY,
+        [
+            guarded(result),
+            variant.game().name().into(),
+            variant.size().to_string(),
+            guarded(record.notes.comment.clone()),
+            start,
+            moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" "),
+            record.end().to_string(),
+            next.map_or(String::new(), |mv| mv.to_string()),
+        ],
+    );
     row(cells)
 }

@@ -13,7 +13,7 @@ fn described_at_random(rng: &mut fastrand::Rng) -> Record {
     let mut text = || rng.choice(AWKWARD).unwrap().to_string();
     record.tags.players = [text(), text()];
     (record.tags.event, record.tags.name, record.tags.reason) = (text(), text(), text());
-    record.notes.comment = text();
+    (record.notes.comment, record.tags.remarks) = (text(), text());
     if record.ending().is_none() {
         let winners = [Some(Color::Black), Some(Color::White), None];
         record.tags.ending = rng.choice(winners).filter(|_| rng.bool()).map(Ending::won_by);

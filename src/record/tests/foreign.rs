@@ -5,7 +5,7 @@ use crate::base::Color;
 use crate::record::{Format, Writer, sgf};
 
 #[track_caller]
-fn assert_sgf_has(bytes: impl AsRef<[u8]>, pieces: &[&str]) {
+pub fn assert_sgf_has(bytes: impl AsRef<[u8]>, pieces: &[&str]) {
     let text = sgf::write(&only_game(bytes));
     for piece in pieces {
         assert!(text.contains(piece), "no {piece} in {text}");

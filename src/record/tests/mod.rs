@@ -1,4 +1,5 @@
 mod data;
+mod downloads;
 mod foreign;
 mod junk;
 
