@@ -4,12 +4,11 @@
 //! |---|---|
 //! | `error`, `key`, `entry` | What is stored |
 //! | `store`, `rows`, `games` | The file and its tables |
-//! | `node`, `choice`, `check` | A position with its moves, and what follows from them |
+//! | `node`, `source`, `check` | A position with its moves, and what follows from them |
 //! | `edit` | Changes, which end with the scores backed up |
 //! | `tree`, `foreign`, `yixin`, `table`, `proof` | Other formats |
 
 mod check;
-mod choice;
 mod edit;
 mod entry;
 mod error;
@@ -19,6 +18,7 @@ mod key;
 mod node;
 mod proof;
 mod rows;
+mod source;
 mod store;
 pub mod table;
 #[cfg(test)]
@@ -31,6 +31,7 @@ pub use entry::{Entry, Verdict};
 pub use error::BookError;
 pub use games::{Counts, GameFilter};
 pub use key::Key;
-pub use node::{BookMove, Node};
+pub use node::{Child, Node};
 pub use proof::add_proof;
+pub use source::BookSource;
 pub use store::Book;

@@ -9,11 +9,13 @@ use super::games::storable_after;
 use super::key::Key;
 use super::store::Book;
 use crate::base::Move;
+use crate::engine::tolerance;
 use crate::game::{Game, Position};
+use crate::othello::DISC;
 use crate::search::Proof;
 
 #[derive(Clone)]
-pub struct BookMove {
+pub struct Child {
     /// In the asker's orientation.
     pub mv: Move,
     /// Of the position after it.
@@ -28,7 +30,7 @@ pub struct Node {
     pub key: Key,
     pub entry: Entry,
     /// Best first, and those with no score last. Moves that mirror each other are all there.
-    pub moves: Vec<BookMove>,
+    pub moves: Vec<Child>,
 }
 
 /// A move's score counts unless the position has since been searched far deeper without it.
@@ -67,7 +69,7 @@ impl Book {
             // Two positions that lead to each other by a Renju pass cannot both follow from the other.
             let verdict = move_verdict(&entry, &child).filter(|_| mv != Move::Pass || position.must_pass());
             if mv != Move::Pass || storable_after(position, mv).is_some() {
-                moves.push(BookMove { mv, key: child_key, entry: child, verdict });
+                moves.push(Child { mv, key: child_key, entry: child, verdict });
             }
         }
         // Other move orders may have given scores to all the moves that its own searches left out.
@@ -81,34 +83,6 @@ impl Book {
         moves.sort_by_key(|book_move| Reverse((book_move.verdict.map(rank), book_move.key.clone())));
         Ok(Node { position: position.clone(), key, entry, moves })
     }
-
-    /// The ply at which a game with these `positions` leaves the book for good, if it was ever in it.
-    pub fn first_move_outside(&self, positions: &[Position]) -> Result<Option<usize>, BookError> {
-        for (ply, position) in positions.iter().enumerate().rev() {
-            let key = Key::of(position);
-            if self.entry(&key)?.is_some() || self.is_visited(&key)? {
-                // A forced pass is nobody's choice.
-                return Ok(Some(ply + usize::from(position.must_pass())));
-            }
-        }
-        Ok(None)
-    }
-
-    /// The book's best moves from a position on.
-    pub fn best_line(&self, position: &Position, most: usize) -> Result<Vec<Move>, BookError> {
-        let (mut line, mut position) = (Vec::new(), position.clone());
-        while line.len() < most {
-            let Some((best, _)) =
-                self.node(&position)?.trusted().next().map(|(best, verdict)| (best.mv, verdict))
-            else {
-                break;
-            };
-            let Ok(next) = position.after(best) else { break };
-            line.push(best);
-            position = next;
-        }
-        Ok(line)
-    }
 }
 
 impl Node {
@@ -117,12 +91,12 @@ impl Node {
     }
 
     /// The moves that have a score, best first.
-    pub fn scored(&self) -> impl Iterator<Item = (&BookMove, Verdict)> {
+    pub fn scored(&self) -> impl Iterator<Item = (&Child, Verdict)> {
         self.moves.iter().filter_map(|book_move| Some((book_move, book_move.verdict?)))
     }
 
     /// One of each set of moves that mirror each other.
-    pub fn distinct_moves(&self) -> impl Iterator<Item = &BookMove> {
+    pub fn distinct_moves(&self) -> impl Iterator<Item = &Child> {
         let mut seen = HashSet::new();
         self.moves.iter().filter(move |book_move| seen.insert(&book_move.key))
     }
@@ -130,11 +104,13 @@ impl Node {
     /// Whether a move with this verdict is known to be about as good as any outside the book.
     pub fn outdoes_the_rest(&self, verdict: Verdict) -> bool {
         let bar = self.entry.rest.map(|rest| rest.ceiling).or(self.entry.own.map(|own| own.score));
-        verdict.score.is_win() || bar.is_some_and(|bar| verdict.score >= bar - tolerance(self.game()))
+        let unit = if self.game() == Game::Othello { DISC } else { 1 };
+        let slack = (tolerance(self.game()) * f64::from(unit)) as i32;
+        verdict.score.is_win() || bar.is_some_and(|bar| verdict.score >= bar - slack)
     }
 
     /// Those scored moves, best first.
-    pub fn trusted(&self) -> impl Iterator<Item = (&BookMove, Verdict)> {
+    pub fn trusted(&self) -> impl Iterator<Item = (&Child, Verdict)> {
         self.scored().take_while(|&(_, verdict)| self.outdoes_the_rest(verdict))
     }
 
@@ -166,9 +142,4 @@ impl Node {
     fn leaves_no_doubt(&self, best: Verdict, rest: Rest) -> bool {
         rest.is_proven && rest.ceiling <= best.score && self.scored().all(|(_, verdict)| verdict.is_proven())
     }
-}
-
-/// Scores within so many points of each other are about equal.
-pub fn tolerance(game: Game) -> i32 {
-    if game == Game::Othello { 50 } else { 12 }
 }

@@ -84,8 +84,10 @@ impl Book {
 
     /// False if the book has nothing as far on as the moves of `position`. It costs far less than looking for each.
     pub fn reaches_past(&self, position: &Position) -> Result<bool, BookError> {
-        let mut query =
-            self.connection.prepare_cached("SELECT 1 FROM positions WHERE key >= ?1 AND key < ?2")?;
+        let mut query = self.connection.prepare_cached(
+            "SELECT 1 FROM positions WHERE key >= ?1 AND key < ?2
+            UNION ALL SELECT 1 FROM visits WHERE key >= ?1 AND key < ?2",
+        )?;
         Ok(query.exists(Key::of(position).range_of_children())?)
     }
 

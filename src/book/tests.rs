@@ -4,7 +4,7 @@ use super::entry::{Rest, Source};
 use super::foreign::{edax, egaroucid};
 use super::yixin::{Database, DbRecord, Stones};
 use super::*;
-use crate::base::{Move, Point, Random, Score, Symmetry};
+use crate::base::{Move, Point, Score, Symmetry};
 use crate::game::{Blocks, Game, Position, Variant};
 use crate::record::{PlayedMove, Record};
 use crate::search::Proof;
@@ -160,42 +160,12 @@ fn one_known_move_says_nothing_of_a_position_unless_it_wins() {
         edit.merge(&poor, Entry::scored(estimate(900, 20)))
     });
     assert_eq!(value(&book, &start), None);
-    assert!(book.node(&start).unwrap().choose(|_| true, &mut Random(1)).is_none());
+    assert!(book.probe(&start).unwrap().best().is_none());
 
     edited(&book, |edit| {
         edit.merge(&winning, Entry::scored(Verdict::claimed(Source::Yixin, Score::loss_in(8), 5)))
     });
     assert_eq!(value(&book, &start), Some(Verdict::claimed(Source::Yixin, Score::win_in(9), 6)));
-}
-
-#[test]
-fn play_varies_among_near_equal_moves_and_obeys_labels() {
-    let (book, position) = (Book::in_memory().unwrap(), parse(Game::Othello, "f5"));
-    let label = |text: &str, label: &str| {
-        edited(&book, |edit| {
-            edit.update(Key::of(&parse(Game::Othello, text)), |entry| entry.label = label.into())
-        });
-    };
-    let played = || {
-        let node = book.node(&position).unwrap();
-        let mut moves: Vec<String> = (0..20)
-            .filter_map(|seed| Some(node.choose(|_| true, &mut Random(seed))?.mv.to_string()))
-            .collect();
-        moves.sort();
-        moves.dedup();
-        moves.join(" ")
-    };
-    edited(&book, |edit| {
-        for (text, points) in [("f5", 0), ("f5d6", 0), ("f5f6", 30), ("f5f4", 600)] {
-            edit.merge(&parse(Game::Othello, text), Entry::scored(estimate(points, 10)))?;
-        }
-        Ok(())
-    });
-    assert_eq!(played(), "d6 f6");
-    label("f5d6", "x");
-    assert_eq!(played(), "f6");
-    label("f5f4", "!");
-    assert_eq!(played(), "f4");
 }
 
 #[test]

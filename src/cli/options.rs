@@ -1,6 +1,7 @@
 //! The groups of options that several subcommands share.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -8,9 +9,9 @@ use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
 
 use super::error::UsageError;
 use crate::base::{Move, Point, Scanner};
-use crate::book::Book;
+use crate::book::{Book, BookSource};
 use crate::cpu::Backend;
-use crate::engine::{BookChoice, Engine, Knowledge, MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
+use crate::engine::{Engine, Knowledge, MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
 use crate::game::{Blocks, Game, Variant};
 use crate::search::{Budget, Limits};
 
@@ -85,14 +86,14 @@ pub struct EngineOptions {
     weights: Vec<PathBuf>,
     /// A book's file, built-in or none [default: built-in for playing and for openings, otherwise none]
     #[arg(long, value_name = "FILE", value_parser = parse_book())]
-    pub book: Option<BookChoice>,
+    pub book: Option<BookSource>,
 }
 
-pub fn parse_book() -> impl TypedValueParser<Value = BookChoice> {
+pub fn parse_book() -> impl TypedValueParser<Value = BookSource> {
     PathBufValueParser::new().map(|path| match path.to_str() {
-        Some("none") => BookChoice::None,
-        Some("built-in") => BookChoice::BuiltIn,
-        _ => BookChoice::File(path),
+        Some("none") => BookSource::None,
+        Some("built-in") => BookSource::BuiltIn,
+        _ => BookSource::File(path),
     })
 }
 
@@ -117,11 +118,11 @@ impl EngineOptions {
 
     /// With the built-in book unless another is given. A file that is no book is refused now, not in a game.
     pub fn knowledge(&self) -> Result<Knowledge> {
-        if let Some(BookChoice::File(path)) = &self.book {
+        if let Some(BookSource::File(path)) = &self.book {
             Book::open(path).with_context(|| format!("cannot use {}", path.display()))?;
         }
         let mut knowledge = self.weights()?;
-        knowledge.book = self.book.clone().unwrap_or(BookChoice::BuiltIn);
+        knowledge.book = Some(Arc::new(self.book.clone().unwrap_or(BookSource::BuiltIn)));
         Ok(knowledge)
     }
 

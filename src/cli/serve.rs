@@ -1,6 +1,7 @@
 //! `monoku` with no subcommand: the engine on stdin and stdout.
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -8,7 +9,8 @@ use super::error::UsageError;
 use super::options::{EngineOptions, GameOptions, LimitOptions};
 use super::stderr;
 use crate::base::Random;
-use crate::engine::{BookChoice, Level, Skill};
+use crate::book::BookSource;
+use crate::engine::{Level, Skill};
 use crate::game::{Game, Variant};
 use crate::protocol::{self, Dialect, Options};
 
@@ -68,13 +70,13 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         },
     };
     let knowledge = match &args.engine.book {
-        Some(BookChoice::File(path)) if !path.exists() => {
+        Some(BookSource::File(path)) if !path.exists() => {
             stderr::warn(format_args!(
                 "there is no book {} yet; learning a game will make it",
                 path.display()
             ));
             let mut knowledge = args.engine.weights()?;
-            knowledge.book = BookChoice::File(path.clone());
+            knowledge.book = Some(Arc::new(BookSource::File(path.clone())));
             knowledge
         }
         _ => args.engine.knowledge()?,

@@ -2,16 +2,16 @@
 
 use std::io;
 
-use super::book::{BookChoice, Shelf};
+use super::book::{OpeningBook, lines_from_book};
 use super::knowledge::Knowledge;
 use super::level::Handicap;
 use super::mirrors::Mirrors;
 use super::perft;
+use super::play_from_book;
 use super::query::{Goal, Query, SearchResult};
 use super::settings::Settings;
 use super::workspace::{TableUse, Workspace};
-use crate::book::{Book, BookError};
-use crate::game::{Game, Position, Variant};
+use crate::game::{Position, Variant};
 use crate::othello::{self, PerftMethod, Selectivity, SolveMode};
 use crate::renju;
 use crate::search::{Control, Limits, Progress, Report, RootQuery, Shared, StopSignal};
@@ -31,7 +31,6 @@ impl From<io::Error> for ResourceError {
 pub struct Engine {
     pub(super) settings: Settings,
     pub(super) knowledge: Knowledge,
-    pub(super) shelf: Shelf,
     pub(super) workspace: Workspace,
     allows_passes: bool,
     /// The searches are parts of one question, so each keeps what the earlier ones found.
@@ -42,7 +41,6 @@ impl Engine {
     pub fn new(settings: Settings, knowledge: Knowledge) -> Engine {
         Engine {
             settings,
-            shelf: Shelf::new(knowledge.book.clone()),
             knowledge,
             workspace: Workspace::default(),
             is_in_series: false,
@@ -116,7 +114,8 @@ impl Engine {
         }
         let mut query = query.clone();
         if let Goal::BestMove(skill) = query.goal
-            && let Some(report) = self.shelf.choose(position, skill, &mut query)
+            && let Some(book) = self.book()
+            && let Some(report) = play_from_book(book, position, skill, &mut query)
         {
             return Ok(report.into());
         }
@@ -124,27 +123,13 @@ impl Engine {
         Ok(self.alpha_beta(table, position, query.goal, &query.at_root(), stop, progress)?.into())
     }
 
-    pub fn book_choice(&self) -> &BookChoice {
-        &self.shelf.choice
+    pub fn book(&self) -> Option<&dyn OpeningBook> {
+        Some(self.knowledge.book.as_deref()?)
     }
 
     /// What the book says to a query for lines, if it knows enough. A search looks in the book only for a move to play.
-    pub fn book_lines(&mut self, position: &Position, query: &Query) -> Option<Report> {
-        self.shelf.lines(position, query)
-    }
-
-    /// None if there is no book for `game`, or it cannot be read.
-    pub fn read_book<T>(
-        &mut self,
-        game: Game,
-        read: impl FnOnce(&Book) -> Result<T, BookError>,
-    ) -> Option<T> {
-        self.shelf.read(game, |book| read(book).map(Some))
-    }
-
-    /// Before the book's file is written to.
-    pub fn close_book(&mut self) {
-        self.shelf.close();
+    pub fn book_lines(&self, position: &Position, query: &Query) -> Option<Report> {
+        lines_from_book(self.book()?, position, query)
     }
 
     /// Searches the opponent's replies until `stop`. The table and the histories keep what it learns.

@@ -1,8 +1,5 @@
 //! Proving a win that may need quiet moves.
 
-use std::sync::{Mutex, PoisonError};
-
-use super::book::Shelf;
 use super::core::{Engine, ResourceError};
 use super::workspace::TableUse;
 use crate::game::{Position, Variant};
@@ -20,14 +17,10 @@ impl Engine {
         progress: &(dyn Fn(Status) + Sync),
     ) -> Result<Result<FullSolution, FullError>, ResourceError> {
         let (knowledge, backend) = (self.knowledge.clone(), self.settings.backend);
-        let shelf = Mutex::new(Shelf::new(knowledge.book.clone()));
         let adviser = |position: &renju::Position| {
-            let node = shelf
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .node(&Position::FiveInARow(position.clone()))?;
-            let (best, verdict) = node.trusted().next()?;
-            Some((best.mv.point()?, verdict.evaluation(node.game())))
+            let probe = knowledge.probe(&Position::FiveInARow(position.clone()));
+            let (best, score) = probe.best()?;
+            Some((best.mv.point()?, score))
         };
         let table = match limits.time {
             Some(_) if !limits.has_depth_or_nodes() => TableUse::Main(Variant::of_five_in_a_row(position)),

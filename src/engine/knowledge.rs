@@ -3,14 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::book::BookChoice;
+use super::book::{OpeningBook, Probe};
 use crate::base::ArchiveError;
+use crate::game::Position;
 use crate::othello::{self, Family};
 use crate::renju;
 
 #[derive(Clone, Default)]
 pub struct Knowledge {
-    pub book: BookChoice,
+    pub book: Option<Arc<dyn OpeningBook + Send + Sync>>,
     othello: [Option<Arc<othello::Evaluator>>; Family::ALL.len()],
     renju: Option<Arc<renju::eval::Evaluator>>,
 }
@@ -29,6 +30,11 @@ impl Knowledge {
             weights => self.renju = Some(Arc::new(renju::eval::Evaluator::new(weights?))),
         }
         Ok(())
+    }
+
+    /// Empty if there is no book.
+    pub fn probe(&self, position: &Position) -> Probe {
+        self.book.as_ref().map(|book| book.probe(position)).unwrap_or_default()
     }
 
     pub fn othello(&self, family: Family) -> &othello::Evaluator {

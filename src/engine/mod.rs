@@ -15,7 +15,7 @@ mod threats;
 mod workspace;
 
 pub use self::core::{Engine, ResourceError};
-pub use book::BookChoice;
+pub use book::{BookMove, Mark, OpeningBook, Probe, play_from_book, tolerance};
 pub use knowledge::Knowledge;
 pub use level::{Level, Skill};
 pub use opening::{Advice, Balance};

@@ -22,7 +22,6 @@ pub fn learn(
     limits: Limits,
     stop: &StopSignal,
 ) -> Result<(), GrowthError> {
-    engine.close_book();
     let book = Book::open_or_create(path)?;
     let mut edit = book.edit()?;
     edit.begin_file()?;

@@ -8,8 +8,7 @@ use super::learn::learn;
 use super::options::Options;
 use super::session::{NAME, Output, Request, Session};
 use crate::base::{Color, LineTooLong, Move, ParseError, excerpt, split_word};
-use crate::book::Verdict;
-use crate::engine::{BookChoice, Engine, Goal, Level, Query, ResourceError};
+use crate::engine::{Engine, Goal, Level, Query, ResourceError};
 use crate::game::{Game, Position};
 use crate::growth::GrowthError;
 use crate::othello;
@@ -174,28 +173,23 @@ impl NBoard {
     /// A line for each move that has a score in the book, or `only` for one.
     fn show_book(&mut self, only: Option<Move>, output: &mut Output) -> io::Result<()> {
         let position = Position::Othello(self.game.position());
-        let lines = self.engine.read_book(Game::Othello, |book| {
-            let mut lines = Vec::new();
-            for book_move in book.node(&position)?.moves {
-                let verdict = match only {
-                    None => book_move.verdict,
-                    Some(mv) => (mv == book_move.mv).then(|| book_move.verdict.unwrap_or(Verdict::EVEN)),
-                };
-                let Some(verdict) = verdict else { continue };
-                let (mv, score) = (move_name(book_move.mv), verdict.evaluation(Game::Othello).number());
-                let games = book.counts(&book_move.key, !position.turn())?.games.min(i32::MAX as u64);
-                let depth = if verdict.is_proven() { "100%".into() } else { verdict.depth.to_string() };
-                lines.push(format!("book {mv} {score:.2} {games} {depth}"));
+        let Some(book) = self.engine.book() else { return Ok(()) };
+        for known in book.probe(&position).moves {
+            if !only.map_or(known.score.is_some(), |mv| mv == known.mv) {
+                continue;
             }
-            Ok(lines)
-        });
-        lines.into_iter().flatten().try_for_each(|line| output.line(line))
+            let (mv, score) = (move_name(known.mv), known.line(Game::Othello).score.number());
+            let games = position.after(known.mv).ok().and_then(|next| book.games(&next)).unwrap_or(0);
+            let depth = if known.proof >= Proof::Outcome { "100%".into() } else { known.depth.to_string() };
+            output.line(format_args!("book {mv} {score:.2} {} {depth}", games.min(i32::MAX as u64)))?;
+        }
+        Ok(())
     }
 
     /// Only a book of the user's own can learn.
     fn learn(&mut self, stop: &StopSignal, output: &mut Output) -> Result<(), CommandError> {
         let mut learnt = Ok(());
-        if let BookChoice::File(path) = self.engine.book_choice().clone() {
+        if let Some(path) = self.engine.book().and_then(|book| Some(book.file()?.to_owned())) {
             let limits = self.limits(self.game.positions()[0], Clock::default());
             learnt = learn(&mut self.engine, &path, &self.game.record(), limits, stop);
         }

@@ -15,6 +15,7 @@ mod point;
 mod position;
 mod proof;
 mod rule;
+mod tactics;
 mod text;
 mod threat;
 
@@ -34,5 +35,6 @@ pub use proof::{
     Answers, FullProof, Strategy, check, read_proofs, recognises as is_proof_file, write_proofs,
 };
 pub use rule::{Rule, SIZES};
+pub use tactics::short_vcf;
 pub use text::{parse_position, parse_setup, starts_with_setup};
 pub use threat::{Ask, Finding, ProofTree, Question, Solution, Step, ThreatKind, Verdict, solve, verify};

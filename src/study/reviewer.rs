@@ -118,10 +118,10 @@ impl Reviewer<'_> {
                 later[0].inherit_proof(&earlier[index - 1]);
             }
         }
-        let leaving = self
-            .engine
-            .read_book(record.variant().game(), |book| book.first_move_outside(&positions))
-            .flatten();
+        let is_in_book = |position| self.engine.book().is_some_and(|book| book.games(position).is_some());
+        // A forced pass is nobody's choice, so the move after it leaves the book.
+        let leaving =
+            positions.iter().rposition(is_in_book).map(|ply| ply + usize::from(positions[ply].must_pass()));
         moves.iter_mut().for_each(|reviewed| reviewed.leaves_book = Some(reviewed.ply) == leaving);
         let is_interrupted = moves.len() < plies.len();
         Ok(Review { record, moves, is_interrupted })

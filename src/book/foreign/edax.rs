@@ -9,7 +9,7 @@ use crate::book::edit::Edit;
 use crate::book::entry::{Entry, Rest, Source, Verdict};
 use crate::book::error::BookError;
 use crate::book::key::Key;
-use crate::book::node::{BookMove, Node};
+use crate::book::node::{Child, Node};
 use crate::book::rows::position_of;
 use crate::book::store::Book;
 use crate::game::Position;
@@ -88,7 +88,7 @@ fn best_discs((links, leaf): &Moves) -> Option<i8> {
 
 /// None if the position cannot have a record: that needs a leaf, unless every move is a link.
 fn links_and_leaf(node: &Node, recorded: &HashSet<Key>) -> Option<Moves> {
-    let pair = |(book_move, verdict): (&BookMove, Verdict)| (book_move.mv, verdict);
+    let pair = |(book_move, verdict): (&Child, Verdict)| (book_move.mv, verdict);
     let (links, others): (Vec<_>, Vec<_>) =
         node.scored().partition(|(book_move, _)| recorded.contains(&book_move.key));
     let mut links: Vec<_> = links.into_iter().map(pair).collect();

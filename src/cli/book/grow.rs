@@ -9,11 +9,11 @@ use anyhow::{Context, Result};
 
 use super::shelf::{cannot_use, open_for_writing, progress_bar};
 use crate::base::Shard;
+use crate::book::BookSource;
 use crate::cli::error::UsageError;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::options::{EngineOptions, LimitOptions, all_cores, up_to};
 use crate::cli::records::{Records, complain_on_stderr};
-use crate::engine::BookChoice;
 use crate::growth::{Growth, Plan};
 use crate::record::Record;
 
@@ -64,7 +64,7 @@ fn read_lines(records: &Records) -> Result<(Vec<Record>, ExitCode)> {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let Some(BookChoice::File(path)) = &args.engine.book else {
+    let Some(BookSource::File(path)) = &args.engine.book else {
         return Err(UsageError("--book must name a file here".into()).into());
     };
     let knowledge = args.engine.weights()?;

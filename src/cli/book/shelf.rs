@@ -6,22 +6,22 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::book::Book;
+use crate::book::BookSource;
 use crate::cli::error::UsageError;
 use crate::cli::options::parse_book;
-use crate::engine::BookChoice;
 use crate::game::Game;
 
 #[derive(clap::Args)]
 pub struct ReadOption {
     /// The book: a file, or built-in
     #[arg(long, value_name = "FILE", default_value = "built-in", value_parser = parse_book())]
-    book: BookChoice,
+    book: BookSource,
 }
 
 impl ReadOption {
     pub fn path(&self) -> Option<&Path> {
         match &self.book {
-            BookChoice::File(path) => Some(path),
+            BookSource::File(path) => Some(path),
             _ => None,
         }
     }
@@ -29,12 +29,12 @@ impl ReadOption {
     /// Each game has a built-in book of its own, so that needs the `game`.
     pub fn open(&self, game: Option<Game>) -> Result<Book> {
         match (&self.book, game) {
-            (BookChoice::File(path), _) => Book::open(path).with_context(|| cannot_use(path)),
-            (BookChoice::BuiltIn, None) => {
+            (BookSource::File(path), _) => Book::open(path).with_context(|| cannot_use(path)),
+            (BookSource::BuiltIn, None) => {
                 Err(UsageError("name a book with --book, or a built-in one with --game".into()).into())
             }
-            (BookChoice::BuiltIn, Some(game)) => Ok(Book::built_in(game)?.map_or_else(Book::in_memory, Ok)?),
-            (BookChoice::None, _) => Ok(Book::in_memory()?),
+            (BookSource::BuiltIn, Some(game)) => Ok(Book::built_in(game)?.map_or_else(Book::in_memory, Ok)?),
+            (BookSource::None, _) => Ok(Book::in_memory()?),
         }
     }
 

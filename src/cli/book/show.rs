@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::shelf::ReadOption;
-use crate::book::{Book, BookError, BookMove, Counts, Entry, Verdict, table};
+use crate::book::{Book, BookError, Child, Counts, Entry, Verdict, table};
 use crate::cli::batch::{Answer, Batch};
 use crate::cli::render;
 use crate::game::{Game, Position};
@@ -54,7 +54,7 @@ fn row(name: &str, game: Game, verdict: Option<Verdict>, counts: Counts, entry: 
 fn answer(book: &Book, position: &Position) -> Result<Answer, BookError> {
     let node = book.node_with_games(position)?;
     let (game, counts) = (node.game(), book.counts(&node.key, position.turn())?);
-    let mut moves: Vec<(&BookMove, Counts)> = Vec::new();
+    let mut moves: Vec<(&Child, Counts)> = Vec::new();
     for book_move in node.distinct_moves() {
         moves.push((book_move, book.counts(&book_move.key, !position.turn())?));
     }
@@ -64,7 +64,7 @@ fn answer(book: &Book, position: &Position) -> Result<Answer, BookError> {
     let mut json = json_of(game, node.entry.value, counts, &node.entry);
     let mut rows = vec![HEADING.to_string(), row("here", game, node.entry.value, counts, &node.entry)];
     let (mut objects, mut lines) = (Vec::new(), Vec::new());
-    for (BookMove { mv, verdict, entry, .. }, counts) in moves {
+    for (Child { mv, verdict, entry, .. }, counts) in moves {
         let mut object = json_of(game, *verdict, counts, entry);
         if let Some(fields) = object.as_object_mut() {
             fields.shift_insert(0, "move".into(), mv.to_string().into());

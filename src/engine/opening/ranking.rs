@@ -1,8 +1,8 @@
 //! The searches that opening decisions rest on: the best of some moves, and those nearest to a score.
 
 use super::effort::Effort;
-use crate::base::{Evaluation, Move, Point, Score};
-use crate::book::{BookMove, Key, Verdict};
+use crate::base::{Evaluation, Move, Point};
+use crate::engine::Probe;
 use crate::engine::core::{Engine, ResourceError};
 use crate::engine::query::{Goal, Query};
 use crate::game::Position;
@@ -97,25 +97,26 @@ impl Known {
 }
 
 impl Ranker<'_> {
+    fn probe(&self, position: &Position) -> Probe {
+        if self.uses_book { self.engine.knowledge.probe(position) } else { Probe::default() }
+    }
+
     /// Nothing unless the book is sure to have the best move.
     pub fn known(&mut self, position: &renju::Position) -> Known {
-        let node =
-            self.uses_book.then(|| self.engine.shelf.node(&Position::FiveInARow(position.clone()))).flatten();
-        let Some(node) = node.filter(|node| node.trusted().next().is_some()) else { return Known::default() };
-        let scored = |(book_move, verdict): (&BookMove, Verdict)| {
-            Some(Scored { point: book_move.mv.point()?, score: verdict.evaluation(node.game()) })
-        };
-        let ceiling = node.entry.rest.map(|rest| rest.ceiling).filter(|ceiling| !ceiling.is_decided());
-        Known { moves: node.scored().filter_map(scored).collect(), ceiling: ceiling.map(Score::points) }
+        let probe = self.probe(&Position::FiveInARow(position.clone()));
+        if probe.best().is_none() {
+            return Known::default();
+        }
+        let moves =
+            probe.scored().filter_map(|(known, score)| Some(Scored { point: known.mv.point()?, score }));
+        let ceiling = if let Some(Evaluation::Points(points)) = probe.ceiling { Some(points) } else { None };
+        Known { moves: moves.collect(), ceiling }
     }
 
     /// For the side to move.
     pub fn score(&mut self, position: &Position, effort: Effort) -> Result<Evaluation, ResourceError> {
-        let game = position.variant().game();
-        let entry =
-            self.uses_book.then(|| self.engine.read_book(game, |book| book.entry(&Key::of(position))));
-        if let Some(value) = entry.flatten().flatten().and_then(|entry| entry.value) {
-            return Ok(value.evaluation(game));
+        if let Some(score) = self.probe(position).score {
+            return Ok(score);
         }
         let query = Query::new(Goal::Lines(1), effort.limits());
         Ok(self.engine.search(position, &query, self.stop, &mut |_| {})?.report.best().score)

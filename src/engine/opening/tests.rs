@@ -1,10 +1,9 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::book::{Book, Expansion};
 use crate::cpu::Backend;
-use crate::engine::{BookChoice, Level, Settings};
-use crate::search::{Line, Proof};
+use crate::engine::{BookMove, Level, OpeningBook, Probe, Settings};
+use crate::search::Proof;
 
 const RULES: [&str; 6] = ["rif", "yamaguchi", "soosorv-8", "tarannikov", "taraguchi-10", "swap2"];
 
@@ -72,30 +71,32 @@ fn under_soosorv_a_colour_is_chosen_on_less_than_blacks_score() {
     assert_eq!(worth(&read("rif", "h8 h9 j10"), Evaluation::Points(-30)), -30.0);
 }
 
+/// Has two fifth moves, and nothing else.
+struct TwoOffers;
+
+impl OpeningBook for TwoOffers {
+    fn probe(&self, position: &Position) -> Probe {
+        let scored = |x, y, points| BookMove {
+            mv: Move::Place(Point::new(x, y)),
+            score: Some(Evaluation::Points(points)),
+            depth: 20,
+            proof: Proof::Estimate,
+            is_trusted: true,
+            mark: None,
+        };
+        if position.empty_points() != 15 * 15 - 4 {
+            return Probe::default();
+        }
+        let moves = vec![scored(0, 14, 900), scored(14, 0, -900)];
+        Probe { moves, ceiling: Some(Evaluation::Points(-900)), ..Probe::default() }
+    }
+}
+
 #[test]
 fn offers_keep_the_books_scores_however_many_are_asked_for() {
     let position = read("rif", "h8 h9 j10 g7").position().clone();
-    let line = |text: &str, points| Line {
-        score: Evaluation::Points(points),
-        proof: Proof::Estimate,
-        pv: vec![*read("rif", &format!("h8 h9 j10 g7 offer {text} a1 keep {text}")).moves().last().unwrap()],
-    };
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("book");
-    let book = Book::open_or_create(&path).unwrap();
-    let mut edit = book.edit().unwrap();
-    edit.add_expansion(&Expansion {
-        position: Position::FiveInARow(position.clone()),
-        lines: vec![line("a15", 900), line("o1", -900)],
-        depth: 20,
-        is_first: true,
-        is_exhaustive: false,
-    })
-    .unwrap();
-    edit.commit().unwrap();
-
     let mut engine = engine();
-    engine.shelf.choice = BookChoice::File(path);
+    engine.knowledge.book = Some(std::sync::Arc::new(TwoOffers));
     let limits = Limits { nodes: Some(5000), ..Limits::default() };
     let mut scores = |count| -> Vec<f64> {
         let offers = engine.best_offers(&position, count, limits, &StopSignal::default()).unwrap();

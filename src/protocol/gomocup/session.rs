@@ -81,7 +81,10 @@ impl Session for Gomocup {
 impl Gomocup {
     pub fn new(options: Options, engine: Engine) -> Gomocup {
         Gomocup {
-            database: DatabaseSession::new(engine.book_choice(), options.writes_nothing),
+            database: DatabaseSession::new(
+                engine.book().and_then(|book| book.file()),
+                options.writes_nothing,
+            ),
             engine,
             parser: Parser::default(),
             info: Info::new(options),

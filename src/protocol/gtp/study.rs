@@ -68,20 +68,14 @@ pub fn scores(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {
 /// A line for each move in the book: its score and proof, or `none none`, and its number of games.
 pub fn book_moves(gtp: &mut Gtp) -> String {
     let position = gtp.game.position();
-    let game = position.variant().game();
-    let lines = gtp.engine.read_book(game, |book| {
-        let mut lines = Vec::new();
-        for book_move in book.node_with_games(position)?.moves {
-            let score = match book_move.verdict {
-                Some(verdict) => format!("{} {}", verdict.evaluation(game), verdict.proof.name()),
-                None => "none none".into(),
-            };
-            let games = book.counts(&book_move.key, !position.turn())?.games;
-            lines.push(format!("{} {score} games {games}", vertex_name(book_move.mv)));
-        }
-        Ok(lines)
-    });
-    lines.unwrap_or_default().join("\n")
+    let Some(book) = gtp.engine.book() else { return String::new() };
+    let mut lines = Vec::new();
+    for known in book.probe(position).moves {
+        let score = known.score.map_or("none none".into(), |score| format!("{score} {}", known.proof.name()));
+        let games = position.after(known.mv).ok().and_then(|next| book.games(&next)).unwrap_or(0);
+        lines.push(format!("{} {score} games {games}", vertex_name(known.mv)));
+    }
+    lines.join("\n")
 }
 
 pub fn solve(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {

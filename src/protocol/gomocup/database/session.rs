@@ -8,7 +8,6 @@ use super::store::Store;
 use crate::base::{Move, Point};
 use crate::book::yixin::{Bound, Database, DbRecord, LONGEST_TEXT, Stones, UNDECIDED, WON};
 use crate::book::{BookError, Verdict};
-use crate::engine::BookChoice;
 use crate::game::Variant;
 use crate::protocol::gomocup::error::{CommandError, Reply};
 use crate::protocol::session::NAME;
@@ -74,8 +73,8 @@ fn children_lines(database: &Database, stones: &Stones) -> Vec<String> {
 
 impl DatabaseSession {
     /// It begins with the engine's `book`, if that is a file.
-    pub fn new(book: &BookChoice, writes_nothing: bool) -> DatabaseSession {
-        let name = if let BookChoice::File(path) = book { Some(path.display().to_string()) } else { None };
+    pub fn new(book: Option<&Path>, writes_nothing: bool) -> DatabaseSession {
+        let name = book.map(|path| path.display().to_string());
         DatabaseSession { store: None, name, folder: None, is_read_only: false, writes_nothing }
     }
 
