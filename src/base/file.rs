@@ -71,10 +71,10 @@ impl Draft {
         Ok(Draft::Replacement(BufWriter::new(AtomicWriteFile::open(resolved(path)?)?)))
     }
 
-    pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+    fn writer(&mut self) -> &mut dyn Write {
         match self {
-            Draft::Replacement(writer) => writer.write_all(bytes),
-            Draft::Direct(writer) => writer.write_all(bytes),
+            Draft::Replacement(writer) => writer,
+            Draft::Direct(writer) => writer,
         }
     }
 
@@ -89,6 +89,16 @@ impl Draft {
             }
             Draft::Direct(writer) => Ok(writer.into_inner()?),
         }
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer().flush()
     }
 }
 

@@ -23,7 +23,8 @@ pub use bits::Bits;
 pub use color::Color;
 pub use evaluation::Evaluation;
 pub use file::{
-    Draft, check_writable, is_same_file, is_special_file, keep_numbered_backup, replace_file, with_suffix,
+    Draft, check_writable, is_same_file, is_special_file, keep_numbered_backup, refuse_read_only,
+    replace_file, with_suffix,
 };
 pub use moves::{IllegalMove, Move};
 pub use outcome::Outcome;

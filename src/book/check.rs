@@ -2,11 +2,18 @@
 
 use super::error::BookError;
 use super::games::GameFilter;
+use super::node::Node;
 use super::rows::position_of;
 use super::store::Book;
 
 /// After so many faults the rest would tell nobody more.
-const MOST_FAULTS: usize = 20;
+const MAX_FAULTS: usize = 20;
+
+/// Where our own scores meet claims, a stored book may hold either: version 0.1 let the claim stand.
+fn mixes_sources(node: &Node) -> bool {
+    let verdicts = || node.moves.iter().filter_map(|child| child.entry.value).chain(node.entry.own);
+    verdicts().any(|verdict| verdict.is_claim()) && verdicts().any(|verdict| !verdict.is_claim())
+}
 
 impl Book {
     /// What is wrong with the file, its scores or its games. `advance` hears of each entry and game.
@@ -17,21 +24,21 @@ impl Book {
         }
         let mut entries = 0;
         self.each_entry(|key, entry| {
-            let position = position_of(&key)?;
-            if faults.len() < MOST_FAULTS && self.node(&position)?.backed_up() != entry.value {
-                faults.push(format!("the score does not follow from the moves in {position}"));
+            let node = self.node(&position_of(&key)?)?;
+            if faults.len() < MAX_FAULTS && node.backed_up() != entry.value && !mixes_sources(&node) {
+                faults.push(format!("the score does not follow from the moves in {}", node.position));
             }
             entries += 1;
             advance();
-            Ok::<(), BookError>(())
+            Ok(())
         })?;
         if entries != self.size()?.0 {
             faults.push("some keys are no positions".into());
         }
-        self.each_game(None, &GameFilter::default(), |_| {
+        for game in self.games(None, &GameFilter::default())? {
+            game?;
             advance();
-            Ok::<(), BookError>(())
-        })?;
+        }
         match self.stray_games()? {
             0 => {}
             strays => faults.push(format!("{strays} games do not agree with the positions that they visit")),

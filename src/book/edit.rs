@@ -2,12 +2,14 @@
 //! leaves a sound book.
 
 use std::collections::{BTreeSet, HashSet};
+use std::mem::take;
 
 use rusqlite::{Transaction, TransactionBehavior};
+use serde::Serialize;
 
 use super::entry::{Entry, Rest, Verdict};
 use super::error::BookError;
-use super::games::GameFilter;
+use super::games::{GameFilter, storable_after};
 use super::key::Key;
 use super::rows::position_of;
 use super::store::Book;
@@ -18,7 +20,7 @@ use crate::record::Record;
 use crate::search::Line;
 
 /// With more changed scores than this, one pass over the book is quicker than following each to its parents.
-const MOST_FOLLOWED: usize = 5000;
+const MAX_FOLLOWED: usize = 5000;
 
 /// A search of some of a position's moves.
 pub struct Expansion {
@@ -38,9 +40,21 @@ pub struct Edit<'a> {
     transaction: Transaction<'a>,
     /// The positions whose values may be out of date, up to one too many.
     changed: BTreeSet<Key>,
+    /// Labels and comments wait for the commit, so that a position's comment is rewritten only once.
+    notes: Vec<(Key, String, String)>,
+    /// Positions that are known to have an entry, so that a long comment is not read again for each game.
+    present: HashSet<Key>,
     has_games: bool,
-    pub new_games: u64,
-    pub changed_entries: u64,
+    counts: Changes,
+}
+
+/// What an edit has done.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Changes {
+    /// New games.
+    pub games: u64,
+    /// Changes to positions.
+    pub changes: u64,
 }
 
 impl Book {
@@ -52,8 +66,9 @@ impl Book {
             transaction,
             changed: BTreeSet::new(),
             has_games: false,
-            new_games: 0,
-            changed_entries: 0,
+            notes: Vec::new(),
+            present: HashSet::new(),
+            counts: Changes::default(),
         })
     }
 }
@@ -68,7 +83,7 @@ impl Edit<'_> {
             return Ok(());
         }
         self.book.put(&key, &entry)?;
-        self.changed_entries += 1;
+        self.counts.changes += 1;
         // Even a bare entry takes its value from a move that wins.
         if old.is_none_or(|old| (old.own, old.rest) != (entry.own, entry.rest)) {
             self.mark(key);
@@ -77,7 +92,7 @@ impl Edit<'_> {
     }
 
     fn mark(&mut self, key: Key) {
-        if self.changed.len() <= MOST_FOLLOWED {
+        if self.changed.len() <= MAX_FOLLOWED {
             self.changed.insert(key);
         }
     }
@@ -86,12 +101,23 @@ impl Edit<'_> {
     pub fn merge(&mut self, position: &Position, mut entry: Entry) -> Result<(), BookError> {
         let (key, symmetry) = Key::with_symmetry(position);
         entry.best = entry.best.map(|mv| symmetry.map_move(mv, position.variant().size()));
+        self.merge_at(key, entry)
+    }
+
+    fn merge_at(&mut self, key: Key, mut entry: Entry) -> Result<(), BookError> {
+        if entry.has_notes() {
+            self.notes.push((key.clone(), take(&mut entry.label), take(&mut entry.comment)));
+        }
+        if entry == Entry::default() && !self.present.insert(key.clone()) {
+            return Ok(());
+        }
         self.update(key, |known| known.merge(entry))
     }
 
     /// Its parents are no longer expanded, since the move may have been their best.
     pub fn remove(&mut self, position: &Position) -> Result<(), BookError> {
         self.book.connection.execute("DELETE FROM positions WHERE key = ?1", [Key::of(position).0])?;
+        self.present.clear();
         for parent in Key::of_parents(position) {
             if self.book.entry(&parent)?.is_some() {
                 self.update(parent.clone(), |entry| entry.rest = None)?;
@@ -108,20 +134,23 @@ impl Edit<'_> {
     }
 
     /// Runs `add`, and undoes all that it did if it fails.
-    pub fn attempt<E: From<BookError>>(
+    pub(super) fn attempt<T>(
         &mut self,
-        add: impl FnOnce(&mut Self) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let (connection, counts) = (&self.book.connection, (self.new_games, self.changed_entries));
-        connection.execute_batch("SAVEPOINT attempt").map_err(BookError::from)?;
+        add: impl FnOnce(&mut Self) -> Result<T, BookError>,
+    ) -> Result<T, BookError> {
+        let (connection, counts, notes) = (&self.book.connection, self.counts, self.notes.len());
+        connection.execute_batch("SAVEPOINT attempt")?;
         let result = add(self);
-        if result.is_err() {
-            (self.new_games, self.changed_entries) = counts;
-            // A full disk has undone the whole edit already, which the commit will report.
+        if result.is_ok() {
+            connection.execute_batch("RELEASE attempt")?;
+        } else {
+            self.counts = counts;
+            self.notes.truncate(notes);
+            self.present.clear();
+            // A full disk has undone the whole edit already.
             let _ = connection.execute_batch("ROLLBACK TO attempt; RELEASE attempt");
-            return result;
         }
-        Ok(connection.execute_batch("RELEASE attempt").map_err(BookError::from)?)
+        result
     }
 
     /// Whether a failure has undone the whole edit.
@@ -132,7 +161,7 @@ impl Edit<'_> {
     /// A game with its notes, or a tree of analysis. It comes after [`Edit::begin_file`].
     pub fn add_record(&mut self, record: &Record, is_library: bool) -> Result<(), BookError> {
         if tree::is_game(record, is_library) {
-            self.new_games += u64::from(self.book.insert_game(record)?);
+            self.counts.games += u64::from(self.book.insert_game(record)?);
         }
         tree::each_entry(record, is_library, &mut |position, entry| self.merge(position, entry))
     }
@@ -141,12 +170,29 @@ impl Edit<'_> {
         other.snapshot(|| {
             other.each_entry(|key, entry| {
                 position_of(&key)?;
-                self.update(key, |known| known.merge(entry))
+                self.merge_at(key, entry)
             })?;
-            other.each_game(None, &GameFilter::default(), |record| {
-                self.new_games += u64::from(self.book.insert_game(&record)?);
-                Ok(())
-            })
+            for game in other.games(None, &GameFilter::default())? {
+                self.counts.games += u64::from(self.book.insert_game(&game?)?);
+            }
+            Ok(())
+        })
+    }
+
+    /// Replaces the label or the comment of the position at the end of a record's main line.
+    pub fn set_notes(
+        &mut self,
+        line: &Record,
+        label: Option<&str>,
+        comment: Option<&str>,
+    ) -> Result<(), BookError> {
+        let moves = line.moves();
+        let end = moves.iter().try_fold(line.start.clone(), |position, &mv| storable_after(&position, mv));
+        let key = Key::of(&end.ok_or(BookError::NoPlace)?);
+        self.add_path(&line.start, &moves)?;
+        self.update(key, |entry| {
+            entry.label = label.unwrap_or(&entry.label).into();
+            entry.comment = comment.unwrap_or(&entry.comment).into();
         })
     }
 
@@ -155,7 +201,7 @@ impl Edit<'_> {
         let mut position = start.clone();
         self.update(Key::of(&position), |_| {})?;
         for &mv in moves {
-            let Some(next) = super::games::storable_after(&position, mv) else { break };
+            let Some(next) = storable_after(&position, mv) else { break };
             position = next;
             self.update(Key::of(&position), |_| {})?;
         }
@@ -190,12 +236,25 @@ impl Edit<'_> {
         })
     }
 
-    pub fn commit(mut self) -> Result<(), BookError> {
+    pub fn commit(mut self) -> Result<Changes, BookError> {
         if self.has_games {
             self.book.finish_games()?;
         }
-        if self.changed.len() > MOST_FOLLOWED { self.back_up_all() } else { self.back_up_changes() }?;
-        Ok(self.transaction.commit()?)
+        if self.changed.len() > MAX_FOLLOWED { self.back_up_all() } else { self.back_up_changes() }?;
+        self.write_notes()?;
+        self.transaction.commit()?;
+        Ok(self.counts)
+    }
+
+    /// Early positions go last: theirs are the long comments, which slow every look-up that passes them.
+    fn write_notes(&mut self) -> Result<(), BookError> {
+        let mut notes = take(&mut self.notes);
+        notes.sort_by(|one, other| other.0.cmp(&one.0));
+        for of_one_position in notes.chunk_by(|one, other| one.0 == other.0) {
+            let pairs = of_one_position.iter().map(|(_, label, comment)| (label.as_str(), comment.as_str()));
+            self.update(of_one_position[0].0.clone(), |entry| entry.add_notes(pairs))?;
+        }
+        Ok(())
     }
 
     /// Returns whether the value has changed.

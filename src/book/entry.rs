@@ -1,5 +1,9 @@
 //! What a book knows of one position, and which of two opinions of it counts.
 
+use std::collections::HashSet;
+
+use serde::Serialize;
+
 use crate::base::{Evaluation, Move, Score};
 use crate::game::{Game, Position};
 use crate::othello::DISC;
@@ -7,11 +11,14 @@ use crate::search::{Line, Proof};
 
 /// Longer than any game, so it stands for a five at an unknown distance.
 pub const UNKNOWN_PLIES: u32 = 600;
+/// The most that a score short of a five may be.
+pub const LARGEST_ESTIMATE: i32 = 6000;
 /// Searches that differ by no more plies than this count as equally good.
 pub const DEPTH_SLACK: u32 = 6;
 
 /// Whose word a score is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Source {
     Monoku,
     Edax,
@@ -82,9 +89,19 @@ impl Verdict {
         self.proof >= Proof::Outcome
     }
 
+    /// Another program's word, which monoku has not checked.
+    pub fn is_claim(self) -> bool {
+        self.source != Source::Monoku
+    }
+
+    /// It is proven, or names a five.
+    pub fn is_decided(self) -> bool {
+        self.is_proven() || self.score.is_decided()
+    }
+
     /// No further search is wanted.
     pub fn is_final(self) -> bool {
-        self.is_proven() || self.score.is_decided()
+        self.is_decided() && !self.is_claim()
     }
 
     /// The plies to a five, if there is one and they are known.
@@ -104,12 +121,12 @@ impl Verdict {
         Verdict { score: -self.score.seen_from(-plies), depth: self.depth.saturating_sub(1), ..self }
     }
 
-    /// A proof outranks an estimate, a five a score, a nearer five a further one, and a deeper search a
-    /// shallower one.
+    /// In order of weight: a proof outranks an estimate, our own search a claim, a five a score in points, a nearer
+    /// five a further one, and a deeper search a shallower one.
     pub fn outranks(self, other: Verdict) -> bool {
         let rank = |verdict: Verdict| {
             let nearness = verdict.score.is_decided().then_some(verdict.score.points().abs());
-            (verdict.proof, nearness, verdict.depth)
+            (verdict.proof, !verdict.is_claim(), nearness, verdict.depth)
         };
         rank(self) > rank(other)
     }
@@ -161,16 +178,21 @@ impl Entry {
         if other.rest.is_some_and(|new| self.rest.is_none_or(|old| rank(new) > rank(old))) {
             self.rest = other.rest;
         }
-        self.add_comment(&other.comment);
-        if self.label.is_empty() {
-            self.label = other.label;
-        } else if self.label != other.label {
-            self.add_comment(&other.label);
-        }
+        self.add_notes([(other.label.as_str(), other.comment.as_str())]);
     }
 
-    pub fn add_comment(&mut self, comment: &str) {
-        add_lines(&mut self.comment, comment);
+    /// Takes in pairs of a label and a comment. There is room for one label, so another joins the comment.
+    pub fn add_notes<'a>(&mut self, notes: impl IntoIterator<Item = (&'a str, &'a str)>) {
+        let mut texts = Vec::new();
+        for (label, comment) in notes {
+            texts.push(comment);
+            if self.label.is_empty() {
+                self.label = label.into();
+            } else if self.label != label {
+                texts.push(label);
+            }
+        }
+        add_texts(&mut self.comment, &texts);
     }
 
     pub fn has_notes(&self) -> bool {
@@ -178,13 +200,23 @@ impl Entry {
     }
 }
 
-/// Appends `lines` to `text`, unless they are in it already.
-pub fn add_lines(text: &mut String, lines: &str) {
-    if lines.is_empty() || format!("\n{text}\n").contains(&format!("\n{lines}\n")) {
-        return;
+/// Appends `lines` to `comment`, unless they are in it already.
+pub fn add_lines(comment: &mut String, lines: &str) {
+    add_texts(comment, &[lines]);
+}
+
+/// Appends each of `texts` that has a line which `comment` lacks.
+fn add_texts(comment: &mut String, texts: &[&str]) {
+    let old = comment.clone();
+    let mut known: HashSet<&str> = old.lines().collect();
+    for text in texts {
+        if text.lines().all(|line| known.contains(line)) {
+            continue;
+        }
+        known.extend(text.lines());
+        if !comment.is_empty() {
+            comment.push('\n');
+        }
+        comment.push_str(text);
     }
-    if !text.is_empty() {
-        text.push('\n');
-    }
-    text.push_str(lines);
 }

@@ -2,20 +2,32 @@
 
 use std::io;
 
-use rusqlite::ErrorCode;
+use rusqlite::{ErrorCode, ffi};
 
 #[derive(Debug, thiserror::Error)]
 pub enum BookError {
     #[error(transparent)]
-    Unreadable(#[from] io::Error),
-    #[error("not a monoku book; `monoku book add` makes one from games and other engines' books")]
+    Io(#[from] io::Error),
+    #[error("not a monoku book")]
     Foreign,
     #[error("format version {0} needs a newer monoku")]
     Version(u32),
+    #[error("it is version {found} of {program}'s format, and only version {known} is read")]
+    ForeignVersion { program: &'static str, found: u8, known: u8 },
+    #[error("it lists a book's positions, and cannot be read back; add the book that it was made from")]
+    Listing,
+    #[error("a book is read from a file, not from a pipe")]
+    Piped,
     #[error("damaged: {0}")]
     Damaged(String),
-    #[error("another program has been writing to it for too long")]
+    #[error("another program keeps it locked, or its file system has no locks")]
     Busy,
+    #[error("its file system has no file locks, which a book needs; keep the book on a local disk")]
+    NoLocks,
+    #[error("no permission to open it, or to write to it or in its folder")]
+    NoAccess,
+    #[error("a book has no place for the position after a foul or a second pass")]
+    NoPlace,
     #[error("it is larger than {0} MB")]
     TooLarge(u64),
     #[error("{0}")]
@@ -38,13 +50,23 @@ impl BookError {
 
 impl From<rusqlite::Error> for BookError {
     fn from(error: rusqlite::Error) -> BookError {
-        match error.sqlite_error_code() {
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => BookError::Busy,
-            // Without a code, a cell does not hold what its column should.
-            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) | None => {
-                BookError::Damaged(error.to_string())
-            }
-            Some(_) => BookError::Storage(error.to_string()),
+        // An error that is not SQLite's own means that a cell does not hold what its column should.
+        let Some(cause) = error.sqlite_error() else { return BookError::Damaged(error.to_string()) };
+        let is_lock_refused = matches!(
+            cause.extended_code.get(),
+            ffi::SQLITE_IOERR_LOCK
+                | ffi::SQLITE_IOERR_RDLOCK
+                | ffi::SQLITE_IOERR_UNLOCK
+                | ffi::SQLITE_IOERR_CHECKRESERVEDLOCK
+                | ffi::SQLITE_IOERR_SHMLOCK
+        );
+        match cause.code {
+            _ if is_lock_refused => BookError::NoLocks,
+            ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked => BookError::Busy,
+            ErrorCode::ReadOnly | ErrorCode::CannotOpen => BookError::NoAccess,
+            ErrorCode::NotADatabase => BookError::Foreign,
+            ErrorCode::DatabaseCorrupt => BookError::Damaged(error.to_string()),
+            _ => BookError::Storage(error.to_string()),
         }
     }
 }

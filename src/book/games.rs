@@ -3,6 +3,7 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
 use rusqlite::{OptionalExtension, params};
+use serde::Serialize;
 
 use super::error::BookError;
 use super::key::Key;
@@ -18,7 +19,7 @@ const WON: i64 = 1;
 const NO_RESULT: i64 = 2;
 
 /// Of the games that reach a position. Those with no result count only in the total.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Counts {
     pub games: u64,
     pub black_wins: u64,
@@ -63,7 +64,7 @@ pub fn storable_after(position: &Position, mv: Move) -> Option<Position> {
     position.after(mv).ok().filter(|next| mv != Move::Pass || next.outcome().is_none())
 }
 
-pub fn parse_game(sgf: &str) -> Result<Record, BookError> {
+fn parse_game(sgf: &str) -> Result<Record, BookError> {
     let mut game = None;
     record::read(sgf.as_bytes(), None, &Hints::default(), &mut |found| match found {
         Found::Game(_, record) => {
@@ -141,30 +142,43 @@ impl Book {
         Ok(self.connection.prepare_cached("SELECT 1 FROM visits WHERE key = ?1")?.exists([&key.0])?)
     }
 
-    /// Hands `take` the games that reach `key`, or else all, in the order in which they were added.
-    pub fn each_game<E: From<BookError>>(
-        &self,
-        key: Option<&Key>,
-        filter: &GameFilter,
-        mut take: impl FnMut(Record) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let text = match key {
+    /// How many games went from one position to the next. Those are the ones that visit both.
+    pub(super) fn played(&self, parent: &Key, child: &Key) -> Result<u64, BookError> {
+        let mut query = self.connection.prepare_cached(
+            "SELECT count(*) FROM visits AS after CROSS JOIN visits AS before
+            WHERE after.key = ?2 AND before.key = ?1 AND before.game = after.game
+                AND before.result = iif(after.result = ?3, ?3, -after.result)",
+        )?;
+        Ok(query
+            .query_row(params![parent.0, child.0, NO_RESULT], |row| row.get(0))
+            .map(i64::cast_unsigned)?)
+    }
+
+    /// The games that reach `position`, or else all, in the order in which they were added.
+    ///
+    /// No lock is held between two games, so a slow caller keeps no writer waiting.
+    pub fn games<'a>(
+        &'a self,
+        position: Option<&Position>,
+        filter: &'a GameFilter,
+    ) -> Result<impl Iterator<Item = Result<Record, BookError>> + use<'a>, BookError> {
+        let key = position.map(|position| Key::of(position).0);
+        let mut query = self.connection.prepare(match key {
             Some(_) => {
-                "SELECT black, white, year, sgf FROM games WHERE id IN (SELECT game FROM visits WHERE key = ?1)"
+                "SELECT id FROM games WHERE id IN (SELECT game FROM visits WHERE key = ?1) ORDER BY id"
             }
-            None => "SELECT black, white, year, sgf FROM games",
-        };
-        let mut query = self.connection.prepare(&format!("{text} ORDER BY id")).map_err(BookError::from)?;
-        let admitted = query.query_map(rusqlite::params_from_iter(key.map(|key| &key.0)), |row| {
-            let is_admitted = filter.admits([row.get(0)?, row.get(1)?], row.get(2)?);
-            is_admitted.then(|| row.get::<_, String>(3)).transpose()
-        });
-        for sgf in admitted.map_err(BookError::from)? {
-            if let Some(sgf) = sgf.map_err(BookError::from)? {
-                take(parse_game(&sgf)?)?;
-            }
-        }
-        Ok(())
+            None => "SELECT id FROM games ORDER BY id",
+        })?;
+        let ids = query.query_map(rusqlite::params_from_iter(key), |row| row.get(0))?;
+        let ids: Vec<i64> = ids.collect::<Result<_, _>>()?;
+        Ok(ids.into_iter().filter_map(|id| self.game(id, filter).transpose()))
+    }
+
+    fn game(&self, id: i64, filter: &GameFilter) -> Result<Option<Record>, BookError> {
+        let mut query =
+            self.connection.prepare_cached("SELECT black, white, year, sgf FROM games WHERE id = ?1")?;
+        let (black, white, year, sgf): (_, _, _, String) = query.query_row([id], |row| row.try_into())?;
+        filter.admits([black, white], year).then(|| parse_game(&sgf)).transpose()
     }
 
     /// The visits whose game is gone, and the games that visit nothing.

@@ -170,15 +170,16 @@ impl Key {
         [1, 3].map(|later| [&self.0[..2], &(stage + later).to_be_bytes()].concat())
     }
 
-    pub fn game(&self) -> Option<Game> {
-        GAMES.get(usize::from(*self.0.first()?)).copied()
+    /// Without Othello's blocked squares.
+    pub fn variant(&self) -> Option<Variant> {
+        let &[game, size] = self.0.first_chunk()?;
+        Variant::new(*GAMES.get(usize::from(game))?, Some(size.into())).ok()
     }
 
     /// The position in the key's orientation; none if the bytes are no key. In Othello Black is to move if the
     /// discs are even in number.
     pub fn position(&self) -> Option<Position> {
-        let (header, body) = self.0.split_at_checked(HEADER_BYTES)?;
-        let variant = Variant::new(self.game()?, Some(header[1].into())).ok()?;
+        let (variant, body) = (self.variant()?, self.0.get(HEADER_BYTES..)?);
         let position = match variant.rule() {
             None => read_planes(variant, body)?,
             Some(rule) => read_stones(rule, variant.size(), body)?,

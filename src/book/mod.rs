@@ -1,37 +1,38 @@
 //! Books: games, searched scores and notes by position, in one SQLite file. `docs/books.md` gives the schema.
 //!
-//! | Files, each row using only those above | Job |
-//! |---|---|
-//! | `error`, `key`, `entry` | What is stored |
-//! | `store`, `rows`, `games` | The file and its tables |
-//! | `node`, `source`, `check` | A position with its moves, and what follows from them |
-//! | `edit` | Changes, which end with the scores backed up |
-//! | `tree`, `foreign`, `yixin`, `table`, `proof` | Other formats |
+//! `store` is the file, and `rows` and `games` are its tables. A `node` is a position with its moves. Every change
+//! is an `edit`, which ends with the scores backed up. The engine asks through `source`, people through `summary`,
+//! and other formats come and go through `import` and `export`.
 
 mod check;
 mod edit;
 mod entry;
 mod error;
+mod export;
 pub mod foreign;
 mod games;
+mod import;
 mod key;
+mod labels;
 mod node;
 mod proof;
 mod rows;
 mod source;
 mod store;
-pub mod table;
+mod summary;
 #[cfg(test)]
 mod tests;
 pub mod tree;
 pub mod yixin;
 
-pub use edit::{Edit, Expansion};
-pub use entry::{Entry, Verdict};
+pub use edit::{Changes, Expansion};
+pub use entry::{Source, Verdict};
 pub use error::BookError;
+pub use export::{ExportFormat, csv_line};
 pub use games::{Counts, GameFilter};
+pub use import::InputKind;
 pub use key::Key;
-pub use node::{Child, Node};
-pub use proof::add_proof;
+pub use node::Node;
 pub use source::BookSource;
 pub use store::Book;
+pub use summary::{Facts, Summary};

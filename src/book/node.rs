@@ -8,7 +8,7 @@ use super::error::BookError;
 use super::games::storable_after;
 use super::key::Key;
 use super::store::Book;
-use crate::base::Move;
+use crate::base::{Move, Point};
 use crate::engine::tolerance;
 use crate::game::{Game, Position};
 use crate::othello::DISC;
@@ -33,11 +33,17 @@ pub struct Node {
     pub moves: Vec<Child>,
 }
 
-/// A move's score counts unless the position has since been searched far deeper without it.
+/// A move's score, if it counts in the position that it is played in.
 fn move_verdict(parent: &Entry, child: &Entry) -> Option<Verdict> {
     let verdict = child.value?.one_ply_earlier();
-    let is_stale = parent.rest.is_some_and(|rest| verdict.depth + DEPTH_SLACK < rest.depth);
-    (verdict.is_final() || !is_stale).then_some(verdict)
+    // The position has since been searched far deeper without the move.
+    let is_stale =
+        parent.rest.is_some_and(|rest| verdict.depth + DEPTH_SLACK < rest.depth) && !verdict.is_decided();
+    // Another program rates the move above anything that our own search of the position found.
+    let is_unchecked = verdict.is_claim() && child.own.is_none_or(Verdict::is_claim);
+    let is_overruled =
+        is_unchecked && parent.own.is_some_and(|own| !own.is_claim() && verdict.score > own.score);
+    (!is_stale && !is_overruled).then_some(verdict)
 }
 
 impl Book {
@@ -73,14 +79,19 @@ impl Book {
             }
         }
         // Other move orders may have given scores to all the moves that its own searches left out.
-        if moves.iter().filter(|book_move| book_move.verdict.is_some()).count() == choices {
+        if moves.iter().filter(|child| child.verdict.is_some()).count() == choices {
             entry.rest = entry.rest.map(|rest| Rest { ceiling: Rest::NONE_LEFT, is_proven: true, ..rest });
         }
         // A proven win goes before a claimed one, however near that is.
         let rank = |verdict: Verdict| {
             (verdict.score.is_win() && verdict.is_proven(), verdict.score, verdict.proof, verdict.depth)
         };
-        moves.sort_by_key(|book_move| Reverse((book_move.verdict.map(rank), book_move.key.clone())));
+        // Of Othello's four first moves, players write f5.
+        let middle = position.variant().size() / 2;
+        let f5 =
+            Some(Move::Place(Point::new(middle + 1, middle))).filter(|_| position.variant().rule().is_none());
+        moves
+            .sort_by_key(|child| Reverse((child.verdict.map(rank), child.key.clone(), Some(child.mv) == f5)));
         Ok(Node { position: position.clone(), key, entry, moves })
     }
 }
@@ -92,13 +103,13 @@ impl Node {
 
     /// The moves that have a score, best first.
     pub fn scored(&self) -> impl Iterator<Item = (&Child, Verdict)> {
-        self.moves.iter().filter_map(|book_move| Some((book_move, book_move.verdict?)))
+        self.moves.iter().filter_map(|child| Some((child, child.verdict?)))
     }
 
     /// One of each set of moves that mirror each other.
     pub fn distinct_moves(&self) -> impl Iterator<Item = &Child> {
         let mut seen = HashSet::new();
-        self.moves.iter().filter(move |book_move| seen.insert(&book_move.key))
+        self.moves.iter().filter(move |child| seen.insert(&child.key))
     }
 
     /// Whether a move with this verdict is known to be about as good as any outside the book.
@@ -112,6 +123,13 @@ impl Node {
     /// Those scored moves, best first.
     pub fn trusted(&self) -> impl Iterator<Item = (&Child, Verdict)> {
         self.scored().take_while(|&(_, verdict)| self.outdoes_the_rest(verdict))
+    }
+
+    /// The book's best move, or else the one that the position's own search found.
+    pub fn best_move(&self) -> Option<Move> {
+        let from_key = Key::with_symmetry(&self.position).1.inverse();
+        let own = self.entry.best.map(|mv| from_key.map_move(mv, self.position.variant().size()));
+        self.trusted().next().map(|(best, _)| best.mv).or(own.filter(|&mv| self.position.after(mv).is_ok()))
     }
 
     /// What the position's value should be, given its moves' values.
@@ -128,8 +146,10 @@ impl Node {
         }
         let Some(own) = own else { return Some(best).filter(|_| is_win || self.entry.rest.is_some()) };
 
-        let keeps_own = if own.is_final() || best.is_final() {
-            let says_too_little = best.score.is_loss() && self.entry.rest.is_none();
+        let keeps_own = if own.is_decided() || best.is_decided() {
+            // Unless the position is expanded, one move shows neither that it is lost nor that it is not won.
+            let says_too_little =
+                self.entry.rest.is_none() && !is_win && (best.score.is_loss() || own.score.is_win());
             says_too_little || !best.outranks(own)
         } else {
             // Unless the position is expanded, its best move may not be in the book.

@@ -7,7 +7,7 @@ use super::error::BookError;
 use super::key::Key;
 use super::store::Book;
 use crate::base::{Move, Scanner, Score};
-use crate::game::{Game, Position};
+use crate::game::{Position, Variant};
 use crate::search::Proof;
 
 /// A proof's code is its place here.
@@ -118,17 +118,17 @@ impl Book {
     }
 
     /// Hands `take` every entry, those of later positions first.
-    pub fn each_entry<E: From<BookError>>(
+    pub fn each_entry(
         &self,
-        mut take: impl FnMut(Key, Entry) -> Result<(), E>,
-    ) -> Result<(), E> {
+        mut take: impl FnMut(Key, Entry) -> Result<(), BookError>,
+    ) -> Result<(), BookError> {
         let mut below = vec![u8::MAX];
         loop {
             let page = self.page_below(&below)?;
             let Some((last, _)) = page.last() else { return Ok(()) };
             // Only a damaged tree of pages is out of order, and it could go round for ever.
             if last.0 >= below {
-                return Err(BookError::damaged("its positions are out of order").into());
+                return Err(BookError::damaged("its positions are out of order"));
             }
             below.clone_from(&last.0);
             page.into_iter().try_for_each(|(key, entry)| take(key, entry))?;
@@ -144,11 +144,11 @@ impl Book {
     }
 
     /// Hands `take` every position that has an entry or is reached by a game, the earlier ones first.
-    pub fn each_key<E: From<BookError>>(&self, mut take: impl FnMut(Key) -> Result<(), E>) -> Result<(), E> {
+    pub fn each_key(&self, mut take: impl FnMut(Key) -> Result<(), BookError>) -> Result<(), BookError> {
         let text = "SELECT key FROM positions UNION SELECT key FROM visits ORDER BY key";
-        let mut query = self.connection.prepare(text).map_err(BookError::from)?;
-        for key in query.query_map([], |row| row.get(0)).map_err(BookError::from)? {
-            take(Key(key.map_err(BookError::from)?))?;
+        let mut query = self.connection.prepare(text)?;
+        for key in query.query_map([], |row| row.get(0))? {
+            take(Key(key?))?;
         }
         Ok(())
     }
@@ -161,9 +161,16 @@ impl Book {
         Ok((entries as u64, games as u64))
     }
 
-    /// The game of all its positions, if they are of one.
-    pub fn only_game(&self) -> Result<Option<Game>, BookError> {
-        let mut games = Vec::new();
+    /// The number of entries that have a label or a comment.
+    pub(super) fn notes(&self) -> Result<u64, BookError> {
+        let query = "SELECT count(*) FROM positions WHERE label != '' OR comment != ''";
+        Ok(self.connection.query_row(query, [], |row| row.get(0)).map(i64::cast_unsigned)?)
+    }
+
+    /// The game of all its positions, if they are of one. The size is the usual one unless they share another.
+    pub fn only_variant(&self) -> Result<Option<Variant>, BookError> {
+        let mut variants = Vec::new();
+        // Keys are ordered by game and size, so the first and the last tell.
         for query in [
             "SELECT min(key) FROM positions",
             "SELECT max(key) FROM positions",
@@ -171,9 +178,15 @@ impl Book {
             "SELECT max(key) FROM visits",
         ] {
             let key: Option<Vec<u8>> = self.connection.query_row(query, [], |row| row.get(0))?;
-            games.extend(key.and_then(|key| Key(key).game()));
+            variants.extend(key.and_then(|key| Key(key).variant()));
         }
-        games.dedup();
-        Ok(games.pop().filter(|_| games.is_empty()))
+        variants.dedup();
+        Ok(match variants[..] {
+            [only] => Some(only),
+            [first, ..] if variants.iter().all(|other| other.game() == first.game()) => {
+                Some(Variant::usual(first.game()))
+            }
+            _ => None,
+        })
     }
 }

@@ -1,13 +1,16 @@
-//! A book's file: telling it from others, opening it, and its schema.
+//! A book's file: its schema, opening it beside other readers and writers, and copying it.
+//!
+//! Only SQLite may open the file while a book is open. On Unix, closing any other handle drops the process's locks.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
-use std::time::Duration;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, MAIN_DB, OpenFlags};
 
 use super::error::BookError;
+use crate::base::{Draft, check_writable, keep_numbered_backup, refuse_read_only};
 use crate::game::Game;
 
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
@@ -16,6 +19,10 @@ const APPLICATION_ID: u32 = 0x4d4e_4b42;
 const VERSION: u32 = 1;
 /// How long a command waits for another that is writing.
 const PATIENCE: Duration = Duration::from_secs(600);
+/// An engine on the clock waits only for the moment in which a writer comes or goes.
+const SHORT_PATIENCE: Duration = Duration::from_millis(50);
+/// SQLite's header.
+const SMALLEST_BYTES: u64 = 100;
 /// A file up to this size is checked before it is written to.
 const QUICKLY_CHECKED_BYTES: u64 = 64 << 20;
 
@@ -43,33 +50,71 @@ pub struct Book {
     is_writer: bool,
 }
 
-/// Refuses a foreign or newer file from its header, so that SQLite never touches it. Returns its length.
-fn inspect(path: &Path) -> Result<u64, BookError> {
-    let length = path.metadata().and_then(|file| match file.is_file() {
-        true => Ok(file.len()),
-        false => Err(io::Error::other("not a plain file")),
-    })?;
-    let mut header = Vec::new();
-    File::open(path)?.take(100).read_to_end(&mut header)?;
-    let number =
-        |at: usize| header.get(at..).and_then(<[u8]>::first_chunk).map(|&bytes| u32::from_be_bytes(bytes));
-    match (number(68), number(60)) {
-        _ if header.is_empty() => Ok(0),
-        _ if !Book::recognises(&header) => Err(BookError::Foreign),
-        (None, _) | (_, None) => Err(BookError::damaged("it is cut short")),
-        (Some(APPLICATION_ID), Some(version)) if version > VERSION => Err(BookError::Version(version)),
-        (Some(APPLICATION_ID), _) => Ok(length),
-        _ => Err(BookError::Foreign),
+/// Refuses what SQLite would wait for, such as a pipe, or would take for a new book.
+fn inspect(path: &Path) -> Result<fs::Metadata, BookError> {
+    let file = path.metadata()?;
+    if !file.is_file() {
+        return Err(io::Error::other("not a plain file").into());
+    }
+    if (1..SMALLEST_BYTES).contains(&file.len()) { Err(BookError::Foreign) } else { Ok(file) }
+}
+
+/// The files beside a book in which SQLite keeps the changes of a writer that is running, or was killed.
+fn logs(path: &Path) -> Vec<PathBuf> {
+    let path = path.canonicalize().unwrap_or_else(|_| path.into());
+    let beside = |suffix| PathBuf::from([path.as_os_str(), suffix].join("".as_ref()));
+    ["-wal", "-journal"]
+        .map(|suffix| beside(suffix.as_ref()))
+        .into_iter()
+        .filter(|log| log.exists())
+        .collect()
+}
+
+/// `options` are those of SQLite's URIs. A foreign or newer database is refused.
+fn connect(path: &Path, options: &str, patience: Duration) -> Result<Connection, BookError> {
+    // A bare `:memory:` would mean no file, so a relative path begins with a dot.
+    let path = Path::new(".").join(path);
+    let escaped: String =
+        path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02X}")).collect();
+    let connection = Connection::open_with_flags(format!("file:{escaped}?{options}"), OpenFlags::default())?;
+    connection.busy_timeout(patience)?;
+    connection.execute_batch("PRAGMA trusted_schema = OFF")?;
+    let header = "SELECT * FROM pragma_page_count, pragma_application_id, pragma_user_version";
+    match connection.query_row(header, [], |row| <(i64, i64, i64)>::try_from(row))? {
+        (0, ..) => Ok(connection),
+        (_, id, _) if id != i64::from(APPLICATION_ID) => Err(BookError::Foreign),
+        (.., version) if version as u32 > VERSION => Err(BookError::Version(version as u32)),
+        _ => Ok(connection),
     }
 }
 
-fn connect(path: &Path, flags: OpenFlags, patience: Duration) -> Result<Connection, BookError> {
-    // SQLite gives a bare `:memory:` or `file:` a meaning of its own.
-    let connection =
-        Connection::open_with_flags(Path::new(".").join(path), flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    connection.busy_timeout(patience)?;
-    connection.execute_batch("PRAGMA trusted_schema = OFF")?;
-    Ok(connection)
+/// Turns on the write-ahead log, with which readers and the writer never wait for each other.
+///
+/// That takes a moment with no reader. SQLite's own waiting would shut out new readers meanwhile, so this tries
+/// again and again.
+fn start_log(connection: &Connection) -> Result<(), BookError> {
+    let began = Instant::now();
+    connection.busy_timeout(Duration::ZERO)?;
+    loop {
+        match connection.execute_batch("PRAGMA journal_mode = WAL").map_err(BookError::from) {
+            Err(BookError::Busy) if began.elapsed() < PATIENCE => {
+                std::thread::sleep(Duration::from_millis(10))
+            }
+            result => return result.and(Ok(connection.busy_timeout(PATIENCE)?)),
+        }
+    }
+}
+
+/// Finishes a killed writer's work on a file that is about to be replaced, or refuses one that is being written.
+/// A log that was left beside it would be played into the new file.
+fn settle(path: &Path) -> Result<(), BookError> {
+    let settled = connect(path, "mode=rw", SHORT_PATIENCE)
+        .and_then(|old| Ok(old.execute_batch("PRAGMA journal_mode = DELETE; BEGIN IMMEDIATE; ROLLBACK")?));
+    match settled {
+        Err(error @ (BookError::Busy | BookError::NoLocks)) => Err(error),
+        // Otherwise the file is now whole, or is missing or no book.
+        _ => Ok(logs(path).into_iter().try_for_each(fs::remove_file)?),
+    }
 }
 
 /// Nothing at all is there if a writer was killed before its first commit.
@@ -132,13 +177,22 @@ impl Book {
 
     /// Likewise for an engine on the clock, which would rather search than wait.
     pub fn open_without_waiting(path: &Path) -> Result<Book, BookError> {
-        Book::open_with_patience(path, Duration::ZERO)
+        Book::open_with_patience(path, SHORT_PATIENCE)
     }
 
     fn open_with_patience(path: &Path, patience: Duration) -> Result<Book, BookError> {
-        inspect(path)?;
-        // SQLite needs to write in order to finish what a killed writer committed.
-        let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE, patience)?;
+        let is_read_only = inspect(path)?.permissions().readonly();
+        // SQLite would make files beside a book that is marked as having a log, unless it is told that none is needed.
+        let at_rest = || connect(path, "mode=ro&immutable=1", patience);
+        let connection = match (is_read_only, logs(path).is_empty()) {
+            (true, true) => at_rest(),
+            (true, false) => connect(path, "mode=ro", patience),
+            // SQLite needs to write in order to finish what a killed writer committed.
+            (false, has_no_log) => match connect(path, "mode=rw", patience) {
+                Err(BookError::NoAccess) if has_no_log => at_rest(),
+                connection => connection,
+            },
+        }?;
         connection.execute_batch("PRAGMA query_only = ON")?;
         if is_blank(&connection)? {
             return Book::in_memory();
@@ -149,9 +203,10 @@ impl Book {
 
     /// For writing. Makes the book if there is none.
     pub fn open_or_create(path: &Path) -> Result<Book, BookError> {
-        let length = if path.try_exists()? { inspect(path)? } else { 0 };
-        let connection =
-            connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE, PATIENCE)?;
+        let length =
+            if path.try_exists()? { inspect(path)?.len() } else { check_writable(path).map(|()| 0)? };
+        refuse_read_only(path)?;
+        let connection = connect(path, "mode=rwc", PATIENCE)?;
         if is_blank(&connection)? {
             create_tables(&connection)?;
         }
@@ -162,17 +217,15 @@ impl Book {
         {
             return Err(BookError::Damaged(fault));
         }
-        // With a write-ahead log, readers need not wait.
-        book.connection.execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536",
-        )?;
+        start_log(&book.connection)?;
+        book.connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536")?;
         book.is_writer = true;
         Ok(book)
     }
 
     /// Runs `read` on the book as it is at one moment.
-    pub fn snapshot<T, E: From<BookError>>(&self, read: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
-        let _reading = self.connection.unchecked_transaction().map_err(BookError::from)?;
+    pub fn snapshot<T>(&self, read: impl FnOnce() -> Result<T, BookError>) -> Result<T, BookError> {
+        let _reading = self.connection.unchecked_transaction()?;
         read()
     }
 
@@ -185,18 +238,25 @@ impl Book {
         Ok(faults)
     }
 
-    /// Writes a compact copy to `path`, where there is no file or an empty one.
-    pub fn copy_to(&self, path: &Path) -> Result<(), BookError> {
-        let path = Path::new(".").join(path);
+    /// Writes a compact copy. A file that was there is kept as a backup, whose path is returned.
+    pub fn copy_to(&self, path: &Path) -> Result<Option<PathBuf>, BookError> {
+        let mut draft = Draft::new(path)?;
+        // SQLite writes a copy only to a file that it opens by name.
+        let mut compact = tempfile::NamedTempFile::new_in(Path::new(".").join(path).with_file_name(""))?;
         self.connection.execute_batch("PRAGMA query_only = OFF")?;
-        self.connection.execute("VACUUM INTO ?1", [path.to_string_lossy()])?;
-        Ok(())
+        self.connection
+            .execute("VACUUM INTO CAST(?1 AS TEXT)", [compact.path().as_os_str().as_encoded_bytes()])?;
+        io::copy(&mut compact, &mut draft)?;
+        settle(path)?;
+        let backup = keep_numbered_backup(path)?;
+        draft.commit()?;
+        Ok(backup)
     }
 }
 
 impl Drop for Book {
     fn drop(&mut self) {
-        // At rest a book is one file that opens on read-only media too. This fails if another process has it open.
+        // At rest a book is marked as having no log, so readers make no files beside it. This fails if another process has it open.
         if self.is_writer && self.connection.busy_timeout(Duration::ZERO).is_ok() {
             let _ = self.connection.execute_batch("PRAGMA journal_mode = DELETE");
         }

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
-use super::entry::{Rest, Source};
+use super::edit::Edit;
+use super::entry::{Entry, Rest};
 use super::foreign::{edax, egaroucid};
 use super::yixin::{Database, DbRecord, Stones};
 use super::*;
@@ -134,14 +135,15 @@ fn scores_back_up_as_in_negamax_in_any_order_and_by_either_way() {
 }
 
 #[test]
-fn a_proof_outranks_a_claim_and_a_deeper_search_a_shallower_one() {
+fn our_own_search_outranks_a_claim_and_a_proof_outranks_both() {
     let (book, position) = (Book::in_memory().unwrap(), parse(Game::RENJU, "h8 h9"));
     let proof = Verdict { proof: Proof::Outcome, ..estimate(Score::loss_in(30).points(), 1) };
     let claim = Verdict::claimed(Source::Yixin, Score::win_in(9), 40);
     let steps = [
+        (claim, claim),
         (estimate(5, 9), estimate(5, 9)),
         (estimate(7, 8), estimate(5, 9)),
-        (claim, claim),
+        (claim, estimate(5, 9)),
         (proof, proof),
         (claim, proof),
     ];
@@ -166,6 +168,11 @@ fn one_known_move_says_nothing_of_a_position_unless_it_wins() {
         edit.merge(&winning, Entry::scored(Verdict::claimed(Source::Yixin, Score::loss_in(8), 5)))
     });
     assert_eq!(value(&book, &start), Some(Verdict::claimed(Source::Yixin, Score::win_in(9), 6)));
+
+    // Our own search of the position finds no such win, so the claim no longer counts.
+    edited(&book, |edit| edit.merge(&start, Entry::scored(estimate(-40, 4))));
+    assert_eq!(value(&book, &start), Some(estimate(-40, 4)));
+    assert!(book.probe(&start).unwrap().best().is_none());
 }
 
 #[test]
@@ -191,15 +198,27 @@ fn counts_are_those_of_the_games_that_reach_a_position_and_adding_them_again_add
         let count = |winner| winners.iter().filter(|&&found| found == Some(winner)).count() as u64;
         let [black_wins, white_wins] = crate::base::Color::BOTH.map(Some).map(count);
         let expected = Counts { games: winners.len() as u64, black_wins, draws: count(None), white_wins };
-        assert_eq!(book.counts(&Key::of(position), position.turn()).unwrap(), expected);
+        let summary = book.summary(position).unwrap();
+        assert_eq!(summary.facts.counts, expected);
+        for listed in summary.moves {
+            let step = [position.canonical().0, position.after(listed.mv).unwrap().canonical().0];
+            let makes_step = |game: &&Record| {
+                let positions: Vec<_> = game.positions().iter().map(|other| other.canonical().0).collect();
+                positions.windows(2).any(|pair| pair == step)
+            };
+            assert_eq!(listed.played, games.iter().filter(makes_step).count() as u64);
+        }
     }
 }
 
 #[test]
 fn a_book_for_edax_reads_back_with_the_same_scores_as_claims() {
     let (book, again) = (Book::built_in(Game::Othello).unwrap().unwrap(), Book::in_memory().unwrap());
-    let (bytes, _) = edax::write(&book).unwrap();
+    let (bytes, left_out) = edax::write(&book).unwrap();
     edited(&again, |edit| edax::read(&bytes[..], edit));
+    let mut missing = 0;
+    book.each_key(|key| again.entry(&key).map(|entry| missing += u64::from(entry.is_none()))).unwrap();
+    assert_eq!(left_out, missing);
     for text in ["", "f5", "f5d6c3", "f5f6e6f4"] {
         let [ours, theirs] = [&book, &again].map(|book| value(book, &parse(Game::Othello, text)).unwrap());
         assert!((ours.score - theirs.score).abs() <= 50 && theirs.source == Source::Edax, "{text}");

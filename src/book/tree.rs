@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::entry::{Entry, Source, UNKNOWN_PLIES, Verdict};
+use super::entry::{Entry, Source, Verdict};
 use super::error::BookError;
 use super::games::storable_after;
 use super::key::Key;
+use super::labels::{self, Labels, guarded, is_score_comment, is_score_label, unguarded};
 use super::rows::position_of;
 use super::store::Book;
 use crate::base::{Move, Score};
@@ -13,8 +14,10 @@ use crate::game::{Game, Position};
 use crate::othello::DISC;
 use crate::record::{Branch, Notes, PlayedMove, Record, sgf};
 
-/// The most that a score short of a five may be.
-pub const LARGEST_ESTIMATE: i32 = 6000;
+pub use super::entry::LARGEST_ESTIMATE;
+
+/// Marks an exported tree, so that even one of a single line is not taken for a game.
+const TREE_NAME: &str = "monoku book";
 
 type Take<'a> = dyn FnMut(&Position, Entry) -> Result<(), BookError> + 'a;
 
@@ -26,19 +29,38 @@ pub fn is_game(record: &Record, is_library: bool) -> bool {
     !is_library && (has_players || record.tags.ending.is_some() || is_plain_line)
 }
 
+/// The labels on empty points, each with its point in SGF's letters.
+fn point_labels(notes: &Notes) -> impl Iterator<Item = (&str, &str)> {
+    notes.other.iter().filter(|(name, _)| name == "LB").filter_map(|(_, value)| value.split_once(':'))
+}
+
 /// Hands `take` the positions of a tree of analysis. Of a game it gives only the notes and variations, and the
 /// positions that lead to them.
 pub fn each_entry(record: &Record, is_library: bool, take: &mut Take) -> Result<(), BookError> {
-    let mut reader = Reader { is_library, is_game: is_game(record, is_library), take };
-    let entry = Entry { comment: record.notes.comment.clone(), ..Entry::default() };
-    // What a game's record says at its root is about that game.
-    let entry = if reader.is_game { Entry::default() } else { entry };
-    reader.read(&record.start, entry, &record.notes, &record.branches, reader.is_game).map(drop)
+    let is_game = is_game(record, is_library);
+    let has_score_labels = !is_game && record.tags.name != TREE_NAME && record.variant().rule().is_some();
+    let labels = has_score_labels.then(|| {
+        let mut used = HashSet::new();
+        for notes in record.all_branches().map(|branch| &branch.notes).chain([&record.notes]) {
+            used.insert(notes.label.as_str());
+            used.extend(point_labels(notes).map(|(_, label)| label));
+        }
+        Labels::new(used)
+    });
+    let mut reader = Reader { is_game, labels, take };
+    let entry = match labels::split_score(&record.notes.comment) {
+        // What a game's record says at its root is about that game.
+        _ if is_game => Entry::default(),
+        Some((score, comment)) => reader.entry(&record.start, &record.notes.label, comment, Some(score)),
+        None => reader.entry(&record.start, &record.notes.label, &record.notes.comment, None),
+    };
+    reader.read(&record.start, entry, &record.notes, &record.branches, is_game).map(drop)
 }
 
 struct Reader<'a, 'b> {
-    is_library: bool,
     is_game: bool,
+    /// None if no label of this tree is a score.
+    labels: Option<Labels<'a>>,
     take: &'a mut Take<'b>,
 }
 
@@ -53,18 +75,16 @@ impl Reader<'_, '_> {
         is_played: bool,
     ) -> Result<bool, BookError> {
         let mut is_wanted = !is_played || entry.has_notes();
-        for (index, branch) in next.iter().enumerate() {
-            let Some(child) = storable_after(position, branch.played.mv) else { continue };
-            let entry = self.entry_after(&child, &branch.notes, branch.played.score);
-            is_wanted |= self.read(&child, entry, &branch.notes, &branch.next, is_played && index == 0)?;
+        for (index, Branch { played, notes, next }) in next.iter().enumerate() {
+            let Some(child) = storable_after(position, played.mv) else { continue };
+            let entry = self.entry(&child, &notes.label, &notes.comment, played.score);
+            is_wanted |= self.read(&child, entry, notes, next, is_played && index == 0)?;
         }
         // A label on an empty point is one on the move there.
-        for (_, value) in notes.other.iter().filter(|(name, _)| name == "LB") {
-            let Some((point, label)) = value.split_once(':') else { continue };
+        for (point, label) in point_labels(notes) {
             let mv = sgf::read_coordinates(point, position.variant()).ok();
             if let Some(child) = mv.and_then(|mv| storable_after(position, mv)) {
-                let entry =
-                    self.entry_after(&child, &Notes { label: label.into(), ..Notes::default() }, None);
+                let entry = self.entry(&child, label, "", None);
                 (self.take)(&child, entry)?;
                 is_wanted = true;
             }
@@ -75,74 +95,52 @@ impl Reader<'_, '_> {
         Ok(is_wanted)
     }
 
-    /// `score` is the mover's. In a game it is in some player's own units, so it is left out.
-    fn entry_after(&self, position: &Position, notes: &Notes, score: Option<f64>) -> Entry {
-        let mut entry =
-            Entry { label: notes.label.clone(), comment: notes.comment.clone(), ..Entry::default() };
-        let mut for_mover = score
-            .filter(|_| !self.is_game)
-            .map(|score| match position.variant().game() {
-                Game::Othello => (score.clamp(-100.0, 100.0) * f64::from(DISC)).round() as i32,
-                Game::FiveInARow(_) => (score as i32).clamp(-Score::WIN.points(), Score::WIN.points()),
-            })
-            .map(Score::new);
-        if self.is_library
-            && let Some(score) = score_of_label(&notes.label, stones(position))
-        {
-            for_mover = Some(score);
-            // A bare letter may be somebody's own label as well.
-            if entry.label.len() > 1 {
-                entry.label.clear();
-            }
+    /// From the notes and the score of the move that leads to `position`.
+    fn entry(&self, position: &Position, label: &str, comment: &str, score: Option<f64>) -> Entry {
+        // RenLib ends a comment's title with a backspace, and its SGF files keep that.
+        let comment = comment.replace('\x08', "\n");
+        if self.is_game {
+            // A game's scores are in some player's own units.
+            return Entry { label: label.into(), comment, ..Entry::default() };
         }
-        entry.own = for_mover.map(|score| Verdict::claimed(Source::Record, score, 0).one_ply_later());
-        entry
+        let written = score.map(|score| match position.variant().game() {
+            Game::Othello => (score.clamp(-100.0, 100.0) * f64::from(DISC)).round() as i32,
+            Game::FiveInARow(_) => (score as i32).clamp(-Score::WIN.points(), Score::WIN.points()),
+        });
+        let labelled = self.labels.as_ref().and_then(|labels| labels.score(label, position));
+        let score = written.map(Score::new).or(labelled);
+        // A bare letter may be somebody's own label as well as a result.
+        let is_only_a_score =
+            labelled.is_some() && labelled == score && (label.len() > 1 || written.is_some());
+        Entry {
+            own: score.map(|score| Verdict::claimed(Source::Record, score, 0).one_ply_later()),
+            label: if is_only_a_score { "" } else { unguarded(label, is_score_label) }.into(),
+            comment: unguarded(&comment, is_score_comment).into(),
+            ..Entry::default()
+        }
     }
 }
 
-fn stones(position: &Position) -> u32 {
-    u32::from(position.variant().size()).pow(2) - position.empty_points()
-}
-
-/// The mover's score by RenLib's customary labels, for the move that makes so many `stones`. `W` and `L` have
-/// the number of the game's last move.
-fn score_of_label(label: &str, stones: u32) -> Option<Score> {
-    let (letter, digits) = label.split_at_checked(1)?;
-    let number = digits.parse::<u16>().ok().filter(|_| !digits.starts_with('+')).map(u32::from);
-    let plies =
-        |last: u32| (last + 1).checked_sub(stones).filter(|&plies| (1..UNKNOWN_PLIES).contains(&plies));
-    let points = |points: u32| Score::new((points as i32).min(LARGEST_ESTIMATE));
-    match (letter, number) {
-        ("a" | "W", None) if digits.is_empty() => Some(Score::win_in(UNKNOWN_PLIES)),
-        ("c" | "L", None) if digits.is_empty() => Some(Score::loss_in(UNKNOWN_PLIES)),
-        ("W", Some(last)) => plies(last).map(Score::win_in),
-        ("L", Some(last)) => plies(last).map(Score::loss_in),
-        ("v", Some(number)) => Some(points(number)),
-        ("m", Some(number)) => Some(-points(number)),
-        _ => None,
+/// For a game that goes into a library, where its labels could be taken for scores.
+pub fn guard_labels(notes: &mut Notes, next: &mut [Branch]) {
+    notes.label = guarded(&notes.label, is_score_label);
+    for (_, value) in notes.other.iter_mut().filter(|(name, _)| name == "LB") {
+        if let Some((point, label)) = value.split_once(':') {
+            *value = format!("{point}:{}", guarded(label, is_score_label));
+        }
+    }
+    for branch in next {
+        guard_labels(&mut branch.notes, &mut branch.next);
     }
 }
 
-fn label_of_score(verdict: Verdict, stones: u32) -> String {
-    let last = verdict.known_plies().map_or(String::new(), |plies| (stones + plies - 1).to_string());
-    match verdict.score.points() {
-        _ if verdict.score.is_win() => format!("W{last}"),
-        _ if verdict.score.is_loss() => format!("L{last}"),
-        points @ 0.. => format!("v{points}"),
-        points => format!("m{}", -points),
-    }
-}
-
-/// Marks an exported tree, so that even one of a single line is not taken for a game.
-const TREE_NAME: &str = "monoku book";
-
-/// Hands `take` trees that together hold every entry once, with its best moves first. Scores go into labels if
-/// the tree `is_library`.
-pub fn each_tree<E: From<BookError>>(
+/// Hands `take` trees that together hold every entry once, with its best moves first. If the tree `is_library`, a
+/// move that has no label gets its score as one.
+pub fn each_tree(
     book: &Book,
     is_library: bool,
-    mut take: impl FnMut(Record) -> Result<(), E>,
-) -> Result<(), E> {
+    mut take: impl FnMut(Record) -> Result<(), BookError>,
+) -> Result<(), BookError> {
     let mut writer = Writer { book, is_library, written: HashSet::new() };
     book.each_key(|key| {
         let Some(entry) = book.entry(&key)?.filter(|_| !writer.written.contains(&key)) else { return Ok(()) };
@@ -152,9 +150,27 @@ pub fn each_tree<E: From<BookError>>(
         writer.written.insert(key);
         let mut record = Record::of_branches(start.clone(), writer.branches(&start)?);
         record.tags.name = if is_library { String::new() } else { TREE_NAME.into() };
-        record.notes = Notes { comment: entry.comment, label: entry.label, other: Vec::new() };
+        record.notes = notes_of(&entry, &start, false);
         take(record)
     })
+}
+
+/// With the score of the move that leads to `position`, in the comment or else as the label.
+fn notes_of(entry: &Entry, position: &Position, wants_score_label: bool) -> Notes {
+    let mut label = guarded(&entry.label, is_score_label);
+    let mut comment = guarded(&entry.comment, is_score_comment);
+    if let Some(verdict) = entry.value.map(Verdict::one_ply_earlier) {
+        let is_in_label = wants_score_label && label.is_empty();
+        if is_in_label {
+            label = labels::label_of_score(verdict, position);
+        }
+        // A bare `W` or `L` might not be read as a score.
+        if !is_in_label || label.len() == 1 {
+            let line = labels::score_line(verdict.evaluation(position.variant().game()).number());
+            comment = if comment.is_empty() { line } else { format!("{line}\n{comment}") };
+        }
+    }
+    Notes { comment, label, other: Vec::new() }
 }
 
 struct Writer<'a> {
@@ -166,28 +182,18 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn branches(&mut self, position: &Position) -> Result<Vec<Branch>, BookError> {
-        let node = self.book.node(position)?;
         let mut branches = Vec::new();
-        for book_move in node.distinct_moves() {
-            let Ok(child) = position.after(book_move.mv) else { continue };
-            let is_new = self.written.insert(book_move.key.clone());
-            if !is_new && book_move.mv == Move::Pass && !position.must_pass() {
+        for child in self.book.node(position)?.distinct_moves() {
+            let Ok(after) = position.after(child.mv) else { continue };
+            let is_new = self.written.insert(child.key.clone());
+            if !is_new && child.mv == Move::Pass && !position.must_pass() {
                 continue;
             }
-            let Entry { label, comment, value, .. } = book_move.entry.clone();
-            let mut notes = Notes { comment, label, other: Vec::new() };
-            let mut played = PlayedMove::unchosen(book_move.mv);
-            match value.map(Verdict::one_ply_earlier) {
-                Some(verdict) if !self.is_library => {
-                    played.score = Some(verdict.evaluation(node.game()).number())
-                }
-                Some(verdict) if notes.label.is_empty() => {
-                    notes.label = label_of_score(verdict, stones(&child))
-                }
-                _ => {}
-            }
-            let next = if is_new { self.branches(&child)? } else { Vec::new() };
-            branches.push(Branch { played, notes, next });
+            branches.push(Branch {
+                played: PlayedMove::unchosen(child.mv),
+                notes: notes_of(&child.entry, &after, self.is_library),
+                next: if is_new { self.branches(&after)? } else { Vec::new() },
+            });
         }
         Ok(branches)
     }

@@ -52,12 +52,16 @@ fn has_unknown_origin(input: &Path) -> bool {
 
 /// Keeps a file that is about to be replaced as `FILE.~N~`.
 pub fn keep_backup(path: &Path) -> Result<()> {
-    let name = path.display();
-    let backup = keep_numbered_backup(path).with_context(|| format!("cannot keep a backup of {name}"))?;
-    if let Some(backup) = backup {
-        stderr::note(format_args!("the old {name} is kept as {}", backup.display()));
-    }
+    let backup =
+        keep_numbered_backup(path).with_context(|| format!("cannot keep a backup of {}", path.display()))?;
+    note_backup(path, backup);
     Ok(())
+}
+
+pub fn note_backup(path: &Path, backup: Option<PathBuf>) {
+    if let Some(backup) = backup {
+        stderr::note(format_args!("the old {} is kept as {}", path.display(), backup.display()));
+    }
 }
 
 pub fn cannot_write(path: &Path) -> String {

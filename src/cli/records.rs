@@ -112,9 +112,15 @@ impl Source {
 pub struct Input {
     source: Source,
     name: String,
+    /// The game to assume where neither the options nor the input name one.
+    pub preferred: Option<Variant>,
 }
 
 impl Input {
+    pub fn is_stdin(&self) -> bool {
+        matches!(&self.source, Source::File(path) if path.as_os_str() == "-")
+    }
+
     /// None for stdin, and for moves in an argument.
     pub fn path(&self) -> Option<&Path> {
         match &self.source {
@@ -191,7 +197,11 @@ impl Records {
 
     pub fn sources(&self) -> Result<Vec<Input>, UsageError> {
         self.game.variant(None)?;
-        let named = |(argument, source): (usize, Source)| Input { name: source.name(argument), source };
+        let named = |(argument, source): (usize, Source)| Input {
+            name: source.name(argument),
+            source,
+            preferred: None,
+        };
         Ok((1..).zip(self.unnamed_sources()?).map(named).collect())
     }
 

@@ -32,6 +32,6 @@ pub fn books(data: &[u8]) -> usize {
     assert_eq!(book.faults(|| {}).expect("it is in memory"), [""; 0]);
     edax::write(&book).expect("it is sound");
     Database::of_book(&book).expect("it is sound");
-    tree::each_tree(&book, true, |_| Ok::<(), BookError>(())).expect("it is sound");
+    tree::each_tree(&book, true, |_| Ok(())).expect("it is sound");
     book.size().expect("it is sound").0 as usize
 }

@@ -9,13 +9,13 @@ use crate::folder::Folder;
 
 const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data");
 
-fn stdout(folder: &Folder, script: &str) -> String {
+pub fn stdout(folder: &Folder, script: &str) -> String {
     let finished = folder.run(&format!("set -e\n{script}"));
     assert_eq!(finished.code, Some(0), "{script}\n{}", finished.stderr);
     finished.stdout
 }
 
-fn show(folder: &Folder, book: &str, position: &str) -> Value {
+pub fn show(folder: &Folder, book: &str, position: &str) -> Value {
     serde_json::from_str(&stdout(folder, &format!("monoku book show --json --book {book} '{position}'")))
         .unwrap()
 }

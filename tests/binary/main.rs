@@ -2,6 +2,7 @@
 
 mod analysis;
 #[cfg(target_os = "linux")]
+mod book_safety;
 mod books;
 mod child;
 mod clients;

@@ -28,10 +28,11 @@ pub fn recognises(head: &[u8]) -> bool {
 pub fn read(mut source: impl BufRead, edit: &mut Edit) -> Result<(), BookError> {
     let header = take::<38>(&mut source)?;
     if header[MAGIC.len()] != VERSION {
-        let version = header[MAGIC.len()];
-        return Err(BookError::Storage(format!(
-            "it is version {version} of Edax's format, and only {VERSION} is read"
-        )));
+        return Err(BookError::ForeignVersion {
+            program: "Edax",
+            found: header[MAGIC.len()],
+            known: VERSION,
+        });
     }
     let count = u32::from_le_bytes(take(&mut source)?) as usize;
     let mut number = 0;
@@ -88,16 +89,16 @@ fn best_discs((links, leaf): &Moves) -> Option<i8> {
 
 /// None if the position cannot have a record: that needs a leaf, unless every move is a link.
 fn links_and_leaf(node: &Node, recorded: &HashSet<Key>) -> Option<Moves> {
-    let pair = |(book_move, verdict): (&Child, Verdict)| (book_move.mv, verdict);
+    let pair = |(child, verdict): (&Child, Verdict)| (child.mv, verdict);
     let (links, others): (Vec<_>, Vec<_>) =
-        node.scored().partition(|(book_move, _)| recorded.contains(&book_move.key));
+        node.scored().partition(|(child, _)| recorded.contains(&child.key));
     let mut links: Vec<_> = links.into_iter().map(pair).collect();
     if links.len() == node.position.legal_moves().len() {
         return Some((links, None));
     }
     // Until it is expanded, a position's best move is its own. The key's orientation is Edax's too.
     let is_unlisted =
-        |mv: Move| node.position.after(mv).is_ok() && node.scored().all(|(book_move, _)| book_move.mv != mv);
+        |mv: Move| node.position.after(mv).is_ok() && node.scored().all(|(child, _)| child.mv != mv);
     let own_move =
         node.entry.best.zip(node.entry.own).filter(|&(mv, _)| node.entry.rest.is_none() && is_unlisted(mv));
     let best_other =
@@ -108,23 +109,24 @@ fn links_and_leaf(node: &Node, recorded: &HashSet<Key>) -> Option<Moves> {
 
 /// The file, and the number of entries that it cannot hold.
 pub fn write(book: &Book) -> Result<(Vec<u8>, u64), BookError> {
-    let (mut records, mut recorded, mut left_out) = (Vec::new(), HashSet::new(), 0);
+    let (mut records, mut recorded) = (Vec::new(), HashSet::new());
+    // A position with no record of its own is still there if it is the leaf of another.
+    let mut leaves = HashSet::new();
     let mut level = DEEPEST_LEVEL;
     // Later positions come first, so it is known by then which moves can be links.
     book.each_entry(|key, entry| {
-        let Some(position) = oriented(&key)?.filter(|_| entry.value.is_some()) else {
-            left_out += 1;
-            return Ok(());
-        };
+        let Some(position) = oriented(&key)?.filter(|_| entry.value.is_some()) else { return Ok(()) };
         let node = book.node(&position)?;
         // Edax takes the best move's score for the position's.
         let agrees = |moves: &Moves| best_discs(moves) == entry.value.map(discs);
         if let Some(moves) = links_and_leaf(&node, &recorded).filter(agrees) {
             level = level.min(entry.rest.map_or(level, |rest| rest.depth.max(1)));
+            let leaf = moves.1.and_then(|(mv, _)| node.moves.iter().find(|child| child.mv == mv));
+            leaves.extend(leaf.map(|child| child.key.clone()));
             records.push((position, moves));
             recorded.insert(key);
         }
-        Ok::<(), BookError>(())
+        Ok(())
     })?;
 
     let fewest_empties = records.iter().map(|(position, ..)| position.empty_points()).min().unwrap_or(60);
@@ -134,7 +136,7 @@ pub fn write(book: &Book) -> Result<(Vec<u8>, u64), BookError> {
     for (position, moves) in records.iter().rev() {
         write_record(&mut bytes, position, moves, level);
     }
-    Ok((bytes, left_out))
+    Ok((bytes, book.size()?.0 - recorded.union(&leaves).count() as u64))
 }
 
 fn write_record(bytes: &mut Vec<u8>, position: &Position, moves: &Moves, level: u32) {

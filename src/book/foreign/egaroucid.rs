@@ -27,9 +27,7 @@ fn before_a_pass(position: &Position) -> Option<Position> {
 pub fn read(mut source: impl BufRead, edit: &mut Edit) -> Result<(), BookError> {
     let [.., version] = take::<10>(&mut source)?;
     if version != VERSION {
-        return Err(BookError::Storage(format!(
-            "it is version {version} of Egaroucid's format, and only {VERSION} is read"
-        )));
+        return Err(BookError::ForeignVersion { program: "Egaroucid", found: version, known: VERSION });
     }
     let count = u32::from_le_bytes(take(&mut source)?);
     for number in 1..=count as usize {

@@ -7,17 +7,13 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use serde_json::json;
 
-use super::shelf::{WriteOption, cannot_use, open_for_writing, progress_bar};
-use crate::base::is_same_file;
-use crate::book::foreign::{edax, egaroucid};
-use crate::book::yixin::{self, Database};
-use crate::book::{Book, BookError, Edit, add_proof};
+use super::options::{WriteOption, cannot_use, inputs_for, open_for_writing, progress_bar};
+use crate::base::{is_same_file, printable};
+use crate::book::{Changes, InputKind};
 use crate::cli::interrupt::Interrupt;
-use crate::cli::records::{Records, complain_on_stderr};
-use crate::cli::{output, stderr};
-use crate::{record, renju};
+use crate::cli::records::{Input, Records, complain_on_stderr};
+use crate::cli::stderr;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,92 +26,53 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Records,
-    Library,
-    Monoku,
-    Edax,
-    Egaroucid,
-    Yixin,
-    Proof,
-}
-
-impl Kind {
-    /// What cannot be opened, or read twice, is left to the readers of records.
-    fn of(path: &Path) -> Kind {
-        let Some(mut file) = path.is_file().then(|| File::open(path).ok()).flatten().map(BufReader::new)
-        else {
-            return Kind::Records;
-        };
-        match file.fill_buf().unwrap_or_default() {
-            head if Book::recognises(head) => Kind::Monoku,
-            head if head.starts_with(b"monoku proof ") => Kind::Proof,
-            head if edax::recognises(head) => Kind::Edax,
-            head if egaroucid::recognises(head) => Kind::Egaroucid,
-            head if yixin::recognises(head) || output::extension(path).as_deref() == Some("db") => {
-                Kind::Yixin
-            }
-            head if record::is_library(head) => Kind::Library,
-            _ => Kind::Records,
-        }
-    }
-}
-
-fn add_book(edit: &mut Edit, path: &Path, kind: Kind) -> Result<(), BookError> {
-    let source = || File::open(path).map(BufReader::new);
-    match kind {
-        Kind::Edax => edax::read(source()?, edit),
-        Kind::Egaroucid => egaroucid::read(source()?, edit),
-        Kind::Proof => {
-            let proofs =
-                renju::read_proofs(source()?).map_err(|error| BookError::Storage(error.to_string()))?;
-            proofs.iter().try_for_each(|proof| add_proof(edit, proof))
-        }
-        Kind::Yixin => {
-            let left_out = Database::read(source()?)?.add_to(edit)?;
-            if left_out > 0 {
-                stderr::warn(format_args!(
-                    "{}: {left_out} records with a pass or an unknown board are left out",
-                    path.display()
-                ));
-            }
-            Ok(())
-        }
-        _ => edit.add_book(&Book::open(path)?),
-    }
+/// What cannot be opened, or read twice, is left to the readers of records.
+fn kind_of(input: &Input) -> InputKind {
+    let path = input.path().unwrap_or(Path::new(""));
+    let head = if input.is_stdin() {
+        io::stdin().lock().fill_buf().map(<[u8]>::to_vec)
+    } else if path.is_file() {
+        File::open(path).and_then(|file| BufReader::new(file).fill_buf().map(<[u8]>::to_vec))
+    } else {
+        return InputKind::Records { is_library: false };
+    };
+    head.map_or(InputKind::Records { is_library: false }, |head| InputKind::of(&head, path))
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let path = &args.book.book;
-    let sources = args.records.sources()?;
+    let mut inputs = inputs_for(path, &args.records)?;
+    inputs.retain(|input| !input.path().is_some_and(|input| is_same_file(input, path)));
+    let kinds: Vec<InputKind> = inputs.iter().map(kind_of).collect();
     let book = open_for_writing(path)?;
     // It is all one edit, so an interrupt adds nothing and the command can be given again.
     let interrupt = Interrupt::catch_or_exit(|| {})?;
     let bar = progress_bar(None, "games")?;
     let mut edit = book.edit().with_context(|| cannot_use(path))?;
     let mut exit_code = ExitCode::SUCCESS;
-    for source in &sources {
+    for (input, kind) in inputs.iter().zip(kinds) {
         edit.begin_file().with_context(|| cannot_use(path))?;
-        let kind = source.path().map_or(Kind::Records, Kind::of);
-        match (source.path(), kind) {
-            (Some(input), _) if is_same_file(input, path) => {}
-            (None, _) | (_, Kind::Records | Kind::Library) => {
-                let read = args.records.each_in(source, complain_on_stderr, |record| {
+        match kind {
+            InputKind::Records { is_library } => {
+                let read = args.records.each_in(input, complain_on_stderr, |record| {
                     interrupt.check()?;
                     bar.inc(1);
-                    edit.add_record(&record, kind == Kind::Library).with_context(|| cannot_use(path))?;
+                    edit.add_record(&record, is_library).with_context(|| cannot_use(path))?;
                     Ok(Ok::<(), Infallible>(()))
                 })?;
                 exit_code = if read == ExitCode::SUCCESS { exit_code } else { read };
             }
-            (Some(input), _) => {
-                bar.set_message(format!("reading {}", crate::base::printable(&input.to_string_lossy())));
-                match edit.attempt(|edit| add_book(edit, input, kind)) {
-                    Ok(()) => {}
+            InputKind::Book(format) => {
+                let name = input.path().unwrap_or(Path::new("stdin")).display();
+                bar.set_message(format!("reading {}", printable(&name.to_string())));
+                match edit.add_file(input.path(), format) {
+                    Ok(0) => {}
+                    Ok(count) => stderr::warn(format_args!(
+                        "{name}: {count} records with a pass or an unknown board are left out"
+                    )),
                     Err(error) if edit.is_undone() => return Err(error).with_context(|| cannot_use(path)),
                     Err(error) => {
-                        bar.suspend(|| stderr::complain(format_args!("{}: {error}", input.display())));
+                        bar.suspend(|| stderr::complain(format_args!("{name}: {error}")));
                         exit_code = ExitCode::FAILURE;
                     }
                 }
@@ -124,12 +81,11 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
     interrupt.check()?;
     bar.set_message("sorting, and backing up the scores");
-    let (games, positions) = (edit.new_games, edit.changed_entries);
-    edit.commit().with_context(|| cannot_use(path))?;
+    let counts @ Changes { games, changes } = edit.commit().with_context(|| cannot_use(path))?;
     drop(bar);
     let line = match args.json {
-        true => json!({"games": games, "changes": positions}).to_string(),
-        false => format!("{games} new games, {positions} changes to positions"),
+        true => serde_json::to_string(&counts)?,
+        false => format!("{games} new games, {changes} changes to positions"),
     };
     writeln!(io::stdout(), "{line}")?;
     Ok(exit_code)

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::shelf::{ReadOption, progress_bar};
+use super::options::{ReadOption, progress_bar};
 use crate::cli::stderr;
 use crate::game::Game;
 

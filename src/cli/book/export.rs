@@ -1,21 +1,23 @@
 //! `monoku book export`.
 
+use std::io::{BufRead, BufReader, BufWriter, Seek};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
-use super::shelf::ReadOption;
-use crate::base::with_suffix;
-use crate::book::foreign::edax;
-use crate::book::yixin::Database;
-use crate::book::{Book, GameFilter, table, tree};
+use super::options::ReadOption;
+use crate::base::is_special_file;
+use crate::book::{Book, ExportFormat};
 use crate::cli::error::UsageError;
+use crate::cli::interrupt::Interrupt;
 use crate::cli::output::{self, Output};
 use crate::cli::stderr;
 use crate::game::Game;
-use crate::record::{Format, Record, Writer};
+
+/// A longer export waits in a temporary file.
+const MAX_BYTES_IN_MEMORY: usize = 256 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Form {
@@ -51,66 +53,32 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-/// Returns the number of trees and games that the format cannot hold.
-fn write_records(book: &Book, format: Format, output: &mut Output) -> Result<u64> {
-    let (mut writer, mut left_out) = (Writer::new(format), 0);
-    let mut write = |record: Record| match writer.add(&record) {
-        Ok(bytes) => output.write(bytes),
-        Err(_) => {
-            left_out += 1;
-            Ok(())
-        }
-    };
-    tree::each_tree(book, format == Format::Lib, &mut write)?;
-    book.each_game(None, &GameFilter::default(), &mut write)?;
-    writer.warnings().iter().for_each(stderr::warn);
-    output.write(writer.finish())?;
-    Ok(left_out)
-}
-
-fn write(book: &Book, form: Form, output: &mut Output) -> Result<()> {
-    let (left_out, what) = match form {
-        Form::Lib => (
-            write_records(book, Format::Lib, output)?,
-            "trees and games that do not begin on an empty 15x15 board",
-        ),
-        Form::Sgf => (write_records(book, Format::Sgf, output)?, "trees and games"),
-        Form::Db => {
-            let (database, left_out) = Database::of_book(book)?;
-            output.write(database.to_bytes()?)?;
-            (left_out, "positions of Othello or caro, or with a pass")
-        }
-        Form::Dat => {
-            let (bytes, left_out) = edax::write(book)?;
-            output.write(bytes)?;
-            (left_out, "positions that have no score, or are not of 8x8 Othello")
-        }
-        Form::Csv => {
-            output.write(table::csv_line(&table::COLUMNS))?;
-            return table::each_object(book, |object| output.write(table::row(&object)));
-        }
-        Form::Json | Form::Book => {
-            return table::each_object(book, |object| output.write(format!("{object}\n")));
-        }
-    };
-    if left_out > 0 {
-        stderr::warn(format_args!("{left_out} {what} are left out"));
+/// The whole export is made first, since writers would have to wait while a slow pipe took it.
+fn export(book: &Book, format: ExportFormat, out: Option<&Path>) -> Result<ExitCode> {
+    let mut output = Output::new(out)?;
+    let mut spool = BufWriter::new(tempfile::spooled_tempfile(MAX_BYTES_IN_MEMORY));
+    book.export(format, &mut spool)?.iter().for_each(stderr::warn);
+    spool.rewind()?;
+    let mut spool = BufReader::new(spool.into_inner()?);
+    let mut line = Vec::new();
+    // A terminal is given whole characters, so the pieces are lines.
+    while spool.read_until(b'\n', &mut line)? > 0 {
+        output.write(&line)?;
+        line.clear();
     }
-    Ok(())
+    output.finish_reading(&[], false, ExitCode::SUCCESS)
 }
 
-/// SQLite writes the copy itself, so it goes to a name of its own first.
-fn copy(book: &Book, out: &Path) -> Result<()> {
+fn copy(book: &Book, out: Option<&Path>) -> Result<ExitCode> {
+    let Some(out) = out.filter(|out| out.as_os_str() != "-" && !is_special_file(out)) else {
+        return Err(UsageError("a copy needs a plain file for --out".into()).into());
+    };
+    // The copy is finished even so, which leaves no temporary file behind.
+    let interrupt = Interrupt::catch()?;
     output::check_writable(out)?;
-    let draft = with_suffix(out, &format!("{}.draft", std::process::id()));
-    let copied = book.copy_to(&draft).map_err(anyhow::Error::from).and_then(|()| {
-        output::keep_backup(out)?;
-        Ok(std::fs::rename(&draft, out)?)
-    });
-    if copied.is_err() {
-        let _ = std::fs::remove_file(&draft);
-    }
-    copied.with_context(|| output::cannot_write(out))
+    let backup = book.copy_to(out).with_context(|| output::cannot_write(out))?;
+    output::note_backup(out, backup);
+    Ok(interrupt.exit_code(ExitCode::SUCCESS))
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
@@ -123,19 +91,16 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         )
         .into());
     };
-    if args.book.path().zip(out).is_some_and(|(book, out)| output::is_read_from(book, out)) {
-        return Err(UsageError("--out is the book itself".into()).into());
-    }
+    args.book.refuse_as_output(out)?;
     let book = args.book.open(args.game)?;
-    match (form, out) {
-        (Form::Book, Some(out)) if !crate::base::is_special_file(out) => {
-            copy(&book, out).map(|()| ExitCode::SUCCESS)
-        }
-        (Form::Book, _) => Err(UsageError("a copy needs a plain file for --out".into()).into()),
-        _ => {
-            let mut output = Output::new(out)?;
-            book.snapshot(|| write(&book, form, &mut output))?;
-            output.finish_reading(&[], false, ExitCode::SUCCESS)
-        }
-    }
+    let format = match form {
+        Form::Lib => ExportFormat::RenLib,
+        Form::Sgf => ExportFormat::Sgf,
+        Form::Db => ExportFormat::Yixin,
+        Form::Dat => ExportFormat::Edax,
+        Form::Csv => ExportFormat::Csv,
+        Form::Json => ExportFormat::Json,
+        Form::Book => return copy(&book, out),
+    };
+    export(&book, format, out)
 }

@@ -6,12 +6,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::shelf::ReadOption;
-use crate::book::{GameFilter, Key};
+use super::options::ReadOption;
+use crate::book::GameFilter;
 use crate::cli::batch::{parse_position, rejoined};
 use crate::cli::error::UsageError;
 use crate::cli::options::GameOptions;
-use crate::cli::output::{Output, is_read_from};
+use crate::cli::output::Output;
 use crate::cli::stderr;
 use crate::record::{Format, Record, Writer};
 
@@ -59,32 +59,32 @@ fn summary(record: &Record) -> String {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let book = args.book.open(Some(crate::game::Game::Othello))?;
-    let implied = book.only_game().with_context(|| args.book.context())?;
-    let key = match &rejoined(&args.position)[..] {
+    let implied = book.only_variant().with_context(|| args.book.context())?;
+    let position = match &rejoined(&args.position)[..] {
         [] => None,
-        [text] => Some(Key::of(&parse_position(&args.game, implied, text).context("position")?)),
+        [text] => Some(
+            parse_position(&args.game, implied.map(|variant| variant.game()), text).context("position")?,
+        ),
         _ => return Err(UsageError("give one position, in quotes if it has spaces".into()).into()),
     };
-    if args.book.path().zip(args.out.as_deref()).is_some_and(|(book, out)| is_read_from(book, out)) {
-        return Err(UsageError("--out is the book itself".into()).into());
-    }
+    args.book.refuse_as_output(args.out.as_deref())?;
     let format =
         args.to.or(args.json.then_some(Format::Json)).or(args.out.as_deref().and_then(Format::of_path));
     let mut writer = format.map(Writer::new);
     let mut output = Output::new(args.out.as_deref())?;
     let filter = GameFilter { player: args.player.clone(), years: args.year.clone() };
     let mut exit_code = ExitCode::SUCCESS;
-    book.each_game(key.as_ref(), &filter, |record| {
-        match writer.as_mut().map(|writer| writer.add(&record)) {
-            None => output.write(summary(&record)),
-            Some(Ok(bytes)) => output.write(bytes),
+    for game in book.games(position.as_ref(), &filter).with_context(|| args.book.context())? {
+        let game = game.with_context(|| args.book.context())?;
+        match writer.as_mut().map(|writer| writer.add(&game)) {
+            None => output.write(summary(&game))?,
+            Some(Ok(bytes)) => output.write(bytes)?,
             Some(Err(cause)) => {
                 stderr::complain(cause);
                 exit_code = ExitCode::FAILURE;
-                Ok(())
             }
         }
-    })?;
+    }
     if let Some(writer) = writer {
         writer.warnings().iter().for_each(stderr::warn);
         output.write(writer.finish())?;

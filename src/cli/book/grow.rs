@@ -1,19 +1,18 @@
 //! `monoku book grow`.
 
-use std::convert::Infallible;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::shelf::{cannot_use, open_for_writing, progress_bar};
+use super::options::{cannot_use, open_for_writing, progress_bar, read_lines};
 use crate::base::Shard;
 use crate::book::BookSource;
 use crate::cli::error::UsageError;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::options::{EngineOptions, LimitOptions, all_cores, up_to};
-use crate::cli::records::{Records, complain_on_stderr};
+use crate::cli::records::Records;
 use crate::growth::{Growth, Plan};
 use crate::record::Record;
 
@@ -50,32 +49,19 @@ fn parse_width(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a number from 0.01 to 10000")
 }
 
-/// The lines to grow from: the start, if there are none and the game is named.
-fn read_lines(records: &Records) -> Result<(Vec<Record>, ExitCode)> {
-    if let Some(variant) = records.game.variant(None)?.filter(|_| records.is_unspecified()) {
-        return Ok((vec![Record::new(variant.start(), std::iter::empty())], ExitCode::SUCCESS));
-    }
-    let mut lines = Vec::new();
-    let exit_code = records.each(complain_on_stderr, |record| {
-        lines.extend(record.variations());
-        Ok(Ok::<(), Infallible>(()))
-    })?;
-    Ok((lines, exit_code))
-}
-
 pub fn run(args: &Args) -> Result<ExitCode> {
     let Some(BookSource::File(path)) = &args.engine.book else {
         return Err(UsageError("--book must name a file here".into()).into());
     };
     let knowledge = args.engine.weights()?;
-    let (lines, exit_code) = read_lines(&args.records)?;
+    let (lines, exit_code) = read_lines(path, &args.records)?;
     if lines.is_empty() {
         return Ok(exit_code);
     }
     let book = open_for_writing(path)?;
     let mut roots = Vec::new();
     let mut edit = book.edit().with_context(|| cannot_use(path))?;
-    for line in &lines {
+    for line in lines.iter().flat_map(Record::variations) {
         let last = edit.add_path(&line.start, &line.moves()).with_context(|| cannot_use(path))?;
         roots.extend(if line.ending().is_some() { line.positions() } else { vec![last] });
     }

@@ -6,7 +6,7 @@ mod export;
 mod games;
 mod grow;
 mod note;
-mod shelf;
+mod options;
 mod show;
 
 use std::process::ExitCode;

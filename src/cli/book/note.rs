@@ -1,14 +1,13 @@
 //! `monoku book note`.
 
-use std::convert::Infallible;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::shelf::{WriteOption, cannot_use, open_for_writing};
-use crate::book::{Book, BookError, Key};
-use crate::cli::records::{Records, complain_on_stderr};
-use crate::record::Record;
+use super::options::{WriteOption, cannot_use, open_for_writing, read_lines};
+use crate::book::BookError;
+use crate::cli::records::Records;
+use crate::cli::stderr;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("note").required(true).multiple(true))]
@@ -26,39 +25,23 @@ pub struct Args {
     comment: Option<String>,
 }
 
-fn write_notes(args: &Args, book: &Book, lines: &[Record]) -> Result<(), BookError> {
-    let mut edit = book.edit()?;
-    for line in lines {
-        let position = edit.add_path(&line.start, &line.moves())?;
-        edit.update(Key::of(&position), |entry| {
-            if let Some(label) = &args.label {
-                entry.label.clone_from(label);
-            }
-            if let Some(comment) = &args.comment {
-                entry.comment.clone_from(comment);
-            }
-        })?;
-    }
-    edit.commit()
-}
-
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let mut lines = Vec::new();
-    let mut exit_code = ExitCode::SUCCESS;
-    match args.records.game.variant(None)? {
-        Some(variant) if args.records.is_unspecified() => {
-            lines.push(Record::new(variant.start(), std::iter::empty()))
-        }
-        _ => {
-            exit_code = args.records.each(complain_on_stderr, |record| {
-                lines.push(record);
-                Ok(Ok::<(), Infallible>(()))
-            })?;
+    let path = &args.book.book;
+    let (lines, mut exit_code) = read_lines(path, &args.records)?;
+    if lines.is_empty() {
+        return Ok(exit_code);
+    }
+    let book = open_for_writing(path)?;
+    let mut edit = book.edit().with_context(|| cannot_use(path))?;
+    for (number, line) in (1..).zip(&lines) {
+        match edit.set_notes(line, args.label.as_deref(), args.comment.as_deref()) {
+            Err(refusal @ BookError::NoPlace) => {
+                stderr::complain(format_args!("position {number}: {refusal}"));
+                exit_code = ExitCode::FAILURE;
+            }
+            result => result.with_context(|| cannot_use(path))?,
         }
     }
-    if !lines.is_empty() {
-        let path = &args.book.book;
-        write_notes(args, &open_for_writing(path)?, &lines).with_context(|| cannot_use(path))?;
-    }
+    edit.commit().with_context(|| cannot_use(path))?;
     Ok(exit_code)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::store::Store;
 use crate::base::replace_file;
-use crate::book::table::csv_line;
+use crate::book::csv_line;
 use crate::book::yixin::{Database, Stones};
 use crate::book::{Book, BookError, tree};
 use crate::game::Variant;

@@ -1,0 +1,97 @@
+//! All that a book says of a position and its moves, as it is shown to people and scripts.
+
+use std::cmp::Reverse;
+
+use serde::{Serialize, Serializer};
+
+use super::entry::{Entry, Source, Verdict};
+use super::error::BookError;
+use super::games::Counts;
+use super::store::Book;
+use crate::base::{Evaluation, Move};
+use crate::game::{Game, Position};
+use crate::search::Proof;
+
+/// What a book says of a position, or of a move by the position after it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Facts {
+    /// For the side to move, or for the mover.
+    #[serde(serialize_with = "as_number")]
+    pub score: Option<Evaluation>,
+    #[serde(serialize_with = "as_name")]
+    pub proof: Option<Proof>,
+    pub depth: Option<u32>,
+    pub source: Option<Source>,
+    #[serde(flatten)]
+    pub counts: Counts,
+    pub label: String,
+    pub comment: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub winrate: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct MoveSummary {
+    #[serde(rename = "move")]
+    pub mv: Move,
+    #[serde(flatten)]
+    pub facts: Facts,
+    /// The games that played it in this position. `facts` counts other move orders too.
+    pub played: u64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    #[serde(flatten)]
+    pub facts: Facts,
+    /// The move that the score comes from.
+    #[serde(rename = "move")]
+    pub best: Option<Move>,
+    /// Best first, then those with no score, the most played first. Of moves that mirror each other, only one.
+    pub moves: Vec<MoveSummary>,
+}
+
+fn as_number<S: Serializer>(score: &Option<Evaluation>, serializer: S) -> Result<S::Ok, S::Error> {
+    match score.map(Evaluation::number) {
+        Some(whole) if whole.fract() == 0.0 => serializer.serialize_i32(whole as i32),
+        number => number.serialize(serializer),
+    }
+}
+
+fn as_name<S: Serializer>(proof: &Option<Proof>, serializer: S) -> Result<S::Ok, S::Error> {
+    proof.map(Proof::name).serialize(serializer)
+}
+
+impl Facts {
+    pub(super) fn new(game: Game, verdict: Option<Verdict>, counts: Counts, entry: &Entry) -> Facts {
+        let score = verdict.map(|verdict| verdict.evaluation(game));
+        Facts {
+            score,
+            proof: verdict.map(|verdict| verdict.proof),
+            depth: verdict.map(|verdict| verdict.depth),
+            source: verdict.map(|verdict| verdict.source),
+            counts,
+            label: entry.label.clone(),
+            comment: entry.comment.clone(),
+            winrate: score.and_then(Evaluation::winrate).map(|winrate| (winrate * 1e4).round() / 1e4),
+        }
+    }
+}
+
+impl Book {
+    pub fn summary(&self, position: &Position) -> Result<Summary, BookError> {
+        self.snapshot(|| {
+            let node = self.node_with_games(position)?;
+            let mut moves = Vec::new();
+            for child in node.distinct_moves() {
+                let counts = self.counts(&child.key, !position.turn())?;
+                let facts = Facts::new(node.game(), child.verdict, counts, &child.entry);
+                moves.push(MoveSummary { mv: child.mv, facts, played: self.played(&node.key, &child.key)? });
+            }
+            moves.sort_by_key(|listed| listed.facts.score.is_none().then_some(Reverse(listed.played)));
+            let counts = self.counts(&node.key, position.turn())?;
+            let facts = Facts::new(node.game(), node.entry.value, counts, &node.entry);
+            Ok(Summary { facts, best: node.best_move(), moves })
+        })
+    }
+}

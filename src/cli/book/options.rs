@@ -1,0 +1,122 @@
+//! The book that a subcommand works on, and the positions that it is given.
+
+use std::convert::Infallible;
+use std::io::{self, BufRead, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::book::{Book, BookSource};
+use crate::cli::error::UsageError;
+use crate::cli::options::parse_book;
+use crate::cli::output::is_read_from;
+use crate::cli::records::{Input, Records, complain_on_stderr};
+use crate::game::{Game, Variant};
+use crate::record::Record;
+
+#[derive(clap::Args)]
+pub struct ReadOption {
+    /// The book: a file, or built-in
+    #[arg(long, value_name = "FILE", default_value = "built-in", value_parser = parse_book())]
+    book: BookSource,
+}
+
+impl ReadOption {
+    pub fn path(&self) -> Option<&Path> {
+        if let BookSource::File(path) = &self.book { Some(path) } else { None }
+    }
+
+    /// Each game has a built-in book of its own, so that needs the `game`.
+    pub fn open(&self, game: Option<Game>) -> Result<Book> {
+        match (&self.book, game) {
+            (BookSource::File(path), _) => Book::open(path).with_context(|| cannot_use(path)),
+            (BookSource::BuiltIn, None) => {
+                Err(UsageError("name a book with --book, or a built-in one with --game".into()).into())
+            }
+            (BookSource::BuiltIn, Some(game)) => Ok(Book::built_in(game)?.map_or_else(Book::in_memory, Ok)?),
+            (BookSource::None, _) => Ok(Book::in_memory()?),
+        }
+    }
+
+    /// For an error in reading it.
+    pub fn context(&self) -> String {
+        cannot_use(self.path().unwrap_or(Path::new("the built-in book")))
+    }
+
+    pub fn refuse_as_output(&self, out: Option<&Path>) -> Result<(), UsageError> {
+        match self.path().zip(out) {
+            Some((book, out)) if is_read_from(book, out) => {
+                Err(UsageError("--out is the book itself".into()))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct WriteOption {
+    /// The book's file. It is made if there is none
+    #[arg(long, value_name = "FILE")]
+    pub book: PathBuf,
+}
+
+pub fn open_for_writing(path: &Path) -> Result<Book> {
+    if path == Path::new("none") || path == Path::new("built-in") {
+        return Err(UsageError("--book must name a file here".into()).into());
+    }
+    Book::open_or_create(path).with_context(|| cannot_use(path))
+}
+
+pub fn cannot_use(path: &Path) -> String {
+    format!("cannot use {}", path.display())
+}
+
+/// The game of the book at `path`, if there is a book and it has only one.
+fn only_variant(path: &Path) -> Option<Variant> {
+    Book::open(path).and_then(|book| book.only_variant()).ok().flatten()
+}
+
+/// The inputs, which are of the book's game unless they or the options name another.
+pub fn inputs_for(book: &Path, records: &Records) -> Result<Vec<Input>> {
+    let (mut inputs, preferred) = (records.sources()?, only_variant(book));
+    for input in &mut inputs {
+        input.preferred = preferred;
+    }
+    Ok(inputs)
+}
+
+/// The positions to work on, as the lines that lead to them. With none given, it is the start of the game.
+pub fn read_lines(book: &Path, records: &Records) -> Result<(Vec<Record>, ExitCode)> {
+    if records.is_unspecified() {
+        let is_stdin_empty =
+            || io::stdin().is_terminal() || io::stdin().lock().fill_buf().is_ok_and(<[u8]>::is_empty);
+        let variant = records.game.variant(None)?.or_else(|| only_variant(book).filter(|_| is_stdin_empty()));
+        if let Some(variant) = variant {
+            return Ok((vec![Record::new(variant.start(), std::iter::empty())], ExitCode::SUCCESS));
+        }
+    }
+    let (mut lines, mut exit_code) = (Vec::new(), ExitCode::SUCCESS);
+    for input in inputs_for(book, records)? {
+        let keep = |record| {
+            lines.push(record);
+            Ok(Ok::<(), Infallible>(()))
+        };
+        if records.each_in(&input, complain_on_stderr, keep)? != ExitCode::SUCCESS {
+            exit_code = ExitCode::FAILURE;
+        }
+    }
+    Ok((lines, exit_code))
+}
+
+/// It shows only on a terminal.
+pub fn progress_bar(length: Option<u64>, unit: &str) -> Result<ProgressBar> {
+    let (bar, template) = match length {
+        Some(length) => {
+            (ProgressBar::new(length), format!("{{bar:24}} {{pos}}/{{len}} {unit}  {{eta}} left"))
+        }
+        None => (ProgressBar::no_length(), format!("{{pos}} {unit}  {{wide_msg}}")),
+    };
+    Ok(bar.with_style(ProgressStyle::with_template(&template)?).with_finish(ProgressFinish::AndClear))
+}
