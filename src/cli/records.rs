@@ -245,6 +245,7 @@ impl Records {
         let hints = Hints {
             game: self.game.game,
             size: self.game.size,
+            preferred: input.preferred,
             blocks: self.game.blocks(),
             encoding: self.encoding,
             lines: self.lines,

@@ -191,7 +191,7 @@ pub fn fit_any(hints: &Hints, likely: Option<Game>, moves: &[WrittenMove]) -> Re
         Err(error) if error.reach() < TELLING_MOVES => error,
         settled => return settled,
     };
-    match game_of(moves, hints) {
+    match game_of(moves, hints).or(hints.preferred.map(|variant| variant.game())) {
         Some(Game::Othello) => Err(error),
         Some(Game::FiveInARow(_)) => as_five_in_a_row(),
         None => Err(RecordError::UnclearGame),

@@ -36,6 +36,8 @@ impl Lines {
 pub struct Hints {
     pub game: Option<Game>,
     pub size: Option<u32>,
+    /// Tried first where neither the user nor the file names a rule or a size.
+    pub preferred: Option<Variant>,
     pub blocks: Option<Blocks>,
     pub encoding: Option<&'static Encoding>,
     pub lines: Option<Lines>,
@@ -77,11 +79,22 @@ impl Hints {
 
     /// The variants to try, in order: the user's, or else those that the file allows. Never empty.
     pub fn variants(&self, games: &[Game], sizes: &[u32]) -> Result<Vec<Variant>, RecordError> {
-        let games = self.game.as_ref().map_or(games, std::slice::from_ref);
-        let sizes = self.size.as_ref().map_or(sizes, std::slice::from_ref);
+        let mut games = self.game.map_or(games.to_vec(), |game| vec![game]);
+        let mut sizes = self.size.map_or(sizes.to_vec(), |size| vec![size]);
+        let is_alike = |one: Game, other: Game| (one == Game::Othello) == (other == Game::Othello);
+        if let Some(preferred) = self.preferred
+            && let Some(first) = games.iter().position(|&game| is_alike(game, preferred.game()))
+        {
+            if games.len() > 1 {
+                games.insert(first, preferred.game());
+            }
+            if sizes.len() > 1 {
+                sizes.insert(0, preferred.size().into());
+            }
+        }
         let (mut variants, mut first_error) = (Vec::new(), None);
-        for &size in sizes {
-            for &game in games {
+        for size in sizes {
+            for &game in &games {
                 match self.variant(game, size) {
                     Ok(variant) => variants.push(variant),
                     Err(error) => first_error = first_error.or(Some(error)),

@@ -5,7 +5,7 @@ use super::cell::Cell;
 use super::position::Position;
 use super::threat::{Scope, Start, Vcf};
 use crate::base::Move;
-use crate::search::{Control, Limits, NodeCounter, StopSignal, Storage};
+use crate::search::{NodeCounter, Shared, with_own_tables};
 
 /// These keep the look to about a millisecond.
 const MAX_FOURS: u32 = 12;
@@ -16,11 +16,12 @@ pub fn short_vcf(position: &Position) -> Option<(u32, Vec<Move>)> {
     if position.outcome().is_some() {
         return None;
     }
-    let dead_ends = Storage::new(0).ok()?;
-    let control = Control::new(Limits::default(), StopSignal::default());
-    let mut counter = NodeCounter::new(&control, MAX_NODES as _);
-    let mut vcf = Vcf::new(dead_ends.eighths(0..8), Scope::Exhaustive);
-    let found =
-        vcf.deepen(&mut Board::new(position), &mut counter, Start::Mover, (MAX_FOURS, MAX_NODES), None);
-    Some((found.plies()?, vcf.line().map(Cell::to_move).collect()))
+    let search = |shared: Shared| {
+        let mut counter = NodeCounter::new(shared.control, MAX_NODES as _);
+        let mut vcf = Vcf::new(shared.storage.eighths(0..8), Scope::Exhaustive);
+        let found =
+            vcf.deepen(&mut Board::new(position), &mut counter, Start::Mover, (MAX_FOURS, MAX_NODES), None);
+        Some((found.plies()?, vcf.line().map(Cell::to_move).collect()))
+    };
+    with_own_tables(0, search).ok()?
 }

@@ -209,3 +209,19 @@ fn a_reader_that_waits_for_its_pipe_keeps_no_writer_waiting() {
         stdout(&folder, &format!("monoku book {reader} --book b | ({writer}) >/dev/null"));
     }
 }
+
+#[test]
+fn a_book_of_one_rule_keeps_to_it_unless_another_is_named() {
+    let folder = Folder::new();
+    stdout(
+        &folder,
+        "monoku book add --book b --game freestyle --size 20 'h8 g9 j8'
+        monoku book add --book b 'h8 i9' 'd4 e5'
+        monoku book note --book b --label A 'h8 g9' 'black: h8 a1; white: c3; turn: white'
+        monoku book grow --book b --positions 1 --depth 1 </dev/null",
+    );
+    let games = "monoku book export --book b --to csv | tail -n +2 | cut -d, -f1,2 | sort -u";
+    assert_eq!(stdout(&folder, games), "freestyle,20\n");
+    stdout(&folder, "monoku book add --book b '(;GM[4]SZ[15]RU[renju];B[hh];W[hg])'");
+    assert_eq!(stdout(&folder, games), "freestyle,20\nrenju,15\n");
+}

@@ -38,7 +38,11 @@ pub fn is_position(line: &str) -> bool {
 /// The position that `line` starts with, and how many characters it takes.
 pub fn parse_position(line: &str, hints: &Hints) -> Result<(Position, usize), RecordError> {
     let line = plain(line);
-    let usual = Variant::usual(if othello::starts_with_cells(&line) { Game::Othello } else { Game::RENJU });
+    let usual = match hints.preferred {
+        _ if othello::starts_with_cells(&line) => Variant::usual(Game::Othello),
+        Some(preferred) if preferred.rule().is_some() => preferred,
+        _ => Variant::usual(Game::RENJU),
+    };
     let variant = hints.variants(&[usual.game()], &[usual.size().into()])?[0];
     let mut scanner = Scanner::new(&line);
     let position = match variant.rule() {
