@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::error::{Error, FileError};
 use super::plan::{Plan, Setup};
 use super::result::GameResult;
-use crate::base::{LineReader, Shard, keep_numbered_backup, replace_file, with_suffix};
+use crate::base::{LineReader, Shard, check_writable, keep_numbered_backup, replace_file, with_suffix};
 use crate::game::Game;
 use crate::record::{PlayedMove, ggf, sgf};
 
@@ -216,7 +216,7 @@ impl Journal {
     }
 }
 
-/// The files to write, once it is sure that none of them is something else of the user's.
+/// The files to write, once it is sure that all can be written and that none is something else of the user's.
 fn files_of(out: &Path, game: Game) -> Result<Vec<(PathBuf, GameWriter)>, Error> {
     let mut files: Vec<(PathBuf, GameWriter)> = vec![
         (state_path(out), |result, _| json_line(result)),
@@ -232,10 +232,13 @@ fn files_of(out: &Path, game: Game) -> Result<Vec<(PathBuf, GameWriter)>, Error>
     let is_new = !state_path(out).exists();
     let is_foreign =
         |path: &Path| path.metadata().is_ok_and(|file| !file.is_file() || (is_new && file.len() > 0));
-    match files.iter().find(|(path, _)| is_foreign(path)) {
-        Some((path, _)) => Err(Error::in_file(path, FileError::Foreign)),
-        None => Ok(files),
+    for (path, _) in &files {
+        if is_foreign(path) {
+            return Err(Error::in_file(path, FileError::Foreign));
+        }
+        check_writable(path).map_err(|error| Error::in_file(path, error))?;
     }
+    Ok(files)
 }
 
 /// Whether the file has a line that none of `entries` has, as it does once its user has added a game or a note.

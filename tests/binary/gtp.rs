@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use crate::child::{Engine, junk, run};
 
-fn response(engine: &mut Engine, command: &str) -> String {
+pub fn response(engine: &mut Engine, command: &str) -> String {
     engine.send(command);
     std::iter::repeat_with(|| engine.line())
         .take_while(|line| !line.is_empty())
@@ -10,7 +10,7 @@ fn response(engine: &mut Engine, command: &str) -> String {
         .join("\n")
 }
 
-fn ask(engine: &mut Engine, command: &str) -> String {
+pub fn ask(engine: &mut Engine, command: &str) -> String {
     let response = response(engine, command);
     response.strip_prefix("= ").unwrap_or_else(|| panic!("{command}: {response}")).into()
 }

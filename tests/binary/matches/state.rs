@@ -152,3 +152,18 @@ fn under_nohup_a_match_outlasts_a_hang_up() {
     assert_eq!(command.current_dir(arena.path("")).output().unwrap().status.code(), Some(0));
     assert_eq!(arena.games("match-1.match").len(), 2);
 }
+
+#[test]
+fn one_read_only_file_refuses_the_match_before_any_other_is_touched() {
+    let arena = Arena::new();
+    let engines = [monoku("depth=1"), monoku("depth=1")];
+    arena.report("--game othello --from-start --games 2 --out games.sgf", &engines);
+    let state = arena.read("games.match");
+    let mut permissions = arena.path("games.ggf").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(arena.path("games.ggf"), permissions).unwrap();
+    let refused = arena.run("--game othello --from-start --games 4 --out games.sgf", &engines);
+    assert_eq!(refused.code, Some(1));
+    assert!(refused.stderr.contains("games.ggf"), "{}", refused.stderr);
+    assert_eq!(arena.read("games.match"), state);
+}
