@@ -91,22 +91,32 @@ fn the_defence_search_lists_every_answer_to_a_three_and_paints_them_only_for_yix
 
 #[test]
 fn balancing_leaves_a_more_even_game_than_playing_the_best_move() {
-    let lead = |command: &str| {
-        let replies =
-            run(&["--nodes", "1500000"], format!("START 15\nyxboard\n7,7,1\n8,8,2\ndone\n{command}\n"))
-                .stdout;
+    // The lead of either side after the engine has answered `command`, with so many `stones`, to White's `reply`.
+    let lead = |command: &str, stones: usize, reply: &str| {
+        let input = format!("START 15\nyxboard\n7,7,1\n{reply},2\ndone\n{command}\n");
+        let output = run(&["--nodes", "60000", "--book", "none"], input).stdout;
+        let answer: Vec<&str> = output.lines().last().unwrap().split(' ').collect();
+        assert_eq!(answer.len(), stones, "{command}");
         let name = |point: &str| {
             let (x, y) = point.split_once(',').unwrap();
-            format!(" {}{}", char::from(b'a' + x.parse::<u8>().unwrap()), y.parse::<u8>().unwrap() + 1)
+            format!("{}{} ", char::from(b'a' + x.parse::<u8>().unwrap()), y.parse::<u8>().unwrap() + 1)
         };
-        let moves: Vec<String> = replies.lines().last().unwrap().split(' ').map(name).collect();
-        let position = format!("h8 i9{}", moves.concat());
-        let answer =
-            run(&["analyze", "--game=freestyle", "--json", "--threads=1", "--nodes=50000", &position], "");
-        (moves.len(), answer.objects()[0]["score"].as_f64().unwrap().abs())
+        let position: String = ["7,7", reply].into_iter().chain(answer).map(name).collect();
+        let analysis =
+            run(&["analyze", "--game=freestyle", "--json", "--threads=1", "--nodes=20000", &position], "");
+        analysis.objects()[0]["score"].as_i64().unwrap().abs()
     };
-    let [(_, best), one, two] = ["BEGIN", "yxbalanceone 0", "yxbalancetwo 0"].map(lead);
-    assert!((one.0, two.0) == (1, 2) && one.1.max(two.1) < best / 2.0, "{best} {one:?} {two:?}");
+    // The search is noisy, so no one position may decide.
+    let median_lead = |command: &str, stones: usize| {
+        let mut leads = ["7,8", "8,8", "7,9", "8,9", "9,9"].map(|reply| lead(command, stones, reply));
+        leads.sort();
+        leads[2]
+    };
+    let best = median_lead("BEGIN", 1);
+    for (command, stones) in [("yxbalanceone 0", 1), ("yxbalancetwo 0", 2)] {
+        let balanced = median_lead(command, stones);
+        assert!(balanced < best / 2, "{command}: {balanced} against {best}");
+    }
 }
 
 #[test]

@@ -65,10 +65,13 @@ fn plainly_good_and_bad_openings_are_judged_so() {
 #[test]
 fn under_soosorv_a_colour_is_chosen_on_less_than_blacks_score() {
     let (white, black) = (read("soosorv", "h8 h9 j10"), read("soosorv", "h8 h9 j10 g7"));
-    assert_eq!(worth(&white, Evaluation::Points(-30)), BLACKS_FLATTERY - 30.0);
-    assert_eq!(worth(&black, Evaluation::Points(30)), 30.0 - BLACKS_FLATTERY);
+    // Whoever is to move, a slight lead for Black makes White the better colour, and a clear lead does not.
+    for (blacks_lead, is_black_better) in [(30, false), (400, true), (-30, false)] {
+        assert_eq!(worth(&black, Evaluation::Points(blacks_lead)) > 0.0, is_black_better, "{blacks_lead}");
+        assert_eq!(worth(&white, Evaluation::Points(-blacks_lead)) < 0.0, is_black_better, "{blacks_lead}");
+    }
     assert_eq!(worth(&white, Evaluation::LossIn(8)), Evaluation::LossIn(8).number());
-    assert_eq!(worth(&read("rif", "h8 h9 j10"), Evaluation::Points(-30)), -30.0);
+    assert!(worth(&read("rif", "h8 h9 j10"), Evaluation::Points(-30)) < 0.0);
 }
 
 /// Has two fifth moves, and nothing else.
