@@ -1,5 +1,5 @@
-//! How far the network has been off after the same last moves, or with the same threats on the board. A local
-//! fight recurs all over the tree, and so does the network's mistake about it.
+//! The correction history: how far the network has erred after the same last moves, or with the same threats on
+//! the board. A local fight recurs all over the tree, and so does the network's mistake about it.
 
 use crate::base::{Score, tunable};
 use crate::renju::board::Board;
@@ -7,19 +7,18 @@ use crate::renju::cell::CELLS;
 use crate::search::Depth;
 
 tunable! {
-    /// The weights, in 256ths, of the errors after the last move, the one before, and the two together.
-    LAST_MOVE_WEIGHT = 112, 40;
-    OWN_MOVE_WEIGHT = 75, 40;
-    BOTH_MOVES_WEIGHT = 120, 40;
-    /// Likewise for the move before the last with the shapes that it made.
-    OWN_SHAPES_WEIGHT = 100, 40;
-    /// Likewise for the fours that both sides can make, the enemy's alone, and all the enemy's threats.
-    BOTH_FOURS_WEIGHT = 68, 40;
-    ENEMY_FOURS_WEIGHT = 42, 40;
-    ENEMY_THREATS_WEIGHT = 52, 40;
-    /// The 1024ths of the way to a new error that each ply of its search moves the stored one.
+    /// The weight, in 256ths, of the stored error under each key. See `keys`.
+    CORRECTION_LAST_MOVE = 112, 40;
+    CORRECTION_OWN_MOVE = 75, 40;
+    CORRECTION_BOTH_MOVES = 120, 40;
+    CORRECTION_OWN_SHAPES = 100, 40;
+    CORRECTION_BOTH_FOURS = 68, 40;
+    CORRECTION_ENEMY_FOURS = 42, 40;
+    CORRECTION_ENEMY_THREATS = 52, 40;
+    /// The learning rate for each ply of a node's depth, in 1024ths.
     CORRECTION_RATE = 28, 12;
-    LARGEST_ERROR = 340, 80;
+    /// One update counts an error of at most so many points.
+    CORRECTION_MAX_ERROR = 340, 80;
 }
 
 /// Errors are kept in so many parts of a point.
@@ -30,8 +29,10 @@ const SCATTER: usize = 1237;
 const KINDS: usize = 7;
 
 /// By the colour to move and the kind of key.
-pub struct Correction([[[i16; SLOTS]; KINDS]; 2]);
+pub struct CorrectionHistory([[[i16; SLOTS]; KINDS]; 2]);
 
+/// The enemy's last move, the mover's own, and both; the mover's last move with the shapes that it made; the
+/// fours that both sides can make, and that the enemy can; and all the enemy's threats.
 #[inline(always)]
 fn keys(board: &Board) -> [usize; KINDS] {
     let [last, own_last] = board.last_moves();
@@ -50,19 +51,19 @@ fn keys(board: &Board) -> [usize; KINDS] {
 #[inline(always)]
 fn weights() -> [i32; KINDS] {
     [
-        *LAST_MOVE_WEIGHT,
-        *OWN_MOVE_WEIGHT,
-        *BOTH_MOVES_WEIGHT,
-        *OWN_SHAPES_WEIGHT,
-        *BOTH_FOURS_WEIGHT,
-        *ENEMY_FOURS_WEIGHT,
-        *ENEMY_THREATS_WEIGHT,
+        *CORRECTION_LAST_MOVE,
+        *CORRECTION_OWN_MOVE,
+        *CORRECTION_BOTH_MOVES,
+        *CORRECTION_OWN_SHAPES,
+        *CORRECTION_BOTH_FOURS,
+        *CORRECTION_ENEMY_FOURS,
+        *CORRECTION_ENEMY_THREATS,
     ]
 }
 
-impl Correction {
-    pub fn new() -> Correction {
-        Correction([[[0; _]; _]; _])
+impl CorrectionHistory {
+    pub fn new() -> CorrectionHistory {
+        CorrectionHistory([[[0; _]; _]; _])
     }
 
     /// The points to add to the network's evaluation.
@@ -76,8 +77,9 @@ impl Correction {
     }
 
     /// A search to `depth` has given `score` where the network gave `raw_eval`.
-    pub fn learn(&mut self, board: &Board, depth: Depth, raw_eval: Score, score: Score) {
-        let unexplained = (score - raw_eval - self.of(board)).clamp(-*LARGEST_ERROR, *LARGEST_ERROR) * GRAIN;
+    pub fn update(&mut self, board: &Board, depth: Depth, raw_eval: Score, score: Score) {
+        let unexplained =
+            (score - raw_eval - self.of(board)).clamp(-*CORRECTION_MAX_ERROR, *CORRECTION_MAX_ERROR) * GRAIN;
         let rate = depth.times(*CORRECTION_RATE).clamp(0, 512);
         for (errors, key) in self.0[board.turn().index()].iter_mut().zip(keys(board)) {
             // Old errors fade, which also keeps them within four times the largest.

@@ -1,36 +1,41 @@
-//! The playing search: iterative deepening on every thread over one table.
+//! The alpha-beta search for five in a row: iterative deepening on every thread, over one transposition table.
 //!
-//! It prunes, so even its winning scores are estimates. Only the prover's wins are reported as proven.
+//! `root.rs` deepens, and `node.rs` tells one node as numbered steps. The search prunes, so even its winning
+//! scores are estimates. Only the prover's wins are reported as proven.
+//!
+//! An Elo figure is what a technique gained in Renju self-play when it was tested against a build without it. Most
+//! come from short sequential tests at 0.25 s + 0.008 s, so they are rough. `docs/performance.md` has the method.
 
+mod abdada;
 mod correction;
 mod history;
-mod moves;
+mod move_loop;
+mod move_picker;
 mod node;
 mod overlines;
-mod pace;
-mod picker;
-mod proving;
 mod reduction;
 mod root;
 mod root_move;
+mod root_prover;
 mod searcher;
 mod singular;
 mod table;
-mod team;
 #[cfg(test)]
 mod tests;
+mod time_manager;
 
 use super::board::Board;
-use super::eval::{Accumulator, Player};
+use super::eval::Player;
 use super::position::Position;
 use super::threat::ProverTables;
 use crate::base::{Evaluation, Outcome};
 use crate::search::{Progress, Report, RootQuery, Shared, threads};
-use proving::Proving;
+use abdada::Abdada;
+use history::Histories;
 use root::Root;
+use root_prover::RootProver;
+use searcher::Searcher;
 pub use searcher::wins_by_fours;
-use searcher::{Lessons, Searcher};
-use team::Team;
 
 const MAX_DEPTH: u32 = 60;
 
@@ -52,30 +57,38 @@ pub fn search(
         return Report::finished_game(score, control);
     }
     let board = Board::new(position);
-    let team = Team::new(shared.threads());
-    let new_root = |lessons| {
-        let accumulator = Accumulator::new(player.evaluator, player.backend, &board);
-        let searcher = Searcher::new(board.clone(), accumulator, shared, &team, query.allows_passes, lessons);
-        Root::new(searcher, control, position, query)
-    };
-    let memory = ProverTables::new(shared.storage.eighths(6..7), shared.storage.eighths(7..8), 1);
-    let mut proving = Proving::new(board.clone(), player, &memory, control, query);
-    // Analysis may jump between positions, so it starts afresh and leaves the game's histories alone.
+    let abdada = Abdada::new(shared.threads());
     let kept = if query.keeps_histories { shared.take_kept() } else { None };
-    let mut root = new_root(kept.map_or_else(Lessons::new, |lessons| *lessons));
-    proving.quick_win().into_iter().for_each(|win| root.adopt(win));
+    let mut histories: Box<Histories> = kept.unwrap_or_default();
+    let mut root = Root::new(
+        Searcher::new(&board, player, shared, &abdada, query, &mut histories),
+        control,
+        position,
+        query,
+    );
+    let help = || {
+        let histories = &mut Histories::default();
+        let searcher = Searcher::new(&board, player, shared, &abdada, query, histories);
+        _ = Root::new(searcher, control, position, query).help(MAX_DEPTH);
+    };
+
+    let prover_tables = ProverTables::new(shared.storage.eighths(6..7), shared.storage.eighths(7..8), 1);
+    let mut prover = RootProver::new(board.clone(), player, &prover_tables, control, query);
+    if let Some(win) = prover.quick_win() {
+        root.adopt(win);
+    }
     if !root.is_settled() {
         let depth_limit = query.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
-        let help = || _ = new_root(Lessons::new()).help(MAX_DEPTH);
         threads::with_helpers(shared.threads(), help, || {
             // Being stopped is no failure here: the moves hold whatever was finished.
-            let _ = root.run(depth_limit, query.stops_if_forced, &mut proving, progress);
+            let _ = root.run(depth_limit, query.stops_if_forced, &mut prover, progress);
             control.halt();
         });
     }
     let report = root.report();
+    drop(root);
     if query.keeps_histories {
-        shared.keep(root.into_lessons());
+        shared.keep(*histories);
     }
     report
 }

@@ -1,9 +1,11 @@
-//! One node of the principal variation search, up to its moves.
+//! One node of the principal variation search (PVS), as numbered steps. `move_loop.rs` has the steps for each move.
+//!
+//! Depth is counted in eighths of a ply, and so is every reduction and extension in this file.
 
-use super::picker::{Choice, Picker};
-use super::reduction::{NodeKind, Situation};
+use super::move_picker::{Candidates, MovePicker};
+use super::reduction::{Node, NodeKind};
 use super::searcher::Searcher;
-use super::singular::{self, Rivals};
+use super::singular::{self, Singularity};
 use super::table::{Bound, Entry};
 use crate::base::{Score, tunable};
 use crate::renju::movegen;
@@ -11,79 +13,62 @@ use crate::renju::point::Threat;
 use crate::search::{Cached, Depth, Stopped, Window};
 
 const MAX_PLY: usize = 160;
-const SHALLOWEST_REDUCED: Depth = Depth::from_plies(3);
-const TRUSTED_LAG: Depth = Depth::from_plies(3);
+/// A shallower node gets neither an internal iterative reduction nor a fail-low reduction.
+const MIN_REDUCED_DEPTH: Depth = Depth::from_plies(3);
+/// The table's move is extended only if its entry is at most this much shallower than the node.
+const MAX_ENTRY_LAG: Depth = Depth::from_plies(3);
 /// Either side's lead in points, in an ordinary game and in a lopsided one.
 const USUAL_LEAD: i32 = 150;
-const MOST_LEAD: i32 = 600;
-/// A node's swing is how much the enemy's move has changed the evaluation in the mover's favour.
-const WIDE_SWING: i32 = 100;
-const MOST_SWING: i32 = 200;
+const MAX_LEAD: i32 = 600;
+/// The swing is what the mover's evaluation has gained by the enemy's last move, in points.
+const HINDSIGHT_MIN_SWING: i32 = 100;
+const MAX_SWING: i32 = 200;
 
 tunable! {
-    /// A node is cut if its evaluation is above the window by this much, and this much for each ply. It needs
-    /// so much less if the evaluation has risen.
-    FUTILITY_BASE = 0, 20;
-    FUTILITY_PER_PLY = 65, 12;
-    FUTILITY_IMPROVING = 35, 20;
-    /// The margin grows by this percentage from a level game to a lopsided one, where scores swing more.
-    FUTILITY_LEAD = 50, 30;
-    /// It also grows by these percentages of the evaluation's correction and swing, which both cast doubt on it.
-    FUTILITY_CORRECTION = 45, 30;
-    FUTILITY_SWING = 23, 15;
-    /// Its score is then this percentage of the way from the evaluation to the window. Likewise for a node
-    /// that fails high by search.
-    FUTILITY_BLEND = 58, 15;
-    CUT_BLEND = 25, 20;
-    /// The eighths of a ply lost by a node that is below the window by so much for each ply.
+    /// The margin of reverse futility pruning (RFP) in points: a base, more for each ply, and less at a node
+    /// whose evaluation is improving.
+    RFP_BASE = 0, 20;
+    RFP_PER_PLY = 65, 12;
+    RFP_IMPROVING = 35, 20;
+    /// The percentage by which the RFP margin grows from a usual lead to a lopsided one, where scores swing more.
+    RFP_LEAD_PERCENT = 50, 30;
+    /// The percentages of the correction and of the swing that are added to the RFP margin. Both cast doubt on
+    /// the evaluation.
+    RFP_CORRECTION_PERCENT = 45, 30;
+    RFP_SWING_PERCENT = 23, 15;
+    /// A score that fails high is moved this percentage of the way to beta: after RFP, and after a search.
+    RFP_BLEND_PERCENT = 58, 15;
+    FAIL_HIGH_BLEND_PERCENT = 25, 20;
+    /// The reduction of a node whose evaluation is below alpha by more than the margin for each ply.
     FAIL_LOW_REDUCTION = 6, 2;
-    FAIL_LOW_PER_PLY = 40, 12;
-    /// Those lost by a node that the table has no move for, and how many more if it should have a good one.
-    UNKNOWN_REDUCTION = 6, 2;
-    UNKNOWN_CUT_REDUCTION = 5, 3;
-    /// The eighths of a ply gained by the table's move, if it was found at nearly this depth.
-    TABLE_EXTENSION = 3, 1;
-    /// Those that it loses instead if another move comes near it.
-    RIVALLED_REDUCTION = 4, 3;
-    /// Those that a reduced node gets back after a wide swing, which a shallow search would take on trust.
-    SWING_EXTENSION = 10, 4;
-    /// Up to so many eighths of a ply, only the lively points are moves.
-    LIVELY_DEPTH = 36, 16;
+    FAIL_LOW_MARGIN_PER_PLY = 40, 12;
+    /// The internal iterative reduction (IIR) of a node with no table move, and more at a PV or cut node.
+    IIR_REDUCTION = 6, 2;
+    IIR_PV_OR_CUT_REDUCTION = 5, 3;
+    /// The extension of a table move that was found at nearly the node's depth.
+    TABLE_MOVE_EXTENSION = 3, 1;
+    /// The negative extension of a table move that turns out not to be singular.
+    NEGATIVE_EXTENSION = 4, 3;
+    /// The extension of a reduced node after a wide swing.
+    HINDSIGHT_EXTENSION = 10, 4;
+    /// Up to this depth, only the lively points are candidates.
+    LIVELY_MAX_DEPTH = 36, 16;
 }
 
-/// `percent` of the way from a score that fails high to `beta`. Such scores overstate.
+/// Moves a score that fails high `percent` of the way to `beta`, since such scores overstate.
 fn blend(score: Score, beta: Score, percent: i32) -> Score {
     score - (score - beta) * percent / 100
 }
 
-fn futility_margin(depth: Depth, window: Window, is_improving: bool) -> i32 {
-    let relief = if is_improving { *FUTILITY_IMPROVING } else { 0 };
-    let margin = (*FUTILITY_BASE + depth.times(*FUTILITY_PER_PLY) - relief).max(0);
-    let lead = window.alpha.points().abs().min(MOST_LEAD);
-    margin + margin * *FUTILITY_LEAD * (lead - USUAL_LEAD) / (100 * (MOST_LEAD - USUAL_LEAD))
-}
-
-/// What the futility margin gains where the evaluation is less sure.
-fn doubt(correction: i32, swing: i32) -> i32 {
-    (correction.abs() * *FUTILITY_CORRECTION + swing.clamp(-MOST_SWING, MOST_SWING) * *FUTILITY_SWING) / 100
-}
-
-/// The depth at which a node's moves are searched. `shortfall` is how far its evaluation is below the window.
-fn reduced_depth(kind: NodeKind, depth: Depth, has_table_move: bool, shortfall: Option<i32>) -> Depth {
-    if depth < SHALLOWEST_REDUCED {
-        return depth;
-    }
-    let mut eighths = 0;
-    if !has_table_move {
-        eighths += *UNKNOWN_REDUCTION;
-    }
-    if !has_table_move && kind != NodeKind::All {
-        eighths += *UNKNOWN_CUT_REDUCTION;
-    }
-    if shortfall.is_some_and(|shortfall| shortfall > depth.times(*FAIL_LOW_PER_PLY)) {
-        eighths += *FAIL_LOW_REDUCTION;
-    }
-    depth - Depth::from_eighths(eighths)
+/// How far above beta the evaluation must be for reverse futility pruning.
+fn rfp_margin(depth: Depth, window: Window, is_improving: bool, correction: i32, swing: i32) -> i32 {
+    let relief = if is_improving { *RFP_IMPROVING } else { 0 };
+    let by_depth = (*RFP_BASE + depth.times(*RFP_PER_PLY) - relief).max(0);
+    let lead = window.alpha.points().abs().min(MAX_LEAD);
+    let by_lead = by_depth * *RFP_LEAD_PERCENT * (lead - USUAL_LEAD) / (100 * (MAX_LEAD - USUAL_LEAD));
+    let swing = swing.clamp(-MAX_SWING, MAX_SWING);
+    let by_doubt = (correction.abs() * *RFP_CORRECTION_PERCENT + swing * *RFP_SWING_PERCENT) / 100;
+    (by_depth + by_lead + by_doubt).max(0)
 }
 
 impl Searcher<'_> {
@@ -94,27 +79,136 @@ impl Searcher<'_> {
         }
         let mover = self.board.turn();
 
-        // Fives and fours leave no choice.
+        // Step 1. Forced play. The mover makes a five, or blocks the enemy's, or makes an open four.
         if self.board.has(mover, Threat::Five) {
             return Ok(self.win_in(1));
         }
         if self.board.has(!mover, Threat::Five) {
             return self.block_five(kind, depth, window);
         }
-        // Nothing ends the game sooner than an open four.
-        if self.board.first_with(mover, Threat::OpenFour).is_some() || self.win_in(3) <= window.alpha {
+        if self.board.first_with(mover, Threat::OpenFour).is_some() {
+            return Ok(self.win_in(3));
+        }
+
+        // Step 2. Mate distance pruning. From here a win takes at least 3 plies, and a loss at least 4.
+        if self.win_in(3) <= window.alpha {
             return Ok(self.win_in(3));
         }
         if self.loss_in(4) >= window.beta {
             return Ok(self.loss_in(4));
         }
+
+        // Step 3. At the horizon, drop into the quiescence search.
         if depth <= Depth::ZERO || self.board.ply() >= MAX_PLY {
-            return self.search_leaf(window);
+            return self.quiescence(window);
         }
         self.search_inner(kind, depth, window)
     }
 
-    /// A forced block costs no depth.
+    fn search_inner(&mut self, kind: NodeKind, mut depth: Depth, window: Window) -> Result<Score, Stopped> {
+        let ply = self.board.ply();
+        let is_pv = kind == NodeKind::Pv;
+
+        // Step 4. Transposition table cutoff.
+        let entry = self.probe();
+        if !is_pv
+            && let Some(entry) = entry
+            && let Some(score) = entry.cutoff(depth, window)
+        {
+            self.best_moves[ply] = entry.best;
+            return Ok(score);
+        }
+
+        // Step 5. Static evaluation, with the correction history. The table's score may refine it.
+        let cached = self.evaluate();
+        let static_eval = self.static_evals[ply];
+        let eval = entry.map_or(static_eval, |entry| entry.refine(static_eval));
+        let is_improving = ply >= 2 && static_eval > self.static_evals[ply - 2];
+        let eval_before_enemys_move = -self.static_evals[ply - 1];
+        let swing = static_eval - eval_before_enemys_move;
+
+        // Step 6. Hindsight extension. A reduced search would take a wide swing on trust, so give depth back.
+        if self.is_reduced[ply] && swing > HINDSIGHT_MIN_SWING && depth >= Depth::from_plies(2) {
+            depth += Depth::from_eighths(*HINDSIGHT_EXTENSION);
+        }
+
+        // Step 7. Reverse futility pruning (+39 Elo). Far above beta and under no threat, assume a cutoff.
+        let is_threatened = self.is_threatened();
+        let may_prune = !is_pv && !window.alpha.is_decided();
+        let margin = rfp_margin(depth, window, is_improving, static_eval - cached.static_eval, swing);
+        if may_prune && !is_threatened && eval - margin >= window.beta {
+            return Ok(blend(eval, window.beta, *RFP_BLEND_PERCENT));
+        }
+
+        // Step 8. A short search for a victory by continuous fours (VCF).
+        if let Some(score) = self.vcf_score(cached)?.filter(|&score| score >= window.beta) {
+            return Ok(score);
+        }
+
+        // Step 9. Choose the candidate moves. Against the enemy's VCF, every move but a defence is known to lose.
+        let defences = if is_threatened { self.defences() } else { None };
+        let is_defending = defences.is_some();
+        let (candidates, score_of_others) = match defences {
+            Some(defences) => (Candidates::Among(defences.moves), defences.loss),
+            None if depth <= Depth::from_eighths(*LIVELY_MAX_DEPTH) => (Candidates::Lively, -Score::INFINITE),
+            None => (Candidates::Nearby, -Score::INFINITE),
+        };
+        let table_move = entry.map(|entry| entry.best).filter(|&cell| self.board.is_legal(cell));
+        let mut node = Node { kind, depth, is_defending, is_improving, first_extension: Depth::ZERO };
+
+        // Step 10. Extend a table move that a deep search has found good. If the singular search shows that no
+        // other move comes near it, extend it more. If another move beats beta too, cut (multi-cut).
+        let is_reliable = |entry: &Entry| entry.bound != Bound::Upper && entry.depth >= depth - MAX_ENTRY_LAG;
+        if let Some(entry) = entry.filter(|entry| table_move.is_some() && is_reliable(entry)) {
+            if singular::is_worth_testing(entry, depth, window) {
+                node.first_extension = match self.singular_search(entry, candidates, node, score_of_others)? {
+                    Singularity::Singular => singular::extension(is_defending),
+                    Singularity::OtherScores(score) if !is_pv && score >= window.beta => return Ok(score),
+                    Singularity::OtherScores(_) => Depth::from_eighths(-*NEGATIVE_EXTENSION),
+                };
+            } else if !is_defending {
+                node.first_extension = Depth::from_eighths(*TABLE_MOVE_EXTENSION);
+            }
+        }
+
+        // Step 11. Internal iterative reduction. With no table move, the moves are badly ordered and dear to search.
+        if depth >= MIN_REDUCED_DEPTH && table_move.is_none() {
+            let more = if kind == NodeKind::All { 0 } else { *IIR_PV_OR_CUT_REDUCTION };
+            node.depth -= Depth::from_eighths(*IIR_REDUCTION + more);
+        }
+
+        // Step 12. Fail-low reduction, a mild razoring. Far below alpha, search less deeply.
+        if depth >= MIN_REDUCED_DEPTH
+            && may_prune
+            && window.alpha - eval > depth.times(*FAIL_LOW_MARGIN_PER_PLY)
+        {
+            node.depth -= Depth::from_eighths(*FAIL_LOW_REDUCTION);
+        }
+
+        // Steps 13 to 19. Search the moves.
+        let mut picker = MovePicker::new(table_move, candidates);
+        let (mut score, best) = self.search_moves(&mut picker, node, window, score_of_others)?;
+        // A stop also cuts the VCF searches below short, and their results must not be kept.
+        self.counter.check()?;
+
+        // Step 20. Soften a fail high.
+        let bound = Bound::of(score, window);
+        if bound == Bound::Lower && may_prune && !score.is_decided() {
+            score = blend(score, window.beta, *FAIL_HIGH_BLEND_PERCENT);
+        }
+
+        // Step 21. Update the correction history, if the bound shows on which side the evaluation erred.
+        if (score > static_eval && bound != Bound::Upper) || (score < static_eval && bound != Bound::Lower) {
+            let uncorrected = cached.static_eval + self.overline_penalty();
+            self.histories.correction.update(&self.board, depth, uncorrected, score);
+        }
+
+        // Step 22. Store the result in the transposition table.
+        self.store(Entry { best, score, depth, bound });
+        Ok(score)
+    }
+
+    /// Searches the blocks of the enemy's four. They are forced, so they cost no depth.
     fn block_five(&mut self, kind: NodeKind, depth: Depth, window: Window) -> Result<Score, Stopped> {
         let ply = self.board.ply();
         self.static_evals[ply] = self.static_evals[ply.saturating_sub(2)];
@@ -124,12 +218,26 @@ impl Searcher<'_> {
                 break;
             }
             let rest = window.raised_to(best).reversed();
-            best =
-                best.max(-self.after(block, |searcher| searcher.search(kind.of_first_child(), depth, rest))?);
+            let score = -self.after(block, |searcher| searcher.search(kind.of_first_child(), depth, rest))?;
+            best = best.max(score);
         }
         Ok(best)
     }
 
+    /// The quiescence search: the mover stands pat on the evaluation, unless it has a VCF.
+    fn quiescence(&mut self, window: Window) -> Result<Score, Stopped> {
+        if let Some(score) = self.probe().and_then(|entry| entry.cutoff(Depth::ZERO, window)) {
+            return Ok(score);
+        }
+        let cached = self.evaluate();
+        let eval = self.static_evals[self.board.ply()];
+        if eval >= window.beta {
+            return Ok(eval);
+        }
+        Ok(self.vcf_score(cached)?.unwrap_or(eval))
+    }
+
+    /// Returns the network's own evaluation, and puts the corrected one in `static_evals`.
     #[inline(always)]
     fn evaluate(&mut self) -> Cached {
         let cached = self.cache.get(self.board.hash()).unwrap_or_else(|| {
@@ -138,11 +246,11 @@ impl Searcher<'_> {
             fresh
         });
         self.static_evals[self.board.ply()] =
-            cached.static_eval + self.overline_toll() + self.correction.of(&self.board);
+            cached.static_eval + self.overline_penalty() + self.histories.correction.of(&self.board);
         cached
     }
 
-    /// The score of the mover's win by fours, if one is found. It goes in the table, and its absence in the cache.
+    /// The score of the mover's VCF, if one is found. The table remembers a win, and the cache a failure.
     fn vcf_score(&mut self, cached: Cached) -> Result<Option<Score>, Stopped> {
         if cached.is_quiet {
             return Ok(None);
@@ -156,92 +264,5 @@ impl Searcher<'_> {
         self.best_moves[self.board.ply()] = best;
         self.store(Entry { best, score, depth: Depth::ZERO, bound: Bound::Lower });
         Ok(Some(score))
-    }
-
-    fn search_leaf(&mut self, window: Window) -> Result<Score, Stopped> {
-        if let Some(score) = self.probe().and_then(|entry| entry.cutoff(Depth::ZERO, window)) {
-            return Ok(score);
-        }
-        let cached = self.evaluate();
-        let eval = self.static_evals[self.board.ply()];
-        if eval >= window.beta {
-            return Ok(eval);
-        }
-        Ok(self.vcf_score(cached)?.unwrap_or(eval))
-    }
-
-    fn search_inner(&mut self, kind: NodeKind, mut depth: Depth, window: Window) -> Result<Score, Stopped> {
-        let ply = self.board.ply();
-        let entry = self.probe();
-        if kind != NodeKind::Pv
-            && let Some(entry) = entry
-            && let Some(score) = entry.cutoff(depth, window)
-        {
-            self.best_moves[ply] = entry.best;
-            return Ok(score);
-        }
-
-        let cached = self.evaluate();
-        let static_eval = self.static_evals[ply];
-        let is_improving = ply >= 2 && static_eval > self.static_evals[ply - 2];
-        let eval = entry.map_or(static_eval, |entry| entry.refine(static_eval));
-        let swing = static_eval - -self.static_evals[ply - 1];
-        if self.is_reduced[ply] && swing > WIDE_SWING && depth >= Depth::from_plies(2) {
-            depth += Depth::from_eighths(*SWING_EXTENSION);
-        }
-
-        // Far above the window, a position is trusted to stay there.
-        let is_calm = self.is_calm();
-        let may_prune = kind != NodeKind::Pv && !window.alpha.is_decided();
-        let margin =
-            futility_margin(depth, window, is_improving) + doubt(static_eval - cached.static_eval, swing);
-        if may_prune && is_calm && eval - margin.max(0) >= window.beta {
-            return Ok(blend(eval, window.beta, *FUTILITY_BLEND));
-        }
-        if let Some(score) = self.vcf_score(cached)?.filter(|&score| score >= window.beta) {
-            return Ok(score);
-        }
-
-        let table_move = entry.map(|entry| entry.best).filter(|&cell| self.board.is_legal(cell));
-        let defences = if is_calm { None } else { self.defences() };
-        let is_defending = defences.is_some();
-        let is_trusted = |entry: Entry| entry.bound != Bound::Upper && entry.depth >= depth - TRUSTED_LAG;
-        let trusted = entry.filter(|&entry| table_move.is_some() && is_trusted(entry));
-        let is_extended = trusted.is_some() && !is_defending;
-        let mut situation = Situation {
-            kind,
-            depth: reduced_depth(kind, depth, table_move.is_some(), may_prune.then(|| window.alpha - eval)),
-            is_defending,
-            is_improving,
-            first_extension: Depth::from_eighths(if is_extended { *TABLE_EXTENSION } else { 0 }),
-        };
-
-        let loss = defences.as_ref().map_or(-Score::INFINITE, |defences| defences.loss);
-        let choice = match defences {
-            Some(defences) => Choice::Among(defences.moves),
-            None if depth <= Depth::from_eighths(*LIVELY_DEPTH) => Choice::Lively,
-            None => Choice::Nearby,
-        };
-        if let Some(entry) = trusted.filter(|&entry| singular::is_worth_testing(entry, depth, window)) {
-            match self.test_rivals(entry, choice, Situation { depth, ..situation }, loss)? {
-                Rivals::FarBehind => situation.first_extension = singular::extension(is_defending),
-                Rivals::Reach(score) if kind != NodeKind::Pv && score >= window.beta => return Ok(score),
-                Rivals::Reach(_) => situation.first_extension = Depth::from_eighths(-*RIVALLED_REDUCTION),
-            }
-        }
-        let mut picker = Picker::new(table_move, choice);
-        let (mut score, best) = self.search_moves(&mut picker, situation, window, loss)?;
-        // A stop also cuts the VCF searches below short, and their results must not be kept.
-        self.counter.check()?;
-        let bound = Bound::of(score, window);
-        let is_decided = score.is_decided() || window.alpha.is_decided();
-        if bound == Bound::Lower && kind != NodeKind::Pv && !is_decided {
-            score = blend(score, window.beta, *CUT_BLEND);
-        }
-        if (score > static_eval && bound != Bound::Upper) || (score < static_eval && bound != Bound::Lower) {
-            self.correction.learn(&self.board, depth, cached.static_eval + self.overline_toll(), score);
-        }
-        self.store(Entry { best, score, depth, bound });
-        Ok(score)
     }
 }

@@ -1,6 +1,8 @@
-//! How many of a node's moves are searched, and how much less deeply the late and the unlikely ones.
+//! Late move pruning (LMP) and late move reductions (LMR), by a move's rank and by its policy.
+//!
+//! A move's surprise is `-log2` of the probability that the policy gives it. `BIT` is one bit of surprise.
 
-use super::picker::Pick;
+use super::move_picker::RankedMove;
 use crate::base::tunable;
 use crate::renju::board::Board;
 use crate::renju::cell::Cell;
@@ -9,34 +11,35 @@ use crate::renju::point::Threat;
 use crate::search::Depth;
 
 tunable! {
-    /// The eighths of a ply that an answer to a threat costs. They are few, so they can be searched deeper.
+    /// The forced reply extension (+19 Elo, not significant): a defence costs only so many eighths of a ply.
     DEFENCE_COST = 3, 1;
-    /// The moves that a node tries, in sixteenths: so many, and so many more for each ply.
-    MOVES_BASE = 28, 10;
-    MOVES_PER_PLY = 32, 6;
-    /// Likewise for the most surprise that a move may have.
-    SURPRISE_BASE = 1300, 200;
-    SURPRISE_PER_PLY = 230, 50;
-    /// Both count so many eighths of a ply more on the principal variation.
-    PV_BREADTH = 19, 8;
-    /// Reductions, in 256ths of a ply: by the logarithms of depth and rank, and for each bit of surprise.
-    REDUCTION_BASE = -160, 60;
-    LATE_REDUCTION = 47, 14;
-    SURPRISE_REDUCTION = 64, 15;
-    /// The first move too loses so much for each bit. It gains up to so much if the policy is sure of it.
-    FIRST_SURPRISE_REDUCTION = 90, 30;
-    SURE_RELIEF = 80, 60;
-    /// More at a node that should fail high, and less on the principal variation.
-    CUT_REDUCTION = 400, 100;
-    PV_RELIEF = 90, 100;
-    /// A four that makes nothing else only puts off the real question.
-    BARE_FOUR_REDUCTION = 90, 100;
-    /// So does a four that is made in defence, far from the attack.
-    FAR_FOUR_REDUCTION = 200, 80;
-    /// A double three is nearly a win, even one of Black's that only looks like a foul.
-    DOUBLE_THREE_RELIEF = 200, 80;
-    /// When the mover's evaluation has not risen.
-    WORSENING_REDUCTION = 90, 40;
+    /// LMP by move count: a node tries `(base + depth * per ply) / 16` moves.
+    LMP_MOVES_BASE = 28, 10;
+    LMP_MOVES_PER_PLY = 32, 6;
+    /// LMP by policy: a node tries no move with a surprise above `base + depth * per ply`.
+    LMP_SURPRISE_BASE = 1300, 200;
+    LMP_SURPRISE_PER_PLY = 230, 50;
+    /// LMP counts a PV node as so many eighths of a ply deeper.
+    LMP_PV_DEPTH = 19, 8;
+    /// LMR in 256ths of a ply: `base + log weight * log2(depth) * log2(rank) + per bit * surprise`.
+    LMR_BASE = -160, 60;
+    LMR_LOG_WEIGHT = 47, 14;
+    LMR_PER_BIT = 64, 15;
+    /// The 256ths of a ply that LMR adds at a cut node, takes off at a PV node, and adds if the evaluation is not
+    /// improving.
+    LMR_CUT_NODE = 400, 100;
+    LMR_PV_NODE = 90, 100;
+    LMR_NOT_IMPROVING = 90, 40;
+    /// The 256ths of a ply that LMR adds for a four that makes no other threat, and for a defender's four far from
+    /// the attack. Both only delay the real question.
+    LMR_BARE_FOUR = 90, 100;
+    LMR_FAR_FOUR = 200, 80;
+    /// The 256ths of a ply that LMR takes off for a double three, which is nearly a win.
+    LMR_DOUBLE_THREE = 200, 80;
+    /// The 256ths of a ply that a node's first move loses for each bit of surprise, and gains if the policy is
+    /// sure of it.
+    FIRST_MOVE_REDUCTION_PER_BIT = 90, 30;
+    SURE_MOVE_EXTENSION = 80, 60;
 }
 
 /// The surprise of a first move that the policy is neither sure nor unsure of.
@@ -80,58 +83,58 @@ impl NodeKind {
 
 /// What is known of a node when it comes to its moves.
 #[derive(Clone, Copy)]
-pub struct Situation {
+pub struct Node {
     pub kind: NodeKind,
     pub depth: Depth,
     /// Only the answers to a threat are searched.
     pub is_defending: bool,
     /// The mover's evaluation is higher than two plies ago.
     pub is_improving: bool,
-    /// What the first move gains.
+    /// The depth that the first move gains, or loses if this is negative.
     pub first_extension: Depth,
 }
 
-impl Situation {
+impl Node {
     /// The depth after a move, before any reduction.
-    pub fn next_depth(self) -> Depth {
+    pub fn child_depth(self) -> Depth {
         self.depth - if self.is_defending { Depth::from_eighths((*DEFENCE_COST).max(1)) } else { Depth::PLY }
     }
 
     /// The depth after the first move.
-    pub fn first_depth(self, pick: Pick) -> Depth {
-        let mut reduction = *FIRST_SURPRISE_REDUCTION * pick.surprise / BIT;
-        let is_by_policy = pick.surprise > 0;
+    pub fn first_child_depth(self, mv: RankedMove) -> Depth {
+        let mut reduction = *FIRST_MOVE_REDUCTION_PER_BIT * mv.surprise / BIT;
+        let is_by_policy = mv.surprise > 0;
         if is_by_policy && !self.is_defending {
-            reduction -= *SURE_RELIEF * (USUAL_SURPRISE - pick.surprise).max(-BIT) / USUAL_SURPRISE;
+            reduction -= *SURE_MOVE_EXTENSION * (USUAL_SURPRISE - mv.surprise).max(-BIT) / USUAL_SURPRISE;
         }
-        self.next_depth() + self.first_extension - Depth::from_eighths(reduction / 32)
+        self.child_depth() + self.first_extension - Depth::from_eighths(reduction / 32)
     }
 
-    /// Whether a move is too late or too unlikely to search, after `tried` others.
-    pub fn prunes(self, pick: Pick, tried: usize) -> bool {
-        let mut breadth = self.depth;
+    /// Whether a move is too late or too unlikely to search, after `move_count` others.
+    pub fn is_late_move_pruned(self, mv: RankedMove, move_count: usize) -> bool {
+        let mut depth = self.depth;
         if self.kind == NodeKind::Pv {
-            breadth += Depth::from_eighths(*PV_BREADTH);
+            depth += Depth::from_eighths(*LMP_PV_DEPTH);
         }
-        let most_moves = (*MOVES_BASE + breadth.times(*MOVES_PER_PLY)) / 16;
-        let most_surprise = *SURPRISE_BASE + breadth.times(*SURPRISE_PER_PLY);
-        tried as i32 >= most_moves || pick.surprise > most_surprise
+        let max_moves = (*LMP_MOVES_BASE + depth.times(*LMP_MOVES_PER_PLY)) / 16;
+        let max_surprise = *LMP_SURPRISE_BASE + depth.times(*LMP_SURPRISE_PER_PLY);
+        move_count as i32 >= max_moves || mv.surprise > max_surprise
     }
 
-    /// How much less depth a move gets at first, after `tried` others.
-    pub fn reduction(self, board: &Board, pick: Pick, tried: usize) -> Depth {
-        let lateness = log(self.depth.plies().max(0) as usize) * log(tried + 1);
-        let mut reduction = *REDUCTION_BASE
-            + *LATE_REDUCTION * lateness / 64
-            + *SURPRISE_REDUCTION * pick.surprise / BIT
-            + self.reduction_by_threat(board, pick.cell);
+    /// How much less depth a move gets in its first search, after `move_count` others.
+    pub fn late_move_reduction(self, board: &Board, mv: RankedMove, move_count: usize) -> Depth {
+        let lateness = log(self.depth.plies().max(0) as usize) * log(move_count + 1);
+        let mut reduction = *LMR_BASE
+            + *LMR_LOG_WEIGHT * lateness / 64
+            + *LMR_PER_BIT * mv.surprise / BIT
+            + self.reduction_by_threat(board, mv.cell);
         match self.kind {
-            NodeKind::Pv => reduction -= *PV_RELIEF,
-            NodeKind::Cut => reduction += *CUT_REDUCTION,
+            NodeKind::Pv => reduction -= *LMR_PV_NODE,
+            NodeKind::Cut => reduction += *LMR_CUT_NODE,
             NodeKind::All => {}
         }
         if !self.is_improving {
-            reduction += *WORSENING_REDUCTION;
+            reduction += *LMR_NOT_IMPROVING;
         }
         Depth::from_eighths(reduction.max(0) / 32)
     }
@@ -143,13 +146,13 @@ impl Situation {
         let distance = cell.x().abs_diff(attack.x()).max(cell.y().abs_diff(attack.y()));
         let mut reduction = 0;
         if threat == Threat::Four {
-            reduction += *BARE_FOUR_REDUCTION;
+            reduction += *LMR_BARE_FOUR;
         }
         if self.is_defending && threat >= Threat::Four && distance > NEAR {
-            reduction += *FAR_FOUR_REDUCTION;
+            reduction += *LMR_FAR_FOUR;
         }
         if threat == Threat::DoubleThree {
-            reduction -= *DOUBLE_THREE_RELIEF;
+            reduction -= *LMR_DOUBLE_THREE;
         }
         reduction
     }

@@ -1,17 +1,17 @@
-//! The root's moves, their iterations, and when to stop.
+//! The root: iterative deepening with aspiration windows, for one line or several (multi-PV).
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use super::moves::Plan;
-use super::pace::{Pace, is_forced};
-use super::picker::{Choice, Pick, Picker};
-use super::proving::Proving;
-use super::reduction::{NodeKind, Situation};
+use super::abdada::RootSnapshot;
+use super::move_loop::Child;
+use super::move_picker::{Candidates, MovePicker, RankedMove};
+use super::reduction::{Node, NodeKind};
 use super::root_move::RootMove;
-use super::searcher::{Defences, Lessons, Searcher};
+use super::root_prover::RootProver;
+use super::searcher::{Defences, Searcher};
 use super::table::TranspositionTable;
-use super::team::Standing;
+use super::time_manager::{TimeManager, is_forced};
 use crate::base::{Evaluation, Move, Outcome, Point, Score, tunable};
 use crate::renju::board::Board;
 use crate::renju::cell::{Cell, CellSet};
@@ -21,9 +21,10 @@ use crate::renju::position::Position;
 use crate::search::{Control, Depth, Line, Progress, Proof, Report, RootQuery, Stopped, Window};
 
 tunable! {
-    ASPIRATION = 14, 12;
-    /// The eighths of a ply lost each time that the score is above the window.
-    FAIL_HIGH_REDUCTION = 7, 3;
+    /// The first aspiration window reaches so many points to either side of the last score.
+    ASPIRATION_DELTA = 14, 12;
+    /// The eighths of a ply that the root loses each time that it fails high.
+    ASPIRATION_FAIL_HIGH_REDUCTION = 7, 3;
 }
 
 /// Once every line is a win or a loss, so many more iterations look for a better one.
@@ -43,7 +44,7 @@ pub struct Root<'a> {
 }
 
 /// The narrowest choice of legal points that gives enough lines.
-fn choices(board: &Board, query: &RootQuery) -> CellSet {
+fn root_candidates(board: &Board, query: &RootQuery) -> CellSet {
     if !query.only.is_empty() {
         return query.only.iter().filter_map(|mv| mv.point()).map(Cell::at).collect();
     }
@@ -72,11 +73,12 @@ impl<'a> Root<'a> {
         let is_quiet = movegen::is_quiet(&searcher.board);
         let defences = if is_quiet { searcher.defences() } else { None };
         let score = searcher.static_evals[0];
-        let Searcher { board, accumulator, history, .. } = &mut searcher;
-        let mut picker = Picker::new(None, Choice::Among(choices(board, query)));
-        let mut picks: Vec<Pick> = std::iter::from_fn(|| picker.next(board, accumulator, history)).collect();
-        if picks.is_empty() || query.only.contains(&Move::Pass) {
-            picks.push(Pick { cell: Cell::PASS, surprise: 0 });
+        let Searcher { board, accumulator, histories, .. } = &mut searcher;
+        let mut picker = MovePicker::new(None, Candidates::Among(root_candidates(board, query)));
+        let mut ranked: Vec<RankedMove> =
+            std::iter::from_fn(|| picker.next(board, accumulator, &histories.moves)).collect();
+        if ranked.is_empty() || query.only.contains(&Move::Pass) {
+            ranked.push(RankedMove { cell: Cell::PASS, surprise: 0 });
         }
         let ending = |cell: Cell| {
             let may_end = cell == Cell::PASS
@@ -87,12 +89,12 @@ impl<'a> Root<'a> {
                 Outcome::Draw => Some(Score::DRAW),
             }
         };
-        let moves: Vec<RootMove> = picks
+        let moves: Vec<RootMove> = ranked
             .into_iter()
-            .map(|pick| RootMove {
-                pick,
+            .map(|mv| RootMove {
+                mv,
                 score,
-                ending: ending(pick.cell),
+                ending: ending(mv.cell),
                 ceiling: Score::INFINITE,
                 is_lost: false,
                 nodes: 0,
@@ -109,13 +111,9 @@ impl<'a> Root<'a> {
         }
     }
 
-    pub fn into_lessons(self) -> Lessons {
-        Lessons { history: self.searcher.history, correction: self.searcher.correction }
-    }
-
     /// Puts a proven win first, in place of one of the searched lines.
     pub fn adopt(&mut self, win: Line) {
-        self.moves.retain(|root| root.pick.cell.to_move() != win.pv[0]);
+        self.moves.retain(|root| root.mv.cell.to_move() != win.pv[0]);
         self.lines -= 1;
         self.proven = Some(win);
     }
@@ -125,27 +123,32 @@ impl<'a> Root<'a> {
         self.lines == 0
     }
 
+    /// The main thread's iterative deepening.
     pub fn run(
         &mut self,
         depth_limit: u32,
         stops_if_forced: bool,
-        proving: &mut Proving,
+        prover: &mut RootProver,
         progress: Progress,
     ) -> Result<(), Stopped> {
-        let mut pace = Pace::default();
+        let mut time_manager = TimeManager::default();
         let mut decided_iterations = 0;
         for depth in 1..=depth_limit {
             let previous = self.moves[0];
-            self.deepen_and_prove(depth, proving)?;
-            self.searcher.team.publish(Standing { moves: self.moves.clone(), lines: self.lines, depth });
+            self.deepen_and_prove(depth, prover)?;
+            self.searcher.abdada.publish(RootSnapshot {
+                moves: self.moves.clone(),
+                lines: self.lines,
+                depth,
+            });
             progress(&self.report());
             if self.is_settled() || (stops_if_forced && is_forced(&self.moves, depth)) {
                 break;
             }
             let decided = self.moves[..self.lines].iter().all(|root| root.score.is_decided());
             decided_iterations = if decided { decided_iterations + 1 } else { 0 };
-            let share = pace.share_after(previous, &self.moves);
-            if decided_iterations > DECIDED_ITERATIONS || !self.control.has_time(share) {
+            let soft_limit = time_manager.soft_limit(previous, &self.moves);
+            if decided_iterations > DECIDED_ITERATIONS || !self.control.has_time(soft_limit) {
                 break;
             }
         }
@@ -156,27 +159,27 @@ impl<'a> Root<'a> {
     pub fn help(&mut self, depth_limit: u32) -> Result<(), Stopped> {
         while self.depth < depth_limit {
             self.deepen(self.depth + 1)?;
-            if let Some(Standing { moves, lines, depth }) = self.searcher.team.lead(self.depth) {
+            if let Some(RootSnapshot { moves, lines, depth }) = self.searcher.abdada.main_root(self.depth) {
                 (self.moves, self.lines, self.depth) = (moves, lines, depth);
             }
         }
         Ok(())
     }
 
-    /// An iteration whose best move the prover cannot refute, unless it has refuted the others too.
-    fn deepen_and_prove(&mut self, depth: u32, proving: &mut Proving) -> Result<(), Stopped> {
+    /// One iteration, checked by the prover. While the prover refutes the best move, the iteration is repeated.
+    fn deepen_and_prove(&mut self, depth: u32, prover: &mut RootProver) -> Result<(), Stopped> {
         let began = self.searcher.counter.total();
         self.deepen(depth)?;
         let nodes = self.searcher.counter.total() - began;
         if self.proven.is_none()
-            && let Some(win) = proving.win(nodes)
+            && let Some(win) = prover.win(nodes)
         {
             self.adopt(win);
             return Ok(());
         }
-        while let RootMove { pick, ending: None, ceiling: Score::INFINITE, score, .. } = self.moves[0]
+        while let RootMove { mv, ending: None, ceiling: Score::INFINITE, score, .. } = self.moves[0]
             && !score.is_loss()
-            && let Some(plies) = proving.refute(pick.cell, nodes)
+            && let Some(plies) = prover.refute(mv.cell, nodes)
         {
             let ceiling = Score::loss_in(plies);
             (self.moves[0].ceiling, self.moves[0].score) = (ceiling, ceiling);
@@ -188,7 +191,7 @@ impl<'a> Root<'a> {
 
     fn deepen(&mut self, plies: u32) -> Result<(), Stopped> {
         for line in 0..self.lines {
-            self.aspire(line, plies)?;
+            self.aspiration_search(line, plies)?;
             self.moves[..=line].sort_by_key(|root| -root.score);
         }
         // A move that was hard to refute is the likeliest to be best next.
@@ -197,25 +200,27 @@ impl<'a> Root<'a> {
         Ok(())
     }
 
-    /// Finds the move for `line` in a window around its last score, which widens until the score is inside.
-    fn aspire(&mut self, line: usize, plies: u32) -> Result<(), Stopped> {
+    /// Aspiration windows (+67 Elo). Finds the move for `line` in a window around its last score, which doubles
+    /// until the score is inside.
+    fn aspiration_search(&mut self, line: usize, plies: u32) -> Result<(), Stopped> {
         let centre = self.moves[line].score;
         let is_steady = plies > 3 && !centre.is_decided();
-        let mut reach = if is_steady { (*ASPIRATION).max(1) } else { Score::INFINITE - -Score::INFINITE };
-        let below = |score: Score, reach: i32| (score - reach).max(-Score::INFINITE);
-        let above = |score: Score, reach: i32| (score + reach).min(Score::INFINITE);
-        let mut window = Window { alpha: below(centre, reach), beta: above(centre, reach) };
+        let mut delta =
+            if is_steady { (*ASPIRATION_DELTA).max(1) } else { Score::INFINITE - -Score::INFINITE };
+        let below = |score: Score, delta: i32| (score - delta).max(-Score::INFINITE);
+        let above = |score: Score, delta: i32| (score + delta).min(Score::INFINITE);
+        let mut window = Window { alpha: below(centre, delta), beta: above(centre, delta) };
         let full_depth = Depth::from_plies(plies as i32);
         let mut depth = full_depth;
         loop {
-            let score = self.find_best(line, depth, window)?;
-            reach *= 2;
+            let score = self.search_root_moves(line, depth, window)?;
+            delta *= 2;
             if score <= window.alpha {
-                window.alpha = below(score, reach);
+                window.alpha = below(score, delta);
                 depth = full_depth;
             } else if score >= window.beta {
-                window.beta = above(score, reach);
-                depth = (depth - Depth::from_eighths(*FAIL_HIGH_REDUCTION)).max(Depth::PLY);
+                window.beta = above(score, delta);
+                depth = (depth - Depth::from_eighths(*ASPIRATION_FAIL_HIGH_REDUCTION)).max(Depth::PLY);
             } else {
                 return Ok(());
             }
@@ -223,9 +228,9 @@ impl<'a> Root<'a> {
     }
 
     /// Brings the best of the moves from `line` on to that place, if it beats alpha.
-    fn find_best(&mut self, line: usize, depth: Depth, window: Window) -> Result<Score, Stopped> {
+    fn search_root_moves(&mut self, line: usize, depth: Depth, window: Window) -> Result<Score, Stopped> {
         let is_defending = self.defences.is_some();
-        let situation = Situation {
+        let node = Node {
             kind: NodeKind::Pv,
             depth,
             is_defending,
@@ -233,37 +238,36 @@ impl<'a> Root<'a> {
             first_extension: Depth::ZERO,
         };
         let mut best = -Score::INFINITE;
-        let mut tried = 0;
-        // A move that another thread is in goes to the back, once.
+        let mut move_count = 0;
+        // ABDADA: a move that another thread is searching goes to the back, once.
         let mut queue: VecDeque<_> = self.moves[line..].iter().map(|&root| (root, None)).collect();
-        while let Some((root, put_off_rank)) = queue.pop_front() {
-            let rank = put_off_rank.unwrap_or(tried);
+        while let Some((root, deferred_rank)) = queue.pop_front() {
+            let rank = deferred_rank.unwrap_or(move_count);
             let rest = window.raised_to(best);
             let score = match self.known_score(root, rest) {
                 Some(score) => score,
                 None => {
-                    // Only lateness prunes here: the policy's first guess may be long out of date.
-                    let pick = Pick { surprise: 0, ..root.pick };
-                    if put_off_rank.is_none() {
-                        if !best.is_loss() && situation.prunes(pick, rank) {
+                    // The root prunes by move count alone, since the policy's first guess may be long out of date.
+                    let mv = RankedMove { surprise: 0, ..root.mv };
+                    if deferred_rank.is_none() {
+                        if !best.is_loss() && node.is_late_move_pruned(mv, rank) {
                             continue;
                         }
-                        tried += 1;
-                        if rank > 0
-                            && self.searcher.team.is_taken(&self.searcher.board, root.pick.cell, depth)
+                        move_count += 1;
+                        if rank > 0 && self.searcher.abdada.is_busy(&self.searcher.board, root.mv.cell, depth)
                         {
                             queue.push_back((root, Some(rank)));
                             continue;
                         }
                     }
-                    self.search_move(root.pick, rank, situation, rest)?.min(root.ceiling)
+                    self.search_move(root.mv, rank, node, rest)?.min(root.ceiling)
                 }
             };
-            let place = self.place_of(root.pick.cell);
+            let place = self.place_of(root.mv.cell);
             self.moves[place].is_lost = score.is_loss();
             best = best.max(score);
             if score > rest.alpha {
-                self.promote(root.pick.cell, line, score);
+                self.promote(root.mv.cell, line, score);
                 if score >= window.beta {
                     break;
                 }
@@ -275,7 +279,7 @@ impl<'a> Root<'a> {
     /// The score of a move that needs no search in `window`.
     fn known_score(&self, root: RootMove, window: Window) -> Option<Score> {
         let ceiling = match &self.defences {
-            Some(defences) if !defences.moves.contains(root.pick.cell) => root.ceiling.min(defences.loss),
+            Some(defences) if !defences.moves.contains(root.mv.cell) => root.ceiling.min(defences.loss),
             _ => root.ceiling,
         };
         root.ending.or((ceiling <= window.alpha).then_some(ceiling))
@@ -283,26 +287,23 @@ impl<'a> Root<'a> {
 
     fn search_move(
         &mut self,
-        pick: Pick,
+        mv: RankedMove,
         rank: usize,
-        situation: Situation,
+        node: Node,
         window: Window,
     ) -> Result<Score, Stopped> {
-        let reduction = situation.reduction(&self.searcher.board, pick, rank);
-        let plan = Plan {
-            cell: pick.cell,
-            depth: situation.next_depth(),
-            reduction: (rank > 0).then_some(reduction),
-        };
+        let reduction = node.late_move_reduction(&self.searcher.board, mv, rank);
+        let child =
+            Child { cell: mv.cell, depth: node.child_depth(), reduction: (rank > 0).then_some(reduction) };
         let began = self.searcher.counter.total();
-        let score = self.searcher.score_move(NodeKind::Pv, plan, window)?;
-        let place = self.place_of(pick.cell);
+        let score = self.searcher.search_child(NodeKind::Pv, child, window)?;
+        let place = self.place_of(mv.cell);
         self.moves[place].nodes += self.searcher.counter.total() - began;
         Ok(score)
     }
 
     fn place_of(&self, cell: Cell) -> usize {
-        self.moves.iter().position(|root| root.pick.cell == cell).expect("only the root's moves are searched")
+        self.moves.iter().position(|root| root.mv.cell == cell).expect("only the root's moves are searched")
     }
 
     /// Makes `cell` the move of `line`.
@@ -318,7 +319,7 @@ impl<'a> Root<'a> {
         let searched = self.moves[..self.lines].iter().map(|root| {
             let score = Evaluation::of_points(root.score);
             let longest = if root.ending.is_some() { 1 } else { self.depth as usize + 4 };
-            Line { score, proof: Proof::Estimate, pv: expected_line(board, table, root.pick.cell, longest) }
+            Line { score, proof: Proof::Estimate, pv: expected_line(board, table, root.mv.cell, longest) }
         });
         let lines = self.proven.iter().cloned().chain(searched).collect();
         Report::new(lines, self.depth.max(1), self.control)

@@ -1,11 +1,11 @@
 //! What is remembered of each of the root's moves from one iteration to the next.
 
-use super::picker::Pick;
+use super::move_picker::RankedMove;
 use crate::base::Score;
 
 #[derive(Clone, Copy)]
 pub struct RootMove {
-    pub pick: Pick,
+    pub mv: RankedMove,
     /// From the last time that it was the best.
     pub score: Score,
     /// The score, if the move itself ends the game.

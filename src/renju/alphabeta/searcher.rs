@@ -1,36 +1,24 @@
 //! One thread's search state, and the steps that every kind of node shares.
 
-use super::correction::Correction;
-use super::history::History;
+use super::abdada::Abdada;
+use super::history::Histories;
 use super::overlines;
 use super::table::{Entry, TranspositionTable};
-use super::team::Team;
 use crate::base::{Score, tunable};
 use crate::renju::board::Board;
 use crate::renju::cell::{Cell, CellSet, MOST_POINTS};
-use crate::renju::eval::Accumulator;
+use crate::renju::eval::{Accumulator, Player};
 use crate::renju::movegen;
 use crate::renju::point::Threat;
 use crate::renju::threat::{Scope, Start, Vcf, Zone};
-use crate::search::{EvalCache, NodeCounter, Shared, Stopped};
+use crate::search::{EvalCache, NodeCounter, RootQuery, Shared, Stopped};
 
 const NODES_PER_POLL: u64 = 32;
-const VCF_FOURS: u32 = 12;
+const VCF_MAX_FOURS: u32 = 12;
 
 tunable! {
-    VCF_NODES = 42, 15;
-}
-
-/// What a search learns besides the table's entries. Most of it still holds at the game's next move.
-pub struct Lessons {
-    pub history: History,
-    pub correction: Correction,
-}
-
-impl Lessons {
-    pub fn new() -> Lessons {
-        Lessons { history: History::new(), correction: Correction::new() }
-    }
+    /// The budget of one search for a victory by continuous fours (VCF).
+    VCF_MAX_NODES = 42, 15;
 }
 
 pub struct Searcher<'a> {
@@ -39,13 +27,13 @@ pub struct Searcher<'a> {
     pub cache: EvalCache<'a>,
     pub counter: NodeCounter<'a>,
     pub accumulator: Accumulator<'a>,
-    pub history: History,
-    pub correction: Correction,
-    pub team: &'a Team,
-    /// By ply, on the path from the root, which may begin with a pass.
+    pub histories: &'a mut Histories,
+    pub abdada: &'a Abdada,
+    /// The search stack, by ply. The path from the root may begin with a pass.
     pub static_evals: [Score; MOST_POINTS + 2],
-    /// Likewise, each node's best move or a pass, and whether it is being searched at a reduced depth.
+    /// By ply: each node's best move, or a pass if it has none.
     pub best_moves: [Cell; MOST_POINTS + 2],
+    /// By ply: whether the node is being searched with a late move reduction of a ply or more.
     pub is_reduced: [bool; MOST_POINTS + 2],
     vcf: Vcf<'a>,
     allows_passes: bool,
@@ -61,29 +49,31 @@ pub struct Defences {
 pub fn wins_by_fours(shared: Shared, board: &mut Board) -> bool {
     let mut counter = NodeCounter::new(shared.control, NODES_PER_POLL);
     let mut vcf = Vcf::new(shared.storage.eighths(7..8), Scope::Linked);
-    vcf.search(board, &mut counter, Start::Mover, (VCF_FOURS, *VCF_NODES as u64), None).plies().is_some()
+    vcf.search(board, &mut counter, Start::Mover, (VCF_MAX_FOURS, *VCF_MAX_NODES as u64), None)
+        .plies()
+        .is_some()
 }
 
 impl<'a> Searcher<'a> {
     /// A searcher for the calling thread.
     pub fn new(
-        board: Board,
-        mut accumulator: Accumulator<'a>,
+        board: &Board,
+        player: Player<'a>,
         shared: Shared<'a>,
-        team: &'a Team,
-        allows_passes: bool,
-        lessons: Lessons,
+        abdada: &'a Abdada,
+        query: &RootQuery,
+        histories: &'a mut Histories,
     ) -> Searcher<'a> {
+        let mut accumulator = Accumulator::new(player.evaluator, player.backend, board);
         Searcher {
-            static_evals: [accumulator.evaluate(&board); _],
+            static_evals: [accumulator.evaluate(board); _],
             best_moves: [Cell::PASS; _],
             is_reduced: [false; _],
-            board,
+            board: board.clone(),
             accumulator,
-            team,
-            allows_passes,
-            history: lessons.history,
-            correction: lessons.correction,
+            abdada,
+            allows_passes: query.allows_passes,
+            histories,
             table: TranspositionTable(shared.storage.eighths(0..6)),
             cache: EvalCache(shared.scratch().eighths(0..8)),
             counter: NodeCounter::new(shared.control, NODES_PER_POLL),
@@ -107,10 +97,10 @@ impl<'a> Searcher<'a> {
         score
     }
 
-    /// What the mover's score gains from Black's overline points.
+    /// The points to add to the mover's score for Black's overline points, in a game with no pass.
     #[inline(always)]
-    pub fn overline_toll(&self) -> i32 {
-        if self.allows_passes { 0 } else { overlines::toll(&self.board) }
+    pub fn overline_penalty(&self) -> i32 {
+        if self.allows_passes { 0 } else { overlines::penalty(&self.board) }
     }
 
     /// The mover makes a five so many plies from here.
@@ -124,18 +114,18 @@ impl<'a> Searcher<'a> {
 
     /// The score and the first move of the mover's win by fours, if a short search finds one.
     pub fn win_by_fours(&mut self) -> Option<(Score, Cell)> {
-        let nodes = *VCF_NODES as u64;
+        let nodes = *VCF_MAX_NODES as u64;
         let plies = self
             .vcf
-            .search(&mut self.board, &mut self.counter, Start::Mover, (VCF_FOURS, nodes), None)
+            .search(&mut self.board, &mut self.counter, Start::Mover, (VCF_MAX_FOURS, nodes), None)
             .plies()?;
         Some((self.win_in(plies), self.vcf.line().next()?))
     }
 
-    /// Whether the enemy can make neither an open four nor a four-three.
-    pub fn is_calm(&self) -> bool {
+    /// Whether the enemy can make an open four or a four-three.
+    pub fn is_threatened(&self) -> bool {
         let enemy = !self.board.turn();
-        !self.board.has(enemy, Threat::OpenFour) && !self.board.has(enemy, Threat::FourThree)
+        self.board.has(enemy, Threat::OpenFour) || self.board.has(enemy, Threat::FourThree)
     }
 
     /// None unless the enemy is found to win by fours after a pass.
@@ -147,7 +137,7 @@ impl<'a> Searcher<'a> {
             });
         }
         let mut zone = Zone::new(&self.board);
-        let limits = (VCF_FOURS, *VCF_NODES as u64);
+        let limits = (VCF_MAX_FOURS, *VCF_MAX_NODES as u64);
         let verdict =
             self.vcf.deepen(&mut self.board, &mut self.counter, Start::AfterPass, limits, Some(&mut zone));
         let plies = verdict.plies()?;

@@ -1,32 +1,31 @@
-//! The singular extension: the table's move is searched deeper if no other comes near it.
+//! The singular extension: the table's move is searched deeper if no other move comes near it.
 
-use super::picker::{Choice, Picker};
-use super::reduction::{NodeKind, Situation};
+use super::move_picker::{Candidates, MovePicker};
+use super::reduction::{Node, NodeKind};
 use super::searcher::Searcher;
 use super::table::Entry;
 use crate::base::{Score, tunable};
 use crate::search::{Depth, Stopped, Window};
 
-const SHALLOWEST_TESTED: Depth = Depth::from_plies(7);
+const MIN_DEPTH: Depth = Depth::from_plies(7);
 
 tunable! {
-    /// A move is singular if the others are worse by this much, and this much for each ply.
-    SINGULAR_BASE = 30, 15;
-    SINGULAR_PER_PLY = 9, 3;
-    /// The eighths of a ply that it then gains. A defence gains less, since it costs less.
+    /// A move is singular if all others are worse by a margin: a base in points, and more for each ply.
+    SINGULAR_MARGIN_BASE = 30, 15;
+    SINGULAR_MARGIN_PER_PLY = 9, 3;
+    /// The eighths of a ply that a singular move gains. A defence gains less, since it costs less depth anyway.
     SINGULAR_EXTENSION = 8, 2;
     SINGULAR_DEFENCE_EXTENSION = 3, 1;
 }
 
-/// How the other moves compare with the table's.
-pub enum Rivals {
-    FarBehind,
-    /// One of them scores at least this.
-    Reach(Score),
+pub enum Singularity {
+    Singular,
+    /// Another move scores at least this, which is within the margin.
+    OtherScores(Score),
 }
 
 pub fn is_worth_testing(entry: Entry, depth: Depth, window: Window) -> bool {
-    depth >= SHALLOWEST_TESTED && !entry.score.is_decided() && !window.alpha.is_decided()
+    depth >= MIN_DEPTH && !entry.score.is_decided() && !window.alpha.is_decided()
 }
 
 pub fn extension(is_defending: bool) -> Depth {
@@ -34,24 +33,20 @@ pub fn extension(is_defending: bool) -> Depth {
 }
 
 impl Searcher<'_> {
-    /// Searches the moves other than the entry's to half the depth. `loss` is the score of those that are not
-    /// in `choice`.
-    pub(super) fn test_rivals(
+    /// Searches the candidates other than the entry's move, to half the node's depth.
+    pub(super) fn singular_search(
         &mut self,
         entry: Entry,
-        choice: Choice,
-        situation: Situation,
-        loss: Score,
-    ) -> Result<Rivals, Stopped> {
-        let window = Window::above(entry.score - *SINGULAR_BASE - situation.depth.times(*SINGULAR_PER_PLY));
-        let shallow = Situation {
-            kind: NodeKind::All,
-            depth: Depth::from_eighths(situation.depth.eighths() / 2),
-            first_extension: Depth::ZERO,
-            ..situation
-        };
-        let (score, _) =
-            self.search_moves(&mut Picker::without(entry.best, choice), shallow, window, loss)?;
-        Ok(if score >= window.beta { Rivals::Reach(window.beta) } else { Rivals::FarBehind })
+        candidates: Candidates,
+        node: Node,
+        score_of_others: Score,
+    ) -> Result<Singularity, Stopped> {
+        let margin = *SINGULAR_MARGIN_BASE + node.depth.times(*SINGULAR_MARGIN_PER_PLY);
+        let window = Window::above(entry.score - margin);
+        let shallow =
+            Node { kind: NodeKind::All, depth: Depth::from_eighths(node.depth.eighths() / 2), ..node };
+        let mut picker = MovePicker::excluding(entry.best, candidates);
+        let (score, _) = self.search_moves(&mut picker, shallow, window, score_of_others)?;
+        Ok(if score >= window.beta { Singularity::OtherScores(window.beta) } else { Singularity::Singular })
     }
 }

@@ -1,4 +1,4 @@
-//! The alpha-beta search's shared table: eight one-word entries to a cache line.
+//! The transposition table, keyed by Zobrist hash and shared by all threads: eight one-word entries to a cache line.
 //!
 //! A word is written whole, so it cannot tear. Its 22-bit key lets through a rare false hit, which play
 //! can bear: stored moves are checked before use, and no proof rests on this table.
@@ -14,9 +14,9 @@ const KEY_MASK: u64 = (1 << 22) - 1;
 const GENERATIONS: u8 = 32;
 /// Depth is kept in steps of so many eighths of a ply, so that it fits a byte.
 const DEPTH_STEP: i32 = 2;
-/// An entry from this search is not replaced by a bound that is so much shallower.
-const KEPT_LEAD: Depth = Depth::from_plies(3);
-/// What each search since an entry was written takes from its worth.
+/// A bound does not replace this search's entry for the same position if it is shallower by more than this.
+const MAX_REPLACED_DEPTH_LEAD: Depth = Depth::from_plies(3);
+/// The entry of least depth is replaced first. Each search since it was written counts as this much less depth.
 const AGE_COST: Depth = Depth::from_plies(4);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,7 +116,7 @@ impl TranspositionTable<'_> {
             if (word ^ hash) & KEY_MASK == 0 {
                 if age == 0
                     && entry.bound != Bound::Exact
-                    && old.depth - entry.depth > KEPT_LEAD
+                    && old.depth - entry.depth > MAX_REPLACED_DEPTH_LEAD
                     && !entry.score.is_decided()
                 {
                     return;

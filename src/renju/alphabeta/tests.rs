@@ -135,7 +135,7 @@ fn a_game_keeps_its_histories_through_an_analysis() {
                 let query = RootQuery { keeps_histories, ..to_depth(2) };
                 search(shared.under(&control), Player::built_in(), &position, &query, &mut |_| {});
             }
-            shared.take_kept::<Lessons>().is_some()
+            shared.take_kept::<Histories>().is_some()
         })
     };
     assert!(!are_kept_after(&[false]));

@@ -12,26 +12,26 @@ const SHORT_PLIES: u32 = 7;
 const QUICK_NODES: u64 = 20_000;
 
 tunable! {
-    /// The prover's nodes as a percentage of the alpha-beta search's.
+    /// The prover's nodes as a percentage of the iteration's: to find a win, and to refute the best move.
     PROOF_PERCENT = 20, 6;
     REFUTATION_PERCENT = 7, 6;
 }
 
-pub struct Proving<'a> {
+pub struct RootProver<'a> {
     prover: Prover<'a>,
     mover: Color,
     query: &'a RootQuery,
 }
 
-impl<'a> Proving<'a> {
+impl<'a> RootProver<'a> {
     pub fn new(
         board: Board,
         player: Player<'a>,
         memory: &'a ProverTables<'a>,
         control: &'a Control,
         query: &'a RootQuery,
-    ) -> Proving<'a> {
-        Proving { mover: board.turn(), prover: Prover::new(board, player, memory, control), query }
+    ) -> RootProver<'a> {
+        RootProver { mover: board.turn(), prover: Prover::new(board, player, memory, control), query }
     }
 
     fn allowed(&self, line: Line) -> Option<Line> {

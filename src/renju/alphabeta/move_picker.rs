@@ -1,8 +1,8 @@
-//! Move order at one node: the table's move, then the rest by the policy.
+//! Staged move ordering: first the table's move, and then the others by the network's policy and their history.
 
 use arrayvec::ArrayVec;
 
-use super::history::History;
+use super::history::MoveHistory;
 use crate::base::tunable;
 use crate::renju::board::Board;
 use crate::renju::cell::{Cell, CellSet, MOST_POINTS};
@@ -14,15 +14,15 @@ const SLOTS: usize = MOST_POINTS.next_power_of_two();
 const SPENT: i32 = i32::MIN;
 
 tunable! {
-    /// The least urgency of a lively point, counting the mover's twice and the enemy's once.
-    LIVELY_URGENCY = 27, 6;
-    /// What a point gains each time that the enemy refutes another move by playing there.
+    /// A point is lively if `2 * the mover's urgency + the enemy's urgency` is at least this.
+    LIVELY_MIN_URGENCY = 27, 6;
+    /// What a point gains, in the policy's unit, each time that the enemy refutes another move by playing there.
     REFUTATION_BONUS = 390, 200;
 }
 
 /// Which points are ranked.
 #[derive(Clone, Copy)]
-pub enum Choice {
+pub enum Candidates {
     Nearby,
     /// The nearby points that do something for either side. Asking the policy about the rest is not worth its time.
     Lively,
@@ -30,35 +30,35 @@ pub enum Choice {
 }
 
 #[derive(Clone, Copy)]
-pub struct Pick {
+pub struct RankedMove {
     pub cell: Cell,
-    /// How unlikely it is to be best: 0 for a certain move, and one `BIT` more for each halving.
+    /// `-log2` of the probability that it is best: 0 for a certain move, and one `BIT` more for each halving.
     pub surprise: i32,
 }
 
-pub struct Picker {
-    /// Not to be given again, and first unless `started`.
+pub struct MovePicker {
+    /// Given first, unless `started` is set from the beginning. It is never given among the ranked moves.
     table_move: Option<Cell>,
     started: bool,
-    choice: Choice,
+    candidates: Candidates,
     /// The moves are ranked only once the table's has failed.
     is_ranked: bool,
     cells: ArrayVec<Cell, MOST_POINTS>,
-    /// Each cell's odds above its slot, so that one scan finds the best and where it is.
+    /// `log odds * SLOTS + index` for each cell, so that one scan for the maximum finds the best and its index.
     keys: ArrayVec<i32, MOST_POINTS>,
     total_odds: i32,
     /// The enemy's answer to the last move given, until it has had its bonus.
     refutation: Option<Cell>,
 }
 
-impl Picker {
+impl MovePicker {
     #[inline(always)]
-    pub fn new(table_move: Option<Cell>, choice: Choice) -> Picker {
+    pub fn new(table_move: Option<Cell>, candidates: Candidates) -> MovePicker {
         let (cells, keys) = (ArrayVec::new(), ArrayVec::new());
-        Picker {
+        MovePicker {
             table_move,
             started: false,
-            choice,
+            candidates,
             is_ranked: false,
             cells,
             keys,
@@ -68,8 +68,8 @@ impl Picker {
     }
 
     /// Gives every move but `cell`.
-    pub fn without(cell: Cell, choice: Choice) -> Picker {
-        Picker { started: true, ..Picker::new(Some(cell), choice) }
+    pub fn excluding(cell: Cell, candidates: Candidates) -> MovePicker {
+        MovePicker { started: true, ..MovePicker::new(Some(cell), candidates) }
     }
 
     /// Gives no more moves that are not among `defences`.
@@ -79,7 +79,7 @@ impl Picker {
                 *key = SPENT;
             }
         }
-        self.choice = Choice::Among(defences);
+        self.candidates = Candidates::Among(defences);
     }
 
     /// The last move given has failed to the enemy's stone on `cell`, so that point is worth taking first.
@@ -89,11 +89,16 @@ impl Picker {
 
     /// The next legal move.
     #[inline(always)]
-    pub fn next(&mut self, board: &Board, accumulator: &mut Accumulator, history: &History) -> Option<Pick> {
+    pub fn next(
+        &mut self,
+        board: &Board,
+        accumulator: &mut Accumulator,
+        history: &MoveHistory,
+    ) -> Option<RankedMove> {
         if !std::mem::replace(&mut self.started, true)
             && let Some(cell) = self.table_move
         {
-            return Some(Pick { cell, surprise: 0 });
+            return Some(RankedMove { cell, surprise: 0 });
         }
         if !std::mem::replace(&mut self.is_ranked, true) {
             self.rank(board, accumulator, history);
@@ -113,16 +118,16 @@ impl Picker {
             self.keys[slot] = SPENT;
             let cell = self.cells[slot];
             if Some(cell) != self.table_move && !board.is_foul(cell, board.turn()) {
-                return Some(Pick { cell, surprise: (self.total_odds - odds_of(best)).max(0) });
+                return Some(RankedMove { cell, surprise: (self.total_odds - odds_of(best)).max(0) });
             }
         }
     }
 
-    fn rank(&mut self, board: &Board, accumulator: &mut Accumulator, history: &History) {
-        let cells = match self.choice {
-            Choice::Among(cells) => cells,
-            Choice::Nearby => movegen::nearby_points(board),
-            Choice::Lively => lively_points(board),
+    fn rank(&mut self, board: &Board, accumulator: &mut Accumulator, history: &MoveHistory) {
+        let cells = match self.candidates {
+            Candidates::Among(cells) => cells,
+            Candidates::Nearby => movegen::nearby_points(board),
+            Candidates::Lively => lively_points(board),
         };
         let bonus = history.bonuses(board);
         accumulator.policy(
@@ -146,7 +151,7 @@ fn lively_points(board: &Board) -> CellSet {
     let mut lively = CellSet::default();
     nearby.iter().for_each(|cell| {
         let urgency = |color| i32::from(board.point_value(cell, color).urgency);
-        lively.toggle_if(cell, 2 * urgency(board.turn()) + urgency(!board.turn()) >= *LIVELY_URGENCY);
+        lively.toggle_if(cell, 2 * urgency(board.turn()) + urgency(!board.turn()) >= *LIVELY_MIN_URGENCY);
     });
     if lively == CellSet::default() { nearby } else { lively }
 }
