@@ -3,7 +3,12 @@
 use std::fmt;
 use std::ops::Neg;
 
+use serde::{Serialize, Serializer};
+
 use super::score::Score;
+
+/// No game is this long. A book gives such a length to a win that is claimed without one.
+const UNKNOWN_PLIES: u32 = 500;
 
 /// For the side to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +40,11 @@ impl Evaluation {
         }
     }
 
+    /// The length of a win or a loss, if it is known.
+    pub fn known_plies(self) -> Option<u32> {
+        self.plies_to_end().filter(|&plies| plies < UNKNOWN_PLIES)
+    }
+
     /// For the player who moved into this position.
     pub fn one_ply_earlier(self) -> Evaluation {
         match -self {
@@ -59,6 +69,26 @@ impl Evaluation {
         let bits = self.number() / f64::from(Score::POINTS_PER_BIT);
         (!matches!(self, Evaluation::Discs(_))).then(|| 1.0 / (1.0 + (-bits).exp2()))
     }
+
+    /// To the four places that answers give.
+    pub fn rounded_winrate(self) -> Option<f64> {
+        self.winrate().map(|winrate| (winrate * 1e4).round() / 1e4)
+    }
+}
+
+/// Writes a whole number without a decimal point.
+pub fn serialize_number<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if number.fract() == 0.0 {
+        serializer.serialize_i64(*number as i64)
+    } else {
+        serializer.serialize_f64(*number)
+    }
+}
+
+impl Serialize for Evaluation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serialize_number(&self.number(), serializer)
+    }
 }
 
 /// The same for the other side.
@@ -82,6 +112,8 @@ impl fmt::Display for Evaluation {
             Evaluation::Discs(discs) if discs.fract() == 0.0 => format!("{discs:+}"),
             Evaluation::Discs(discs) => format!("{discs:+.2}"),
             Evaluation::Points(points) => format!("{points:+}"),
+            Evaluation::WinIn(UNKNOWN_PLIES..) => "+M".into(),
+            Evaluation::LossIn(UNKNOWN_PLIES..) => "-M".into(),
             Evaluation::WinIn(plies) => format!("+M{plies}"),
             Evaluation::LossIn(plies) => format!("-M{plies}"),
         })

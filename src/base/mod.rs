@@ -7,7 +7,6 @@ mod evaluation;
 mod file;
 mod moves;
 mod outcome;
-mod padded;
 mod point;
 mod random;
 mod reader;
@@ -21,14 +20,13 @@ mod tuning;
 pub use archive::{Archive, ArchiveError, Fields};
 pub use bits::Bits;
 pub use color::Color;
-pub use evaluation::Evaluation;
+pub use evaluation::{Evaluation, serialize_number};
 pub use file::{
     Draft, check_writable, is_same_file, is_special_file, keep_numbered_backup, refuse_read_only,
     replace_file, with_suffix,
 };
 pub use moves::{IllegalMove, Move};
 pub use outcome::Outcome;
-pub use padded::Padded;
 pub use point::Point;
 pub use random::{Random, scramble};
 pub use reader::{LineReader, LineTooLong};

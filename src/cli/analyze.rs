@@ -1,19 +1,14 @@
 //! `monoku analyze`.
 
 use std::process::ExitCode;
-use std::time::Duration;
 
-use super::batch::Batch;
+use super::batch::{Batch, Task};
 use super::interrupt::Interrupt;
 use super::options::{EngineOptions, LimitOptions, up_to};
 use super::render;
 use super::watch::WatchOptions;
 use crate::base::{Move, ParseError, Scanner};
-use crate::engine::{Goal, Query};
-use crate::game::Position;
-use crate::search::Limits;
-
-const DEFAULT_TIME: Duration = Duration::from_secs(1);
+use crate::engine::{AnalysisError, AnalysisOptions, Engine};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,50 +40,34 @@ fn parse_moves(text: &str) -> Result<Box<[Move]>, ParseError> {
 }
 
 impl Args {
-    fn query(&self, position: &Position) -> Result<Query, ParseError> {
-        let lines = self.multipv.unwrap_or(1);
-        let mut query = match self.exact {
-            Some(empties) if position.is_othello_within(empties) => {
-                Query::new(Goal::Solve(lines), Limits::default())
-            }
-            _ if self.infinite => Query::new(Goal::Lines(lines), Limits::default()),
-            _ => Query::new(Goal::Lines(lines), self.limits.limits().or_time(DEFAULT_TIME)),
-        };
-        if let Some(only) = &self.only {
-            for &mv in only {
-                position.after(mv).map_err(|cause| ParseError::new(1, format!("--only: {mv} {cause}")))?;
-            }
-            query.only = only.to_vec();
-        } else if lines > 1 {
-            query.only = position.distinct_moves().unwrap_or_default();
+    fn options(&self) -> AnalysisOptions {
+        AnalysisOptions {
+            limits: self.limits.limits(),
+            infinite: self.infinite,
+            exact: self.exact,
+            multipv: self.multipv,
+            only: self.only.clone().unwrap_or_default().into(),
+            uses_book: self.engine.book.is_some(),
         }
-        Ok(query)
     }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let parse = args.batch.parser(None)?;
+    let (parse, options) = (args.batch.parser(None)?, args.options());
     let interrupt = Interrupt::catch_or_exit(|| {})?;
-    let as_list = args.multipv.is_some();
-    let is_counted = args.limits.limits().has_depth_or_nodes();
-    let exit_code = args.batch.search(
-        (&args.engine, &interrupt),
-        args.watch.stream,
-        |_| is_counted,
-        |engine, task| {
-            let position = &parse(task.text)?;
-            let query = args.query(position)?;
-            let may_look_up = args.engine.book.is_some() && !args.infinite;
-            let report = match may_look_up.then(|| engine.book_lines(position, &query)).flatten() {
-                Some(report) => report,
-                None => {
-                    args.watch
-                        .search(engine, (position, &query), task, as_list, &interrupt.stop_signal())?
-                        .report
-                }
-            };
-            Ok(args.watch.marked(render::report(&report, as_list), true))
-        },
-    )?;
+    let stop = interrupt.stop_signal();
+    let answer = |engine: &mut Engine, task: &Task| {
+        let position = parse(task.text)?;
+        match args.watch.follow(task, &stop, |stop, show| engine.analyze(&position, &options, stop, show))? {
+            Ok(analysis) => Ok(args.watch.marked(render::analysis(&analysis), true)),
+            Err(error @ AnalysisError::IllegalMove { .. }) => {
+                Err(ParseError::new(1, format!("--only: {error}")).into())
+            }
+            Err(error) => Err(error.into()),
+        }
+    };
+    let takes_one_thread = |_: &str| options.limits.has_depth_or_nodes();
+    let exit_code =
+        args.batch.search((&args.engine, &interrupt), args.watch.stream, takes_one_thread, answer)?;
     Ok(interrupt.exit_code(exit_code))
 }

@@ -3,10 +3,11 @@
 //! A process can catch them only once. A hang-up that is ignored, as under `nohup`, stays ignored.
 
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use parking_lot::{RwLock, RwLockReadGuard};
 
 use crate::cpu::keeping_hangup_ignored;
 use crate::search::{StopSignal, StopSwitch};
@@ -65,7 +66,7 @@ impl Interrupt {
 
     /// Keeps the program from being ended while the guard lives, for work that stops at the interrupt itself.
     pub fn postpone_exit(&self) -> RwLockReadGuard<'_, ()> {
-        self.busy.read().unwrap_or_else(PoisonError::into_inner)
+        self.busy.read()
     }
 
     /// Stops a search at the interrupt.

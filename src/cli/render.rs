@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::batch::Answer;
 use crate::base::{Evaluation, Move};
-use crate::engine::Threats;
+use crate::engine::{Analysis, ScoredLine, Threats};
 use crate::renju::{Ask, Finding, Question, Solution, Verdict};
-use crate::search::{Line, Proof, Report};
+use crate::search::{Proof, Report};
 
 fn names(moves: &[Move]) -> Vec<String> {
     moves.iter().map(Move::to_string).collect()
@@ -22,16 +22,11 @@ pub fn seconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1e6
 }
 
-fn score_json(score: Evaluation) -> Value {
-    let number = score.number();
-    if number.fract() == 0.0 { json!(number as i32) } else { json!(number) }
-}
-
 /// `score`, and in five in a row `winrate`.
 pub fn add_score(object: &mut Value, score: Evaluation) {
-    object["score"] = score_json(score);
-    if let Some(winrate) = score.winrate() {
-        object["winrate"] = json!((winrate * 1e4).round() / 1e4);
+    object["score"] = json!(score);
+    if let Some(winrate) = score.rounded_winrate() {
+        object["winrate"] = json!(winrate);
     }
 }
 
@@ -41,37 +36,20 @@ pub fn score_text(score: Evaluation) -> String {
 }
 
 /// The best line of one iteration, as a row of a table.
-pub fn iteration(report: &Report) -> String {
-    const MOST_MOVES: usize = 10;
-    let best = report.best();
+pub fn iteration(analysis: &Analysis) -> String {
+    const MAX_MOVES: usize = 10;
+    let Analysis { best, depth, nodes, seconds, .. } = analysis;
     let reach = match best.proof {
-        Proof::Estimate => format!("depth {}", report.depth),
+        Proof::Estimate => format!("depth {depth}"),
         Proof::Selective(percent) => format!("{percent}%"),
         proof => proof.name().into(),
     };
-    let (score, line) = (score_text(best.score), spaced(&best.pv[..best.pv.len().min(MOST_MOVES)]));
-    format!("{reach:<8} {score} {:>12} nodes {:>7.2} s  {line}", report.nodes, seconds(report.elapsed))
+    let (score, line) = (score_text(best.score), spaced(&best.pv[..best.pv.len().min(MAX_MOVES)]));
+    format!("{reach:<8} {score} {nodes:>12} nodes {seconds:>7.2} s  {line}")
 }
 
-fn line_json(line: &Line) -> Value {
-    let mut object = json!({
-        "move": line.pv.first().map(Move::to_string),
-        "score": score_json(line.score),
-        "proof": line.proof.name(),
-        "pv": names(&line.pv),
-    });
-    if let Proof::Selective(percent) = line.proof {
-        object["confidence"] = json!(percent);
-    }
-    add_score(&mut object, line.score);
-    if let Some(plies) = line.score.plies_to_end() {
-        object["plies_to_five"] = json!(plies);
-    }
-    object
-}
-
-fn line_text(line: &Line) -> String {
-    let (mv, pv) = match line.pv.first() {
+fn line_text(line: &ScoredLine) -> String {
+    let (mv, pv) = match line.mv {
         Some(mv) => (mv.to_string(), spaced(&line.pv)),
         None => ("-".into(), "game over".into()),
     };
@@ -82,23 +60,20 @@ fn line_text(line: &Line) -> String {
     format!("{mv:<4} {}  {proof:<8}  {pv}", score_text(line.score))
 }
 
+pub fn analysis(analysis: &Analysis) -> Answer {
+    let Analysis { best, depth, nodes, seconds, moves, book } = analysis;
+    let effort = if *book { "book".into() } else { format!("{nodes} nodes, {seconds:.3} s") };
+    let lines = match moves.as_deref() {
+        None => line_text(best) + "  ",
+        Some([]) => line_text(best) + "\n",
+        Some(moves) => moves.iter().map(|line| line_text(line) + "\n").collect(),
+    };
+    Answer { text: format!("{lines}(depth {depth}, {effort})"), json: json!(analysis) }
+}
+
 /// The best line, or with `as_list` all of them.
 pub fn report(report: &Report, as_list: bool) -> Answer {
-    let mut json = line_json(report.best());
-    json["depth"] = json!(report.depth);
-    json["nodes"] = json!(report.nodes);
-    json["seconds"] = json!(seconds(report.elapsed));
-    if as_list {
-        json["moves"] = report.lines.iter().filter(|line| !line.pv.is_empty()).map(line_json).collect();
-    }
-    let lines: Vec<String> = report.lines.iter().map(line_text).collect();
-    let mut effort =
-        format!("depth {}, {} nodes, {:.3} s", report.depth, report.nodes, seconds(report.elapsed));
-    if report.is_from_book {
-        json["book"] = true.into();
-        effort = format!("depth {}, book", report.depth);
-    }
-    Answer { text: format!("{}{}({effort})", lines.join("\n"), if as_list { "\n" } else { "  " }), json }
+    analysis(&Analysis::new(report, as_list))
 }
 
 fn finding_json(label: &str, finding: &Finding, question: Question) -> Value {

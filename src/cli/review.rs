@@ -113,7 +113,7 @@ impl Printer {
                 let gap = if self.printed == 0 { "" } else { "\n" };
                 self.output.write(format!("{gap}{}\n", summary.table()))?;
             }
-            Form::Json => self.output.write(format!("{}\n", summary.json()))?,
+            Form::Json => self.output.write(format!("{}\n", json!(summary.report())))?,
             Form::Sgf | Form::Lib => {
                 let bytes = self.writer.add(&summary.annotated()).map_err(anyhow::Error::msg)?;
                 self.output.write(bytes)?;

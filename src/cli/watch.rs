@@ -1,12 +1,13 @@
 //! Watching a search: each iteration on a terminal's stderr, or as an answer of its own under `--stream`.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::LazyLock;
 
 use anyhow::Result;
 
 use super::batch::{Answer, Task};
 use super::render;
-use crate::engine::{Engine, Query, SearchResult};
+use crate::engine::{Analysis, Engine, Query, SearchResult};
 use crate::game::Position;
 use crate::search::{Report, StopSignal};
 
@@ -18,7 +19,31 @@ pub struct WatchOptions {
 }
 
 impl WatchOptions {
-    /// `as_list` is as for [`render::report`].
+    /// Runs `search` with a signal to stop at, and a callback for its iterations.
+    pub fn follow<T>(
+        &self,
+        task: &Task,
+        stop: &StopSignal,
+        search: impl FnOnce(&StopSignal, &mut (dyn FnMut(&Analysis) + Send)) -> T,
+    ) -> io::Result<T> {
+        if !self.stream {
+            return Ok(search(stop, &mut |analysis| show_iteration(analysis, task)));
+        }
+        // Nobody is left to read the rest of a search whose pipe has closed.
+        let (stop, give_up) = stop.with_own_switch();
+        let mut written = Ok(());
+        let result = search(&stop, &mut |analysis| {
+            if written.is_ok() {
+                written = task.print(self.marked(render::analysis(analysis), false));
+            }
+            if written.is_err() {
+                give_up.stop_requests_before(u64::MAX);
+            }
+        });
+        written.map(|()| result)
+    }
+
+    /// `as_list` is as for [`Analysis::new`].
     pub fn search(
         &self,
         engine: &mut Engine,
@@ -27,23 +52,9 @@ impl WatchOptions {
         as_list: bool,
         stop: &StopSignal,
     ) -> Result<SearchResult> {
-        // Nobody is left to read the rest of a search whose pipe has closed.
-        let (stop, give_up) = stop.with_own_switch();
-        let mut written = Ok(());
-        let mut show = |report: &Report| {
-            if !self.stream {
-                return show_iteration(report, task);
-            }
-            if written.is_ok() {
-                written = task.print(self.marked(render::report(report, as_list), false));
-            }
-            if written.is_err() {
-                give_up.stop_requests_before(u64::MAX);
-            }
-        };
-        let result = engine.search(position, query, &stop, &mut show)?;
-        written?;
-        Ok(result)
+        Ok(self.follow(task, stop, |stop, show| {
+            engine.search(position, query, stop, &mut |report: &Report| show(&Analysis::new(report, as_list)))
+        })??)
     }
 
     pub fn marked(&self, mut answer: Answer, is_final: bool) -> Answer {
@@ -54,12 +65,15 @@ impl WatchOptions {
     }
 }
 
-fn show_iteration(report: &Report, task: &Task) {
-    let text = render::iteration(report);
-    log::info!("{text}");
-    if !task.bar.is_hidden() {
-        task.bar.set_message(text);
-    } else if io::stderr().is_terminal() {
-        let _ = writeln!(io::stderr(), "{text}");
+fn show_iteration(analysis: &Analysis, task: &Task) {
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
+    log::info!("{}", render::iteration(analysis));
+    if !*IS_TERMINAL {
+        return;
+    }
+    if task.bar.is_hidden() {
+        let _ = writeln!(io::stderr(), "{}", render::iteration(analysis));
+    } else {
+        task.bar.set_message(render::iteration(analysis));
     }
 }

@@ -5,19 +5,25 @@
 //! closure handed to another thread must enter again. Forgetting costs speed, never correctness.
 #![allow(unsafe_code)]
 
-mod address_space;
 mod allocator;
 mod backend;
-mod hangup;
+#[cfg(any(test, target_family = "wasm"))]
+mod heap;
+#[cfg(not(target_family = "wasm"))]
+mod mapping;
 mod memory;
+mod process;
 mod token;
 
-pub use address_space::share_heap_if_limited;
 pub use allocator::Allocator;
 pub use backend::Backend;
 pub(crate) use backend::{with_token, with_widest_token};
-pub use hangup::keeping_hangup_ignored;
-pub use memory::{CacheLine, LineArray, prefetch};
+#[cfg(target_family = "wasm")]
+pub use heap::LineArray;
+#[cfg(not(target_family = "wasm"))]
+pub use mapping::LineArray;
+pub use memory::{CacheLine, prefetch};
+pub use process::{keeping_hangup_ignored, share_heap_if_limited};
 #[cfg(target_arch = "aarch64")]
 pub use token::Neon;
 #[cfg(target_arch = "x86_64")]

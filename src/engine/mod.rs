@@ -1,5 +1,6 @@
 //! The engine that every client drives: it owns the threads and tables, and picks the search for a query.
 
+mod analysis;
 mod book;
 mod core;
 mod full;
@@ -15,6 +16,7 @@ mod threats;
 mod workspace;
 
 pub use self::core::{Engine, ResourceError};
+pub use analysis::{Analysis, AnalysisError, AnalysisOptions, ScoredLine};
 pub use book::{BookMove, Mark, OpeningBook, Probe, play_from_book, tolerance};
 pub use knowledge::Knowledge;
 pub use level::{Level, Skill};

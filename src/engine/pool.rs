@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Condvar, Mutex};
+
+use parking_lot::{Condvar, Mutex};
 
 use super::core::Engine;
 use super::knowledge::Knowledge;
@@ -42,8 +43,9 @@ impl Pool {
     /// `count` engines, each with these `settings`. Where memory is short there are fewer engines, not smaller
     /// tables, since a table's size can change an answer.
     pub fn new(count: usize, settings: Settings, knowledge: &Knowledge) -> Pool {
-        let stacks = (2 * settings.threads + 1) * STACK_BYTES;
-        let bytes_each = settings.hash_bytes.saturating_mul(2).saturating_add(stacks + HEADROOM_BYTES);
+        let stacks = STACK_BYTES.saturating_mul(2 * settings.threads + 1);
+        let bytes_each =
+            settings.hash_bytes.saturating_mul(2).saturating_add(stacks).saturating_add(HEADROOM_BYTES);
         let fit = |count: usize| check_room(bytes_each.saturating_mul(count)).map(|()| count);
         let count = halve_on_failure("engines", count.max(1), fit).unwrap_or(1);
         Pool { engines: (0..count).map(|_| Engine::new(settings, knowledge.clone())).collect() }
@@ -64,25 +66,25 @@ impl Pool {
         let outbox = Mutex::new(Outbox { waiting: BTreeMap::new(), taken: 0, take, outcome: Ok(()) });
         let (has_failed, has_room) = (AtomicBool::new(false), Condvar::new());
         let next_job = || {
-            let mut jobs = jobs.lock().unwrap();
+            let mut jobs = jobs.lock();
             if has_failed.load(Relaxed) { None } else { jobs.next() }
         };
         threads::each_on_its_own(&mut self.engines, |engine| {
             while let Some((number, job)) = next_job() {
                 let result = work(engine, job);
-                let mut outbox = outbox.lock().unwrap();
+                let mut outbox = outbox.lock();
                 outbox.post(number, result);
                 has_room.notify_all();
-                while outbox.outcome.is_ok() && outbox.waiting.len() >= MAX_WAITING {
-                    outbox = has_room.wait(outbox).unwrap();
-                }
+                has_room.wait_while(&mut outbox, |outbox| {
+                    outbox.outcome.is_ok() && outbox.waiting.len() >= MAX_WAITING
+                });
                 if outbox.outcome.is_err() {
                     has_failed.store(true, Relaxed);
                     return;
                 }
             }
         });
-        outbox.into_inner().unwrap().outcome
+        outbox.into_inner().outcome
     }
 }
 

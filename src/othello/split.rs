@@ -4,15 +4,18 @@
 //! A free thread joins the most promising open node. An owner who waits for helpers joins only nodes below
 //! its own, so it is free again as soon as they are done.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, AtomicUsize};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+use crossbeam_utils::CachePadded;
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::bitboard::Bitboard;
 use super::node::Node;
 use super::ordering::Candidate;
 use super::selectivity::NullWindow;
-use crate::base::{Padded, Score};
+use crate::base::Score;
 use crate::search::Depth;
 
 /// An idle thread gives way to others so many times before it sleeps, since waking it takes long.
@@ -115,7 +118,6 @@ impl<B: Bitboard> SplitPoint<B> {
 
 struct Openings<B> {
     splits: Vec<Arc<SplitPoint<B>>>,
-    sleepers: usize,
     disbanded: bool,
 }
 
@@ -124,70 +126,70 @@ pub struct Team<B> {
     openings: Mutex<Openings<B>>,
     bell: Condvar,
     /// Counts the changes that an idle thread may be waiting for.
-    news: Padded<AtomicU64>,
-    free_threads: Padded<AtomicUsize>,
+    news: CachePadded<AtomicU64>,
+    free_threads: CachePadded<AtomicUsize>,
     /// Counts the cuts, so that a thread need look at the nodes above it only after one.
-    cuts: Padded<AtomicU64>,
+    cuts: CachePadded<AtomicU64>,
 }
 
 impl<B: Bitboard> Team<B> {
     pub fn new() -> Team<B> {
         Team {
-            openings: Mutex::new(Openings { splits: Vec::new(), sleepers: 0, disbanded: false }),
+            openings: Mutex::new(Openings { splits: Vec::new(), disbanded: false }),
             bell: Condvar::new(),
-            news: Padded::default(),
-            free_threads: Padded::default(),
-            cuts: Padded::default(),
+            news: CachePadded::default(),
+            free_threads: CachePadded::default(),
+            cuts: CachePadded::default(),
         }
     }
 
     #[inline(always)]
     pub fn cuts(&self) -> u64 {
-        self.cuts.0.load(Acquire)
+        self.cuts.load(Acquire)
     }
 
     pub fn cut(&self, split: &SplitPoint<B>) {
         split.cut.store(true, Relaxed);
-        self.cuts.0.fetch_add(1, Release);
+        self.cuts.fetch_add(1, Release);
     }
 
     /// Whether a thread would join a node that was opened below `split`.
     #[inline(always)]
     pub fn has_idle_thread(&self, split: Option<&SplitPoint<B>>) -> bool {
-        self.free_threads.0.load(Relaxed) > 0
+        self.free_threads.load(Relaxed) > 0
             || split.is_some_and(|split| split.lineage().any(|above| above.owner_waits.load(Relaxed)))
     }
 
     pub fn open(&self, split: &Arc<SplitPoint<B>>) {
-        let mut openings = self.lock();
+        let mut openings = self.openings.lock();
         openings.splits.push(split.clone());
         self.announce(&openings);
     }
 
     /// Nobody joins it after this.
     pub fn close(&self, split: &Arc<SplitPoint<B>>) {
-        self.lock().splits.retain(|open| !Arc::ptr_eq(open, split));
+        self.openings.lock().splits.retain(|open| !Arc::ptr_eq(open, split));
     }
 
     /// Ends a helper's part in a node.
     pub fn leave(&self, split: &SplitPoint<B>) {
-        let openings = self.lock();
+        let openings = self.openings.lock();
         if split.helpers.fetch_sub(1, Relaxed) == 1 {
             self.announce(&openings);
         }
     }
 
     pub fn disband(&self) {
-        let mut openings = self.lock();
+        let mut openings = self.openings.lock();
         openings.disbanded = true;
         self.announce(&openings);
     }
 
     /// Waits for any node to help with. None once the search is over.
     pub fn join_any(&self) -> Option<Arc<SplitPoint<B>>> {
-        self.free_threads.0.fetch_add(1, Relaxed);
+        self.free_threads.fetch_add(1, Relaxed);
         let joined = self.join(|openings| openings.disbanded, |_| true);
-        self.free_threads.0.fetch_sub(1, Relaxed);
+        self.free_threads.fetch_sub(1, Relaxed);
         joined
     }
 
@@ -205,40 +207,30 @@ impl<B: Bitboard> Team<B> {
         is_over: impl Fn(&Openings<B>) -> bool,
         may_join: impl Fn(&SplitPoint<B>) -> bool,
     ) -> Option<Arc<SplitPoint<B>>> {
-        let mut openings = self.lock();
+        let mut openings = self.openings.lock();
         while !is_over(&openings) {
             let choices = openings.splits.iter().filter(|split| split.wants_help() && may_join(split));
             if let Some(split) = choices.max_by_key(|split| split.prospect.priority()) {
                 split.helpers.fetch_add(1, Relaxed);
                 return Some(split.clone());
             }
-            openings = self.wait_for_news(openings);
+            self.wait_for_news(&mut openings);
         }
         None
     }
 
-    fn wait_for_news<'a>(&'a self, openings: MutexGuard<'a, Openings<B>>) -> MutexGuard<'a, Openings<B>> {
-        let heard = self.news.0.load(Relaxed);
-        let is_quiet = || self.news.0.load(Relaxed) == heard;
-        drop(openings);
-        (0..YIELDS_BEFORE_SLEEP).take_while(|_| is_quiet()).for_each(|_| std::thread::yield_now());
-
-        let mut openings = self.lock();
-        openings.sleepers += 1;
-        openings = self.bell.wait_while(openings, |_| is_quiet()).unwrap_or_else(PoisonError::into_inner);
-        openings.sleepers -= 1;
-        openings
+    fn wait_for_news(&self, openings: &mut MutexGuard<Openings<B>>) {
+        let heard = self.news.load(Relaxed);
+        let is_quiet = || self.news.load(Relaxed) == heard;
+        MutexGuard::unlocked(openings, || {
+            (0..YIELDS_BEFORE_SLEEP).take_while(|_| is_quiet()).for_each(|_| std::thread::yield_now());
+        });
+        self.bell.wait_while(openings, |_| is_quiet());
     }
 
     /// Under the lock, so that no thread falls asleep having just missed it.
-    fn announce(&self, openings: &Openings<B>) {
-        self.news.0.fetch_add(1, Relaxed);
-        if openings.sleepers > 0 {
-            self.bell.notify_all();
-        }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Openings<B>> {
-        self.openings.lock().unwrap_or_else(PoisonError::into_inner)
+    fn announce(&self, _locked: &Openings<B>) {
+        self.news.fetch_add(1, Relaxed);
+        self.bell.notify_all();
     }
 }

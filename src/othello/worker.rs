@@ -68,7 +68,7 @@ impl<'a, K: BoardKind> SearchContext<'a, K> {
             }
         };
         threads::with_helpers(self.shared.threads(), help, || {
-            let _disbanding = (self.shared.threads() > 1).then(|| Disbanding::<K>(team));
+            let _disbanding = Disbanding::<K>(team);
             search(self.worker(team))
         })
     }

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crossbeam_utils::CachePadded;
+use web_time::Instant;
 
 use super::clock::Budget;
-use crate::base::Padded;
 
 /// A search ends at the first of these that it reaches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,28 +69,37 @@ impl StopSwitch {
     }
 
     pub fn signal_for(&self, request: u64) -> StopSignal {
-        StopSignal { switch: self.clone(), request, own_switch: None }
+        let stopped_before = self.0.clone();
+        StopSignal(Some(Arc::new(move || stopped_before.load(Relaxed) > request)))
     }
 }
 
-/// One request's view of a [`StopSwitch`]. The default is never raised.
+/// Tells one request when to stop. The default is never raised.
 #[derive(Clone, Default)]
-pub struct StopSignal {
-    switch: StopSwitch,
-    request: u64,
-    own_switch: Option<StopSwitch>,
-}
+pub struct StopSignal(Option<Arc<dyn Fn() -> bool + Send + Sync>>);
 
 impl StopSignal {
     pub fn is_raised(&self) -> bool {
-        self.switch.0.load(Relaxed) > self.request
-            || self.own_switch.as_ref().is_some_and(|own| own.0.load(Relaxed) > 0)
+        self.0.as_ref().is_some_and(|is_raised| is_raised())
+    }
+
+    /// This signal, which is also raised for good once `should_stop` has returned true. That needs no other
+    /// thread: the search's own threads call it, every few tens of microseconds.
+    pub fn or_when(&self, should_stop: impl Fn() -> bool + Send + Sync + 'static) -> StopSignal {
+        let (outer, was_raised) = (self.clone(), AtomicBool::new(false));
+        StopSignal(Some(Arc::new(move || {
+            if !was_raised.load(Relaxed) && (outer.is_raised() || should_stop()) {
+                was_raised.store(true, Relaxed);
+            }
+            was_raised.load(Relaxed)
+        })))
     }
 
     /// A signal that the returned switch raises too, without touching any other request.
     pub fn with_own_switch(&self) -> (StopSignal, StopSwitch) {
-        let own = StopSwitch::default();
-        (StopSignal { own_switch: Some(own.clone()), ..self.clone() }, own)
+        let switch = StopSwitch::default();
+        let own = switch.signal_for(0);
+        (self.or_when(move || own.is_raised()), switch)
     }
 }
 
@@ -100,13 +111,13 @@ pub struct Control {
     limits: Limits,
     signal: StopSignal,
     started: Instant,
-    nodes: Padded<AtomicU64>,
+    nodes: CachePadded<AtomicU64>,
     halted: AtomicBool,
 }
 
 impl Control {
     pub fn new(limits: Limits, signal: StopSignal) -> Control {
-        let (nodes, halted) = (Padded::default(), AtomicBool::new(false));
+        let (nodes, halted) = (CachePadded::default(), AtomicBool::new(false));
         Control { limits, signal, started: Instant::now(), nodes, halted }
     }
 
@@ -125,7 +136,7 @@ impl Control {
     }
 
     pub fn nodes(&self) -> u64 {
-        self.nodes.0.load(Relaxed)
+        self.nodes.load(Relaxed)
     }
 
     pub fn halt(&self) {
@@ -195,7 +206,7 @@ impl<'a> NodeCounter<'a> {
     pub fn flush(&mut self) {
         if self.unreported > 0 {
             self.reported += self.unreported;
-            self.control.nodes.0.fetch_add(std::mem::take(&mut self.unreported), Relaxed);
+            self.control.nodes.fetch_add(std::mem::take(&mut self.unreported), Relaxed);
         }
     }
 }
@@ -217,6 +228,13 @@ mod tests {
         assert!(switch.signal_for(4).is_raised());
         assert!(!switch.signal_for(5).is_raised());
         assert!(!StopSignal::default().is_raised());
+    }
+
+    #[test]
+    fn a_callback_that_says_stop_once_raises_its_signal_for_good() {
+        let calls = AtomicU64::new(0);
+        let signal = StopSignal::default().or_when(move || calls.fetch_add(1, Relaxed) == 2);
+        assert_eq!([(); 4].map(|()| signal.is_raised()), [false, false, true, true]);
     }
 
     #[test]

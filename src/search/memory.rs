@@ -25,5 +25,9 @@ pub fn halve_on_failure<T>(
 
 /// Fails unless the system would give `bytes` and the headroom. It takes nothing.
 pub fn check_room(bytes: usize) -> io::Result<()> {
+    // WebAssembly never gives memory back.
+    if cfg!(target_family = "wasm") {
+        return Ok(());
+    }
     LineArray::zeroed(bytes.saturating_add(HEADROOM_BYTES) / size_of::<CacheLine>()).map(drop)
 }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::{Serialize, Serializer};
+
 use super::control::Control;
 use crate::base::{Evaluation, Move};
 
@@ -25,6 +27,12 @@ impl Proof {
             Proof::Outcome => "outcome",
             Proof::Exact => "exact",
         }
+    }
+}
+
+impl Serialize for Proof {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
     }
 }
 

@@ -32,13 +32,14 @@ fn title_of(record: &Record) -> String {
 /// For the side to move. An estimate has `~` after it; `W5` and `L6` are a five in so many plies.
 pub fn score_label(line: &Line) -> String {
     let doubt = if matches!(line.proof, Proof::Exact | Proof::Outcome) { "" } else { "~" };
+    let plies = line.score.known_plies().map_or(String::new(), |plies| plies.to_string());
     match (line.score, line.proof) {
         (Evaluation::Discs(sign), Proof::Outcome) if sign > 0.0 => "W".into(),
         (Evaluation::Discs(sign), Proof::Outcome) if sign < 0.0 => "L".into(),
         (Evaluation::Discs(_), Proof::Outcome) => "D".into(),
         (Evaluation::Discs(discs), _) => format!("{:+}{doubt}", discs.round() as i32),
-        (Evaluation::WinIn(plies), _) => format!("W{plies}{doubt}"),
-        (Evaluation::LossIn(plies), _) => format!("L{plies}{doubt}"),
+        (Evaluation::WinIn(_), _) => format!("W{plies}{doubt}"),
+        (Evaluation::LossIn(_), _) => format!("L{plies}{doubt}"),
         (score, _) => format!("{:.0}%", 100.0 * score.winrate().unwrap_or(0.5)),
     }
 }

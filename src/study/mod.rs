@@ -5,6 +5,7 @@ mod colored;
 mod comparison;
 mod diagram;
 mod page;
+mod report;
 mod review;
 mod reviewer;
 mod score;

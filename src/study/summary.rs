@@ -1,11 +1,9 @@
-//! A review as people read it: from one side's view, as a table, as JSON, or as an annotated record.
-
-use serde_json::{Value, json};
+//! A review as people read it: from one side's view, as a table or as an annotated record.
 
 use super::review::{Choice, Review, ReviewedMove};
 use super::score::SearchScore;
-use crate::base::{Color, Evaluation, Move};
-use crate::game::{Game, Position};
+use crate::base::{Color, Evaluation};
+use crate::game::Game;
 use crate::record::{Branch, PlayedMove, Record};
 use crate::search::Proof;
 
@@ -17,11 +15,6 @@ pub struct Summary<'a> {
     pub review: &'a Review,
     /// Whose scores are given.
     pub view: Color,
-}
-
-fn rounded(number: f64) -> Value {
-    let number = (number * 100.0).round() / 100.0;
-    if number.fract() == 0.0 { json!(number as i64) } else { json!(number) }
 }
 
 fn append_line(comment: &mut String, line: &str) {
@@ -38,7 +31,7 @@ impl Summary<'_> {
         &self.review.record
     }
 
-    fn by_game<T>(&self, othello: T, five_in_a_row: T) -> T {
+    pub(super) fn by_game<T>(&self, othello: T, five_in_a_row: T) -> T {
         if self.record().variant().game() == Game::Othello { othello } else { five_in_a_row }
     }
 
@@ -47,18 +40,18 @@ impl Summary<'_> {
         [&reviewed.played, &reviewed.best].map(|choice| self.as_seen(reviewed, choice))
     }
 
-    fn as_seen(&self, reviewed: &ReviewedMove, choice: &Choice) -> SearchScore {
+    pub(super) fn as_seen(&self, reviewed: &ReviewedMove, choice: &Choice) -> SearchScore {
         if reviewed.color == self.view { choice.score } else { -choice.score }
     }
 
     /// From 1, as players count.
-    fn number(&self, reviewed: &ReviewedMove) -> usize {
+    pub(super) fn number(&self, reviewed: &ReviewedMove) -> usize {
         let variant = self.record().variant();
         let so_far = self.record().main_line().take(reviewed.ply + 1);
         so_far.filter(|branch| variant.is_numbered(branch.played.mv)).count()
     }
 
-    fn total_loss(&self, color: Color) -> f64 {
+    pub(super) fn total_loss(&self, color: Color) -> f64 {
         let mut total = 0.0;
         for reviewed in self.review.moves.iter().filter(|reviewed| reviewed.color == color) {
             total += reviewed.loss();
@@ -71,7 +64,7 @@ impl Summary<'_> {
     }
 
     /// The last mistake that the side which ends up lost made in a position that was not lost.
-    fn turning_point(&self) -> Option<&ReviewedMove> {
+    pub(super) fn turning_point(&self) -> Option<&ReviewedMove> {
         let last = self.review.moves.last()?;
         let loser = if self.is_lost(last.played.score) {
             last.color
@@ -174,66 +167,6 @@ impl Summary<'_> {
         lines.extend(self.review.moves.iter().map(|reviewed| self.table_row(reviewed)));
         lines.extend(self.verdict());
         lines.join("\n")
-    }
-
-    /// `position` is the one before the move.
-    fn move_json(&self, reviewed: &ReviewedMove, position: &Position) -> Value {
-        let [played, best] = self.scores(reviewed);
-        let choice_json = |choice: &Choice| {
-            let score = self.as_seen(reviewed, choice);
-            json!({"move": choice.mv(), "score": rounded(score.value()), "proof": score.proof.name(), "pv": choice.line})
-        };
-        let mut object = json!({
-            "number": self.number(reviewed),
-            "ply": reviewed.ply + 1,
-            "color": reviewed.color,
-            "move": reviewed.played.mv(),
-            "score": rounded(played.value()),
-            "proof": played.proof.name(),
-            "best": reviewed.best.mv(),
-            "best_score": rounded(best.value()),
-            "best_proof": best.proof.name(),
-            "pv": reviewed.best.line,
-            "loss": rounded(reviewed.loss()),
-            "mistake": reviewed.is_mistake(),
-            "depth": reviewed.depth,
-            "choices": reviewed.choices().into_iter().map(choice_json).collect::<Value>(),
-            "position": position.to_string(),
-        });
-        if reviewed.leaves_book {
-            object["leaves_book"] = true.into();
-        }
-        if let Position::FiveInARow(board) = position {
-            let fouls = if reviewed.is_foul { board.fouls() } else { Vec::new() };
-            let foul = fouls.into_iter().find(|&(point, _)| reviewed.played.mv() == Move::Place(point));
-            object["missed_win"] = json!(reviewed.missed_a_win());
-            object["foul"] = json!(foul.map(|(_, foul)| foul.name()));
-        }
-        object
-    }
-
-    pub fn json(&self) -> Value {
-        let record = self.record();
-        let positions = record.positions();
-        let moves =
-            self.review.moves.iter().map(|reviewed| self.move_json(reviewed, &positions[reviewed.ply]));
-        let [black_loss, white_loss] = Color::BOTH.map(|color| rounded(self.total_loss(color)));
-        json!({
-            "game": record.variant().game().name(),
-            "size": record.variant().size(),
-            "black": record.tags.players[0],
-            "white": record.tags.players[1],
-            "event": record.tags.event,
-            "date": record.tags.date,
-            "result": record.ending().map(|ending| ending.to_string()),
-            "opening": record.opening_name(),
-            "view": self.view,
-            "scale": self.by_game("discs", "percent"),
-            "turning_point": self.turning_point().map(|reviewed| self.number(reviewed)),
-            "total_loss": {"black": black_loss, "white": white_loss},
-            "interrupted": self.review.is_interrupted,
-            "moves": moves.collect::<Value>(),
-        })
     }
 
     fn comment(&self, reviewed: &ReviewedMove) -> String {

@@ -62,7 +62,11 @@ impl Analyst<'_> {
         }
         let mut show = |report: &Report| {
             if is_interactive {
-                let _ = write!(io::stdout(), "{}\r\n", render::iteration(report));
+                let _ = write!(
+                    io::stdout(),
+                    "{}\r\n",
+                    render::iteration(&crate::engine::Analysis::new(report, false))
+                );
             }
         };
         Ok(self

@@ -1,6 +1,8 @@
 //! Sharing one move's limits among many searches.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::search::{Budget, Limits};
 

@@ -1,14 +1,12 @@
-//! The threads of a search. One thread is the caller's own, and more are a rayon pool.
+//! Sharing out work among threads.
 
 use std::io;
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::memory::{check_room, halve_on_failure};
-
-/// Reserved, not committed. A thread that waits for another may nest further jobs on its own stack.
-pub const STACK_BYTES: usize = 32 << 20;
+use super::STACK_BYTES;
+use crate::search::memory::{check_room, halve_on_failure};
 
 pub struct Threads(Option<ThreadPool>);
 
@@ -33,7 +31,7 @@ impl Threads {
 
 fn pool(count: usize) -> io::Result<ThreadPool> {
     // The stacks must leave as much again for the tables.
-    check_room(2 * count * STACK_BYTES)?;
+    check_room(STACK_BYTES.saturating_mul(2 * count))?;
     let mut started = Vec::new();
     let builder = ThreadPoolBuilder::new().num_threads(count).spawn_handler(|worker| {
         started.push(std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| worker.run())?);
@@ -77,6 +75,19 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync + Send) 
     match current_index() {
         Some(_) => items.par_iter().map(work).collect(),
         None => items.iter().map(work).collect(),
+    }
+}
+
+/// Like [`map`], but it ends at an error, and each thread works with a copy of `state`.
+#[expect(dead_code)]
+pub fn try_for_each_with<T: Sync, S: Clone + Send, E: Send>(
+    items: &[T],
+    mut state: S,
+    work: impl Fn(&mut S, &T) -> Result<(), E> + Sync + Send,
+) -> Result<(), E> {
+    match current_index() {
+        Some(_) => items.par_iter().try_for_each_with(state, work),
+        None => items.iter().try_for_each(|item| work(&mut state, item)),
     }
 }
 
