@@ -14,7 +14,7 @@ pub struct Settings {
 
 impl Settings {
     /// The program, its pattern tables and the main threads' stacks, with room to spare.
-    const FIXED_BYTES: usize = 14 << 20;
+    const FIXED_BYTES: usize = 18 << 20;
     /// A thread's private table, board and used stack.
     const THREAD_BYTES: usize = 2 << 20;
 
@@ -43,6 +43,6 @@ mod tests {
             let settings = wanted.within_memory(megabytes << 20);
             (settings.threads, settings.hash_bytes >> 20)
         };
-        assert_eq!([350, 70, 22, 1].map(fitted), [(8, 256), (8, 40), (2, 4), (1, 0)]);
+        assert_eq!([350, 70, 26, 1].map(fitted), [(8, 256), (8, 36), (2, 4), (1, 0)]);
     }
 }
