@@ -123,6 +123,6 @@ impl GameResult {
             opening: setup.opening_rule.map_or(String::new(), |rule| format!("{rule} {}", self.decisions)),
         };
         let start = self.start(setup).expect("the board is checked when it is read");
-        Record { tags, ..Record::new(start, self.moves.iter().copied()) }
+        Record { tags, ..Record::new(start, self.moves.iter().copied()).expect("the moves were checked") }
     }
 }

@@ -1,6 +1,6 @@
 //! The tables of games, and of the positions that they visit.
 
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use rusqlite::{OptionalExtension, params};
 use serde::Serialize;
@@ -10,7 +10,7 @@ use super::key::Key;
 use super::store::Book;
 use crate::base::{Color, Move, scramble};
 use crate::game::Position;
-use crate::record::{self, Found, Hints, Record, iso_date, sgf};
+use crate::record::{self, Hints, Record, iso_date, sgf};
 
 /// A visit's result, for the side to move.
 const LOST: i64 = -1;
@@ -65,14 +65,7 @@ pub fn storable_after(position: &Position, mv: Move) -> Option<Position> {
 }
 
 fn parse_game(sgf: &str) -> Result<Record, BookError> {
-    let mut game = None;
-    record::read(sgf.as_bytes(), None, &Hints::default(), &mut |found| match found {
-        Found::Game(_, record) => {
-            game = Some(*record);
-            ControlFlow::Break(())
-        }
-        _ => ControlFlow::Continue(()),
-    });
+    let game = record::read(sgf.as_bytes(), &Hints::default()).find_map(Result::ok);
     game.ok_or_else(|| BookError::damaged("a game cannot be read"))
 }
 

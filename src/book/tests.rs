@@ -19,7 +19,7 @@ fn random_game(rng: &mut fastrand::Rng, variant: Variant, plies: usize) -> Recor
         position = position.after(mv).unwrap();
         moves.push(PlayedMove::unchosen(mv));
     }
-    Record::new(variant.start(), moves.into_iter())
+    Record::new(variant.start(), moves).unwrap()
 }
 
 fn random_variant(rng: &mut fastrand::Rng) -> Variant {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -15,7 +15,7 @@ use super::options::GameOptions;
 use super::{batch, stderr};
 use crate::base::Scanner;
 use crate::game::{Game, SpeltOut, Variant};
-use crate::record::{self, Found, Hints, Lines, Record};
+use crate::record::{self, Hints, Lines, Notice, ReadError, Record, RecordError};
 
 #[derive(clap::Args)]
 pub struct Records {
@@ -92,20 +92,48 @@ impl Source {
         }
     }
 
-    fn read(&self, hints: &Hints, found: &mut dyn FnMut(Found) -> ControlFlow<()>) {
-        let (reader, folder): (Box<dyn Read>, _) = match self {
-            Source::Text(text) => (Box::new(text.as_bytes()), None),
-            Source::File(path) if path.as_os_str() == "-" => (Box::new(io::stdin()), None),
-            Source::File(path) => match File::open(path) {
-                Ok(file) => (Box::new(file), path.parent().map(|parent| Path::new(".").join(parent))),
-                Err(error) => {
-                    let _ = found(Found::Fault(None, error.to_string()));
-                    return;
-                }
-            },
-        };
-        record::read(reader, folder.as_deref(), hints, found);
+    fn read(&self, hints: &Hints) -> io::Result<record::Records<Box<dyn Read + '_>>> {
+        Ok(match self {
+            Source::Text(text) => record::read(Box::new(text.as_bytes()), hints),
+            Source::File(path) if path.as_os_str() == "-" => record::read(Box::new(io::stdin()), hints),
+            Source::File(path) => read_file(path, hints)?,
+        })
     }
+}
+
+/// WTHOR's names are looked for in the file's folder.
+pub fn read_file<'a>(path: &Path, hints: &Hints) -> io::Result<record::Records<Box<dyn Read + 'a>>> {
+    let file: Box<dyn Read> = Box::new(File::open(path)?);
+    let folder = Path::new(".").join(path.parent().unwrap_or(path));
+    Ok(record::read(file, hints).with_name_files(move |extension| {
+        let paths = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
+        let is_wanted = |path: &PathBuf| {
+            path.is_file() && path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+        };
+        let (file, mut bytes) = (File::open(paths.filter(is_wanted).min()?).ok()?, Vec::new());
+        file.take(record::MAX_NAME_FILE_BYTES as u64).read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }))
+}
+
+/// The error, with the option that would settle it.
+pub fn with_hint(error: &ReadError) -> String {
+    match error.cause {
+        RecordError::UnclearGame => format!("{error}; name it with --game"),
+        RecordError::UnclearLines(_) => format!("{error}; say which with --lines joined or --lines games"),
+        RecordError::NotText => error.to_string().replace("its encoding named", "--encoding"),
+        _ => error.to_string(),
+    }
+}
+
+fn tell(source: &str, notice: Notice) {
+    let hint = match notice {
+        Notice::GuessedEncoding(_) | Notice::BrokenCharacters => "; --encoding names another",
+        Notice::GuessedRule(_) => "; --game names another",
+        _ => "",
+    };
+    let message = format!("{source}: {notice}{hint}");
+    if notice.is_warning() { stderr::warn(message) } else { stderr::note(message) }
 }
 
 /// A source, with its name for messages.
@@ -126,61 +154,6 @@ impl Input {
         match &self.source {
             Source::File(path) if path.as_os_str() != "-" => Some(path),
             _ => None,
-        }
-    }
-}
-
-/// One source, while it is being read.
-struct Reading<'a> {
-    options: &'a Records,
-    name: String,
-    /// The number of the last picked game that was met, whether it could be read or not.
-    last_picked: usize,
-    /// Each guess about the source is noted once.
-    guesses: Vec<String>,
-}
-
-impl Reading<'_> {
-    fn is_picked(&self, number: usize) -> bool {
-        self.options.pick.as_ref().is_none_or(|range| range.contains(&number))
-    }
-
-    fn wants_more(&self) -> bool {
-        self.options.pick.as_ref().is_none_or(|range| self.last_picked < *range.end())
-    }
-
-    /// Hands a picked game to `take`. Returns the fault to report, if there is one.
-    fn handle<Refusal: Display>(
-        &mut self,
-        found: Found,
-        take: &mut impl FnMut(Record) -> Result<Result<(), Refusal>>,
-    ) -> Result<Option<String>> {
-        match found {
-            Found::Game(number, mut record) if self.is_picked(number) => {
-                self.last_picked = number;
-                if let Some(moves) = self.options.until {
-                    record.truncate(moves);
-                }
-                let refusal = take(*record)?.err();
-                Ok(refusal.map(|cause| format!("game {number}: {cause}")))
-            }
-            Found::Fault(number, cause) if number.is_none_or(|number| self.is_picked(number)) => {
-                // A fault without a number is the whole source's.
-                self.last_picked = number.unwrap_or(usize::MAX);
-                Ok(Some(cause))
-            }
-            Found::Guess(guess) => {
-                if !self.guesses.contains(&guess) {
-                    stderr::note(format_args!("{}: {guess}", self.name));
-                    self.guesses.push(guess);
-                }
-                Ok(None)
-            }
-            Found::Warning(warning) => {
-                stderr::warn(format_args!("{}: {warning}", self.name));
-                Ok(None)
-            }
-            Found::Game(..) | Found::Fault(..) => Ok(None),
         }
     }
 }
@@ -255,23 +228,36 @@ impl Records {
             exit_code = ExitCode::FAILURE;
             complain(format!("{}: {fault}", input.name))
         };
-        let mut reading =
-            Reading { options: self, name: input.name.clone(), last_picked: 0, guesses: Vec::new() };
-        let mut outcome = Ok(());
-        input.source.read(&hints, &mut |found| {
-            outcome = match reading.handle(found, &mut take) {
-                Ok(Some(fault)) => report(fault).map_err(anyhow::Error::from),
-                other => other.map(drop),
-            };
-            if outcome.is_ok() && reading.wants_more() {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
+        let mut records = match input.source.read(&hints) {
+            Ok(records) => records,
+            Err(error) => return Ok(report(error.to_string()).map(|()| ExitCode::FAILURE)?),
+        };
+        let picked = self.pick.clone().unwrap_or(1..=usize::MAX);
+        let (mut notices_told, mut has_picked) = (0, false);
+        while records.number() < *picked.end() {
+            let item = records.next();
+            records.notices()[notices_told..].iter().for_each(|&notice| tell(&input.name, notice));
+            notices_told = records.notices().len();
+            let (Some(item), number) = (item, records.number()) else { break };
+            let concerns_the_file = item.as_ref().is_err_and(|error| error.game.is_none());
+            if !picked.contains(&number) && !concerns_the_file {
+                continue;
             }
-        });
-        outcome?;
-        if let (Some(range), 0) = (&self.pick, reading.last_picked) {
-            report(format!("there is no game {}", range.start()))?;
+            has_picked = true;
+            match item {
+                Ok(mut record) => {
+                    if let Some(moves) = self.until {
+                        record.truncate(moves);
+                    }
+                    if let Err(refusal) = take(record)? {
+                        report(format!("game {number}: {refusal}"))?;
+                    }
+                }
+                Err(error) => report(with_hint(&error))?,
+            }
+        }
+        if self.pick.is_some() && !has_picked {
+            report(format!("there is no game {}", picked.start()))?;
         }
         Ok(exit_code)
     }

@@ -94,7 +94,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     };
     let exit_code = match args.records.game.variant(None)? {
         Some(variant) if args.records.is_unspecified() => {
-            let start = Record::new(variant.start(), std::iter::empty());
+            let start = Record::at(variant.start());
             show(start).map(|_| ExitCode::SUCCESS)?
         }
         _ => args.records.each(complain_on_stderr, show)?,

@@ -1,7 +1,6 @@
 //! The targets that read files.
 
 use std::io::Read;
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use flate2::Compression;
@@ -13,7 +12,7 @@ use crate::base::Archive;
 use crate::engine::{Engine, Knowledge};
 use crate::game::{Game, Variant};
 use crate::othello::Family;
-use crate::record::{self, Format, Found, Hints, Record, Writer};
+use crate::record::{self, Format, Hints, Record, Writer};
 use crate::study::Diagram;
 use crate::train::{self, Round};
 use crate::{othello, renju};
@@ -27,14 +26,7 @@ pub(super) fn with_file<R>(extension: &str, bytes: &[u8], read: impl FnOnce(&Pat
 }
 
 fn games_in(bytes: &[u8]) -> Vec<Record> {
-    let mut games = Vec::new();
-    record::read(bytes, None, &Hints::default(), &mut |found| {
-        if let Found::Game(_, record) = found {
-            games.push(*record);
-        }
-        ControlFlow::Continue(())
-    });
-    games
+    record::read(bytes, &Hints::default()).flatten().collect()
 }
 
 /// Game records in every format. What is read must survive being written as SGF.

@@ -9,7 +9,7 @@ use super::fit::{MOST_MOVES, WrittenMove, fit_among, fit_to_the_end};
 use super::header::Header;
 use super::hints::{FIVE_IN_A_ROW, Hints};
 use super::list::holds_moves;
-use super::sink::{Halt, Sink};
+use super::sink::{Progress, Sink};
 use super::tree::{Record, append_line};
 use crate::base::{Color, Scanner, excerpt, plain};
 
@@ -21,26 +21,31 @@ pub fn recognises(packed: &str) -> bool {
     packed.contains("{[c5]")
 }
 
-pub fn read(text: &mut Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
-    // Each game waits for the next, since a remark after the last one is its own.
-    let mut held: Option<(usize, Result<Record, RecordError>)> = None;
-    loop {
+#[derive(Default)]
+pub struct Parser {
+    /// Each game waits for the next, since a remark after the last one is its own.
+    held: Option<(usize, Result<Record, RecordError>)>,
+}
+
+impl Parser {
+    pub fn step(&mut self, text: &mut Text<impl Read>, sink: &mut Sink) -> Result<Progress, RecordError> {
         let first_line = text.line;
         let before = text.piece(|byte| byte == b'{')?.unwrap_or_default();
         let remark = before.trim_end_matches('{').trim();
         let is_stray = remark.contains([';', '}']) || holds_moves(remark);
         let (line, game) = (text.line, text.piece(|byte| byte == b'}')?);
-        if let Some((line, mut last)) = held.take() {
+        if let Some((line, mut last)) = self.held.take() {
             if let (Ok(record), None, false) = (&mut last, &game, is_stray) {
                 append_line(&mut record.tags.remarks, remark);
             }
-            sink.game(Some(line), last)?;
+            sink.game(Some(line), last);
         }
         if is_stray {
-            sink.game(Some(first_line), Err(RecordError::StrayMoves(excerpt(remark))))?;
+            sink.game(Some(first_line), Err(RecordError::StrayMoves(excerpt(remark))));
         }
-        let Some(game) = game else { return Ok(()) };
-        held = Some((line, record(&game, if is_stray { "" } else { remark }, sink.hints)));
+        let Some(game) = game else { return Ok(Progress::Done) };
+        self.held = Some((line, record(&game, if is_stray { "" } else { remark }, &sink.hints)));
+        Ok(Progress::More)
     }
 }
 

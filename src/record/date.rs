@@ -1,21 +1,11 @@
 //! Dates as files write them, in the one form that SGF allows.
 
-use crate::base::{Scanner, plain};
+use jiff::Timestamp;
+use jiff::civil::{Date, Time};
+use jiff::fmt::strtime;
+use jiff::tz::Offset;
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+use crate::base::{Scanner, plain};
 
 /// `YYYY-MM-DD`, or as much of it as is known.
 #[derive(Debug, PartialEq)]
@@ -27,10 +17,10 @@ pub struct IsoDate {
 
 #[derive(Clone, Copy)]
 enum Part {
-    Year(u32),
+    Year(i16),
     /// A month or a day.
-    Number(u32),
-    MonthName(u32),
+    Number(i8),
+    MonthName(i8),
     /// PGN's `??`.
     Unknown,
 }
@@ -42,47 +32,33 @@ fn next_part(scanner: &mut Scanner) -> Option<Part> {
     }
     let digits = scanner.take_while(|symbol| symbol.is_ascii_digit());
     if digits.is_empty() {
-        let word = scanner.take_while(|symbol| symbol.is_ascii_alphabetic()).to_ascii_lowercase();
-        let index = MONTHS.iter().position(|month| word.len() >= 3 && month.starts_with(&word))?;
-        return Some(Part::MonthName(index as u32 + 1));
+        let word = scanner.take_while(|symbol| symbol.is_ascii_alphabetic());
+        let name = if word.eq_ignore_ascii_case("sept") { "sep" } else { word };
+        return strtime::parse("%B", name)
+            .or_else(|_| strtime::parse("%b", name))
+            .ok()?
+            .month()
+            .map(Part::MonthName);
     }
     for ordinal in ["st", "nd", "rd", "th"] {
         scanner.eat(ordinal);
     }
-    let number = digits.parse().ok()?;
     match digits.len() {
-        1 | 2 => Some(Part::Number(number)),
-        4 => Some(Part::Year(number)),
+        1 | 2 => digits.parse().ok().map(Part::Number),
+        4 => digits.parse().ok().map(Part::Year),
         _ => None,
     }
 }
 
-fn days_in(year: u32, month: u32) -> u32 {
-    let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-    match month {
-        2 => 28 + u32::from(is_leap),
-        4 | 6 | 9 | 11 => 30,
-        _ => 31,
-    }
-}
-
-fn month_text(year: u32, month: u32) -> Option<String> {
-    (1..=12).contains(&month).then(|| format!("{year:04}-{month:02}"))
-}
-
-fn day_text(year: u32, month: u32, day: u32) -> Option<String> {
-    let start = month_text(year, month)?;
-    (1..=days_in(year, month)).contains(&day).then(|| format!("{start}-{day:02}"))
-}
-
-/// Old GGS games are dated in seconds since 1970.
-fn of_unix_time(seconds: u32) -> Option<String> {
-    let (mut year, mut month, mut days) = (1970, 1, seconds / (24 * 60 * 60));
-    while days >= days_in(year, month) {
-        days -= days_in(year, month);
-        (year, month) = if month == 12 { (year + 1, 1) } else { (year, month + 1) };
-    }
-    day_text(year, month, days + 1)
+/// `20230409`; or the time since 1970, which old GGS games count in seconds and pandas in milliseconds.
+fn of_digits(text: &str) -> Option<IsoDate> {
+    let moment = match (text.len(), text.parse().ok()?) {
+        (8, _) => Date::strptime("%Y%m%d", text).ok()?.into(),
+        (9 | 10, seconds) => Offset::UTC.to_datetime(Timestamp::from_second(seconds).ok()?),
+        (12 | 13, milliseconds) => Offset::UTC.to_datetime(Timestamp::from_millisecond(milliseconds).ok()?),
+        _ => return None,
+    };
+    Some(IsoDate { text: moment.date().to_string(), is_shortened: moment.time() != Time::midnight() })
 }
 
 /// `1996-05-06,07`: a game of several days.
@@ -97,18 +73,8 @@ pub fn iso_date(text: &str) -> Option<IsoDate> {
     use Part::{MonthName, Number, Unknown, Year};
     let text = plain(text);
     let text = text.trim();
-    match (text.len(), text.parse::<u32>()) {
-        (8, Ok(packed)) => {
-            let text = day_text(packed / 10_000, packed / 100 % 100, packed % 100)?;
-            return Some(IsoDate { text, is_shortened: false });
-        }
-        (9 | 10, Ok(seconds)) => return Some(IsoDate { text: of_unix_time(seconds)?, is_shortened: true }),
-        _ => {}
-    }
-    // pandas writes milliseconds.
-    if let (12 | 13, Ok(milliseconds)) = (text.len(), text.parse::<u64>()) {
-        let text = of_unix_time((milliseconds / 1000).try_into().ok()?)?;
-        return Some(IsoDate { text, is_shortened: !milliseconds.is_multiple_of(24 * 60 * 60 * 1000) });
+    if text.len() > "YYYY".len() && text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return of_digits(text);
     }
     if is_sgf_date_list(text) {
         return None;
@@ -119,11 +85,12 @@ pub fn iso_date(text: &str) -> Option<IsoDate> {
         parts.push(next_part(&mut scanner)?);
     }
     // Nobody who writes dots puts the month first.
-    let is_day_first = |first: u32, second: u32| first > 12 || first == second || text.contains('.');
+    let is_day_first = |first: i8, second: i8| first > 12 || first == second || text.contains('.');
+    let day_text = |year, month, day| Date::new(year, month, day).ok().map(|date| date.to_string());
     let iso = match parts[..] {
         [Year(year)] | [Year(year), Unknown] => format!("{year:04}"),
         [Year(year), Number(month) | MonthName(month)] | [Number(month) | MonthName(month), Year(year)] => {
-            month_text(year, month)?
+            day_text(year, month, 1)?[.."YYYY-MM".len()].into()
         }
         [Year(year), Number(month) | MonthName(month), Number(day)]
         | [Number(day), MonthName(month), Year(year)]

@@ -5,14 +5,16 @@ use std::io::{self, BufRead, Read};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, Encoding, UTF_8};
 
+use super::error::RecordError;
+
 pub const CHUNK_BYTES: usize = 64 << 10;
 /// Of one line, or one game with all its variations.
 pub const LONGEST_PIECE: usize = 32 << 20;
 /// What old programs put at the end of a file.
 const END_OF_FILE_MARK: char = '\x1a';
 
-pub fn too_long() -> io::Error {
-    io::Error::other(format!("a line or game is longer than {} MB", LONGEST_PIECE >> 20))
+pub fn too_long() -> RecordError {
+    RecordError::TooLong(LONGEST_PIECE)
 }
 
 /// What SGF's `CA` or XML's `encoding` names.
@@ -83,6 +85,10 @@ impl<R: Read> Text<R> {
         }
     }
 
+    pub fn is_in_last_chunk(&self) -> bool {
+        self.is_finished
+    }
+
     fn read_chunk(&mut self, bytes: &mut Vec<u8>) -> io::Result<()> {
         let length = self.source.by_ref().take(CHUNK_BYTES as u64).read_to_end(bytes)?;
         self.is_finished = length < CHUNK_BYTES;
@@ -140,7 +146,7 @@ impl<R: Read> Text<R> {
     }
 
     /// The text up to and with the first ASCII byte that `is_last`, or to the end; none at the end.
-    pub fn piece(&mut self, mut is_last: impl FnMut(u8) -> bool) -> io::Result<Option<String>> {
+    pub fn piece(&mut self, mut is_last: impl FnMut(u8) -> bool) -> Result<Option<String>, RecordError> {
         let mut piece = Vec::new();
         loop {
             let rest = self.fill_buf()?;
@@ -159,14 +165,14 @@ impl<R: Read> Text<R> {
     }
 
     /// The next line and its number.
-    pub fn next_line(&mut self) -> io::Result<Option<(usize, String)>> {
+    pub fn next_line(&mut self) -> Result<Option<(usize, String)>, RecordError> {
         let number = self.line;
         let Some(line) = self.piece(|byte| byte == b'\n')? else { return Ok(None) };
         Ok(Some((number, line.trim_end().trim_start_matches('\u{feff}').into())))
     }
 
     /// In SGF a backslash `escapes`.
-    pub fn next_game(&mut self, escapes: bool) -> io::Result<Bracketed> {
+    pub fn next_game(&mut self, escapes: bool) -> Result<Bracketed, RecordError> {
         let first_line = self.line;
         let (mut previous, mut is_open) = (0, false);
         let opens = |byte: u8| {

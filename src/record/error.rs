@@ -1,12 +1,38 @@
 //! Why a game or a file cannot be read, and where; and why a game cannot be written.
 
-use std::io;
+use std::{fmt, io};
 
 use crate::base::{Color, IllegalMove, Move, NotOneMove, ParseError, Point, excerpt};
 use crate::game::{UnknownGame, UnsupportedBlocks, UnsupportedSize};
 
 const FORMATS: &str = "SGF, GGF, OBF, WTHOR, PGN, psq, rec, RenLib, RenjuNet, Yixin's pos and sav, \
                        JSON, C5, CSV and lists of moves";
+
+/// A fault, and the game that it spoils.
+#[derive(Debug, thiserror::Error)]
+pub struct ReadError {
+    /// Counted from 1. None if the fault is in the file as a whole.
+    pub game: Option<usize>,
+    /// Where that game begins, if the file has lines.
+    pub line: Option<usize>,
+    pub cause: RecordError,
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.game, self.line) {
+            (Some(game), Some(line)) => write!(f, "game {game} at line {line}, {}", self.cause),
+            (Some(game), None) => write!(f, "game {game}, {}", self.cause),
+            (None, _) => self.cause.fmt(f),
+        }
+    }
+}
+
+impl From<RecordError> for ReadError {
+    fn from(cause: RecordError) -> ReadError {
+        ReadError { game: None, line: None, cause }
+    }
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum RecordError {
@@ -20,6 +46,8 @@ pub enum RecordError {
     At { line: usize, column: usize, cause: Box<RecordError> },
     #[error("byte {0}: {1}")]
     AtByte(usize, Box<RecordError>),
+    #[error("in a variation, {0}")]
+    InVariation(Box<RecordError>),
     #[error("{0}: {1}")]
     InProperty(String, Box<RecordError>),
 
@@ -39,6 +67,8 @@ pub enum RecordError {
     SpreadsheetError(String),
     #[error("the game goes on after a resignation")]
     AfterForfeit,
+    #[error("a line or game is longer than {} MB", .0 >> 20)]
+    TooLong(usize),
     #[error("{whole} may have {most} {parts} at most")]
     TooMany { whole: &'static str, most: usize, parts: &'static str },
     /// The file breaks its format's rules in the way that the text says.
@@ -55,15 +85,13 @@ pub enum RecordError {
     #[error("the file ends in game {number} of {games}")]
     CutShort { number: u32, games: u32 },
 
-    #[error("cannot tell which game this is; name it with --game")]
+    #[error("cannot tell which game this is")]
     UnclearGame,
-    #[error(
-        "line {0} could go on with the game before it or start another; say which with --lines joined or --lines games"
-    )]
+    #[error("line {0} could go on with the game before it or start another")]
     UnclearLines(usize),
     #[error("the column {0} may hold the game's moves or others; name it Black, White or Best")]
     UnclearColumn(String),
-    #[error("not a game record, or UTF-16 that needs --encoding; the formats are {FORMATS}")]
+    #[error("not a game record, or UTF-16 that needs its encoding named; the formats are {FORMATS}")]
     NotText,
     #[error("no game was found; the formats are {FORMATS}")]
     NoGame,

@@ -112,6 +112,13 @@ impl Replay {
     }
 }
 
+impl Record {
+    /// A game of one line. Othello's forced passes may be left out, and the last move may be a foul.
+    pub fn new(start: Position, moves: impl IntoIterator<Item = PlayedMove>) -> Result<Record, RecordError> {
+        checked_line(start, &Vec::from_iter(moves.into_iter().map(WrittenMove::from)))
+    }
+}
+
 /// A record of one line of play.
 pub fn checked_line(start: Position, moves: &[WrittenMove]) -> Result<Record, RecordError> {
     let mut replay = Replay::new(start.clone());

@@ -1,84 +1,84 @@
-//! Telling a file's format by its content, and handing on its games one at a time.
+//! The games of a file, one at a time.
 
-use std::io::{BufRead, Read};
-use std::ops::ControlFlow;
-use std::path::Path;
+use std::io::Read;
 
-use super::decode::{CHUNK_BYTES, Text};
-use super::error::RecordError;
+use super::error::{ReadError, RecordError};
 use super::hints::Hints;
-use super::sink::{Found, Halt, Sink};
-use super::{c5, ggf, json, list, piskvork, renlib, rif, sgf, table, wthor, yixin};
+use super::parser::Parser;
+use super::sink::{Notice, Progress, Sink};
+use super::tree::Record;
+use super::wthor::NameFiles;
 
-/// Reads every game of `source`. WTHOR's names are looked for in `folder`.
-pub fn read(
-    source: impl Read,
-    folder: Option<&Path>,
-    hints: &Hints,
-    take: &mut dyn FnMut(Found) -> ControlFlow<()>,
-) {
-    let mut sink = Sink::new(hints, take);
-    if let Err(Halt::Unreadable(error)) = read_bytes(source, folder, &mut sink) {
-        // There is nothing more to give, whatever the caller answers.
-        let _ = sink.give(Found::Fault(None, error.to_string()));
+/// The games of `source` in any format. Nothing is read before it is asked for.
+///
+/// A game that cannot be read gives an error, and the games after it still follow. So does a faulty
+/// variation, right after the game that lacks it. An error in the file as a whole is the last item.
+pub fn read<R: Read>(source: R, hints: &Hints) -> Records<R> {
+    let sink = Sink { hints: hints.clone(), ..Sink::default() };
+    Records { source: Some(source), parser: None, name_files: Box::new(|_| None), sink, number: 0 }
+}
+
+pub struct Records<R> {
+    /// Until its format has been told.
+    source: Option<R>,
+    /// From then until the end.
+    parser: Option<Parser<R>>,
+    name_files: NameFiles,
+    sink: Sink,
+    number: usize,
+}
+
+impl<R: Read> Records<R> {
+    /// WTHOR keeps its names in two other files. `contents` is asked for them by extension: `jou` and `trn`.
+    pub fn with_name_files(
+        self,
+        contents: impl Fn(&str) -> Option<Vec<u8>> + Send + Sync + 'static,
+    ) -> Records<R> {
+        Records { name_files: Box::new(contents), ..self }
+    }
+
+    /// The last item's game, counted from 1.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// Those so far, each once. The ones about a text's encoding come only at its end.
+    pub fn notices(&self) -> &[Notice] {
+        &self.sink.notices
+    }
+
+    /// The game with this number, or the fault that keeps it from being read. None if there are fewer games.
+    pub fn game(mut self, number: usize) -> Option<Result<Record, ReadError>> {
+        loop {
+            let item = self.next()?;
+            if self.number == number || item.as_ref().is_err_and(|error| error.game.is_none()) {
+                return Some(item);
+            }
+        }
+    }
+
+    fn step(&mut self) -> Result<Progress, RecordError> {
+        if let Some(source) = self.source.take() {
+            self.parser = Parser::for_contents(source, &self.name_files, &mut self.sink)?;
+        }
+        self.parser.as_mut().map_or(Ok(Progress::Done), |parser| parser.step(&mut self.sink))
     }
 }
 
-fn read_bytes(mut source: impl Read, folder: Option<&Path>, sink: &mut Sink) -> Result<(), Halt> {
-    let mut head = Vec::new();
-    source.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut head)?;
-    let whole = (&head[..]).chain(source);
-    if yixin::is_pos(&head) {
-        sink.game(None, yixin::read_pos(&head, sink.hints))
-    } else if wthor::recognises(&head) {
-        wthor::read(whole, folder, sink)
-    } else if renlib::recognises(&head) {
-        renlib::read(whole, sink)
-    } else {
-        read_text(Text::new(whole, sink.hints.encoding), sink)
-    }
-}
+impl<R: Read> Iterator for Records<R> {
+    type Item = Result<Record, ReadError>;
 
-fn read_text(mut text: Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
-    let head = String::from_utf8_lossy(text.fill_buf()?).into_owned();
-    let packed: String = head.to_ascii_lowercase().split_whitespace().collect();
-    // A cell of monoku's own table may quote any other format.
-    let is_own_table = table::is_own(&head);
-    let bracketed_game = packed.split_once("(;").map(|(_, game)| game).filter(|game| game.contains('['));
-    if head.contains('\0') {
-        return Err(RecordError::NotText.into());
-    } else if let Some(layout) = is_own_table.then(|| table::Layout::with_delimiter(&head, b',')).flatten() {
-        table::read(&mut text, &layout, sink)?;
-    } else if packed.starts_with('<') {
-        rif::read(&mut text, sink)?;
-    } else if json::recognises(&packed) {
-        json::read(&mut text, sink)?;
-    } else if list::starts_with_tag(&head) {
-        list::read(&mut text, sink)?;
-    } else if let Some(game) = bracketed_game {
-        if ggf::recognises(game) { ggf::read(&mut text, sink)? } else { sgf::read(&mut text, sink)? }
-    } else if c5::recognises(&packed) {
-        c5::read(&mut text, sink)?;
-    } else if piskvork::is_psq(&head) {
-        piskvork::read_psq(&mut text, sink)?;
-    } else if piskvork::is_rec(&head) {
-        piskvork::read_rec(&mut text, sink)?;
-    } else if yixin::is_sav(&head) {
-        // A whole game is far shorter than the head, so a longer file fails its count.
-        sink.game(None, yixin::read_sav(&head, sink.hints))?;
-    } else if let Some(layout) = table::Layout::of(&head) {
-        table::read(&mut text, &layout, sink)?;
-    } else {
-        list::read(&mut text, sink)?;
-    }
-    if sink.is_empty() && !packed.is_empty() {
-        return Err(RecordError::NoGame.into());
-    }
-    if text.has_broken_characters {
-        sink.warn("some bytes are no characters in the text's encoding; --encoding names another")?;
-    }
-    match text.detected {
-        Some(encoding) => sink.guessed_encoding(encoding),
-        None => Ok(()),
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.sink.found.is_empty() && (self.source.is_some() || self.parser.is_some()) {
+            match self.step() {
+                Ok(Progress::More) => continue,
+                Ok(Progress::Done) => {}
+                Err(cause) => self.sink.found.push_back((self.sink.games, Err(cause.into()))),
+            }
+            self.parser = None;
+        }
+        let (number, item) = self.sink.found.pop_front()?;
+        self.number = number;
+        Some(item)
     }
 }

@@ -1,7 +1,7 @@
 //! RenjuNet's `.rif`: XML with tables of rules, players and tournaments, and then the games.
 
 use std::collections::HashMap;
-use std::io::Read;
+use std::io::{Read, Take};
 
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
@@ -14,7 +14,7 @@ use super::fit::{WrittenMove, fit_among, fit_to_the_end};
 use super::header::Header;
 use super::hints::{Hints, names_only_a_rule};
 use super::list::are_moves;
-use super::sink::{Halt, Sink};
+use super::sink::{Progress, Sink};
 use super::tree::{Record, append_line};
 use crate::base::{Color, Scanner, excerpt, plain};
 use crate::game::Game;
@@ -73,27 +73,41 @@ struct Database {
     is_in_moves: bool,
 }
 
-pub fn read(text: &mut Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
-    let mut reader = Reader::from_reader(text.take(0));
-    reader.config_mut().expand_empty_elements = true;
-    reader.config_mut().allow_dangling_amp = true;
-    let (mut database, mut buffer) = (Database::default(), Vec::new());
-    loop {
-        buffer.clear();
-        reader.get_mut().set_limit(LONGEST_PIECE as u64);
-        let event = reader.read_event_into(&mut buffer);
-        let line = reader.get_ref().get_ref().line;
-        if reader.get_ref().limit() == 0 {
-            return Err(too_long().into());
+pub struct Parser<R> {
+    events: Reader<Take<Text<R>>>,
+    buffer: Vec<u8>,
+    database: Database,
+}
+
+impl<R: Read> Parser<R> {
+    pub fn new(text: Text<R>) -> Parser<R> {
+        let mut events = Reader::from_reader(text.take(0));
+        events.config_mut().expand_empty_elements = true;
+        events.config_mut().allow_dangling_amp = true;
+        Parser { events, buffer: Vec::new(), database: Database::default() }
+    }
+
+    pub fn text(&self) -> &Text<R> {
+        self.events.get_ref().get_ref()
+    }
+
+    pub fn step(&mut self, sink: &mut Sink) -> Result<Progress, RecordError> {
+        self.buffer.clear();
+        self.events.get_mut().set_limit(LONGEST_PIECE as u64);
+        let event = self.events.read_event_into(&mut self.buffer);
+        let line = self.events.get_ref().get_ref().line;
+        if self.events.get_ref().limit() == 0 {
+            return Err(too_long());
         }
         let event = event.map_err(|error| RecordError::from(error).at_line(line))?;
         if event == Event::Eof {
-            let Some(game) = database.game else { return Ok(()) };
-            return Err(RecordError::Malformed("the file ends in this game").at_line(game.line).into());
+            let Some(game) = &self.database.game else { return Ok(Progress::Done) };
+            return Err(RecordError::Malformed("the file ends in this game").at_line(game.line));
         }
-        if let Some(game) = database.take(event, line).map_err(|error| error.at_line(line))? {
-            sink.game(Some(game.line), database.record(&game, sink.hints))?;
+        if let Some(game) = self.database.take(event, line).map_err(|error| error.at_line(line))? {
+            sink.game(Some(game.line), self.database.record(&game, &sink.hints));
         }
+        Ok(Progress::More)
     }
 }
 
@@ -150,7 +164,7 @@ impl Database {
         let Some(game) = &mut self.game else { return Ok(()) };
         let place = if self.is_in_moves { &mut game.moves } else { &mut game.comment };
         place.push_str(piece);
-        if place.len() > LONGEST_PIECE { Err(too_long().into()) } else { Ok(()) }
+        if place.len() > LONGEST_PIECE { Err(too_long()) } else { Ok(()) }
     }
 
     fn entry(&self, table: &str, id: &str) -> Option<&Entry> {

@@ -1,91 +1,87 @@
-//! Where a format's reader puts what it finds.
+//! Where a format's parser puts what it finds, until the caller asks for it.
 
-use std::fmt::Display;
-use std::io;
-use std::ops::ControlFlow;
+use std::collections::VecDeque;
+use std::fmt;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::error::RecordError;
+use super::error::{ReadError, RecordError};
 use super::hints::Hints;
 use super::tree::Record;
+use crate::game::Game;
 
-pub enum Found {
-    /// With its number in the file, from 1.
-    Game(usize, Box<Record>),
-    /// In the game with this number, or else in the file as a whole.
-    Fault(Option<usize>, String),
-    /// A guess that the user may want to overrule.
-    Guess(String),
-    /// Something other than a move may have been lost.
-    Warning(String),
+/// Something about a file that is no fault, but that its user may want to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notice {
+    GuessedEncoding(&'static Encoding),
+    GuessedRule(Game),
+    GuessedSideToMove,
+    OnlyNames,
+    BrokenCharacters,
+    UnfinishedLibrary,
 }
 
-/// Why a file is not read to its end.
-pub enum Halt {
-    Unreadable(RecordError),
-    /// The caller wants no more.
-    Enough,
-}
-
-impl From<RecordError> for Halt {
-    fn from(error: RecordError) -> Halt {
-        Halt::Unreadable(error)
+impl Notice {
+    /// Whether something other than a move may have been lost.
+    pub fn is_warning(self) -> bool {
+        matches!(self, Notice::BrokenCharacters | Notice::UnfinishedLibrary)
     }
 }
 
-impl From<io::Error> for Halt {
-    fn from(error: io::Error) -> Halt {
-        Halt::Unreadable(error.into())
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Notice::GuessedEncoding(encoding) => return write!(f, "the text is read as {}", encoding.name()),
+            Notice::GuessedRule(game) => {
+                return write!(f, "the file names no rule, so it is read as {}", game.name());
+            }
+            Notice::GuessedSideToMove => {
+                "a board does not say who moves, so that is told from the number of discs"
+            }
+            Notice::OnlyNames => "this WTHOR file holds no games; names are read from beside the games",
+            Notice::BrokenCharacters => "some bytes are no characters in the text's encoding",
+            Notice::UnfinishedLibrary => {
+                "the library ends inside its tree: it is one saved branch, or was cut short"
+            }
+        })
     }
 }
 
-pub struct Sink<'a> {
-    pub hints: &'a Hints,
-    games: usize,
-    take: &'a mut dyn FnMut(Found) -> ControlFlow<()>,
+/// How far a parser has got after one step, such as a line or a game.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Progress {
+    More,
+    Done,
 }
 
-impl<'a> Sink<'a> {
-    pub fn new(hints: &'a Hints, take: &'a mut dyn FnMut(Found) -> ControlFlow<()>) -> Sink<'a> {
-        Sink { hints, games: 0, take }
-    }
+#[derive(Default)]
+pub struct Sink {
+    /// How many games have been met, sound or not.
+    pub games: usize,
+    /// Each with the number of its game.
+    pub found: VecDeque<(usize, Result<Record, ReadError>)>,
+    pub notices: Vec<Notice>,
+    pub hints: Hints,
+}
 
-    pub fn is_empty(&self) -> bool {
-        self.games == 0
-    }
-
-    pub fn give(&mut self, found: Found) -> Result<(), Halt> {
-        if (self.take)(found).is_break() { Err(Halt::Enough) } else { Ok(()) }
-    }
-
+impl Sink {
     /// The next game, which begins at `line` if the file has lines.
-    pub fn game(&mut self, line: Option<usize>, game: Result<Record, RecordError>) -> Result<(), Halt> {
+    pub fn game(&mut self, line: Option<usize>, game: Result<Record, RecordError>) {
         self.games += 1;
         match game {
-            Ok(record) => self.give(Found::Game(self.games, Box::new(record))),
-            Err(error) => self.fault(line, error),
+            Ok(record) => self.found.push_back((self.games, Ok(record))),
+            Err(cause) => self.fault(line, cause),
         }
     }
 
     /// A fault in the last game.
-    pub fn fault(&mut self, line: Option<usize>, cause: impl Display) -> Result<(), Halt> {
-        let place = line.map_or(String::new(), |line| format!(" at line {line}"));
-        self.give(Found::Fault(Some(self.games), format!("game {}{place}, {cause}", self.games)))
+    pub fn fault(&mut self, line: Option<usize>, cause: RecordError) {
+        self.found.push_back((self.games, Err(ReadError { game: Some(self.games), line, cause })));
     }
 
-    pub fn guess(&mut self, text: impl Into<String>) -> Result<(), Halt> {
-        self.give(Found::Guess(text.into()))
-    }
-
-    pub fn warn(&mut self, text: impl Into<String>) -> Result<(), Halt> {
-        self.give(Found::Warning(text.into()))
-    }
-
-    pub fn guessed_encoding(&mut self, encoding: &'static Encoding) -> Result<(), Halt> {
-        if encoding == UTF_8 {
-            return Ok(());
+    pub fn notice(&mut self, notice: Notice) {
+        if notice != Notice::GuessedEncoding(UTF_8) && !self.notices.contains(&notice) {
+            self.notices.push(notice);
         }
-        self.guess(format!("the text is read as {}; --encoding names another", encoding.name()))
     }
 }

@@ -1,10 +1,12 @@
 //! A game as a checked tree of moves, with what its file said about it.
 
+use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::ending::Ending;
+use super::traverse::{Tree, drop_descendants, preorder, rebuild};
 use crate::base::Move;
 use crate::game::{OpeningName, Position, Variant};
 use crate::search::Clock;
@@ -101,14 +103,54 @@ pub fn append_line(comment: &mut String, line: &str) {
 }
 
 /// A legal move and what may follow it, the main line first. Passes are all there, so the colours alternate.
-#[derive(Clone, Debug, PartialEq)]
 pub struct Branch {
     pub played: PlayedMove,
     pub notes: Notes,
     pub next: Vec<Branch>,
 }
 
+impl Tree for Branch {
+    fn children(&self) -> &[Branch] {
+        &self.next
+    }
+
+    fn take_children(&mut self) -> Vec<Branch> {
+        std::mem::take(&mut self.next)
+    }
+}
+
+impl Drop for Branch {
+    fn drop(&mut self) {
+        drop_descendants(self);
+    }
+}
+
+impl Clone for Branch {
+    fn clone(&self) -> Branch {
+        let copy =
+            |branch: &Branch, _, next| Branch { played: branch.played, notes: branch.notes.clone(), next };
+        copy(self, 0, rebuild(&self.next, copy))
+    }
+}
+
+impl PartialEq for Branch {
+    fn eq(&self, other: &Branch) -> bool {
+        self.outline().eq(other.outline())
+    }
+}
+
+impl fmt::Debug for Branch {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_list().entries(self.outline()).finish()
+    }
+}
+
 impl Branch {
+    /// Each move in preorder, with its notes and the number of moves that may follow it.
+    fn outline(&self) -> impl Iterator<Item = (PlayedMove, &Notes, usize)> {
+        preorder(std::slice::from_ref(self)).map(|branch| (branch.played, &branch.notes, branch.next.len()))
+    }
+
     pub fn line(moves: impl DoubleEndedIterator<Item = PlayedMove>) -> Vec<Branch> {
         Branch::annotated_line(moves.map(|played| (played, Notes::default())))
     }
@@ -142,11 +184,12 @@ pub struct Record {
 }
 
 impl Record {
-    /// The moves must be legal.
-    pub fn new(start: Position, moves: impl DoubleEndedIterator<Item = PlayedMove>) -> Record {
-        Record::of_branches(start, Branch::line(moves))
+    /// A game with no moves yet.
+    pub fn at(start: Position) -> Record {
+        Record::of_branches(start, Vec::new())
     }
 
+    /// For moves that have been played on a board already. [`Record::new`] checks any others.
     pub fn of_branches(start: Position, branches: Vec<Branch>) -> Record {
         Record {
             start,
@@ -190,12 +233,7 @@ impl Record {
 
     /// Every move of the tree.
     pub fn all_branches(&self) -> impl Iterator<Item = &Branch> {
-        let mut pending: Vec<&Branch> = self.branches.iter().collect();
-        std::iter::from_fn(move || {
-            let branch = pending.pop()?;
-            pending.extend(&branch.next);
-            Some(branch)
-        })
+        preorder(&self.branches)
     }
 
     pub fn moves(&self) -> Vec<Move> {
@@ -266,14 +304,14 @@ impl Record {
 
     /// Cuts every line after so many moves, as players count them.
     pub fn truncate(&mut self, moves: usize) {
-        fn cut(branches: &mut Vec<Branch>, left: usize, variant: Variant) {
+        let (before, variant) = (self.main_line().count(), self.variant());
+        let mut pending = vec![(&mut self.branches, moves)];
+        while let Some((branches, left)) = pending.pop() {
             branches.retain(|branch| left > 0 || !variant.is_numbered(branch.played.mv));
             for Branch { played, next, .. } in branches {
-                cut(next, left - usize::from(variant.is_numbered(played.mv)), variant);
+                pending.push((next, left - usize::from(variant.is_numbered(played.mv))));
             }
         }
-        let (before, variant) = (self.main_line().count(), self.variant());
-        cut(&mut self.branches, moves, variant);
         if self.main_line().count() < before {
             self.forget_result();
         }

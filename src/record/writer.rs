@@ -1,14 +1,12 @@
 //! Turning records into the bytes of one file.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 
 use super::error::Unwritable;
 use super::format::Format;
 use super::hints::Hints;
 use super::loss::Loss;
 use super::read::read;
-use super::sink::Found;
 use super::tree::Record;
 use super::{ggf, json, list, piskvork, renlib, sgf, table};
 use crate::base::Move;
@@ -27,12 +25,10 @@ fn are_told_apart(first: &str, second: &str) -> bool {
     if first.split_whitespace().next() == second.split_whitespace().next() {
         return true;
     }
-    let mut games = 0;
-    read([first, second].concat().as_bytes(), None, &Hints::default(), &mut |found| {
-        games += usize::from(matches!(found, Found::Game(..) | Found::Fault(Some(_), _)));
-        ControlFlow::Continue(())
-    });
-    games == 2
+    let both = [first, second].concat();
+    let mut records = read(both.as_bytes(), &Hints::default());
+    records.by_ref().for_each(drop);
+    records.number() == 2
 }
 
 impl Writer {

@@ -1,15 +1,14 @@
 //! The WTHOR base of the Fédération Française d'Othello: games, and the files of names beside them.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
 
 use encoding_rs::WINDOWS_1252;
 
 use super::ending::Ending;
 use super::error::RecordError;
 use super::fit::{WrittenMove, checked_line};
-use super::sink::{Halt, Sink};
+use super::hints::Hints;
+use super::sink::{Notice, Progress, Sink};
 use super::tree::{Record, Tags};
 use crate::base::{Move, Point};
 use crate::game::{Game, Variant};
@@ -19,7 +18,12 @@ const HEADER_BYTES: usize = 16;
 const DETAIL_BYTES: usize = 8;
 /// What the oldest files mean by a depth of 0.
 const USUAL_DEPTH: u8 = 22;
+const PLAYER_BYTES: usize = 20;
+const EVENT_BYTES: usize = 26;
+/// A game can refer to no later name.
+pub const MAX_NAME_FILE_BYTES: usize = HEADER_BYTES + (EVENT_BYTES << u16::BITS);
 
+#[derive(Default)]
 struct Header {
     games: u32,
     year: u16,
@@ -46,59 +50,81 @@ pub fn recognises(head: &[u8]) -> bool {
     header(head).is_some()
 }
 
-/// The names in the folder's file with this extension; none if there is no such file.
-fn names(folder: Option<&Path>, extension: &str, width: usize, sink: &Sink) -> Vec<String> {
-    let read = || -> Option<Vec<u8>> {
-        let paths = folder?.read_dir().ok()?.flatten().map(|entry| entry.path());
-        let is_wanted = |path: &PathBuf| {
-            path.is_file() && path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-        };
-        let mut bytes = Vec::new();
-        let longest = HEADER_BYTES + (width << u16::BITS);
-        File::open(paths.filter(is_wanted).min()?).ok()?.take(longest as u64).read_to_end(&mut bytes).ok()?;
-        recognises(&bytes).then(|| bytes.split_off(HEADER_BYTES))
-    };
+/// The contents of the file of names that has an extension, if there is one.
+pub type NameFiles = Box<dyn Fn(&str) -> Option<Vec<u8>> + Send + Sync>;
+
+fn names(file: Option<Vec<u8>>, width: usize, hints: &Hints) -> Vec<String> {
+    let Some(file) = file.filter(|file| recognises(file)) else { return Vec::new() };
     let name = |field: &[u8]| {
         let bytes = field.split(|&byte| byte == 0).next().unwrap_or_default();
-        sink.hints.encoding.unwrap_or(WINDOWS_1252).decode(bytes).0.trim().to_string()
+        hints.encoding.unwrap_or(WINDOWS_1252).decode(bytes).0.trim().to_string()
     };
-    read().unwrap_or_default().chunks_exact(width).map(name).collect()
+    file[HEADER_BYTES..].chunks_exact(width).map(name).collect()
 }
 
 /// Files that were joined end to end are read one after another.
-pub fn read(source: impl Read, folder: Option<&Path>, sink: &mut Sink) -> Result<(), Halt> {
-    let (mut source, mut first) = (BufReader::new(source), [0; HEADER_BYTES]);
-    let (players, events) = (names(folder, "jou", 20, sink), names(folder, "trn", 26, sink));
-    while !source.fill_buf()?.is_empty() {
-        let found = source.read_exact(&mut first).ok().and_then(|()| header(&first));
-        let Header { games, year, size, depth } =
-            found.ok_or(RecordError::Malformed("there is data after the last game"))?;
-        if games == 0 {
-            return sink.guess("this WTHOR file holds no games; names are read from beside the games");
-        }
-        let variant = Variant::new(Game::Othello, Some(size.into())).map_err(RecordError::from)?;
-        let mut bytes = vec![0; DETAIL_BYTES + usize::from(size).pow(2) - 4];
-        for number in 1..=games {
-            source.read_exact(&mut bytes).map_err(|error| match error.kind() {
-                io::ErrorKind::UnexpectedEof => RecordError::CutShort { number, games },
-                _ => error.into(),
-            })?;
-            let name = |names: &[String], field: usize| {
-                let index = usize::from(u16::from_le_bytes([bytes[2 * field], bytes[2 * field + 1]]));
-                names.get(index).cloned().unwrap_or_else(|| format!("#{index}"))
-            };
-            let tags = Tags {
-                players: [name(&players, 1), name(&players, 2)],
-                event: name(&events, 0),
-                date: year.to_string(),
-                ending: Some(Ending::by_black_s_lead(2 * i32::from(bytes[6]) - i32::from(size).pow(2))),
-                remarks: format!("Black's theoretical score at {depth} empty squares: {}", bytes[7]),
-                ..Tags::default()
-            };
-            sink.game(None, game(variant, &bytes[DETAIL_BYTES..]).map(|record| Record { tags, ..record }))?;
+pub struct Parser<R> {
+    source: BufReader<R>,
+    players: Vec<String>,
+    events: Vec<String>,
+    header: Header,
+    /// How many of the header's games have been read.
+    number: u32,
+}
+
+impl<R: Read> Parser<R> {
+    pub fn new(source: R, name_files: &NameFiles, hints: &Hints) -> Parser<R> {
+        Parser {
+            source: BufReader::new(source),
+            players: names(name_files("jou"), PLAYER_BYTES, hints),
+            events: names(name_files("trn"), EVENT_BYTES, hints),
+            header: Header::default(),
+            number: 0,
         }
     }
-    Ok(())
+
+    pub fn step(&mut self, sink: &mut Sink) -> Result<Progress, RecordError> {
+        if self.number == self.header.games {
+            return self.read_header(sink);
+        }
+        self.number += 1;
+        let Header { games, year, size, depth } = self.header;
+        let mut bytes = vec![0; DETAIL_BYTES + usize::from(size).pow(2) - 4];
+        self.source.read_exact(&mut bytes).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => RecordError::CutShort { number: self.number, games },
+            _ => error.into(),
+        })?;
+        let name = |names: &[String], field: usize| {
+            let index = usize::from(u16::from_le_bytes([bytes[2 * field], bytes[2 * field + 1]]));
+            names.get(index).cloned().unwrap_or_else(|| format!("#{index}"))
+        };
+        let tags = Tags {
+            players: [name(&self.players, 1), name(&self.players, 2)],
+            event: name(&self.events, 0),
+            date: year.to_string(),
+            ending: Some(Ending::by_black_s_lead(2 * i32::from(bytes[6]) - i32::from(size).pow(2))),
+            remarks: format!("Black's theoretical score at {depth} empty squares: {}", bytes[7]),
+            ..Tags::default()
+        };
+        let variant = Variant::new(Game::Othello, Some(size.into()))?;
+        sink.game(None, game(variant, &bytes[DETAIL_BYTES..]).map(|record| Record { tags, ..record }));
+        Ok(Progress::More)
+    }
+
+    fn read_header(&mut self, sink: &mut Sink) -> Result<Progress, RecordError> {
+        if self.source.fill_buf()?.is_empty() {
+            return Ok(Progress::Done);
+        }
+        let mut bytes = [0; HEADER_BYTES];
+        let found = self.source.read_exact(&mut bytes).ok().and_then(|()| header(&bytes));
+        self.header = found.ok_or(RecordError::Malformed("there is data after the last game"))?;
+        self.number = 0;
+        if self.header.games == 0 {
+            sink.notice(Notice::OnlyNames);
+            return Ok(Progress::Done);
+        }
+        Ok(Progress::More)
+    }
 }
 
 fn game(variant: Variant, codes: &[u8]) -> Result<Record, RecordError> {

@@ -293,7 +293,7 @@ mod tests {
             position = position.after(mv).unwrap();
             moves.push(PlayedMove::unchosen(mv));
         }
-        Record::new(start, moves.into_iter())
+        Record::new(start, moves).unwrap()
     }
 
     #[track_caller]

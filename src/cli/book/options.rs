@@ -94,7 +94,7 @@ pub fn read_lines(book: &Path, records: &Records) -> Result<(Vec<Record>, ExitCo
             || io::stdin().is_terminal() || io::stdin().lock().fill_buf().is_ok_and(<[u8]>::is_empty);
         let variant = records.game.variant(None)?.or_else(|| only_variant(book).filter(|_| is_stdin_empty()));
         if let Some(variant) = variant {
-            return Ok((vec![Record::new(variant.start(), std::iter::empty())], ExitCode::SUCCESS));
+            return Ok((vec![Record::at(variant.start())], ExitCode::SUCCESS));
         }
     }
     let (mut lines, mut exit_code) = (Vec::new(), ExitCode::SUCCESS);

@@ -40,7 +40,7 @@ fn row(name: &str, played: u64, facts: &Facts) -> String {
 }
 
 fn text(position: &Position, Summary { facts, best, moves }: &Summary) -> String {
-    let mut diagram = Diagram::of(&Record::new(position.clone(), std::iter::empty()));
+    let mut diagram = Diagram::of(&Record::at(position.clone()));
     let lines = moves.iter().filter_map(|listed| {
         Some(Line { score: listed.facts.score?, proof: listed.facts.proof?, pv: vec![listed.mv] })
     });

@@ -1,36 +1,27 @@
 //! A game to and from its record.
 
-use std::fs::File;
 use std::io::Read;
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::base::{Color, Move, split_word};
+use crate::cli::records::{read_file, with_hint};
 use crate::game::{Blocks, Game, GameState, SpeltOut, Variant};
-use crate::record::{self, Found, Hints, PlayedMove, Record, Tags};
+use crate::record::{self, Branch, Hints, PlayedMove, Record, Records, Tags};
 use crate::renju::Notation;
 
 /// An SGF property of a game that has no move yet, so that even its first line is only a variation.
 pub const UNPLAYED: &str = "UNPLAYED";
 
-/// Game `number` of a source, counted from 1.
-pub fn read_game(source: impl Read, number: usize, hints: &Hints) -> Result<Record> {
-    let mut wanted = Err(anyhow!("it holds no game {number}"));
-    record::read(source, None, hints, &mut |found| {
-        wanted = match found {
-            Found::Game(at, record) if at == number => Ok(*record),
-            Found::Fault(at, cause) if at.is_none_or(|at| at == number) => Err(anyhow!(cause)),
-            _ => return ControlFlow::Continue(()),
-        };
-        ControlFlow::Break(())
-    });
-    wanted
+/// Counted from 1.
+fn pick(records: Records<impl Read>, number: usize) -> Result<Record> {
+    let game = records.game(number).ok_or_else(|| anyhow!("it holds no game {number}"))?;
+    game.map_err(|error| anyhow!(with_hint(&error)))
 }
 
 pub fn load(path: &Path, number: usize, hints: &Hints) -> Result<Record> {
-    read_game(File::open(path)?, number, hints)
+    pick(read_file(path, hints)?, number)
 }
 
 /// From a file's name, which a game's number may follow.
@@ -56,7 +47,7 @@ pub fn from_text(text: &str, board: Variant) -> Result<Record> {
     };
     let size = if is_othello(board.game()) { Variant::usual(Game::RENJU).size() } else { board.size() };
     let spelt = SpeltOut::of(text, size);
-    read_game(spelt.as_ref().map_or(text, |spelt| &spelt.with_decisions).as_bytes(), 1, &hints)
+    pick(record::read(spelt.as_ref().map_or(text, |spelt| &spelt.with_decisions).as_bytes(), &hints), 1)
 }
 
 /// The game at the end of the record's main line, with every step there to undo.
@@ -89,8 +80,10 @@ pub fn record_of(game: &GameState, names: [String; 2]) -> Record {
         Some(opening) => format!("{} {}", opening.rule(), opening.text(Notation::USUAL)),
         None => String::new(),
     };
-    let mut record =
-        Record::new(game.start().clone(), game.moves().iter().copied().map(PlayedMove::unchosen));
+    let mut record = Record::of_branches(
+        game.start().clone(),
+        Branch::line(game.moves().iter().copied().map(PlayedMove::unchosen)),
+    );
     record.tags = Tags { players, opening, ..Tags::default() };
     record
 }

@@ -11,7 +11,7 @@ use crate::base::{is_special_file, replace_file};
 use crate::cli::error::UsageError;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::{output, stderr};
-use crate::record::{Format, Hints, Record, Writer};
+use crate::record::{self, Format, Hints, Record, Writer};
 
 pub struct Saver {
     interrupt: Interrupt,
@@ -60,7 +60,7 @@ fn resumes_as(bytes: &[u8], record: &Record) -> bool {
     let variant = record.variant();
     let hints = Hints { game: Some(variant.game()), size: Some(variant.size().into()), ..Hints::default() };
     let position = |record: &Record| saved::resume(record).ok().map(|game| game.position().to_string());
-    let read_back = saved::read_game(bytes, 1, &hints).ok().and_then(|record| position(&record));
+    let read_back = record::read(bytes, &hints).next().and_then(|record| position(&record.ok()?));
     read_back.is_some() && read_back == position(record)
 }
 

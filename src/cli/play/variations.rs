@@ -23,7 +23,10 @@ impl Cursor {
     }
 
     pub fn record(&self) -> Record {
-        Record::new(self.start.clone(), self.moves().iter().copied().map(PlayedMove::unchosen))
+        Record::of_branches(
+            self.start.clone(),
+            Branch::line(self.moves().iter().copied().map(PlayedMove::unchosen)),
+        )
     }
 
     /// By so many moves as players count them, or as far as the line goes. A forced pass goes with the move before it.

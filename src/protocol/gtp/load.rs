@@ -2,12 +2,11 @@
 
 use std::fs::File;
 use std::io;
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use crate::base::is_special_file;
 use crate::game::{Game, GameState};
-use crate::record::{self, Found, Hints, Record};
+use crate::record::{self, Hints, Record};
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
@@ -48,14 +47,6 @@ pub fn load_game(path: &Path, plies: usize, named: Option<Game>) -> Result<GameS
 }
 
 fn first_record(path: &Path, game: Option<Game>) -> Result<Record, LoadError> {
-    let mut first = Err(LoadError::NoGame);
-    record::read(File::open(path)?, None, &Hints { game, ..Hints::default() }, &mut |found| {
-        first = match found {
-            Found::Game(_, record) => Ok(*record),
-            Found::Fault(_, cause) => Err(LoadError::Fault(cause.to_string())),
-            _ => return ControlFlow::Continue(()),
-        };
-        ControlFlow::Break(())
-    });
-    first
+    let first = record::read(File::open(path)?, &Hints { game, ..Hints::default() }).next();
+    first.ok_or(LoadError::NoGame)?.map_err(|error| LoadError::Fault(error.to_string()))
 }

@@ -6,7 +6,7 @@ use crate::base::{Color, Move, ParseError};
 use crate::game;
 use crate::othello::{Geometry, Position};
 use crate::record::error::RecordError;
-use crate::record::tree::{PlayedMove, Record, Tags};
+use crate::record::tree::{Branch, PlayedMove, Record, Tags};
 use crate::search::Clock;
 
 #[derive(Clone, Debug)]
@@ -87,7 +87,10 @@ impl Game {
                 .find(|&mv| pair[0].after(mv) == Ok(pair[1]))
                 .map(PlayedMove::unchosen)
         });
-        Record { tags: self.tags.clone(), ..Record::new(game::Position::Othello(self.positions[0]), moves) }
+        Record {
+            tags: self.tags.clone(),
+            ..Record::of_branches(game::Position::Othello(self.positions[0]), Branch::line(moves))
+        }
     }
 
     /// The clock of the side to move.

@@ -1,19 +1,16 @@
 //! From GGF games to records.
 
-use std::io::Read;
-
 use super::property::{MoveFields, Property, parse_board, properties};
 use super::time::{Time, parse_duration};
 use crate::base::{Color, Move, Scanner, excerpt};
 use crate::game::{Game, Position};
-use crate::record::decode::Text;
 use crate::record::ending::{Ending, Forfeit};
 use crate::record::error::RecordError;
 use crate::record::fit::{WrittenMove, checked_line, fit_to_the_end};
 use crate::record::hints::Hints;
-use crate::record::list::each_bracketed_game;
+use crate::record::outside::BracketedGame;
 use crate::record::remarks::take_remarks;
-use crate::record::sink::{Halt, Sink};
+use crate::record::sink::Sink;
 use crate::record::tree::{Notes, PlayedMove, Record, Tags, append_line};
 
 /// The properties that a record keeps among its notes, each with its name in SGF.
@@ -41,10 +38,8 @@ pub fn recognises(mut game: &str) -> bool {
     is_marked
 }
 
-pub fn read(text: &mut Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
-    each_bracketed_game(text, false, sink, |game, sink| {
-        sink.game(Some(game.line), record(&game.text, &game.remarks, sink.hints))
-    })
+pub fn read(game: &BracketedGame, sink: &mut Sink) {
+    sink.game(Some(game.line), record(&game.text, &game.remarks, &sink.hints));
 }
 
 fn record(text: &str, remarks: &str, hints: &Hints) -> Result<Record, RecordError> {
@@ -168,7 +163,7 @@ impl Gathered {
             Some(start) => start,
             None => hints.variants(&[Game::Othello], &[self.size.unwrap_or(8)])?[0].start(),
         };
-        let mut unplayed = Record::of_branches(start.clone(), Vec::new());
+        let mut unplayed = Record::at(start.clone());
         set_result(&mut unplayed, &self.result);
         let played =
             fit_to_the_end(&self.moves, unplayed.tags.ending, |moves| checked_line(start.clone(), moves))?;

@@ -7,4 +7,4 @@ mod read;
 mod value;
 
 pub use own::write;
-pub use read::{read, recognises};
+pub use read::{Parser, recognises};

@@ -9,7 +9,7 @@ use super::{egaroucid, own, quest};
 use crate::record::decode::{LONGEST_PIECE, Text, too_long};
 use crate::record::error::RecordError;
 use crate::record::hints::Hints;
-use crate::record::sink::{Halt, Sink};
+use crate::record::sink::{Progress, Sink};
 use crate::record::tree::Record;
 
 /// `packed` is without spaces.
@@ -18,23 +18,34 @@ pub fn recognises(packed: &str) -> bool {
 }
 
 /// Games may follow each other, or stand in a list, which may be an object's `games`.
-pub fn read(text: &mut Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
-    while skip_space(text)? {
+#[derive(Default)]
+pub struct Parser {
+    /// The rest of such a list.
+    listed: std::vec::IntoIter<Value>,
+}
+
+impl Parser {
+    pub fn step(&mut self, text: &mut Text<impl Read>, sink: &mut Sink) -> Result<Progress, RecordError> {
+        if let Some(game) = self.listed.next() {
+            sink.game(None, record(&game, &sink.hints));
+            return Ok(Progress::More);
+        }
+        if !skip_space(text)? {
+            return Ok(Progress::Done);
+        }
         let line = text.line;
         let mut source = text.by_ref().take(LONGEST_PIECE as u64);
         let value = Value::deserialize(&mut serde_json::Deserializer::from_reader(&mut source));
         if source.limit() == 0 {
-            return Err(too_long().into());
+            return Err(too_long());
         }
-        let value = value.map_err(|cause| RecordError::Json { line, cause })?;
-        match value.get("games").unwrap_or(&value) {
-            Value::Array(games) => {
-                games.iter().try_for_each(|game| sink.game(None, record(game, sink.hints)))?
-            }
-            game => sink.game(Some(line), record(game, sink.hints))?,
+        let mut value = value.map_err(|cause| RecordError::Json { line, cause })?;
+        match value.get_mut("games").map(Value::take).unwrap_or(value) {
+            Value::Array(games) => self.listed = games.into_iter(),
+            game => sink.game(Some(line), record(&game, &sink.hints)),
         }
+        Ok(Progress::More)
     }
-    Ok(())
 }
 
 /// Whether there is more.

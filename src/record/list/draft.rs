@@ -74,7 +74,7 @@ impl Draft {
     pub fn has_room_for(&mut self, text: &str) -> bool {
         self.bytes = self.bytes.saturating_add(text.len() + 1);
         if self.bytes > LONGEST_PIECE {
-            self.spoil(too_long().into());
+            self.spoil(too_long());
         }
         self.bytes <= LONGEST_PIECE
     }

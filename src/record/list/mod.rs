@@ -6,7 +6,6 @@
 mod boundary;
 mod draft;
 mod line;
-mod outside;
 pub mod pgn;
 mod position;
 mod read;
@@ -16,9 +15,8 @@ mod write;
 
 pub use draft::Draft;
 pub use line::{are_moves, holds_moves};
-pub use outside::each_bracketed_game;
 pub use position::{is_position, parse_position};
-pub use read::read;
+pub use read::Parser;
 pub use tag::starts_with_tag;
 pub use token::has_point;
 pub use write::{write, write_obf};

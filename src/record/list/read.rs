@@ -16,7 +16,7 @@ use crate::record::ending::{Ending, Forfeit};
 use crate::record::error::RecordError;
 use crate::record::fit::WrittenMove;
 use crate::record::header::{Fact, Header};
-use crate::record::sink::{Halt, Sink};
+use crate::record::sink::{Notice, Progress, Sink};
 
 const LONGEST_LINE: usize = 1 << 20;
 /// The highest row of any board.
@@ -33,8 +33,8 @@ enum Aside {
     Comment(String),
 }
 
-struct Reader<'a, 'b> {
-    sink: &'a mut Sink<'b>,
+#[derive(Default)]
+pub struct Parser {
     draft: Draft,
     tag_names: HashSet<String>,
     rows: BoardRows,
@@ -48,31 +48,24 @@ struct Reader<'a, 'b> {
     has_titles_like_moves: bool,
 }
 
-pub fn read(text: &mut Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
-    let mut reader = Reader {
-        sink,
-        draft: Draft::default(),
-        tag_names: HashSet::new(),
-        rows: BoardRows::default(),
-        asides: Vec::new(),
-        aside_bytes: 0,
-        open_brace: None,
-        last_count: 0,
-        has_titles_like_moves: false,
-    };
-    while let Some((number, line)) = text.next_line()? {
+impl Parser {
+    pub fn step(&mut self, text: &mut Text<impl Read>, sink: &mut Sink) -> Result<Progress, RecordError> {
+        let Some((number, line)) = text.next_line()? else {
+            if let Some(board) = self.rows.take() {
+                self.drawn_board(board, sink);
+            }
+            self.end_braces();
+            self.give_asides_to_draft();
+            self.finish(sink);
+            return Ok(Progress::Done);
+        };
         if line.len() > LONGEST_LINE {
             let error = RecordError::TooMany { whole: "a line of moves", most: LONGEST_LINE, parts: "bytes" };
-            return Err(error.at_line(number).into());
+            return Err(error.at_line(number));
         }
-        reader.line(number, &line)?;
+        self.line(number, &line, sink)?;
+        if self.aside_bytes > LONGEST_PIECE { Err(too_long()) } else { Ok(Progress::More) }
     }
-    if let Some(board) = reader.rows.take() {
-        reader.drawn_board(board)?;
-    }
-    reader.end_braces();
-    reader.give_asides_to_draft();
-    reader.finish()
 }
 
 /// `Black: Ann`, if the name is a known one.
@@ -103,65 +96,67 @@ fn share_a_word(one: &str, other: &str) -> bool {
     !words(one).is_disjoint(&words(other))
 }
 
-impl Reader<'_, '_> {
-    fn line(&mut self, number: usize, mut line: &str) -> Result<(), Halt> {
+impl Parser {
+    fn line(&mut self, number: usize, mut line: &str, sink: &mut Sink) -> Result<(), RecordError> {
         while let Some((tag, rest)) = split_tag(line) {
-            self.tag(number, tag)?;
+            self.tag(number, tag, sink)?;
             line = rest;
         }
         if line.trim().is_empty() {
             return Ok(());
-        }
-        if self.open_brace.is_some() {
-            return self.text(number, line);
+        } else if self.open_brace.is_some() {
+            return self.text(number, line, sink);
         }
         if let Some(comment) = line.trim_start().strip_prefix('%') {
-            return self.set_aside(Aside::Comment(comment.trim().into()));
-        }
-        if self.rows.push(number, line) {
-            return Ok(());
-        }
-        if let Some(board) = self.rows.take() {
-            if let Some(whole) = board.completed_by(line) {
-                return self.position(board.first_line, &whole);
-            }
-            self.drawn_board(board)?;
-            if self.rows.push(number, line) {
-                return Ok(());
-            }
-        }
-        if is_position(line) {
-            self.position(number, line)
+            self.set_aside(Aside::Comment(comment.trim().into()));
+        } else if self.adds_to_a_board(number, line, sink) {
+            // The board is taken when it is whole.
+        } else if is_position(line) {
+            self.position(number, line, sink);
         } else if line.trim_start().starts_with("(;") {
-            self.begin(number)?;
+            self.begin(number, sink);
             self.draft.spoil(RecordError::StrayMoves(excerpt(line)));
-            Ok(())
         } else if let Some(heading) = heading(line) {
-            self.heading(heading)
+            self.heading(heading);
         } else {
-            self.text(number, line)
+            self.text(number, line, sink)?;
         }
+        Ok(())
     }
 
-    fn text(&mut self, number: usize, text: &str) -> Result<(), Halt> {
-        let mut context =
-            Context { has_variations: self.draft.is_tagged, is_in_braces: self.open_brace.is_some() };
-        let content = content(text, &mut context);
+    /// Whether `line` is a row of a drawn board, or its side to move.
+    fn adds_to_a_board(&mut self, number: usize, line: &str, sink: &mut Sink) -> bool {
+        if self.rows.push(number, line) {
+            return true;
+        }
+        let Some(board) = self.rows.take() else { return false };
+        if let Some(whole) = board.completed_by(line) {
+            self.position(board.first_line, &whole, sink);
+            return true;
+        }
+        self.drawn_board(board, sink);
+        self.rows.push(number, line)
+    }
+
+    fn text(&mut self, number: usize, text: &str, sink: &mut Sink) -> Result<(), RecordError> {
         let was_in_braces = self.open_brace.is_some();
+        let mut context = Context { has_variations: self.draft.is_tagged, is_in_braces: was_in_braces };
+        let content = content(text, &mut context);
         self.open_brace = context.is_in_braces.then(|| self.open_brace.unwrap_or(number));
         let trimmed = text.trim();
         match content {
-            Content::Blank => Ok(()),
+            Content::Blank => {}
             Content::Number(count) => self.count(number, count, trimmed),
             Content::Prose => self.prose(trimmed),
             Content::Moves(line) if self.takes_for_title(trimmed, &line) => self.prose(trimmed),
-            Content::Moves(line) if line.moves().next().is_some() => self.moves(number, line),
-            Content::Moves(line) if line.error.is_some() => self.damaged_line(number, line),
+            Content::Moves(line) if line.moves().next().is_some() => self.moves(number, line, sink)?,
+            Content::Moves(line) if line.error.is_some() => self.damaged_line(number, line, sink),
             Content::Moves(_) if trimmed.starts_with('#') && !was_in_braces => {
                 self.prose(trimmed.trim_start_matches('#').trim())
             }
             Content::Moves(line) => self.remarks(number, line),
         }
+        Ok(())
     }
 
     fn takes_for_title(&mut self, text: &str, line: &MoveLine) -> bool {
@@ -171,14 +166,10 @@ impl Reader<'_, '_> {
         is_title
     }
 
-    fn set_aside(&mut self, aside: Aside) -> Result<(), Halt> {
+    fn set_aside(&mut self, aside: Aside) {
         let (Aside::Heading(_, text) | Aside::Prose(text) | Aside::Comment(text)) = &aside;
         self.aside_bytes += text.len() + size_of::<Aside>();
-        if self.aside_bytes > LONGEST_PIECE {
-            return Err(too_long().into());
-        }
         self.asides.push(aside);
-        Ok(())
     }
 
     fn take_asides(&mut self) -> Vec<Aside> {
@@ -192,48 +183,47 @@ impl Reader<'_, '_> {
         self.draft.is_begun() && !heads_next_game
     }
 
-    fn heading(&mut self, heading: Aside) -> Result<(), Halt> {
+    fn heading(&mut self, heading: Aside) {
         if let Aside::Heading(name, value) = &heading
             && Fact::named(name) == Some(Fact::Result)
             && self.awaits_result()
             && self.draft.header.result.is_empty()
         {
             self.draft.result(value);
-            return Ok(());
+            return;
         }
         self.set_aside(heading)
     }
 
-    fn prose(&mut self, text: &str) -> Result<(), Halt> {
+    fn prose(&mut self, text: &str) {
         let is_result = Ending::of_words(text).is_some() || Forfeit::named(text).is_some();
         if is_result && self.awaits_result() {
             self.draft.words(text);
-            return Ok(());
+            return;
         }
         self.set_aside(Aside::Prose(text.into()))
     }
 
     /// A line with only a score, a choice, brackets, or remarks in them.
-    fn remarks(&mut self, number: usize, line: MoveLine) -> Result<(), Halt> {
+    fn remarks(&mut self, number: usize, line: MoveLine) {
         if self.draft.is_tagged || (self.draft.is_begun() && self.asides.is_empty()) {
             self.give_asides_to_draft();
             self.draft.add(number, line);
-            return Ok(());
+            return;
         }
         for item in line.items {
             match item {
                 Item::Score(text) if self.awaits_result() => self.draft.result(&text),
-                Item::Score(text) => self.set_aside(Aside::Heading("Result".into(), text))?,
+                Item::Score(text) => self.set_aside(Aside::Heading("Result".into(), text)),
                 Item::Remark(text) | Item::Words(text) | Item::Choice(text) => {
-                    self.set_aside(Aside::Comment(text))?
+                    self.set_aside(Aside::Comment(text))
                 }
                 _ => {}
             }
         }
-        Ok(())
     }
 
-    fn count(&mut self, number: usize, count: usize, text: &str) -> Result<(), Halt> {
+    fn count(&mut self, number: usize, count: usize, text: &str) {
         let is_in_sequence = count == 1 || self.last_count.checked_add(1) == Some(count);
         let is_bare = text.chars().all(|symbol| symbol.is_ascii_digit());
         let is_in_a_column = !self.draft.moves.is_empty() && self.draft.last_width <= NARROW;
@@ -242,21 +232,19 @@ impl Reader<'_, '_> {
         } else if count <= HIGHEST_ROW && is_in_a_column {
             self.draft.spoil(RecordError::expected("a move such as f5", text).at_line(number));
         } else {
-            self.set_aside(Aside::Comment(text.into()))?;
+            self.set_aside(Aside::Comment(text.into()));
         }
-        Ok(())
     }
 
     /// A line with no move that can be read spoils the game that it may be part of.
-    fn damaged_line(&mut self, number: usize, line: MoveLine) -> Result<(), Halt> {
+    fn damaged_line(&mut self, number: usize, line: MoveLine, sink: &mut Sink) {
         let is_in_a_column = self.draft.last_width <= NARROW || line.number.is_some_and(|number| number > 1);
         let goes_on =
             self.draft.is_tagged || (self.draft.is_begun() && !self.draft.is_closed && is_in_a_column);
         if !goes_on {
-            self.begin(number)?;
+            self.begin(number, sink);
         }
         self.draft.add(number, line);
-        Ok(())
     }
 
     fn between(&self) -> Between {
@@ -274,27 +262,27 @@ impl Reader<'_, '_> {
         between
     }
 
-    fn moves(&mut self, number: usize, line: MoveLine) -> Result<(), Halt> {
+    fn moves(&mut self, number: usize, line: MoveLine, sink: &mut Sink) -> Result<(), RecordError> {
         let verdict = if self.draft.is_begun() {
             let moves: Vec<WrittenMove> = line.moves().map(WrittenMove::from).collect();
             let next = NextLine { between: self.between(), number: line.number, moves: &moves };
-            judge(&self.draft, &next, self.sink.hints)
+            judge(&self.draft, &next, &sink.hints)
         } else {
             Verdict::StartsAnother
         };
         match verdict {
             Verdict::GoesOn => self.give_asides_to_draft(),
-            Verdict::StartsAnother => self.begin(number)?,
-            Verdict::Unclear => return Err(RecordError::UnclearLines(number).into()),
+            Verdict::StartsAnother => self.begin(number, sink),
+            Verdict::Unclear => return Err(RecordError::UnclearLines(number)),
         }
         self.draft.add(number, line);
         Ok(())
     }
 
-    fn tag(&mut self, number: usize, tag: Tag) -> Result<(), Halt> {
+    fn tag(&mut self, number: usize, tag: Tag, sink: &mut Sink) -> Result<(), RecordError> {
         self.end_braces();
         if let Some(board) = self.rows.take() {
-            self.drawn_board(board)?;
+            self.drawn_board(board, sink);
         }
         // A game without moves ends where its tags come again.
         let is_repeated = self.tag_names.contains(tag.name);
@@ -302,15 +290,15 @@ impl Reader<'_, '_> {
             if self.draft.is_tagged {
                 self.give_asides_to_draft();
             }
-            self.finish()?;
+            self.finish(sink);
             self.draft = Draft::new(number, Header::default());
             self.draft.is_tagged = true;
         }
         self.give_asides_to_draft();
         if self.tag_names.len() == MOST_TAGS {
-            return Err(RecordError::TooMany { whole: "a game", most: MOST_TAGS, parts: "tags" }
-                .at_line(number)
-                .into());
+            return Err(
+                RecordError::TooMany { whole: "a game", most: MOST_TAGS, parts: "tags" }.at_line(number)
+            );
         }
         self.tag_names.insert(tag.name.into());
         if self.draft.has_room_for(&tag.value) {
@@ -319,16 +307,15 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn position(&mut self, number: usize, line: &str) -> Result<(), Halt> {
-        self.begin(number)?;
-        self.draft.set_up(number, line, self.sink.hints);
-        Ok(())
+    fn position(&mut self, number: usize, line: &str, sink: &mut Sink) {
+        self.begin(number, sink);
+        self.draft.set_up(number, line, &sink.hints);
     }
 
     /// A board whose next line does not say who moves.
-    fn drawn_board(&mut self, board: DrawnBoard) -> Result<(), Halt> {
+    fn drawn_board(&mut self, board: DrawnBoard, sink: &mut Sink) {
         if !board.lacks_side() {
-            return self.position(board.first_line, &board.cells);
+            return self.position(board.first_line, &board.cells, sink);
         }
         let stated = match self.asides.last() {
             Some(Aside::Prose(text) | Aside::Comment(text)) => side_to_move(text),
@@ -340,12 +327,11 @@ impl Reader<'_, '_> {
                 color
             }
             None => {
-                self.sink
-                    .guess("a board does not say who moves, so that is told from the number of discs")?;
+                sink.notice(Notice::GuessedSideToMove);
                 board.side_by_count()
             }
         };
-        self.position(board.first_line, &format!("{} {}", board.cells, side.symbol()))
+        self.position(board.first_line, &format!("{} {}", board.cells, side.symbol()), sink)
     }
 
     fn end_braces(&mut self) {
@@ -379,14 +365,13 @@ impl Reader<'_, '_> {
     }
 
     /// Starts a game with moves or a position at line `number`, unless tags have just started one.
-    fn begin(&mut self, number: usize) -> Result<(), Halt> {
+    fn begin(&mut self, number: usize, sink: &mut Sink) {
         if self.draft.is_begun() || !self.draft.is_tagged {
-            self.finish()?;
+            self.finish(sink);
             self.draft = Draft::new(number, Header::default());
             self.take_title();
         }
         self.give_asides_to_draft();
-        Ok(())
     }
 
     /// The last line of prose is the event, unless a heading gives that.
@@ -400,7 +385,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn finish(&mut self) -> Result<(), Halt> {
+    fn finish(&mut self, sink: &mut Sink) {
         let mut draft = std::mem::take(&mut self.draft);
         if self.tag_names.drain().any(|name| name.eq_ignore_ascii_case("fen")) {
             draft.spoil(RecordError::Malformed(
@@ -408,8 +393,8 @@ impl Reader<'_, '_> {
             ));
         }
         if !draft.is_begun() && !draft.is_tagged {
-            return Ok(());
+            return;
         }
-        self.sink.game(Some(draft.first_line), draft.finish(self.sink.hints))
+        sink.game(Some(draft.first_line), draft.finish(&sink.hints))
     }
 }

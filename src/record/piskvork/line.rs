@@ -4,7 +4,7 @@ use crate::base::{Move, Point, excerpt, plain};
 use crate::game::{Game, Variant};
 use crate::record::error::RecordError;
 use crate::record::fit::{WrittenMove, best_fit, checked_line};
-use crate::record::sink::{Halt, Sink};
+use crate::record::sink::{Notice, Sink};
 use crate::record::tree::{PlayedMove, Record, append_line};
 use crate::renju::Rule;
 
@@ -175,17 +175,9 @@ pub fn fit(
 }
 
 /// Hands on a game whose file names no rule.
-pub fn give_with_guessed_rule(
-    line: usize,
-    game: Result<Record, RecordError>,
-    sink: &mut Sink,
-) -> Result<(), Halt> {
-    let guessed = game.as_ref().ok().map(|record| record.variant().game().name());
-    sink.game(Some(line), game)?;
-    match guessed.filter(|_| sink.hints.game.is_none()) {
-        Some(name) => {
-            sink.guess(format!("the file names no rule, so it is read as {name}; --game names another"))
-        }
-        None => Ok(()),
+pub fn give_with_guessed_rule(line: usize, game: Result<Record, RecordError>, sink: &mut Sink) {
+    if let (Ok(record), None) = (&game, sink.hints.game) {
+        sink.notice(Notice::GuessedRule(record.variant().game()));
     }
+    sink.game(Some(line), game);
 }

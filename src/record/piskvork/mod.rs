@@ -5,6 +5,6 @@ mod psq;
 mod rec;
 mod write;
 
-pub use psq::{is_psq, read_psq};
-pub use rec::{is_rec, read_rec};
+pub use psq::{PsqParser, is_psq};
+pub use rec::{RecParser, is_rec};
 pub use write::write_psq;

@@ -10,7 +10,7 @@ use crate::record::decode::Text;
 use crate::record::ending::Ending;
 use crate::record::error::RecordError;
 use crate::record::hints::rule_named;
-use crate::record::sink::{Halt, Sink};
+use crate::record::sink::{Progress, Sink};
 use crate::record::tree::Record;
 
 /// A title may stand above the header.
@@ -24,16 +24,23 @@ fn is_header(line: &Line) -> bool {
 }
 
 /// Files that were joined end to end are read one after another.
-pub fn read_psq(text: &mut Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
-    let mut lines = Vec::new();
-    while let Some((number, line)) = text.next_line()? {
+#[derive(Default)]
+pub struct PsqParser {
+    lines: Vec<Line>,
+}
+
+impl PsqParser {
+    pub fn step(&mut self, text: &mut Text<impl Read>, sink: &mut Sink) -> Result<Progress, RecordError> {
+        let Some((number, line)) = text.next_line()? else {
+            give(&self.lines, sink);
+            return Ok(Progress::Done);
+        };
         let line = Line::new(number, &line);
-        if is_header(&line) && lines.iter().any(is_header) {
-            give(&std::mem::take(&mut lines), sink)?;
+        if is_header(&line) && self.lines.iter().any(is_header) {
+            give(&std::mem::take(&mut self.lines), sink);
         }
-        line.add_to(&mut lines)?;
+        line.add_to(&mut self.lines).map(|()| Progress::More)
     }
-    give(&lines, sink)
 }
 
 /// `1,Freestyle15`.
@@ -42,8 +49,8 @@ struct League<'a> {
     name: &'a str,
 }
 
-fn give(lines: &[Line], sink: &mut Sink) -> Result<(), Halt> {
-    let Some(header) = lines.iter().position(is_header) else { return Ok(()) };
+fn give(lines: &[Line], sink: &mut Sink) {
+    let Some(header) = lines.iter().position(is_header) else { return };
     let league_line = lines.iter().rposition(|line| matches!(line.kind, Kind::League));
     // Only after the status, since a move with a slip in it may look the same.
     let league_line =

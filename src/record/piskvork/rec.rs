@@ -6,7 +6,7 @@ use super::line::{Kind, Line, fit, give_with_guessed_rule, remarks, split_stones
 use crate::record::decode::Text;
 use crate::record::error::RecordError;
 use crate::record::list::are_moves;
-use crate::record::sink::{Halt, Sink};
+use crate::record::sink::{Progress, Sink};
 use crate::record::tree::Record;
 
 const SIZE: u32 = 20;
@@ -25,25 +25,32 @@ pub fn is_rec(head: &str) -> bool {
 }
 
 /// Files that were joined end to end are read one after another.
-pub fn read_rec(text: &mut Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
-    let mut lines: Vec<Line> = Vec::new();
-    while let Some((number, line)) = text.next_line()? {
+#[derive(Default)]
+pub struct RecParser {
+    lines: Vec<Line>,
+}
+
+impl RecParser {
+    pub fn step(&mut self, text: &mut Text<impl Read>, sink: &mut Sink) -> Result<Progress, RecordError> {
+        let Some((number, line)) = text.next_line()? else {
+            give(&self.lines, sink);
+            return Ok(Progress::Done);
+        };
         let line = Line::new(number, &line);
         // Another game begins where a status, two names and a move follow each other.
         if let (Kind::Stone(_), [.., Line { kind: Kind::Status(_), .. }, first, second]) =
-            (line.kind, &lines[..])
+            (line.kind, &self.lines[..])
             && first.name().is_some()
             && second.name().is_some()
         {
-            let names = lines.split_off(lines.len() - 2);
-            give(&std::mem::replace(&mut lines, names), sink)?;
+            let names = self.lines.split_off(self.lines.len() - 2);
+            give(&std::mem::replace(&mut self.lines, names), sink);
         }
-        line.add_to(&mut lines)?;
+        line.add_to(&mut self.lines).map(|()| Progress::More)
     }
-    give(&lines, sink)
 }
 
-fn give(lines: &[Line], sink: &mut Sink) -> Result<(), Halt> {
+fn give(lines: &[Line], sink: &mut Sink) {
     let game = record(lines, sink);
     give_with_guessed_rule(lines.first().map_or(1, |line| line.number), game, sink)
 }

@@ -13,7 +13,7 @@ use crate::game::{Game, Variant};
 use crate::record::decode::{LONGEST_PIECE, detect, too_long};
 use crate::record::error::RecordError;
 use crate::record::sgf::{self, Node, Parts};
-use crate::record::sink::{Halt, Sink};
+use crate::record::sink::{Notice, Sink};
 
 const CENTRE: u8 = 0x78;
 /// Every point with a pass after it.
@@ -126,26 +126,42 @@ impl Parser<'_> {
         Ok((node, flags, is_move))
     }
 
-    /// A node and its later siblings. RenLib saves one branch with the flags that it had in the whole tree,
-    /// so the end of the file ends the tree, whatever they promise.
-    fn siblings(&mut self, depth: usize, mover: Color) -> Result<Vec<Node>, RecordError> {
-        if depth > DEEPEST {
-            return Err(RecordError::Malformed("a line has more moves than the board can hold"));
-        }
-        let mut nodes = Vec::with_capacity(1);
+    /// RenLib saves one branch with the flags that it had in the whole tree, so the end of the file ends the
+    /// tree, whatever they promise.
+    fn tree(&mut self) -> Result<Node, RecordError> {
+        let mut root = Node::default();
+        // The nodes whose children are still to come, each with its flags and the next mover.
+        let mut path: Vec<(Node, u8, Color)> = Vec::new();
         while !self.is_at_end() {
-            let (mut node, flags, is_move) = self.node(mover, depth == 0)?;
-            if flags & IS_LEAF == 0 {
-                node.children = self.siblings(depth + 1, if is_move { !mover } else { mover })?;
+            if path.len() > DEEPEST {
+                return Err(RecordError::Malformed("a line has more moves than the board can hold"));
             }
-            nodes.push(node);
-            if flags & HAS_SIBLING == 0 {
-                return Ok(nodes);
+            let mover = path.last().map_or(Color::Black, |&(_, _, mover)| mover);
+            let (node, flags, is_move) = self.node(mover, path.is_empty())?;
+            path.push((node, flags, if is_move { !mover } else { mover }));
+            if flags & IS_LEAF == 0 {
+                continue;
+            }
+            loop {
+                match close_last(&mut path, &mut root) {
+                    Some(flags) if flags & HAS_SIBLING != 0 => break,
+                    Some(_) => {}
+                    None => return Ok(root),
+                }
             }
         }
         self.ends_early = true;
-        Ok(nodes)
+        while close_last(&mut path, &mut root).is_some() {}
+        Ok(root)
     }
+}
+
+/// Gives the last node of `path` to its parent, and returns its flags.
+fn close_last(path: &mut Vec<(Node, u8, Color)>, root: &mut Node) -> Option<u8> {
+    let (mut node, flags, _) = path.pop()?;
+    node.children.shrink_to_fit();
+    path.last_mut().map_or(root, |(parent, ..)| parent).children.push(node);
+    Some(flags)
 }
 
 struct Parsed {
@@ -158,32 +174,32 @@ fn parse(bytes: &[u8], encoding: &'static Encoding) -> Result<Parsed, RecordErro
     let header_bytes = if bytes.starts_with(MAGIC) { HEADER_BYTES } else { 0 };
     let rest = bytes.get(header_bytes..).ok_or(RecordError::Malformed("the library is cut short"))?;
     let mut parser = Parser { rest, encoding, texts: Vec::new(), parts: Parts::default(), ends_early: false };
-    let children = match parser.siblings(0, Color::Black) {
+    let root = match parser.tree() {
         Ok(_) if !parser.is_at_end() => Err(RecordError::Malformed("there is data after the tree")),
-        children => children,
+        root => root,
     };
-    let children =
-        children.map_err(|cause| RecordError::AtByte(bytes.len() - parser.rest.len(), Box::new(cause)))?;
-    let mut root = Node { children, ..Node::default() };
+    let mut root =
+        root.map_err(|cause| RecordError::AtByte(bytes.len() - parser.rest.len(), Box::new(cause)))?;
     root.add("SZ", SIZE);
     Ok(Parsed { root, texts: parser.texts, ends_early: parser.ends_early })
 }
 
-pub fn read(source: impl Read, sink: &mut Sink) -> Result<(), Halt> {
+pub fn read(source: impl Read, sink: &mut Sink) -> Result<(), RecordError> {
     let mut bytes = Vec::new();
     if source.take(LONGEST_PIECE as u64 + 1).read_to_end(&mut bytes)? > LONGEST_PIECE {
-        return Err(too_long().into());
+        return Err(too_long());
     }
     let mut parsed = parse(&bytes, sink.hints.encoding.unwrap_or(UTF_8))?;
     let encoding = sink.hints.encoding.unwrap_or_else(|| detect(&parsed.texts, true));
     if sink.hints.encoding.is_none() && encoding != UTF_8 {
-        sink.guessed_encoding(encoding)?;
+        sink.notice(Notice::GuessedEncoding(encoding));
         // Two trees at once would double the memory.
         drop(parsed);
         parsed = parse(&bytes, encoding)?;
     }
     if parsed.ends_early {
-        sink.warn("the library ends inside its tree: it is one saved branch, or was cut short")?;
+        sink.notice(Notice::UnfinishedLibrary);
     }
-    sgf::read_tree(&parsed.root, None, "", sink)
+    sgf::read_tree(&parsed.root, None, "", sink);
+    Ok(())
 }

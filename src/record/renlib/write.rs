@@ -10,7 +10,7 @@ use crate::base::Move;
 use crate::game::{Game, Variant};
 use crate::record::error::Unwritable;
 use crate::record::sgf::read_coordinates;
-use crate::record::tree::{Branch, Notes, Record, append_line};
+use crate::record::tree::{Notes, Record, append_line};
 
 const VERSION: [u8; 2] = [3, 4];
 const ROOT: usize = 0;
@@ -60,7 +60,7 @@ impl Library {
         if variant.game() == Game::Othello || variant.size() != SIZE || !record.has_usual_start() {
             return Err(Unwritable::RenLibBoard);
         }
-        self.merge(ROOT, &record.notes, &record.branches);
+        self.merge(record);
         Ok(())
     }
 
@@ -78,14 +78,28 @@ impl Library {
         new
     }
 
-    fn merge(&mut self, node: usize, notes: &Notes, next: &[Branch]) {
-        self.add_comment(node, &notes.comment);
-        self.add_label(node, &notes.label);
-        for branch in next {
-            let child = self.child(node, branch.played.mv);
-            self.nodes[child].is_move = true;
-            self.merge(child, &branch.notes, &branch.next);
+    fn merge(&mut self, record: &Record) {
+        let mut pending = vec![(ROOT, &record.notes, &record.branches)];
+        let mut merged = Vec::new();
+        while let Some((node, notes, next)) = pending.pop() {
+            self.add_comment(node, &notes.comment);
+            self.add_label(node, &notes.label);
+            let first_child = pending.len();
+            for branch in next {
+                let child = self.child(node, branch.played.mv);
+                self.nodes[child].is_move = true;
+                pending.push((child, &branch.notes, &branch.next));
+            }
+            pending[first_child..].reverse();
+            merged.push((node, notes));
         }
+        // They come last, so that a move's own label outranks one on its point.
+        for (node, notes) in merged {
+            self.add_marks(node, notes);
+        }
+    }
+
+    fn add_marks(&mut self, node: usize, notes: &Notes) {
         for (mv, label) in notes.other.iter().filter_map(|(name, value)| on_a_point(name, value)) {
             let is_own_mark = label.is_none() && code_of(mv) == self.nodes[node].code;
             let target = if is_own_mark { node } else { self.child(node, mv) };
@@ -114,7 +128,12 @@ impl Library {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = [MAGIC, &VERSION].concat();
         bytes.resize(HEADER_BYTES, u8::MAX);
-        self.write_node(ROOT, false, &mut bytes);
+        let mut pending = vec![(ROOT, false)];
+        while let Some((index, has_sibling)) = pending.pop() {
+            self.write_node(index, has_sibling, &mut bytes);
+            let last_first = self.nodes[index].children.iter().rev().enumerate();
+            pending.extend(last_first.map(|(later_siblings, &child)| (child, later_siblings > 0)));
+        }
         bytes
     }
 
@@ -133,9 +152,6 @@ impl Library {
         }
         write_text(&node.comment, bytes);
         write_text(&node.label, bytes);
-        for (place, &child) in node.children.iter().enumerate() {
-            self.write_node(child, place + 1 < node.children.len(), bytes);
-        }
     }
 }
 

@@ -5,6 +5,7 @@ mod info;
 mod points;
 pub mod proof;
 mod read;
+mod steps;
 mod timing;
 mod tree;
 mod walk;

@@ -1,38 +1,32 @@
 //! From SGF trees to records, whatever their writers got wrong.
 
-use std::io::Read;
-
 use super::board::variants;
 use super::info::take_info;
 use super::tree::{Locator, Node, Trees};
 use super::walk::{Walked, sets_up, walk};
 use crate::base::Symmetry;
 use crate::game::Game;
-use crate::record::decode::Text;
 use crate::record::error::RecordError;
 use crate::record::fit::best_fit;
 use crate::record::hints::Hints;
-use crate::record::list::each_bracketed_game;
-use crate::record::sink::{Halt, Sink};
+use crate::record::outside::BracketedGame;
+use crate::record::sink::Sink;
+use crate::record::traverse::preorder;
 use crate::record::tree::{Record, append_line};
 
 /// In one tree. Each may start a game.
 const MOST_SET_UPS: usize = 100_000;
 
-pub fn read(text: &mut Text<impl Read>, sink: &mut Sink) -> Result<(), Halt> {
-    each_bracketed_game(text, true, sink, |game, sink| match Trees::of(&game.text).next() {
+pub fn read(game: &BracketedGame, sink: &mut Sink) {
+    match Trees::of(&game.text).next() {
         Some(Ok(root)) => read_tree(&root, Some(game.line), &game.remarks, sink),
         Some(Err(fault)) => sink.game(None, Err(Locator::new(&game.text, game.line).place(fault))),
-        None => Ok(()),
-    })
-}
-
-fn count_set_ups(node: &Node) -> usize {
-    usize::from(sets_up(node)) + node.children.iter().map(count_set_ups).sum::<usize>()
+        None => {}
+    }
 }
 
 fn best_walk(root: &Node, hints: &Hints) -> Result<Walked, RecordError> {
-    if count_set_ups(root) > MOST_SET_UPS {
+    if preorder(std::slice::from_ref(root)).filter(|node| sets_up(node)).count() > MOST_SET_UPS {
         return Err(RecordError::TooMany { whole: "a tree", most: MOST_SET_UPS, parts: "set-ups" });
     }
     let mut readings = Vec::new();
@@ -47,11 +41,12 @@ fn best_walk(root: &Node, hints: &Hints) -> Result<Walked, RecordError> {
 }
 
 /// Hands on the games of a tree that starts at `line`, with the `remarks` that stood beside it.
-pub fn read_tree(root: &Node, line: Option<usize>, remarks: &str, sink: &mut Sink) -> Result<(), Halt> {
-    let Walked { mut first, mut later, faults, forfeit } = match best_walk(root, sink.hints) {
+pub fn read_tree(root: &Node, line: Option<usize>, remarks: &str, sink: &mut Sink) {
+    let Walked { games: mut later, faults, forfeit } = match best_walk(root, &sink.hints) {
         Ok(walked) => walked,
         Err(error) => return sink.game(line, Err(error)),
     };
+    let mut first = later.remove(0);
     take_info(&mut first);
     append_line(&mut first.tags.remarks, remarks);
     if let Some(forfeit) = forfeit {
@@ -61,12 +56,14 @@ pub fn read_tree(root: &Node, line: Option<usize>, remarks: &str, sink: &mut Sin
     // A root that only leads to set-ups is no game of its own.
     match later.first_mut() {
         Some(next) if first.branches.is_empty() => next.notes.put_first(first.notes),
-        _ => sink.game(line, Ok(first))?,
+        _ => sink.game(line, Ok(first)),
     }
     for game in later {
         let mut game = Record { tags: tags.clone(), written_result: written_result.clone(), ..game };
         take_info(&mut game);
-        sink.game(line, Ok(game))?;
+        sink.game(line, Ok(game));
     }
-    faults.iter().try_for_each(|fault| sink.fault(line, format_args!("in a variation, {fault}")))
+    for fault in faults {
+        sink.fault(line, RecordError::InVariation(Box::new(fault)));
+    }
 }

@@ -2,8 +2,9 @@
 
 use crate::base::excerpt;
 use crate::record::error::RecordError;
+use crate::record::traverse::{Tree, drop_descendants};
 
-/// Moves from the root, and variations inside each other. Far beyond any game, and safe for the stack.
+/// Nodes on one line from the root. Far beyond any game.
 const DEEPEST: usize = 2000;
 /// Of the nodes and values of one tree together, which then take about 400 MB.
 const MOST_PARTS: usize = 4_000_000;
@@ -57,13 +58,29 @@ impl<'a> Locator<'a> {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Default)]
 pub struct Node {
     /// Names and values; a name comes once for each of its values.
     pub properties: Vec<(String, String)>,
     pub children: Vec<Node>,
     /// Where it starts in the text that it was read from, in bytes.
     pub offset: usize,
+}
+
+impl Tree for Node {
+    fn children(&self) -> &[Node] {
+        &self.children
+    }
+
+    fn take_children(&mut self) -> Vec<Node> {
+        std::mem::take(&mut self.children)
+    }
+}
+
+impl Drop for Node {
+    fn drop(&mut self) {
+        drop_descendants(self);
+    }
 }
 
 impl Node {
@@ -81,30 +98,24 @@ impl Node {
 
     /// As a game tree, with each variation on a new line.
     pub fn to_text(&self) -> String {
-        let mut text = String::new();
-        self.write(&mut text);
-        text + "\n"
-    }
-
-    fn write(&self, text: &mut String) {
-        text.push('(');
-        let mut node = self;
-        loop {
+        let mut text = String::from("(");
+        // What is still to write, last first: a bracket, and any node after it.
+        let mut pending = vec![(")\n", None), ("", Some(self))];
+        while let Some((bracket, node)) = pending.pop() {
+            text.push_str(bracket);
+            let Some(node) = node else { continue };
             text.push(';');
             for group in node.properties.chunk_by(|one, other| one.0 == other.0) {
                 text.push_str(&group[0].0);
-                for (_, value) in group {
-                    write_value(value, text);
-                }
+                group.iter().for_each(|(_, value)| write_value(value, &mut text));
             }
-            let [only] = &node.children[..] else { break };
-            node = only;
+            match &node.children[..] {
+                [only] => pending.push(("", Some(only))),
+                children => pending
+                    .extend(children.iter().rev().flat_map(|child| [(")", None), ("\n(", Some(child))])),
+            }
         }
-        for child in &node.children {
-            text.push('\n');
-            child.write(text);
-        }
-        text.push(')');
+        text
     }
 }
 
@@ -146,7 +157,7 @@ impl Iterator for Trees<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         self.offset += self.text[self.offset..].find('(')? + 1;
         self.parts = Parts::default();
-        Some(self.tree(0).inspect_err(|_| self.offset = self.text.len()))
+        Some(self.tree().inspect_err(|_| self.offset = self.text.len()))
     }
 }
 
@@ -181,31 +192,42 @@ impl<'a> Trees<'a> {
     }
 
     /// From after its opening bracket to after its closing one.
-    fn tree(&mut self, depth: usize) -> Result<Node, Fault> {
-        let mut sequence = Vec::new();
-        while self.eat(';') {
-            if depth + sequence.len() >= DEEPEST {
-                return Err(self.fault(RecordError::TooMany {
-                    whole: "a line",
-                    most: DEEPEST,
-                    parts: "nodes",
-                }));
+    fn tree(&mut self) -> Result<Node, Fault> {
+        // The nodes from the root to here, and how many of them came before each open bracket.
+        let (mut path, mut brackets): (Vec<Node>, Vec<usize>) = (Vec::new(), Vec::new());
+        loop {
+            brackets.push(path.len());
+            while self.eat(';') {
+                if path.len() == DEEPEST {
+                    return Err(self.fault(RecordError::TooMany {
+                        whole: "a line",
+                        most: DEEPEST,
+                        parts: "nodes",
+                    }));
+                }
+                path.push(self.node()?);
             }
-            sequence.push(self.node()?);
+            if brackets.last() == Some(&path.len()) {
+                return Err(self.expected("; and a node"));
+            }
+            while !self.eat('(') {
+                if !self.eat(')') {
+                    return Err(self.expected("a property, a node or a bracket"));
+                }
+                let closed = brackets.pop().unwrap_or(0);
+                while path.len() > closed
+                    && let Some(mut node) = path.pop()
+                {
+                    node.children.shrink_to_fit();
+                    let Some(parent) = path.last_mut() else { return Ok(node) };
+                    parent.children.push(node);
+                }
+            }
         }
-        let mut last = sequence.pop().ok_or_else(|| self.expected("; and a node"))?;
-        while self.eat('(') {
-            last.children.push(self.tree(depth + sequence.len() + 1)?);
-        }
-        last.children.shrink_to_fit();
-        if !self.eat(')') {
-            return Err(self.expected("a property, a node or a bracket"));
-        }
-        Ok(sequence.into_iter().rfold(last, |child, parent| Node { children: vec![child], ..parent }))
     }
 
     fn node(&mut self) -> Result<Node, Fault> {
-        let mut node = Node { offset: self.offset - 1, ..Node::default() };
+        let mut node = Node { properties: Vec::new(), children: Vec::new(), offset: self.offset - 1 };
         self.count_a_part()?;
         while let Some(name) = self.name()? {
             if !self.rest().starts_with('[') {
@@ -268,7 +290,8 @@ mod tests {
     fn rewritten(text: &str) -> Result<String, String> {
         let mut written = String::new();
         for tree in Trees::of(text) {
-            tree.map_err(|fault| Locator::new(text, 1).place(fault).to_string())?.write(&mut written);
+            written +=
+                tree.map_err(|fault| Locator::new(text, 1).place(fault).to_string())?.to_text().trim_end();
         }
         Ok(written)
     }

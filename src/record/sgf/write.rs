@@ -6,7 +6,8 @@ use super::timing::timing_text;
 use super::tree::Node;
 use crate::base::{Color, Move, Point};
 use crate::game::{Game, Position, Variant};
-use crate::record::tree::{Branch, Notes, Record, append_line};
+use crate::record::traverse::rebuild;
+use crate::record::tree::{Notes, Record, append_line};
 
 pub fn root_node(variant: Variant) -> Node {
     let mut root = Node::default();
@@ -50,16 +51,6 @@ fn add_notes(node: &mut Node, timing: Option<String>, notes: &Notes) {
     node.properties.extend(others);
 }
 
-fn nodes(branches: &[Branch], mover: Color, variant: Variant) -> Vec<Node> {
-    let node = |Branch { played, notes, next }: &Branch| {
-        let mut node = move_node(mover, played.mv, variant);
-        add_notes(&mut node, timing_text(played), notes);
-        node.children = nodes(next, !mover, variant);
-        node
-    };
-    branches.iter().map(node).collect()
-}
-
 /// One game tree: one line, unless it has variations or long comments.
 pub fn write(record: &Record) -> String {
     let variant = record.variant();
@@ -72,6 +63,12 @@ pub fn write(record: &Record) -> String {
         add_set_up(&mut root, &record.start);
     }
     add_notes(&mut root, None, &record.notes);
-    root.children = nodes(&record.branches, record.start.turn(), variant);
+    root.children = rebuild(&record.branches, |branch, depth, children| {
+        let mover = if depth % 2 == 0 { record.start.turn() } else { !record.start.turn() };
+        let mut node = move_node(mover, branch.played.mv, variant);
+        add_notes(&mut node, timing_text(&branch.played), &branch.notes);
+        node.children = children;
+        node
+    });
     root.to_text()
 }

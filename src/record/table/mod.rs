@@ -11,5 +11,5 @@ mod write;
 
 pub use formula::guarded;
 pub use layout::Layout;
-pub use read::read;
+pub use read::Parser;
 pub use write::{is_own, names_row, write};

@@ -1,9 +1,8 @@
 mod data;
 mod downloads;
 mod foreign;
+mod iterator;
 mod junk;
-
-use std::ops::ControlFlow;
 
 use super::tree::Notes;
 use super::*;
@@ -17,14 +16,12 @@ struct Read {
 
 fn read_with(bytes: impl AsRef<[u8]>, hints: &Hints) -> Read {
     let mut all = Read { games: Vec::new(), faults: Vec::new() };
-    read(bytes.as_ref(), None, hints, &mut |found| {
-        match found {
-            Found::Game(_, record) => all.games.push(*record),
-            Found::Fault(_, cause) => all.faults.push(cause),
-            Found::Guess(_) | Found::Warning(_) => {}
+    for item in read(bytes.as_ref(), hints) {
+        match item {
+            Ok(record) => all.games.push(record),
+            Err(fault) => all.faults.push(fault.to_string()),
         }
-        ControlFlow::Continue(())
-    });
+    }
     all
 }
 
@@ -71,10 +68,8 @@ fn random_record(rng: &mut fastrand::Rng, is_rich: bool) -> Record {
     let variant =
         open.with_blocks(&Blocks::Random(rng.u64(..))).ok().filter(|_| rng.u32(..4) == 0).unwrap_or(open);
     let set_up = if rng.u32(..4) == 0 { rng.usize(1..8) } else { 0 };
-    let start = Record {
-        branches: random_tree(rng, &variant.start(), set_up, false),
-        ..Record::new(variant.start(), [].into_iter())
-    };
+    let start =
+        Record { branches: random_tree(rng, &variant.start(), set_up, false), ..Record::at(variant.start()) };
     // Through its text, since a set-up does not remember a pass.
     let start = variant.parse(&start.end().to_string()).unwrap();
     let plies = rng.usize(3..120);
@@ -121,15 +116,13 @@ fn collections_longer_than_a_chunk_read_whole_and_keep_times_and_scores() {
     let mut rng = fastrand::Rng::with_seed(42);
     let start = Variant::usual(Game::Othello).start();
     let mut game = || {
-        let moves = Record {
-            branches: random_tree(&mut rng, &start, 200, false),
-            ..Record::new(start.clone(), [].into_iter())
-        }
-        .moves();
+        let moves =
+            Record { branches: random_tree(&mut rng, &start, 200, false), ..Record::at(start.clone()) }
+                .moves();
         let timed = moves.into_iter().map(|mv| PlayedMove { mv, micros: Some(1_234_000), score: Some(-1.5) });
         Record {
             tags: Tags { players: ["é".repeat(300), "b".into()], ..Tags::default() },
-            ..Record::new(start.clone(), timed)
+            ..Record::new(start.clone(), timed).unwrap()
         }
     };
     let records: Vec<Record> = (0..400).map(|_| game()).collect();
@@ -173,7 +166,7 @@ fn a_game_as_people_type_it_reads_like_a_clean_one() {
         }
     }
     let unmarked: Vec<u8> = clean.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert!(outline(&unmarked)[0].contains("UTF-16 that needs --encoding"));
+    assert!(outline(&unmarked)[0].contains("UTF-16 that needs its encoding named"));
     let hints = Hints { encoding: Some(encoding_rs::UTF_16LE), ..Hints::default() };
     assert_eq!(list::write(&read_with(&unmarked, &hints).games[0]).trim_end(), clean);
 }
@@ -197,7 +190,7 @@ fn lines_are_games_or_parts_of_one_as_their_moves_tell() {
         assert_eq!(outline(text), games, "{text}");
     }
     let unclear = "k3 k4 l5\nc12 d12 e13";
-    assert!(outline(unclear)[0].contains("line 2 could go on") && outline(unclear)[0].contains("--lines"));
+    assert!(outline(unclear)[0].contains("line 2 could go on"));
     let count = |lines| read_with(unclear, &Hints { lines: Some(lines), ..Hints::default() }).games.len();
     assert_eq!([Lines::Games, Lines::Joined].map(count), [2, 1]);
 }

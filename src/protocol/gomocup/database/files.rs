@@ -1,7 +1,6 @@
 //! The database to and from other files.
 
 use std::fs::File;
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::store::Store;
@@ -10,23 +9,16 @@ use crate::book::csv_line;
 use crate::book::yixin::{Database, Stones};
 use crate::book::{Book, BookError, tree};
 use crate::game::Variant;
-use crate::record::{self, Format, Found, Hints, Writer, guarded};
+use crate::record::{self, Format, Hints, Writer, guarded};
 
 pub fn read_library(path: &Path, variant: Variant) -> Result<Database, BookError> {
     let hints = Hints { game: Some(variant.game()), ..Hints::default() };
-    let mut result = Ok(Database::default());
-    record::read(File::open(path)?, None, &hints, &mut |found| {
-        match (found, &mut result) {
-            (Found::Game(_, record), Ok(all)) => match Database::of_library(&record) {
-                Ok(database) => all.merge(database),
-                Err(error) => result = Err(error),
-            },
-            (Found::Fault(_, cause), _) => result = Err(BookError::Storage(cause)),
-            _ => {}
-        }
-        if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    result
+    let mut database = Database::default();
+    for record in record::read(File::open(path)?, &hints) {
+        let record = record.map_err(|error| BookError::Storage(error.to_string()))?;
+        database.merge(Database::of_library(&record)?);
+    }
+    Ok(database)
 }
 
 /// Adds to whatever the file holds.

@@ -2,12 +2,12 @@
 
 use std::io::Read;
 
-use super::line::holds_moves;
+use super::decode::{Bracketed, Text};
+use super::error::RecordError;
+use super::list::holds_moves;
+use super::sink::{Progress, Sink};
+use super::tree::append_line;
 use crate::base::excerpt;
-use crate::record::decode::{Bracketed, Text};
-use crate::record::error::RecordError;
-use crate::record::sink::{Halt, Sink};
-use crate::record::tree::append_line;
 
 const EXTRA_BRACKET: &str = "this ) closes nothing, so the games before it may be variations of one";
 
@@ -46,41 +46,39 @@ pub struct BracketedGame {
     pub remarks: String,
 }
 
-/// Hands each game to `read`. Moves between the games are reported as a game that cannot be read.
-pub fn each_bracketed_game(
-    text: &mut Text<impl Read>,
-    escapes: bool,
-    sink: &mut Sink,
-    mut read: impl FnMut(BracketedGame, &mut Sink) -> Result<(), Halt>,
-) -> Result<(), Halt> {
-    let mut held: Option<BracketedGame> = None;
-    // Some writers end every game with a `)` too many, which does no harm.
-    let mut has_exact_game = false;
-    loop {
-        let Bracketed { before, game } = match text.next_game(escapes) {
-            Ok(next) => next,
-            Err(error) => {
-                held.map_or(Ok(()), |last| read(last, sink))?;
-                return Err(error.into());
-            }
-        };
+#[derive(Default)]
+pub struct BracketedGames {
+    /// Each game waits for the next, since a remark after the last one is its own.
+    held: Option<BracketedGame>,
+    /// Some writers end every game with a `)` too many, which does no harm.
+    has_exact_game: bool,
+}
+
+impl BracketedGames {
+    /// Hands a game to `read`. Moves between the games are reported as a game that cannot be read.
+    pub fn step(
+        &mut self,
+        text: &mut Text<impl Read>,
+        escapes: bool,
+        sink: &mut Sink,
+        read: fn(&BracketedGame, &mut Sink),
+    ) -> Result<Progress, RecordError> {
+        let Bracketed { before, game } =
+            text.next_game(escapes).inspect_err(|_| self.held.iter().for_each(|last| read(last, sink)))?;
         let mut remarks = remarks_in(before.0, &before.1);
-        if let Some(mut last) = held.take() {
+        if let Some(mut last) = self.held.take() {
             let has_extra_bracket = before.1.trim_start().starts_with(')');
-            if has_extra_bracket && has_exact_game {
+            if has_extra_bracket && self.has_exact_game {
                 remarks = Err((before.0, RecordError::Malformed(EXTRA_BRACKET)));
             }
-            has_exact_game |= !has_extra_bracket;
+            self.has_exact_game |= !has_extra_bracket;
             if let (None, Ok(postscript)) = (&game, &remarks) {
                 append_line(&mut last.remarks, postscript);
             }
-            read(last, sink)?;
+            read(&last, sink);
         }
-        let remarks = match remarks {
-            Ok(remarks) => remarks,
-            Err((line, stray)) => sink.game(Some(line), Err(stray)).map(|()| String::new())?,
-        };
-        let Some((line, text)) = game else { return Ok(()) };
-        held = Some(BracketedGame { line, text, remarks });
+        let remarks = remarks.map_err(|(line, stray)| sink.game(Some(line), Err(stray))).unwrap_or_default();
+        self.held = game.map(|(line, text)| BracketedGame { line, text, remarks });
+        Ok(if self.held.is_some() { Progress::More } else { Progress::Done })
     }
 }
