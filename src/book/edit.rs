@@ -71,6 +71,16 @@ impl Book {
             counts: Changes::default(),
         })
     }
+
+    /// One whole edit.
+    pub fn change(
+        &self,
+        change: impl FnOnce(&mut Edit) -> Result<(), BookError>,
+    ) -> Result<Changes, BookError> {
+        let mut edit = self.edit()?;
+        change(&mut edit)?;
+        edit.commit()
+    }
 }
 
 impl Edit<'_> {

@@ -42,9 +42,7 @@ fn parse(game: Game, text: &str) -> Position {
 }
 
 fn edited(book: &Book, change: impl FnOnce(&mut Edit) -> Result<(), BookError>) {
-    let mut edit = book.edit().unwrap();
-    change(&mut edit).unwrap();
-    edit.commit().unwrap();
+    book.change(change).unwrap();
     assert_eq!(book.faults(|| {}).unwrap(), [""; 0]);
 }
 

@@ -1,12 +1,11 @@
-//! Which searches come next, by drop-out expansion (Lincke 2000).
+//! Which leaves to expand next, by drop-out expansion (Lincke 2000).
 //!
 //! A line costs its plies, and what its moves lose against the best ones. So the book goes deep where both sides
 //! play well, and an opponent can leave it early only by paying for it.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
-use super::job::Job;
+use super::leaf::Leaf;
 use crate::base::{Score, Shard, scramble};
 use crate::book::{Book, BookError, Key, Node};
 use crate::game::{Game, Position};
@@ -16,11 +15,11 @@ const PLY: i64 = 1000;
 /// The book's own side makes no mistakes, so a line in which both sides make some is seldom met.
 const SECOND_SIDE_FACTOR: i64 = 4;
 /// A search scores at least so many moves: the best, and what leaving it would cost.
-const LINES: usize = 2;
+pub const LINES: usize = 2;
 
+/// The shape that the book is to grow into.
 #[derive(Clone)]
-pub struct Plan {
-    pub roots: Vec<Position>,
+pub struct DropOut {
     /// For the first plies from a root: so many moves are scored and followed, whatever they lose.
     pub breadths: Vec<usize>,
     /// The loss, in discs or points, that costs as much as a ply.
@@ -36,60 +35,68 @@ struct Path {
     losses: [i64; 2],
 }
 
-enum Step {
+impl Path {
+    /// After a move that loses so many points.
+    fn after(mut self, loss: i32) -> Path {
+        self.losses[self.plies % 2] += i64::from(loss.max(0));
+        Path { plies: self.plies + 1, ..self }
+    }
+}
+
+enum Candidate {
     Visit(Position, Path),
-    Search(Job),
+    Expand(Leaf),
 }
 
-/// What the frontier finds.
+/// The edge of a book, as far as it has been walked.
 #[derive(Default)]
-pub struct Jobs {
+pub struct Frontier {
     /// Cheapest first.
-    pub wanted: Vec<Job>,
-    /// For positions whose best move may by now be outside the book.
-    pub repairs: Vec<Job>,
-    pub visited: usize,
+    pub leaves: Vec<Leaf>,
+    /// Positions whose best move may by now be outside the book.
+    pub repairs: Vec<Leaf>,
+    pub visited: HashSet<Key>,
+    /// By cost, and then by order of arrival.
+    queue: BTreeMap<(i64, usize), Candidate>,
+    arrivals: usize,
 }
 
-struct Frontier<'a> {
-    plan: &'a Plan,
-    /// The cost of each step, and its place in `steps`.
-    queue: BinaryHeap<Reverse<(i64, usize)>>,
-    steps: Vec<Option<Step>>,
-    jobs: Jobs,
+impl Frontier {
+    fn push(&mut self, cost: i64, candidate: Candidate) {
+        self.arrivals += 1;
+        self.queue.insert((cost, self.arrivals), candidate);
+    }
 }
 
-impl Plan {
-    /// Finds up to `most` wanted searches, and the repairs on the way to them.
-    pub fn next_jobs(&self, book: &Book, most: usize) -> Result<Jobs, BookError> {
-        let mut frontier =
-            Frontier { plan: self, queue: BinaryHeap::new(), steps: Vec::new(), jobs: Jobs::default() };
-        for root in &self.roots {
-            frontier.push(0, Step::Visit(root.clone(), Path::default()));
+impl DropOut {
+    /// Walks the book from `roots`, cheapest line first, until it has found so many leaves.
+    pub fn frontier(&self, book: &Book, roots: &[Position], count: usize) -> Result<Frontier, BookError> {
+        // Every shard grows the first plies. They part where there are about four positions for each.
+        let parting_ply = (4 * self.shard.count()).div_ceil(roots.len().max(1)).next_power_of_two().ilog2();
+        let mut frontier = Frontier::default();
+        for root in roots {
+            frontier.push(0, Candidate::Visit(root.clone(), Path::default()));
         }
-        let mut seen = HashSet::new();
-        while let Some(Reverse((_, place))) =
-            frontier.queue.pop().filter(|_| frontier.jobs.wanted.len() < most)
+        while frontier.leaves.len() < count
+            && let Some((_, candidate)) = frontier.queue.pop_first()
         {
-            match frontier.steps[place].take() {
-                Some(Step::Search(job)) => frontier.jobs.wanted.push(job),
-                Some(Step::Visit(position, path)) => {
+            match candidate {
+                Candidate::Expand(leaf) => frontier.leaves.push(leaf),
+                Candidate::Visit(position, path) => {
                     let key = Key::of(&position);
-                    if self.is_in_shard(&key, path) && seen.insert(key) {
-                        frontier.visit(&book.node(&position)?, path);
+                    let is_ours = path.plies != parting_ply as usize || self.is_in_shard(&key);
+                    if is_ours && frontier.visited.insert(key) {
+                        self.visit(&mut frontier, &book.node(&position)?, path);
                     }
                 }
-                None => {}
             }
         }
-        Ok(Jobs { visited: seen.len(), ..frontier.jobs })
+        Ok(frontier)
     }
 
-    /// Every shard grows the first plies, and they part where there are a few positions for each.
-    fn is_in_shard(&self, key: &Key, path: Path) -> bool {
-        let parting_ply = (4 * self.shard.count()).div_ceil(self.roots.len()).next_power_of_two().ilog2();
+    fn is_in_shard(&self, key: &Key) -> bool {
         let hash = key.0.iter().fold(0, |hash, &byte| scramble(hash ^ u64::from(byte)));
-        path.plies != parting_ply as usize || self.shard.holds(hash as u32 as usize)
+        self.shard.holds(hash as u32 as usize)
     }
 
     /// In points.
@@ -103,61 +110,43 @@ impl Plan {
         let loss = first.max(second) + SECOND_SIDE_FACTOR * first.min(second);
         PLY * path.plies as i64 + PLY * loss / self.width_in(game)
     }
-}
 
-impl Path {
-    /// With the loss of a move that is made here.
-    fn losing(mut self, points: i32) -> Path {
-        self.losses[self.plies % 2] += i64::from(points.max(0));
-        self
-    }
-}
-
-impl Frontier<'_> {
-    fn push(&mut self, cost: i64, step: Step) {
-        self.queue.push(Reverse((cost, self.steps.len())));
-        self.steps.push(Some(step));
-    }
-
-    fn push_search(&mut self, node: &Node, path: Path, lines: usize) {
-        let job = Job::new(node, lines);
+    fn push_leaf(&self, frontier: &mut Frontier, node: &Node, path: Path, lines: usize) {
+        let Some(leaf) = Leaf::new(node, lines) else { return };
         // Beyond the breadths, a position that is far from even needs less care.
-        let score = node
-            .entry
-            .value
-            .filter(|_| path.plies > self.plan.breadths.len())
-            .map_or(0, |value| value.score.points());
-        let lopsidedness = PLY * i64::from(score.abs()) / (2 * self.plan.width_in(node.game()));
-        if !job.is_empty() {
-            self.push(self.plan.cost(node.game(), path) + lopsidedness, Step::Search(job));
-        }
+        // A claimed five is no such lead, since it has yet to be checked.
+        let value =
+            node.entry.value.filter(|value| path.plies > self.breadths.len() && !value.score.is_decided());
+        let lead = value.map_or(0, |value| i64::from(value.score.points().abs()));
+        let cost = self.cost(node.game(), path) + PLY * lead / (2 * self.width_in(node.game()));
+        frontier.push(cost, Candidate::Expand(leaf));
     }
 
-    fn visit(&mut self, node: &Node, path: Path) {
-        let breadth = self.plan.breadths.get(path.plies).copied().unwrap_or(0);
+    fn visit(&self, frontier: &mut Frontier, node: &Node, path: Path) {
+        let breadth = self.breadths.get(path.plies).copied().unwrap_or(0);
         let is_settled =
             node.entry.value.is_some_and(|value| value.is_final()) && breadth == 0 && path.plies > 0;
         if is_settled || node.position.outcome().is_some() {
             return;
         }
-        let Some(rest) = node.entry.rest else { return self.push_search(node, path, breadth.max(LINES)) };
+        let Some(rest) = node.entry.rest else {
+            return self.push_leaf(frontier, node, path, breadth.max(LINES));
+        };
 
         let moves: Vec<_> =
-            node.distinct_moves().filter_map(|book_move| Some((book_move.mv, book_move.verdict?))).collect();
-        let best = moves.first().map_or(-Score::INFINITE, |(_, verdict)| verdict.score);
+            node.distinct_moves().filter_map(|child| Some((child.mv, child.verdict?.score))).collect();
+        let best = moves.first().map_or(-Score::INFINITE, |&(_, score)| score);
         if node.trusted().next().is_none() {
-            self.jobs.repairs.extend(Some(Job::new(node, LINES)).filter(|job| !job.is_empty()));
+            frontier.repairs.extend(Leaf::new(node, LINES));
         } else if moves.len() < breadth {
-            self.push_search(node, path, breadth - moves.len());
+            self.push_leaf(frontier, node, path, breadth - moves.len());
         } else if !rest.ceiling.is_loss() && !best.is_win() {
-            let next = Path { plies: path.plies + 1, ..path.losing(best - rest.ceiling) };
-            self.push_search(node, next, LINES);
+            self.push_leaf(frontier, node, path.after(best - rest.ceiling), LINES);
         }
-        for (rank, (mv, verdict)) in moves.into_iter().enumerate() {
+        for (rank, (mv, score)) in moves.into_iter().enumerate() {
             let Ok(position) = node.position.after(mv) else { continue };
-            let loss = if rank < breadth { 0 } else { best - verdict.score };
-            let next = Path { plies: path.plies + 1, ..path.losing(loss) };
-            self.push(self.plan.cost(node.game(), next), Step::Visit(position, next));
+            let next = path.after(if rank < breadth { 0 } else { best - score });
+            frontier.push(self.cost(node.game(), next), Candidate::Visit(position, next));
         }
     }
 }

@@ -1,16 +1,19 @@
-//! Rounds of searches on several engines, each saved as it ends.
+//! Searching a book's leaves, and saving each search as it ends.
 
-use std::sync::Mutex;
-use std::sync::mpsc::channel;
+use std::time::Duration;
 
-use super::frontier::Plan;
-use super::job::Job;
+use super::frontier::{DropOut, LINES};
+use super::leaf::Leaf;
 use crate::book::{Book, BookError};
-use crate::engine::{Engine, Knowledge, ResourceError, Settings};
-use crate::search::{Limits, StopSignal};
+use crate::engine::{Engine, Knowledge, Pool, ResourceError, Settings};
+use crate::game::Position;
+use crate::record::Record;
+use crate::search::{Budget, Limits, StopSignal};
 
-/// Finding a round's searches means walking the book, so a round has one for so many positions walked.
-const VISITS_PER_JOB: usize = 8;
+/// Finding a round's leaves means walking the book, so a round has one for so many positions walked.
+const VISITS_PER_LEAF: usize = 8;
+/// For each position of a game that is learnt.
+const MAX_LEARNING_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Debug, thiserror::Error)]
 pub enum GrowthError {
@@ -20,73 +23,96 @@ pub enum GrowthError {
     Resources(#[from] ResourceError),
 }
 
-pub struct Growth<'a> {
-    pub book: &'a Book,
-    pub plan: Plan,
+pub struct Growth {
+    pub shape: DropOut,
+    /// How many searches to make.
+    pub searches: usize,
     /// For each search.
     pub limits: Limits,
-    pub stop: StopSignal,
-    /// Hears of each search that has been saved.
-    pub advance: &'a dyn Fn(),
+    /// Each of its threads makes searches of its own.
+    pub settings: Settings,
+    pub knowledge: Knowledge,
 }
 
-impl Growth<'_> {
-    /// Makes so many searches, or as many as there are, and then mends what they have put in doubt. Returns
-    /// how many it made.
+impl Growth {
+    /// Grows `book` from the ends of `lines`, and from every position of a finished game. Returns the number of
+    /// searches, each of which `advance` hears of.
     pub fn run(
         &self,
-        searches: usize,
-        settings: Settings,
-        knowledge: &Knowledge,
+        book: &mut Book,
+        lines: &[Record],
+        stop: &StopSignal,
+        advance: &(dyn Fn() + Sync),
     ) -> Result<usize, GrowthError> {
-        let engine = |_| Engine::new(settings.divided(settings.threads), knowledge.clone());
-        let mut engines: Vec<Engine> = (0..settings.threads).map(engine).collect();
-        let (mut done, mut round_size) = (0, engines.len());
-        // A lost position could be mended for ever, as one move after another turns out to lose.
-        let most = searches.saturating_add(searches / 4 + 8);
-        while !self.stop.is_raised() && done < most {
-            let jobs = self.book.snapshot(|| self.plan.next_jobs(self.book, round_size))?;
-            round_size = (jobs.visited / VISITS_PER_JOB).max(engines.len());
-            let mut round = jobs.repairs;
-            round.truncate(most - done);
-            let room = searches.saturating_sub(done + round.len());
-            round.extend(jobs.wanted.into_iter().take(room));
+        let (roots, threads) = (add_roots(book, lines)?, self.settings.threads);
+        let mut pool = Pool::new(threads, self.settings.divided(threads), &self.knowledge);
+        // Repairs come on top of what was asked for. They need a limit too, since in a lost position one move
+        // after another turns out to lose.
+        let limit = self.searches.saturating_add(self.searches / 4 + 8);
+        let (mut done, mut round_size) = (0, threads);
+        while !stop.is_raised() && done < limit {
+            let frontier = book.snapshot(|| self.shape.frontier(book, &roots, round_size))?;
+            round_size = (frontier.visited.len() / VISITS_PER_LEAF).max(threads);
+            let mut round = frontier.repairs;
+            round.truncate(limit - done);
+            let room = self.searches.saturating_sub(done + round.len());
+            round.extend(frontier.leaves.into_iter().take(room));
             if round.is_empty() {
                 break;
             }
-            done += self.run_round(round, &mut engines)?;
+
+            // Unlike a shared reference, this one may go to the pool's threads.
+            let (book, done) = (&mut *book, &mut done);
+            let leaves = round.into_iter().take_while(|_| !stop.is_raised());
+            let expand = |engine: &mut Engine, leaf: Leaf| leaf.expand(engine, self.limits, stop);
+            pool.run(leaves, expand, move |expansion| -> Result<(), GrowthError> {
+                if let Some(expansion) = expansion? {
+                    book.change(|edit| edit.add_expansion(&expansion))?;
+                    *done += 1;
+                    advance();
+                }
+                Ok(())
+            })?;
         }
         Ok(done)
     }
+}
 
-    fn run_round(&self, jobs: Vec<Job>, engines: &mut [Engine]) -> Result<usize, GrowthError> {
-        let jobs = &Mutex::new(jobs.into_iter());
-        let (stop, limits) = (&self.stop, self.limits);
-        std::thread::scope(|scope| {
-            let (sender, finished) = channel();
-            for engine in engines {
-                let sender = sender.clone();
-                let work = move || {
-                    while let Some(job) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
-                        if stop.is_raised() || sender.send(job.run(engine, limits, stop)).is_err() {
-                            return;
-                        }
-                    }
-                };
-                std::thread::Builder::new().spawn_scoped(scope, work).map_err(ResourceError::from)?;
-            }
-            drop(sender);
+fn add_roots(book: &Book, lines: &[Record]) -> Result<Vec<Position>, BookError> {
+    let mut roots = Vec::new();
+    book.change(|edit| {
+        for line in lines.iter().flat_map(Record::variations) {
+            let last = edit.add_path(&line.start, &line.moves())?;
+            roots.extend(if line.ending().is_some() { line.positions() } else { vec![last] });
+        }
+        Ok(())
+    })?;
+    Ok(roots)
+}
 
-            let mut saved = 0;
-            for expansion in finished {
-                let Some(expansion) = expansion? else { continue };
-                let mut edit = self.book.edit()?;
-                edit.add_expansion(&expansion)?;
-                edit.commit()?;
-                saved += 1;
-                (self.advance)();
-            }
-            Ok(saved)
-        })
+/// Book learning (Buro 1999): stores a game, and scores the best moves of each of its positions, from the first on.
+/// A stop keeps what is done.
+pub fn learn(
+    engine: &mut Engine,
+    book: &Book,
+    game: &Record,
+    limits: Limits,
+    stop: &StopSignal,
+) -> Result<(), GrowthError> {
+    book.change(|edit| {
+        edit.begin_file()?;
+        edit.add_record(game, false)
+    })?;
+    let time = limits.time.map_or(MAX_LEARNING_TIME, |time| time.deadline.min(MAX_LEARNING_TIME));
+    let limits = Limits { time: Some(Budget::fixed(time)), ..limits };
+    for position in game.positions() {
+        let node = book.node(&position)?;
+        if node.entry.value.is_some_and(|value| value.is_final()) {
+            break;
+        }
+        let Some(leaf) = Leaf::new(&node, LINES).filter(|_| node.entry.rest.is_none()) else { continue };
+        let Some(expansion) = leaf.expand(engine, limits, stop)? else { break };
+        book.change(|edit| edit.add_expansion(&expansion))?;
     }
+    Ok(())
 }

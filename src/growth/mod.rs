@@ -2,8 +2,7 @@
 
 mod frontier;
 mod grower;
-mod job;
+mod leaf;
 
-pub use frontier::Plan;
-pub use grower::{Growth, GrowthError};
-pub use job::Job;
+pub use frontier::DropOut;
+pub use grower::{Growth, GrowthError, learn};

@@ -7,7 +7,6 @@ mod dialect;
 pub mod gomocup;
 pub mod gtp;
 mod input;
-mod learn;
 pub mod nboard;
 mod options;
 mod proving;

@@ -4,13 +4,13 @@ use std::io;
 use std::ops::ControlFlow;
 use std::str::FromStr;
 
-use super::learn::learn;
 use super::options::Options;
 use super::session::{NAME, Output, Request, Session};
 use crate::base::{Color, LineTooLong, Move, ParseError, excerpt, split_word};
+use crate::book::Book;
 use crate::engine::{Engine, Goal, Level, Query, ResourceError};
 use crate::game::{Game, Position};
-use crate::growth::GrowthError;
+use crate::growth::{GrowthError, learn};
 use crate::othello;
 use crate::record::ggf::{self, move_name};
 use crate::search::{Clock, Limits, Proof, Report, StopSignal};
@@ -191,7 +191,8 @@ impl NBoard {
         let mut learnt = Ok(());
         if let Some(path) = self.engine.book().and_then(|book| Some(book.file()?.to_owned())) {
             let limits = self.limits(self.game.positions()[0], Clock::default());
-            learnt = learn(&mut self.engine, &path, &self.game.record(), limits, stop);
+            let book = Book::open_or_create(&path).map_err(GrowthError::from);
+            learnt = book.and_then(|book| learn(&mut self.engine, &book, &self.game.record(), limits, stop));
         }
         output.line("learned")?;
         Ok(learnt?)

@@ -13,8 +13,7 @@ use crate::cli::error::UsageError;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::options::{EngineOptions, LimitOptions, all_cores, up_to};
 use crate::cli::records::Records;
-use crate::growth::{Growth, Plan};
-use crate::record::Record;
+use crate::growth::{DropOut, Growth};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
@@ -58,31 +57,22 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     if lines.is_empty() {
         return Ok(exit_code);
     }
-    let book = open_for_writing(path)?;
-    let mut roots = Vec::new();
-    let mut edit = book.edit().with_context(|| cannot_use(path))?;
-    for line in lines.iter().flat_map(Record::variations) {
-        let last = edit.add_path(&line.start, &line.moves()).with_context(|| cannot_use(path))?;
-        roots.extend(if line.ending().is_some() { line.positions() } else { vec![last] });
-    }
-    edit.commit().with_context(|| cannot_use(path))?;
-
+    let mut book = open_for_writing(path)?;
     let interrupt = Interrupt::catch()?;
     let bar = progress_bar(Some(args.positions as u64), "searches")?;
     let growth = Growth {
-        book: &book,
-        plan: Plan {
-            roots,
+        shape: DropOut {
             breadths: args.moves.clone(),
             width: args.width,
             shard: args.shard.unwrap_or(Shard::WHOLE),
         },
+        searches: args.positions,
         limits: args.limits.limits().or_time(DEFAULT_TIME),
-        stop: interrupt.stop_signal(),
-        advance: &|| bar.inc(1),
+        settings: args.engine.settings(all_cores()),
+        knowledge,
     };
     let searches = growth
-        .run(args.positions, args.engine.settings(all_cores()), &knowledge)
+        .run(&mut book, &lines, &interrupt.stop_signal(), &|| bar.inc(1))
         .with_context(|| cannot_use(path))?;
     bar.finish_and_clear();
     let (entries, _) = book.size()?;

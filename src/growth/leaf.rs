@@ -1,4 +1,4 @@
-//! One search that a book is waiting for.
+//! Expanding a leaf: the search that gives a position's best moves their scores.
 
 use std::collections::HashSet;
 
@@ -8,17 +8,18 @@ use crate::engine::{Engine, Goal, Query, ResourceError};
 use crate::game::{Game, Position};
 use crate::search::{Limits, Proof, Report, StopSignal};
 
-/// The best moves of a position, or the next best after those that the book has.
-pub struct Job {
+/// A position whose best moves are wanted, or the next best after those that the book has.
+pub struct Leaf {
     position: Position,
     lines: usize,
-    /// Empty for every move.
+    /// The moves to choose from. Empty for every move.
     only: Vec<Move>,
-    /// How many moves it has to choose from.
+    /// How many those are.
     choices: usize,
-    pub is_first: bool,
+    is_first: bool,
 }
 
+/// False for an Othello solve that knows only who wins.
 fn has_margins(report: &Report) -> bool {
     report
         .lines
@@ -26,8 +27,9 @@ fn has_margins(report: &Report) -> bool {
         .all(|line| line.proof != Proof::Outcome || !matches!(line.score, Evaluation::Discs(_)))
 }
 
-impl Job {
-    pub fn new(node: &Node, lines: usize) -> Job {
+impl Leaf {
+    /// For scoring so many more moves. None if no move is left.
+    pub fn new(node: &Node, lines: usize) -> Option<Leaf> {
         let position = node.position.clone();
         let is_first = node.entry.rest.is_none();
         let distinct = position.distinct_moves();
@@ -35,24 +37,16 @@ impl Job {
         let mut moves = distinct.unwrap_or_else(|| position.legal_moves());
         moves.retain(|&mv| mv != Move::Pass || position.must_pass());
         if !is_first {
-            let known: HashSet<&Key> = node.scored().map(|(book_move, _)| &book_move.key).collect();
+            let known: HashSet<&Key> = node.scored().map(|(child, _)| &child.key).collect();
             moves.retain(|&mv| position.after(mv).is_ok_and(|next| !known.contains(&Key::of(&next))));
         }
-        Job {
-            position,
-            lines,
-            choices: moves.len(),
-            only: if is_narrowed { moves } else { Vec::new() },
-            is_first,
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.choices == 0
+        let choices = moves.len();
+        let only = if is_narrowed { moves } else { Vec::new() };
+        (choices > 0).then_some(Leaf { position, lines, only, choices, is_first })
     }
 
     /// None if it was stopped.
-    pub fn run(
+    pub fn expand(
         self,
         engine: &mut Engine,
         limits: Limits,
