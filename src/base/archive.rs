@@ -24,6 +24,8 @@ pub enum ArchiveError {
     OtherKind { found: String, wanted: &'static str },
     #[error("format version {found} needs a newer monoku; this one reads {known}")]
     Version { found: u32, known: u32 },
+    #[error("damaged: it is too long")]
+    TooLong,
     #[error("damaged: {0}")]
     Damaged(String),
 }
@@ -60,7 +62,7 @@ impl Archive {
         let damage = match read {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => "it is cut short".into(),
             Err(error) => error.to_string(),
-            Ok(length) if length > self.longest => "it is too long".into(),
+            Ok(length) if length > self.longest => return Err(ArchiveError::TooLong),
             Ok(_) if !source.fill_buf()?.is_empty() => "there is data after its end".into(),
             Ok(_) => return Ok((version, body)),
         };

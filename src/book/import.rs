@@ -8,7 +8,7 @@ use super::edit::Edit;
 use super::error::BookError;
 use super::export::COLUMNS;
 use super::foreign::{edax, egaroucid};
-use super::proof::add_proof;
+use super::proof::add_proofs;
 use super::store::Book;
 use super::yixin::{self, Database};
 use crate::record::Text;
@@ -74,11 +74,7 @@ impl Edit<'_> {
                 BookFormat::Edax => edax::read(open()?, edit)?,
                 BookFormat::Egaroucid => egaroucid::read(open()?, edit)?,
                 BookFormat::Yixin => return Database::read(open()?)?.add_to(edit),
-                BookFormat::Proof => {
-                    let proofs =
-                        renju::read_proofs(open()?).map_err(|error| BookError::Storage(error.to_string()))?;
-                    proofs.iter().try_for_each(|proof| add_proof(edit, proof))?;
-                }
+                BookFormat::Proof => add_proofs(edit, &renju::read_proof_file(open()?)?)?,
                 BookFormat::Listing => return Err(BookError::Listing),
             }
             Ok(0)

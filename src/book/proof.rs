@@ -1,4 +1,4 @@
-//! A full proof's attacks, as proven wins in a book.
+//! A proof's attacks, as proven wins in a book.
 
 use std::collections::HashSet;
 
@@ -8,19 +8,28 @@ use super::error::BookError;
 use super::key::Key;
 use crate::base::{Move, Score};
 use crate::game::Position;
-use crate::renju::{self, Answers, FullProof, Strategy};
+use crate::renju::{self, Answers, Root, Strategy, Verifier};
+use crate::search::threads::Threads;
 use crate::search::{Proof, StopSignal};
 
-/// Adds the attacks that lead to quiet moves, and those moves. The rest of the proof is soon found again.
-pub fn add_proof(edit: &mut Edit, proof: &FullProof) -> Result<(), BookError> {
-    renju::check(proof, &StopSignal::default())
-        .map_err(|flaw| BookError::Storage(format!("it is no proof: {flaw}")))?;
+/// Checks a compact file of proofs, and adds their quiet moves and the attacks that lead to them.
+/// The rest of a proof is soon found again.
+pub fn add_proofs(edit: &mut Edit, file: &[u8]) -> Result<(), BookError> {
+    let proofs = renju::read_proofs(file).map_err(|error| BookError::Storage(error.to_string()))?;
+    let verifier = Verifier::for_file(file.len(), &StopSignal::default());
+    let threads = Threads::start(std::thread::available_parallelism().map_or(1, usize::from))?;
     let mut adder = Adder { edit, seen: HashSet::new() };
-    let position = &proof.position;
-    match &proof.strategy {
-        Strategy::Attack(_, answers) if position.turn() != proof.attacker => adder.defend(position, answers),
-        strategy => adder.attack(position, strategy),
+    for proof in &proofs {
+        let checked = threads.install(|| verifier.verify(proof));
+        checked.map_err(|flaw| BookError::Storage(format!("it is no proof: {flaw}")))?;
+        match &proof.root {
+            Root::Defence(answers) => adder.defend(&proof.position, answers)?,
+            Root::Attacks(firsts) => {
+                firsts.iter().try_for_each(|first| adder.attack(&proof.position, first))?
+            }
+        }
     }
+    Ok(())
 }
 
 struct Adder<'a, 'b> {
@@ -28,18 +37,17 @@ struct Adder<'a, 'b> {
     seen: HashSet<Key>,
 }
 
+fn has_five(position: &renju::Position) -> bool {
+    let ends_the_game = |mv| position.after(mv).is_ok_and(|next| next.outcome().is_some());
+    position.legal_moves().into_iter().filter(|&mv| mv != Move::Pass).any(ends_the_game)
+}
+
 impl Adder<'_, '_> {
     fn attack(&mut self, position: &renju::Position, strategy: &Strategy) -> Result<(), BookError> {
         let Strategy::Attack(point, answers) = strategy else { return Ok(()) };
-        // The checker stops at a five that comes early, and vouches for nothing after it.
-        let has_five = || {
-            position
-                .legal_moves()
-                .into_iter()
-                .any(|mv| position.after(mv).is_ok_and(|next| next.outcome().is_some()))
-        };
         match position.after(Move::Place(*point)) {
-            Ok(next) if strategy.has_quiet_move() && !has_five() => self.defend(&next, answers),
+            // The checker stops at a five that comes early, and vouches for nothing after it.
+            Ok(next) if strategy.has_quiet_move() && !has_five(position) => self.defend(&next, answers),
             _ => Ok(()),
         }
     }

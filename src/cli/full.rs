@@ -5,21 +5,19 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::batch::{Batch, Task};
 use super::interrupt::{Interrupt, lock};
-use super::{output, render, stderr};
-use crate::base::{Color, Move, ParseError, Scanner, Shard, plain, replace_file};
+use super::proof_file::ProofFile;
+use super::proof_state::StateFolder;
+use super::{render, stderr};
+use crate::base::{Color, Move, ParseError, Shard};
 use crate::engine::Engine;
-use crate::game::{Game, Position, SpeltOut};
-use crate::record::{Branch, Format, Notes, PlayedMove, Record, Writer};
-use crate::renju::{self, Finding, FullProof, FullQuestion, Question, Solution, Status, Step};
+use crate::game::{Game, Position};
+use crate::renju::{FullSearch, JournalStore, ProofProgress, Question};
 use crate::search::Limits;
-
-/// Of a tree for viewers: as many as monoku reads back.
-const MOST_TREE_MOVES: usize = 2_000_000;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "With --mode full")]
@@ -41,75 +39,6 @@ impl FullOptions {
     }
 }
 
-/// The proofs found so far, each with the moves that lead to its position. They are kept however the run ends.
-struct ProofFile {
-    path: PathBuf,
-    is_input: bool,
-    proofs: Vec<(FullProof, Option<Vec<Move>>)>,
-}
-
-fn branches(steps: Vec<Step>) -> Vec<Branch> {
-    let branch = |step: Step| {
-        let comment = if step.mv == Move::Pass { "Or any other move" } else { "" };
-        let notes = Notes { comment: comment.into(), ..Notes::default() };
-        Branch { played: PlayedMove::unchosen(step.mv), notes, next: branches(step.next) }
-    };
-    steps.into_iter().map(branch).collect()
-}
-
-/// The moves of a position's text, or else its stones in turns, if they make it from an empty board.
-fn moves_to(position: &Position, text: &str) -> Option<Vec<Move>> {
-    let Position::FiveInARow(board) = position else { return None };
-    let text = SpeltOut::for_variant(&plain(text), position.variant())
-        .map_or(plain(text).into(), |spelt| spelt.text);
-    let moves = Scanner::new(&text).all_moves().unwrap_or_else(|_| {
-        let mut stones = Color::BOTH.map(|color| board.stones().filter(move |stone| stone.1 == color));
-        (0..).map_while(|ply| stones[ply % 2].next()).map(|(point, _)| Move::Place(point)).collect()
-    });
-    let end = moves.iter().try_fold(position.variant().start(), |position, &mv| position.after(mv).ok());
-    (end.as_ref() == Some(position)).then_some(moves)
-}
-
-impl ProofFile {
-    fn bytes(&self) -> Result<Vec<u8>> {
-        let Some(format @ (Format::Sgf | Format::Lib)) = Format::of_path(&self.path) else {
-            return Ok(renju::write_proofs(&Vec::from_iter(
-                self.proofs.iter().map(|(proof, _)| proof.clone()),
-            )));
-        };
-        let (mut writer, mut bytes) = (Writer::new(format), Vec::new());
-        for (proof, moves) in &self.proofs {
-            let steps = renju::steps(proof, MOST_TREE_MOVES);
-            let tree =
-                branches(steps.ok_or_else(|| {
-                    anyhow!("the tree has over {MOST_TREE_MOVES} moves; name a .proof file")
-                })?);
-            let position = Position::FiveInARow(proof.position.clone());
-            let record = match moves {
-                Some(moves) => {
-                    let played = moves.iter().map(|&mv| (PlayedMove::unchosen(mv), Notes::default()));
-                    Record::of_branches(position.variant().start(), Branch::line_before(played, tree))
-                }
-                None => Record::of_branches(position, tree),
-            };
-            bytes.extend(writer.add(&record)?);
-        }
-        Ok([bytes, writer.finish()].concat())
-    }
-
-    fn save(self, is_interrupted: bool) -> Result<()> {
-        if self.proofs.is_empty() {
-            stderr::note(format_args!("no win, so {} was not written", self.path.display()));
-            return Ok(());
-        }
-        let bytes = self.bytes().with_context(|| output::cannot_write(&self.path))?;
-        if self.is_input || is_interrupted {
-            output::keep_backup(&self.path)?;
-        }
-        replace_file(&self.path, [bytes]).map(drop).with_context(|| output::cannot_write(&self.path))
-    }
-}
-
 /// The file's own bar, or else a line of its own on a terminal.
 fn progress_line(task: &Task) -> Result<ProgressBar> {
     if !task.bar.is_hidden() || !io::stderr().is_terminal() {
@@ -119,7 +48,7 @@ fn progress_line(task: &Task) -> Result<ProgressBar> {
     Ok(ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
-fn show(bar: &ProgressBar, Status { won_positions, nodes, work_left, line }: Status) {
+fn show(bar: &ProgressBar, ProofProgress { won_positions, nodes, work_left, line }: ProofProgress) {
     let line: Vec<String> = line.iter().map(Move::to_string).collect();
     let text = format!(
         "{won_positions} positions won, {nodes} nodes, work in sight {work_left:.0}  {}",
@@ -136,15 +65,9 @@ pub fn run(
     limits: Limits,
     mut engine: Engine,
 ) -> Result<ExitCode> {
-    if let Some(path) = proof {
-        output::check_extension(path, &["proof", "sgf", "lib"])?;
-    }
-    let is_input = |path| batch.file.as_ref().is_some_and(|input| output::is_read_from(input, path));
-    let file = Arc::new(Mutex::new(proof.map(|path| ProofFile {
-        path: path.into(),
-        is_input: is_input(path),
-        proofs: Vec::new(),
-    })));
+    let file = proof.map(|path| ProofFile::new(path, batch.file.as_deref(), true)).transpose()?;
+    let file = Arc::new(Mutex::new(file));
+    let state = options.state.as_deref().map(StateFolder::open).transpose()?;
     let unsaved = file.clone();
     let interrupt = Interrupt::catch_or_exit(move || {
         if let Some(Err(error)) = lock(&unsaved).take().map(|file| file.save(true)) {
@@ -159,23 +82,21 @@ pub fn run(
             _ => return Err(ParseError::new(1, "--mode full is for renju, standard and freestyle").into()),
         };
         let attacker = options.attacker.unwrap_or(board.turn());
-        let question = FullQuestion {
-            attacker,
-            state: options.state.clone(),
-            shard: options.shard.unwrap_or(Shard::WHOLE),
-        };
+        lock(&file).as_ref().map_or(Ok(()), |file| file.admit(board, task.text))?;
         let bar = progress_line(task)?;
-        let found = engine.solve_fully(board, &question, limits, &interrupt.stop_signal(), &|status| {
-            show(&bar, status)
-        })??;
-
-        let pv = found.proof.as_ref().map(renju::longest_line).unwrap_or_default();
-        if let (Some(file), Some(proof)) = (lock(&file).as_mut(), found.proof) {
-            file.proofs.push((proof, moves_to(position, task.text)));
+        let search = FullSearch {
+            position: board,
+            attacker,
+            shard: options.shard.unwrap_or(Shard::WHOLE),
+            journals: state.as_ref().map(|folder| folder as &dyn JournalStore),
+            adviser: &|_| None,
+            progress: &|status| show(&bar, status),
+            stop: &interrupt.stop_signal(),
+        };
+        let solution = engine.solve_fully(search, limits)??;
+        if let (Some(file), Some(proof)) = (lock(&file).as_mut(), &solution.proof) {
+            file.add(proof, task)?;
         }
-        let main = Finding { verdict: found.verdict, pv, is_shortest: false };
-        let solution =
-            Solution { main, moves: Vec::new(), proof: None, nodes: found.nodes, elapsed: found.elapsed };
         let mut answer = render::solution(&solution, Question::VCT);
         answer.json["attacker"] = attacker.to_string().into();
         Ok(answer)

@@ -15,6 +15,8 @@ mod options;
 mod output;
 mod perft;
 mod play;
+mod proof_file;
+mod proof_state;
 mod records;
 mod render;
 mod review;

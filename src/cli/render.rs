@@ -108,7 +108,12 @@ fn solution_lines(solution: &Solution, question: Question) -> Vec<String> {
                 lines.push(finding_text("win", win, question));
             }
         }
-        Ask::Defences if is_win(main) => lines.push(finding_text("threat", main, question)),
+        Ask::Defences if is_win(main) => {
+            lines.push(finding_text("threat", main, question));
+            if solution.moves.is_empty() {
+                lines.push("no defence holds".into());
+            }
+        }
         _ => lines.push(finding_text(main.verdict.name(), main, question)),
     }
     for verdict in [Verdict::None, Verdict::Unknown] {

@@ -1,29 +1,29 @@
 //! `monoku solve`.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::batch::Batch;
 use super::check::Expected;
 use super::error::UsageError;
 use super::full::{self, FullOptions};
 use super::interrupt::{Interrupt, lock};
-use super::options::{EngineOptions, LimitOptions};
+use super::options::{EngineOptions, LimitOptions, all_cores};
+use super::proof_file::ProofFile;
 use super::watch::WatchOptions;
-use super::{output, render, stderr, verify};
-use crate::base::{Move, ParseError, Scanner, replace_file};
+use super::{render, stderr, verify};
+use crate::base::{Move, ParseError, Scanner};
 use crate::engine::{Goal, Query};
 use crate::game::{Game, Position};
 use crate::othello::Selectivity;
-use crate::record::sgf;
 use crate::renju::{Ask, Question};
 use crate::search::Limits;
+use crate::search::threads::Threads;
 
 /// One thread solves such an Othello position in a fraction of a second, and more threads gain little on it.
 const QUICK_EMPTIES: u32 = 22;
@@ -62,7 +62,7 @@ struct ProverOptions {
     /// Count a move as a threat only if its VCF has at most so many fours [default: any]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     threat_depth: Option<u32>,
-    /// Write the proof of each win to this file: an SGF tree, or with --mode full a compact one unless it ends in .sgf or .lib
+    /// Write the proof of each win to this file: a tree if it ends in .sgf or .lib; otherwise SGF, or with --mode full the compact format
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
 }
@@ -164,36 +164,9 @@ impl Args {
         })
     }
 
-    fn proof_file(&self) -> Result<Option<ProofFile>, UsageError> {
-        let Some(path) = self.prover.as_ref().and_then(|options| options.proof.clone()) else {
-            return Ok(None);
-        };
-        output::check_extension(&path, &["sgf"])?;
-        let is_input = self.batch.file.as_ref().is_some_and(|input| output::is_read_from(input, &path));
-        Ok(Some(ProofFile { path, is_input, trees: BTreeMap::new() }))
-    }
-}
-
-/// The proofs found so far, which are kept however the run ends.
-struct ProofFile {
-    path: PathBuf,
-    is_input: bool,
-    /// By the number of the position.
-    trees: BTreeMap<usize, String>,
-}
-
-impl ProofFile {
-    fn save(self, is_interrupted: bool) -> Result<()> {
-        if self.trees.is_empty() {
-            stderr::note(format_args!("no win, so {} was not written", self.path.display()));
-            return Ok(());
-        }
-        if self.is_input || is_interrupted {
-            output::keep_backup(&self.path)?;
-        }
-        replace_file(&self.path, self.trees.into_values())
-            .with_context(|| output::cannot_write(&self.path))?;
-        Ok(())
+    fn proof_file(&self) -> Result<Option<ProofFile>> {
+        let path = self.prover.as_ref().and_then(|options| options.proof.as_deref());
+        path.map(|path| ProofFile::new(path, self.batch.file.as_deref(), false)).transpose()
     }
 }
 
@@ -205,7 +178,9 @@ fn save_once(shared: &Mutex<Option<ProofFile>>, is_interrupted: bool) -> Result<
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     if let Some(path) = &args.verify {
-        return verify::run(path, args.batch.game.game.unwrap_or(Game::RENJU), args.batch.json);
+        let threads = Threads::start(args.engine.settings(all_cores()).threads)?;
+        return threads
+            .install(|| verify::run(path, args.batch.game.game.unwrap_or(Game::RENJU), args.batch.json));
     }
     if let Some(mismatch) = args.batch.game.game.and_then(|game| args.mismatch(game)) {
         return Err(UsageError(mismatch.into()).into());
@@ -262,6 +237,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             {
                 return Ok(args.watch.marked(render::threats(&engine.threats(board, limits, &stop)?), true));
             }
+            if let (Position::FiveInARow(board), Some(file)) = (position, lock(&proofs).as_ref()) {
+                let attacker = if question.ask == Ask::Defences { !board.turn() } else { board.turn() };
+                file.admit(&board.with_turn(attacker), task.text)?;
+            }
             let expected = args.solver.check.then(|| Expected::parse(task.text)).transpose()?;
             let result = args.watch.search(engine, (position, &query), task, args.all, &stop)?;
             let mut answer = match &result.solution {
@@ -271,10 +250,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             if let Some(expected) = expected {
                 all_agree.fetch_and(expected.judge(&result.report, args.solver.wld, &mut answer), Relaxed);
             }
-            if let (Some(file), Some(tree)) =
+            if let (Some(file), Some(proof)) =
                 (lock(&proofs).as_mut(), result.solution.and_then(|found| found.proof))
             {
-                file.trees.insert(task.number, sgf::proof::write(&tree));
+                file.add(&proof, task)?;
             }
             Ok(args.watch.marked(answer, true))
         });

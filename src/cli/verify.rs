@@ -1,6 +1,6 @@
 //! `monoku solve --verify`.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -10,28 +10,27 @@ use serde_json::json;
 use super::batch::open;
 use crate::base::Color;
 use crate::game::Game;
-use crate::record::{RecordError, sgf};
-use crate::renju::{self, FullProof, Position, ProofTree};
+use crate::record::{self, sgf};
+use crate::renju::{self, Position, Proof, Verifier};
 use crate::search::StopSignal;
 
-const LONGEST_FILE_MEGABYTES: u64 = 256;
-
 pub fn run(path: &Path, game: Game, as_json: bool) -> Result<ExitCode> {
-    let (name, mut bytes) = (path.display(), Vec::new());
-    let longest = LONGEST_FILE_MEGABYTES << 20;
-    open(path)
-        .and_then(|file| file.take(longest + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {name}"))?;
-    ensure!(bytes.len() as u64 <= longest, "{name} is longer than {LONGEST_FILE_MEGABYTES} MB");
+    let name = path.display();
+    let bytes = open(path).and_then(renju::read_proof_file).with_context(|| format!("cannot read {name}"))?;
+    ensure!(
+        !record::is_library(&bytes),
+        "{name} is a RenLib library, which names no rule and no winner, and is only for viewing"
+    );
+    let verifier = Verifier::for_file(bytes.len(), &StopSignal::default());
     if renju::is_proof_file(&bytes) {
-        let proofs = renju::read_proofs(&bytes[..]).with_context(|| format!("cannot read {name}"))?;
-        return report(proofs.iter().map(check_full_proof), as_json);
+        let proofs = renju::read_proofs(&bytes).with_context(|| format!("cannot read {name}"))?;
+        return report(proofs.iter().map(|proof| check(&verifier, proof, true)), as_json);
     }
     // Only comments can hold anything but ASCII.
     let text = String::from_utf8_lossy(&bytes);
     let mut trees = sgf::proof::read(&text, game).peekable();
     ensure!(trees.peek().is_some(), "{name} holds no SGF tree");
-    report(trees.map(winning_moves), as_json)
+    report(trees.map(|proof| check(&verifier, &proof?, false)), as_json)
 }
 
 /// What a valid proof shows.
@@ -70,17 +69,8 @@ fn report(results: impl Iterator<Item = Result<Shown>>, as_json: bool) -> Result
     Ok(exit_code)
 }
 
-fn check_full_proof(proof: &FullProof) -> Result<Shown> {
-    renju::check(proof, &StopSignal::default())?;
-    let first =
-        renju::longest_line(proof).into_iter().next().filter(|_| proof.position.turn() == proof.attacker);
-    let moves = first.iter().map(ToString::to_string).collect();
-    Ok(Shown { winner: proof.attacker, moves, position: Some(proof.position.clone()) })
-}
-
-fn winning_moves(tree: Result<ProofTree, RecordError>) -> Result<Shown> {
-    let tree = tree?;
-    renju::verify(&tree)?;
-    let moves = tree.attacks.iter().map(|step| step.mv.to_string()).collect();
-    Ok(Shown { winner: tree.position.turn(), moves, position: None })
+fn check(verifier: &Verifier, proof: &Proof, shows_position: bool) -> Result<Shown> {
+    verifier.verify(proof)?;
+    let moves = proof.first_moves().iter().map(ToString::to_string).collect();
+    Ok(Shown { winner: proof.attacker(), moves, position: shows_position.then(|| proof.position.clone()) })
 }

@@ -20,7 +20,7 @@ use crate::cpu::Backend;
 use crate::engine::{Engine, Goal, Knowledge, Level, Query, Settings, Skill};
 use crate::game::{Game, Position, Variant};
 use crate::protocol::{self, Dialect, Options};
-use crate::renju::{self, Notation, Opening, OpeningRule, Question};
+use crate::renju::{self, Notation, Opening, OpeningRule, Passes, Question, Verifier};
 use crate::search::{Limits, StopSignal};
 use crate::{arena, record};
 
@@ -105,7 +105,7 @@ pub fn positions(data: &[u8]) -> usize {
         let query = Query::new(Goal::Prove(Question { wants_proof: true, ..Question::VCT }), LIMITS);
         let result = engine.search(&position, &query, &StopSignal::default(), &mut |_| {});
         if let Some(proof) = result.expect("there is memory").solution.and_then(|solution| solution.proof) {
-            assert_eq!(renju::verify(&proof), Ok(()), "{position}");
+            assert_eq!(Verifier::unlimited(&StopSignal::default()).verify(&proof), Ok(()), "{position}");
         }
     }
     1
@@ -113,12 +113,13 @@ pub fn positions(data: &[u8]) -> usize {
 
 /// Proof files. No mutation gets past a checksum, so bytes that are no SGF are wrapped in a valid one.
 pub fn proofs(data: &[u8]) -> usize {
-    if data.first().is_some_and(|&first| first < 3) {
+    let proofs = if data.first().is_some_and(|&first| first < 5) {
         let wrapping = Archive { kind: "proof", version: 2, longest: 0, compression: Compression::none() };
-        let proofs = renju::read_proofs(&wrapping.pack(data)[..]).unwrap_or_default();
-        let sound = proofs.iter().filter(|proof| renju::check(proof, &StopSignal::default()).is_ok());
-        return sound.filter(|proof| renju::steps(proof, usize::MAX).is_some()).count();
-    }
-    let text = String::from_utf8_lossy(data);
-    record::sgf::proof::read(&text, Game::RENJU).flatten().filter(|tree| renju::verify(tree).is_ok()).count()
+        renju::read_proofs(&wrapping.pack(data)).unwrap_or_default()
+    } else {
+        record::sgf::proof::read(&String::from_utf8_lossy(data), Game::RENJU).flatten().collect()
+    };
+    let verifier = Verifier::for_file(data.len(), &StopSignal::default());
+    let sound = proofs.iter().filter(|proof| verifier.verify(proof).is_ok());
+    sound.filter(|proof| proof.to_tree(Passes::Always).is_ok()).count()
 }

@@ -24,7 +24,7 @@ pub use board::Board;
 pub use cell::{CELLS, Cell, Direction, GRID};
 pub use eval::Player;
 pub use foul::Foul;
-pub use full::{FullError, FullQuestion, FullSolution, Status, longest_line, replies, solve_fully, steps};
+pub use full::{FullError, FullSearch, JournalReader, JournalStore, ProofProgress, solve_fully};
 pub use movegen::{candidates, is_quiet};
 pub use opening::{
     Decision, IllegalDecision, MOST_OFFERS, NamedOpening, Notation, Opening, OpeningRule, OpeningRuleError,
@@ -32,9 +32,10 @@ pub use opening::{
 };
 pub use position::Position;
 pub use proof::{
-    Answers, FullProof, Strategy, check, read_proofs, recognises as is_proof_file, write_proofs,
+    Answers, Flaw, Passes, Proof, Root, Strategy, TreeTooLarge, Variation, Verifier, read_proof_file,
+    read_proofs, recognises as is_proof_file, replies, write_proofs,
 };
 pub use rule::{Rule, SIZES};
 pub use tactics::short_vcf;
 pub use text::{parse_position, parse_setup, starts_with_setup};
-pub use threat::{Ask, Finding, ProofTree, Question, Solution, Step, ThreatKind, Verdict, solve, verify};
+pub use threat::{Ask, Finding, Question, Solution, ThreatKind, Verdict, solve};

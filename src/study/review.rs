@@ -3,7 +3,7 @@
 use super::score::SearchScore;
 use crate::base::{Color, Move};
 use crate::record::Record;
-use crate::renju::Step;
+use crate::renju::Variation;
 use crate::search::Proof;
 
 /// A move that keeps this much may well win too, by a line that was too long to prove.
@@ -52,7 +52,7 @@ pub struct ReviewedMove {
     /// It is the first move to a position that the book does not have.
     pub leaves_book: bool,
     /// Of a missed win, if it was asked for.
-    pub proof: Option<Step>,
+    pub proof: Option<Variation>,
 }
 
 impl ReviewedMove {

@@ -10,7 +10,7 @@ use crate::base::Move;
 use crate::engine::{Engine, Goal, Query, ResourceError, SearchResult};
 use crate::game::{Game, Position};
 use crate::record::Record;
-use crate::renju::{Ask, Question};
+use crate::renju::{Ask, Passes, Question};
 use crate::search::{Limits, Proof, StopSignal};
 
 /// How many of the best moves are scored.
@@ -214,7 +214,7 @@ impl Reviewer<'_> {
         };
         if self.options.wants_proofs && reviewed.missed_a_win() {
             let tree = self.prove(position, reviewed.best.mv(), true)?.solution.and_then(|found| found.proof);
-            reviewed.proof = tree.and_then(|mut tree| tree.attacks.pop());
+            reviewed.proof = tree.and_then(|proof| proof.to_tree(Passes::Always).ok()?.pop());
         }
         Ok(reviewed)
     }

@@ -74,7 +74,7 @@ fn an_extension_is_honoured_or_refused() {
         ("review --depth 1 f5 --out x.ggf", 2),
         ("review --depth 1 f5 --out x.csv", 2),
         ("review --depth 1 f5 --out x.lib", 1),
-        ("solve --mode vcf h8 --proof x.lib", 2),
+        ("solve --mode vcf h8 --proof x.psq", 2),
     ] {
         assert_eq!(folder.run(&format!("monoku {command}")).code, Some(code), "{command}");
     }

@@ -46,7 +46,14 @@ fn false_and_damaged_proofs_are_refused_with_their_place_and_cause() {
         (double_three, "at the start: h8 is not a legal move"),
         (&double_three.replace("renju", "freestyle"), "after h8: the defence e8 has no answer"),
         ("(;AB[fh][gh][hh]AW[aa][ab][ac][ad]PL[B];B[ih])", "after i8: the defender makes a five at a11"),
-        ("(;AB[fh][gh]PL[B];B[hh];W[];B[aa];W[];B[ih])", "after h8 pass a15: only fours may follow a pass"),
+        ("(;AB[fh][gh]PL[B];B[hh];W[];B[aa];W[];B[ih])", "after h8 pass a15: the defence e8 has no answer"),
+        // Each of these wins, but lists a line that does not.
+        ("(;AB[fh][gh][hh]PL[B];B[ih](;W[])(;W[];B[aa]))", "after i8: the defence pass is listed twice"),
+        ("(;AB[fh][gh][hh]PL[B];B[ih];W[];B[aa])", "after i8 pass: the attacker has a five to make"),
+        ("(;AB[fh][gh][hh][ih]PL[B];B[jh];W[aa])", "at the start: the attacker has a five to make"),
+        ("(;AB[fh][gh][hh]PL[B];B[ih];W[ih])", "after i8: i8 is not a legal move"),
+        ("(;AB[fh][gh][hh]PL[W]WINNER[B];W[](;B[ih])(;B[aa]))", "after pass: the attacker has more than one"),
+        ("(;START[2];B[hh](;W[aa])(;W[ab]))", "START: it must count moves before any variation"),
         ("(;AB[hh]PL[B])", "the attacker has no move"),
         ("(;AB[aa][ab][ac][ad][ae]PL[W];W[hh])", "the game is over"),
         ("(;PL[B]\n;W[hh])", "line 2, column 1: expected one move by black"),
@@ -111,4 +118,62 @@ fn a_version_2_proof_verifies_unless_it_is_cut_short() {
     assert!(run(&["solve", "--verify", "-"], proof).stdout.starts_with("valid  black wins"));
     let cut = run(&["solve", "--verify", "-"], &proof[..proof.len() - 9]);
     assert!(cut.code == Some(1) && cut.stderr.contains("damaged"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn each_form_of_a_proof_reads_back() {
+    let folder = crate::folder::Folder::new();
+    let lost = "--attacker black 'black: f8 g8 h8 h9 h10; white: a1 a15 o1 o15; turn: white'";
+    for (question, winning_moves) in [
+        ("--mode full 'h8 h9 i9 a1'", 1),
+        (&format!("--mode full --game freestyle {lost}"), 0),
+        ("--mode vcf --all 'black: e8 f8 g8; white: a1; turn: black'", 2),
+        ("--defend 'h8 h9 i9 g7 g9 j10 i7'", 1),
+    ] {
+        let solve = format!("monoku solve --threads 1 {question} >/dev/null --proof");
+        let verified = folder.run(&format!("{solve} p.sgf && monoku solve --json --verify p.sgf"));
+        let moves = verified.objects()[0]["moves"].as_array().map(Vec::len);
+        assert_eq!(moves, Some(winning_moves), "{question}: {}", verified.stdout);
+        let viewed = folder.run(&format!("{solve} p.lib && monoku convert --to sgf p.lib"));
+        assert!(viewed.code == Some(0) && viewed.stdout.contains("B[hh]"), "{question}: {}", viewed.stderr);
+    }
+    assert!(folder.run("monoku solve --verify p.lib").stderr.contains("only for viewing"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_cannot_be_written_is_refused_before_the_search() {
+    let folder = crate::folder::Folder::new();
+    folder.run("echo old > kept.sgf; chmod a-w kept.sgf");
+    for (options, cause) in [
+        ("--proof missing/a.sgf", "cannot write missing/a.sgf"),
+        ("--proof kept.sgf", "cannot write kept.sgf"),
+        ("--mode full --proof missing/a.proof", "cannot write missing/a.proof"),
+        ("--mode full --state kept.sgf/state", "cannot write kept.sgf/state"),
+        ("--mode full --size 20 --proof a.lib", "RenLib holds only 15x15"),
+    ] {
+        let finished = folder.run(&format!("monoku solve --nodes 1000 {options} 'h8 h9 j10 i9'"));
+        assert_eq!((finished.code, finished.stdout.as_str()), (Some(1), ""), "{options}");
+        assert!(finished.stderr.contains(cause), "{options}: {}", finished.stderr);
+    }
+    assert_eq!(folder.names(), ["kept.sgf"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_branch_that_does_not_win_enters_no_book() {
+    let folder = crate::folder::Folder::new();
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/unchecked-branch.proof");
+    let added = folder.run(&format!("monoku book add --book b '{path}'"));
+    assert!(added.code == Some(1) && added.stderr.contains("it is no proof: after c3"), "{}", added.stderr);
+    let position = "black: f8 g8 h8 h9 h10; white: a1 a15 o1 o15; turn: white; moves: c3 m3 d3 m5 e3 m13";
+    let shown = folder.run(&format!("monoku book show --book b --json '{position}'"));
+    assert_eq!(shown.objects()[0]["score"], json!(null));
+}
+
+#[test]
+fn defend_says_so_when_no_defence_holds() {
+    let finished = run(&["solve", "--threads", "1", "--defend", "h8 h9 i9 g7 g9 j10 i7"], "");
+    assert!(finished.stdout.contains("\nno defence holds\n"), "{}", finished.stdout);
 }

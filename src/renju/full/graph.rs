@@ -6,10 +6,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::job::{Attacks, Cost, Finding, Job, Key, Task};
-use super::strategies::Strategies;
+use super::job::{Attacks, Cost, Discovery, Job, Key, Request};
 use crate::base::{Color, Move, Point, Shard, tunable};
 use crate::renju::proof::{Answers, Strategy};
+use crate::renju::threat::Interner;
 
 tunable! {
     /// So many of the likeliest replies get a first look before any gets a second.
@@ -23,7 +23,7 @@ tunable! {
     /// The percentage of the work that has gone into a move in vain that is added to its cost. Without it, a line
     /// of fours that puts off a bad score would look cheap for ever.
     SUNK_PERCENT = 30, 10;
-    MOST_HINTS = 3, 1;
+    MAX_HINTS = 3, 1;
 }
 const DEAREST: Cost = 1e30;
 
@@ -63,9 +63,9 @@ pub struct Graph<'a> {
     /// Otherwise a pass is no reply, and is tried only for the strategy that it gives.
     may_pass: bool,
     shard: Shard,
-    strategies: &'a Strategies,
+    interner: &'a Interner,
     /// The wins that no journal has heard of yet.
-    pub news: Vec<(Key, Strategy)>,
+    pub unsaved_wins: Vec<(Key, Strategy)>,
     pub wins: u64,
     /// Whether a cost or a result has changed since it was last cleared.
     pub is_changed: bool,
@@ -81,9 +81,9 @@ struct Descent {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(attacker: Color, may_pass: bool, shard: Shard, strategies: &'a Strategies) -> Graph<'a> {
-        let (nodes, news) = (HashMap::new(), Vec::new());
-        Graph { nodes, attacker, may_pass, shard, strategies, news, wins: 0, is_changed: false }
+    pub fn new(attacker: Color, may_pass: bool, shard: Shard, interner: &'a Interner) -> Graph<'a> {
+        let (nodes, unsaved_wins) = (HashMap::new(), Vec::new());
+        Graph { nodes, attacker, may_pass, shard, interner, unsaved_wins, wins: 0, is_changed: false }
     }
 
     /// None while it is open. If the defender is to move, the strategy's attack means nothing.
@@ -111,23 +111,23 @@ impl<'a> Graph<'a> {
         self.weight(key).map(|weight| weight.cost + weight.sunk * *SUNK_PERCENT as Cost / 100.0)
     }
 
-    pub fn record(&mut self, key: Key, finding: Finding) {
+    pub fn record(&mut self, key: Key, discovery: Discovery) {
         if self.result(key).is_some() {
             return;
         }
         self.is_changed = true;
-        let node = match finding {
-            Finding::Won(strategy) => {
+        let node = match discovery {
+            Discovery::Won(strategy) => {
                 self.wins += 1;
-                self.news.push((key, strategy.clone()));
+                self.unsaved_wins.push((key, strategy.clone()));
                 Node::Won(strategy)
             }
-            Finding::Answered(answers) => Node::Answered(answers),
-            Finding::Lost => Node::Lost,
-            Finding::Replies(replies, threat) => {
+            Discovery::Answered(answers) => Node::Answered(answers),
+            Discovery::Lost => Node::Lost,
+            Discovery::Replies(replies, threat) => {
                 Node::Defence(Box::new(Defence { replies, threat, weight: Weight::default() }))
             }
-            Finding::Attacks(mut attacks) => {
+            Discovery::Attacks(mut attacks) => {
                 if let Some(Node::Attack(known)) = self.nodes.remove(&key) {
                     attacks
                         .moves
@@ -162,12 +162,12 @@ impl<'a> Graph<'a> {
     }
 
     /// Its weight, or else its result.
-    fn weigh_attack(&self, key: Key, attack: &Attack) -> Result<Weight, Finding> {
+    fn weigh_attack(&self, key: Key, attack: &Attack) -> Result<Weight, Discovery> {
         let (mut least, mut sunk) = (attack.attacks.next_cost, attack.attacks.spent);
         for &(point, guess) in &attack.attacks.moves {
             let child = key.after(Move::Place(point), self.attacker);
             if let Some(Node::Answered(answers)) = self.nodes.get(&child) {
-                return Err(Finding::Won(Strategy::Attack(point, answers.clone())));
+                return Err(Discovery::Won(Strategy::Attack(point, answers.clone())));
             }
             least = least.min(self.cost(child).unwrap_or(guess));
             sunk += self.weight(child).unwrap_or_default().sunk;
@@ -175,17 +175,17 @@ impl<'a> Graph<'a> {
         if least.is_finite() {
             Ok(Weight { cost: least, sunk: sunk.min(DEAREST) })
         } else {
-            Err(Finding::Lost)
+            Err(Discovery::Lost)
         }
     }
 
-    fn weigh_defence(&self, key: Key, defence: &Defence) -> Result<Weight, Finding> {
+    fn weigh_defence(&self, key: Key, defence: &Defence) -> Result<Weight, Discovery> {
         let (mut sum, mut sunk, mut is_open) = (0.0, 0.0, false);
         for &(mv, guess) in &defence.replies {
             sum += match self.nodes.get(&key.after(mv, !self.attacker)) {
                 Some(Node::Won(_)) => continue,
                 Some(Node::Lost) if mv == Move::Pass && !self.may_pass => continue,
-                Some(Node::Lost) => return Err(Finding::Lost),
+                Some(Node::Lost) => return Err(Discovery::Lost),
                 Some(Node::Attack(attack)) => {
                     sunk += attack.weight.sunk;
                     attack.weight.cost * if mv == Move::Pass { *PASS_FACTOR as Cost } else { 1.0 }
@@ -200,7 +200,7 @@ impl<'a> Graph<'a> {
         let won = |mv: Move| self.strategy_at(key.after(mv, !self.attacker)).cloned();
         let listed = defence.replies.iter().filter_map(|&(mv, _)| Some((mv.point()?, won(mv)?))).collect();
         let otherwise = defence.threat.clone().or_else(|| won(Move::Pass)).unwrap_or_default();
-        Err(Finding::Answered(self.strategies.answers(listed, otherwise)))
+        Err(Discovery::Answered(self.interner.answers(listed, otherwise)))
     }
 
     fn strategy_at(&self, key: Key) -> Option<&Strategy> {
@@ -209,18 +209,18 @@ impl<'a> Graph<'a> {
 
     /// The most useful job that nobody is doing.
     pub fn next_job(&mut self, root: Key, is_attackers_turn: bool) -> Option<Job> {
-        let first_task = if is_attackers_turn {
-            Task::Attack { hints: Vec::new(), tried: Vec::new() }
+        let first_request = if is_attackers_turn {
+            Request::Attack { hints: Vec::new(), tried: Vec::new() }
         } else {
-            Task::Defend { cost: 1.0 }
+            Request::Defend { cost: 1.0 }
         };
-        self.descend(root, |_| first_task, &mut Descent::default())
+        self.descend(root, |_| first_request, &mut Descent::default())
     }
 
     fn descend(
         &mut self,
         key: Key,
-        first_task: impl FnOnce(&Self) -> Task,
+        first_request: impl FnOnce(&Self) -> Request,
         descent: &mut Descent,
     ) -> Option<Job> {
         if !descent.seen.insert(key) {
@@ -230,9 +230,9 @@ impl<'a> Graph<'a> {
         self.refresh(key);
         let job = match self.nodes.get(&key) {
             None => {
-                let task = first_task(self);
+                let request = first_request(self);
                 self.nodes.insert(key, Node::Busy);
-                return Some(Job { line: descent.line.clone(), key, task });
+                return Some(Job { line: descent.line.clone(), key, request });
             }
             Some(Node::Attack(_)) => self.descend_attack(key, descent),
             Some(Node::Defence(_)) => self.descend_defence(key, descent),
@@ -263,7 +263,7 @@ impl<'a> Graph<'a> {
                     key,
                     Move::Place(point),
                     self.attacker,
-                    |_| Task::Defend { cost },
+                    |_| Request::Defend { cost },
                     descent,
                 ),
                 None => self.widen(key, descent),
@@ -278,7 +278,8 @@ impl<'a> Graph<'a> {
     fn widen(&mut self, key: Key, descent: &Descent) -> Option<Job> {
         let Some(Node::Attack(attack)) = self.nodes.get_mut(&key) else { return None };
         let tried = attack.attacks.moves.iter().map(|&(point, _)| point).collect();
-        let job = Job { line: descent.line.clone(), key, task: Task::Attack { hints: Vec::new(), tried } };
+        let job =
+            Job { line: descent.line.clone(), key, request: Request::Attack { hints: Vec::new(), tried } };
         (!std::mem::replace(&mut attack.is_busy, true)).then_some(job)
     }
 
@@ -287,11 +288,11 @@ impl<'a> Graph<'a> {
         key: Key,
         mv: Move,
         mover: Color,
-        first_task: impl FnOnce(&Self) -> Task,
+        first_request: impl FnOnce(&Self) -> Request,
         descent: &mut Descent,
     ) -> Option<Job> {
         descent.line.push(mv);
-        let job = self.descend(key.after(mv, mover), first_task, descent);
+        let job = self.descend(key.after(mv, mover), first_request, descent);
         descent.line.pop();
         job
     }
@@ -319,8 +320,8 @@ impl<'a> Graph<'a> {
         descent.is_shared_out |= parts_here;
         let mut order = first.into_iter().chain(open.into_iter().map(|(_, mv)| mv)).chain(later);
         let job = order.find_map(|mv| {
-            let task = |graph: &Self| Task::Attack { hints: graph.hints(key, mv), tried: Vec::new() };
-            self.descend_by(key, mv, !self.attacker, task, descent)
+            let request = |graph: &Self| Request::Attack { hints: graph.hints(key, mv), tried: Vec::new() };
+            self.descend_by(key, mv, !self.attacker, request, descent)
         });
         descent.is_shared_out &= !parts_here;
         job
@@ -339,6 +340,6 @@ impl<'a> Graph<'a> {
         siblings.sort_by_key(|&(distance, _)| distance);
         let mut seen = HashSet::new();
         siblings.retain(|(_, strategy)| seen.insert(strategy.identity()));
-        siblings.into_iter().take(*MOST_HINTS as usize).map(|(_, strategy)| strategy.clone()).collect()
+        siblings.into_iter().take(*MAX_HINTS as usize).map(|(_, strategy)| strategy.clone()).collect()
     }
 }

@@ -44,10 +44,10 @@ pub struct Job {
     /// From the root.
     pub line: Vec<Move>,
     pub key: Key,
-    pub task: Task,
+    pub request: Request,
 }
 
-pub enum Task {
+pub enum Request {
     /// Win at once, perhaps by one of the `hints`, or else find one more move than those `tried`.
     Attack { hints: Vec<Strategy>, tried: Vec<Point> },
     /// List the replies to an attack whose `cost` has been guessed.
@@ -60,11 +60,11 @@ pub struct Attacks {
     pub moves: Vec<(Point, Cost)>,
     /// Of looking for yet another. Infinite if there is none.
     pub next_cost: Cost,
-    /// On finding these.
+    /// The work that went into finding these.
     pub spent: Cost,
 }
 
-pub enum Finding {
+pub enum Discovery {
     Won(Strategy),
     Answered(Arc<Answers>),
     /// The attacker cannot win.

@@ -1,36 +1,33 @@
-//! What a search has found, in a folder: each run appends to a file of its own, and reads all that are there.
+//! What a search has found, as a journal: each run appends to one of its own, and reads those of earlier runs.
 //!
-//! A record holds nothing but a position's key, so runs on other positions, and shards, can share a folder.
+//! A record names its position only by a key, so shards and runs on other positions can share their journals.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, Read, Write};
 
 use super::graph::Graph;
-use super::job::{Attacks, Cost, Finding, Key};
-use crate::base::{ArchiveError, Fields, Point, Random};
+use super::job::{Attacks, Cost, Discovery, Key};
+use crate::base::{ArchiveError, Fields, Point};
 use crate::renju::proof::{Decoder, Encoder, Strategy};
 
 const HEADER: &[u8] = b"monoku proof-state 1\n";
-const EXTENSION: &str = "journal";
 const WON: u8 = 0;
 const ATTACKS: u8 = 1;
 
-#[derive(Debug, thiserror::Error)]
-#[error("cannot use {}: {cause}", path.display())]
-pub struct JournalError {
-    path: PathBuf,
-    cause: ArchiveError,
+pub type JournalReader<'a> = &'a mut dyn FnMut(&mut dyn BufRead) -> Result<(), ArchiveError>;
+
+/// Where journals are kept, such as a folder.
+pub trait JournalStore: Sync {
+    /// Hands each journal of the earlier runs to `read`.
+    fn read_each(&self, read: JournalReader) -> io::Result<()>;
+
+    /// Makes a new, empty journal.
+    fn create(&self) -> io::Result<Box<dyn Write + Send>>;
 }
 
-fn fault(path: &Path, cause: impl Into<ArchiveError>) -> JournalError {
-    JournalError { path: path.into(), cause: cause.into() }
-}
-
-pub struct Journal {
-    path: PathBuf,
+pub struct Journal<'a> {
+    store: &'a dyn JournalStore,
     /// Made at the first write.
-    file: Option<File>,
+    output: Option<Box<dyn Write + Send>>,
     encoder: Encoder,
     /// The records that are not written yet.
     pending: Vec<u8>,
@@ -42,20 +39,12 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
     checksum.sum().to_le_bytes()
 }
 
-impl Journal {
-    /// Makes the folder if there is none, and tells `graph` all that it holds.
-    pub fn open(folder: &Path, graph: &mut Graph) -> Result<Journal, JournalError> {
-        let entries = fs::create_dir_all(folder)
-            .and_then(|()| fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect());
-        let mut paths: Vec<PathBuf> = entries.map_err(|error| fault(folder, error))?;
-        paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
-        paths.sort();
-        for path in paths {
-            read(&path, graph).map_err(|error| fault(&path, error))?;
-        }
-        graph.news.clear();
-        let path = folder.join(format!("{:016x}.{EXTENSION}", Random::fresh_seed()));
-        Ok(Journal { path, file: None, encoder: Encoder::default(), pending: Vec::new() })
+impl<'a> Journal<'a> {
+    /// Tells `graph` all that the earlier runs have found.
+    pub fn open(store: &'a dyn JournalStore, graph: &mut Graph) -> io::Result<Journal<'a>> {
+        store.read_each(&mut |journal| read(journal, graph))?;
+        graph.unsaved_wins.clear();
+        Ok(Journal { store, output: None, encoder: Encoder::default(), pending: Vec::new() })
     }
 
     pub fn add_win(&mut self, key: Key, strategy: &Strategy) {
@@ -67,7 +56,8 @@ impl Journal {
     pub fn add_attacks(&mut self, key: Key, attacks: &Attacks) {
         self.pending.push(ATTACKS);
         self.pending.extend(key.0.to_le_bytes());
-        self.pending.extend([attacks.next_cost, attacks.spent].map(Cost::to_le_bytes).as_flattened());
+        self.pending.extend(attacks.next_cost.to_le_bytes());
+        self.pending.extend(attacks.spent.to_le_bytes());
         self.pending.extend((attacks.moves.len() as u16).to_le_bytes());
         for (point, cost) in &attacks.moves {
             self.pending.extend([point.x, point.y]);
@@ -75,57 +65,54 @@ impl Journal {
         }
     }
 
-    /// Writes the pending records as one frame: its length, its checksum, and they.
-    pub fn flush(&mut self) -> Result<(), JournalError> {
-        if self.pending.is_empty() {
+    /// Writes the pending records as one frame: their length, their checksum, and the records.
+    pub fn flush(&mut self) -> io::Result<()> {
+        let records = std::mem::take(&mut self.pending);
+        if records.is_empty() {
             return Ok(());
         }
-        let frame = [&(self.pending.len() as u32).to_le_bytes()[..], &checksum(&self.pending), &self.pending]
-            .concat();
-        self.pending.clear();
-        let written = match &mut self.file {
-            Some(file) => file.write_all(&frame),
-            None => File::create_new(&self.path)
-                .and_then(|file| self.file.insert(file).write_all(&[HEADER, &frame].concat())),
-        };
-        written.map_err(|error| fault(&self.path, error))
+        let frame = [&(records.len() as u32).to_le_bytes()[..], &checksum(&records), &records].concat();
+        match &mut self.output {
+            Some(output) => output.write_all(&frame),
+            None => self.output.insert(self.store.create()?).write_all(&[HEADER, &frame].concat()),
+        }
     }
 }
 
-/// A frame that is cut short or damaged ends the file. What it held is searched again.
-fn read(path: &Path, graph: &mut Graph) -> Result<(), ArchiveError> {
-    let mut file = BufReader::new(File::open(path)?);
+/// A frame that is cut short or damaged ends the journal. What it held is searched again.
+fn read(mut journal: &mut dyn BufRead, graph: &mut Graph) -> Result<(), ArchiveError> {
     let mut header = Vec::new();
-    file.by_ref().take(HEADER.len() as u64).read_until(b'\n', &mut header)?;
+    (&mut journal).take(HEADER.len() as u64).read_until(b'\n', &mut header)?;
     if !HEADER.starts_with(&header) {
         return Err(ArchiveError::Foreign("proof-state, version 1"));
     }
-    let mut decoder = Decoder::default();
-    while let Some(frame) = read_frame(&mut file)? {
+    let mut decoder = Decoder::unlimited();
+    while let Some(frame) = read_frame(&mut journal)? {
         let mut fields = Fields(&frame);
         while !fields.0.is_empty() {
-            let ([kind], key) = (fields.take()?, Key(u64::from_le_bytes(fields.take()?)));
-            let finding = if kind == WON {
-                Finding::Won(decoder.read(&mut fields)?)
-            } else {
-                Finding::Attacks(read_attacks(&mut fields)?)
+            let [kind] = fields.take()?;
+            let key = Key(u64::from_le_bytes(fields.take()?));
+            let discovery = match kind {
+                WON => Discovery::Won(decoder.read(&mut fields)?),
+                _ => Discovery::Attacks(read_attacks(&mut fields)?),
             };
-            graph.record(key, finding);
+            graph.record(key, discovery);
         }
     }
     Ok(())
 }
 
-fn read_frame(file: &mut impl Read) -> io::Result<Option<Vec<u8>>> {
+fn read_frame(journal: &mut impl Read) -> io::Result<Option<Vec<u8>>> {
     let (mut head, mut frame) = (Vec::new(), Vec::new());
-    file.by_ref().take(8).read_to_end(&mut head)?;
+    journal.by_ref().take(8).read_to_end(&mut head)?;
     let Some((&length, sum)) = head.split_first_chunk() else { return Ok(None) };
-    file.by_ref().take(u32::from_le_bytes(length).into()).read_to_end(&mut frame)?;
+    journal.by_ref().take(u32::from_le_bytes(length).into()).read_to_end(&mut frame)?;
     Ok((checksum(&frame) == sum).then_some(frame))
 }
 
 fn read_attacks(fields: &mut Fields) -> Result<Attacks, ArchiveError> {
-    let (next_cost, spent) = (Cost::from_le_bytes(fields.take()?), Cost::from_le_bytes(fields.take()?));
+    let next_cost = Cost::from_le_bytes(fields.take()?);
+    let spent = Cost::from_le_bytes(fields.take()?);
     let mut moves = Vec::new();
     for _ in 0..u16::from_le_bytes(fields.take()?) {
         let [x, y] = fields.take()?;

@@ -1,25 +1,20 @@
-//! Wins that may need quiet moves. A best-first proof-number graph lies above the threat search, which solves
-//! its leaves, and the playing search, whose scores say only where to look.
+//! Wins that may need quiet moves, by a best-first proof-number search. The threat search solves its leaves, and
+//! the playing search says where to look.
 //!
 //! | File | Job |
 //! |---|---|
-//! | `strategies` | One copy of each strategy |
-//! | `writer` | The threat search's wins, as strategies |
 //! | `job`, `graph` | The positions, what is known of each, and which to work on next |
 //! | `worker` | One thread's work on a position |
-//! | `journal` | What has been found, on disk |
-//! | `solve`, `tree` | The whole search; a proof as lines of play |
+//! | `journal` | Keeping what has been found |
+//! | `solve` | The whole search |
 
 mod graph;
 mod job;
 mod journal;
 mod solve;
-mod strategies;
 #[cfg(test)]
 mod tests;
-mod tree;
 mod worker;
-mod writer;
 
-pub use solve::{FullError, FullQuestion, FullSolution, Status, solve_fully};
-pub use tree::{longest_line, replies, steps};
+pub use journal::{JournalReader, JournalStore};
+pub use solve::{FullError, FullSearch, ProofProgress, solve_fully};

@@ -1,159 +1,147 @@
 //! The whole search: threads take jobs from one graph until its root is decided, and the proof is then checked.
 
-use std::path::PathBuf;
+use std::io;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::graph::Graph;
-use super::job::{Cost, Finding, Job, Key};
-use super::journal::{Journal, JournalError};
-use super::strategies::Strategies;
+use super::job::{Cost, Discovery, Job, Key};
+use super::journal::{Journal, JournalStore};
 use super::worker::{Adviser, Worker};
 use crate::base::{Color, Move, Shard};
 use crate::renju::board::Board;
 use crate::renju::eval::Player;
-use crate::renju::proof::{Flaw, FullProof, check};
-use crate::renju::threat::{Prover, ProverTables, Verdict};
+use crate::renju::proof::{Flaw, Proof, Verifier};
+use crate::renju::threat::{Finding, Interner, Prover, ProverTables, Solution, Verdict};
 use crate::renju::{Position, Rule};
-use crate::search::{Shared, StopSignal};
+use crate::search::{Shared, StopSignal, threads};
 
 /// How often the journal is written and the progress told.
 const REPORT_INTERVAL: Duration = Duration::from_millis(250);
 
-#[derive(Clone)]
-pub struct FullQuestion {
+/// What a full search is to prove, and with what help.
+#[derive(Clone, Copy)]
+pub struct FullSearch<'a> {
+    pub position: &'a Position,
     pub attacker: Color,
-    /// The folder that keeps the work.
-    pub state: Option<PathBuf>,
     pub shard: Shard,
+    pub journals: Option<&'a dyn JournalStore>,
+    pub adviser: Adviser<'a>,
+    pub progress: &'a (dyn Fn(ProofProgress) + Sync),
+    pub stop: &'a StopSignal,
 }
 
-/// How far a search has come.
-pub struct Status<'a> {
+/// How far a full search has come.
+pub struct ProofProgress<'a> {
     pub won_positions: u64,
     pub nodes: u64,
-    /// A guess, in seconds of one core.
+    /// An estimate, in seconds of one core.
     pub work_left: Cost,
-    /// To the position that was looked at last.
+    /// The moves to the position that was looked at last.
     pub line: &'a [Move],
-}
-
-pub struct FullSolution {
-    pub verdict: Verdict,
-    pub proof: Option<FullProof>,
-    pub nodes: u64,
-    pub elapsed: Duration,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum FullError {
-    #[error(transparent)]
-    Journal(#[from] JournalError),
-    #[error("the proof that was found fails its check, {0}; try again without --state")]
+    #[error("caro has no full proofs")]
+    Caro,
+    #[error("cannot keep the state of the proof: {0}")]
+    Journal(io::Error),
+    #[error("the proof that was found fails its check, {0}; any state that it started from may be damaged")]
     Flawed(Flaw),
 }
 
 /// What the threads change.
 struct Work<'a> {
     graph: Graph<'a>,
-    journal: Option<Journal>,
-    failure: Option<JournalError>,
+    journal: Option<Journal<'a>>,
+    failure: Option<io::Error>,
     busy_threads: usize,
     next_report: Duration,
 }
 
-struct Search<'a> {
+/// Hands out the jobs, and takes their results.
+struct Scheduler<'a> {
     shared: Shared<'a>,
-    position: &'a Position,
-    attacker: Color,
+    search: FullSearch<'a>,
     root: Key,
     work: Mutex<Work<'a>>,
-    /// A job has ended.
-    bell: Condvar,
-    progress: &'a (dyn Fn(Status) + Sync),
+    job_ended: Condvar,
 }
 
-/// Searches on the current thread pool. The rule must not be caro. Checking the proof is outside the limits.
-pub fn solve_fully(
-    shared: Shared,
-    player: Player,
-    position: &Position,
-    question: &FullQuestion,
-    (adviser, progress): (Adviser, &(dyn Fn(Status) + Sync)),
-    stop: &StopSignal,
-) -> Result<FullSolution, FullError> {
-    let (attacker, strategies) = (question.attacker, &Strategies::default());
-    let mut graph = Graph::new(attacker, position.rule() == Rule::Renju, question.shard, strategies);
-    let journal = question.state.as_deref().map(|folder| Journal::open(folder, &mut graph)).transpose()?;
-    let work =
-        Mutex::new(Work { graph, journal, failure: None, busy_threads: 0, next_report: Duration::ZERO });
+/// Searches on all threads. Checking the proof is outside the limits.
+pub fn solve_fully(shared: Shared, player: Player, search: FullSearch) -> Result<Solution, FullError> {
+    let FullSearch { position, attacker, adviser, stop, .. } = search;
+    if position.rule().is_caro() {
+        return Err(FullError::Caro);
+    }
+    let interner = &Interner::default();
+    let mut graph = Graph::new(attacker, position.rule() == Rule::Renju, search.shard, interner);
+    let journal = search.journals.map(|store| Journal::open(store, &mut graph));
+    let journal = journal.transpose().map_err(FullError::Journal)?;
+    let work = Work { graph, journal, failure: None, busy_threads: 0, next_report: Duration::ZERO };
     let root = Key::of(position, attacker);
-    let search = Search { shared, position, attacker, root, work, bell: Condvar::new(), progress };
-    crate::search::threads::on_each(shared.threads(), || {
+    let scheduler = Scheduler { shared, search, root, work: Mutex::new(work), job_ended: Condvar::new() };
+    threads::on_each(shared.threads(), || {
         // The playing search has its own prover in this part of the table, so each profits from the other.
         let tables = ProverTables::new(shared.storage.eighths(6..7), shared.storage.eighths(7..8), 1);
         let prover = Prover::new(Board::new(position), player, &tables, shared.control);
-        search.serve(Worker {
-            shared: shared.for_this_thread(),
-            player,
-            prover,
-            attacker,
-            strategies,
-            adviser,
-            stop,
-        });
+        let shared = shared.for_this_thread();
+        scheduler.serve(Worker { shared, player, prover, attacker, interner, adviser, stop });
     });
 
-    let mut work = search.work.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut work = scheduler.lock();
     work.save();
-    if let Some(failure) = work.failure {
-        return Err(failure.into());
+    if let Some(failure) = work.failure.take() {
+        return Err(FullError::Journal(failure));
     }
-    let (mut verdict, mut proof) = (Verdict::Unknown, None);
-    match work.graph.result(root) {
-        None => {}
-        Some(None) => verdict = Verdict::None,
+    let (verdict, proof) = match work.graph.result(root) {
+        None => (Verdict::Unknown, None),
+        Some(None) => (Verdict::None, None),
         Some(Some(strategy)) => {
-            let found = FullProof { position: position.clone(), attacker, strategy };
-            match check(&found, stop) {
-                Ok(()) => (verdict, proof) = (Verdict::Win(found.plies()), Some(found)),
-                Err(_) if stop.is_raised() => {}
+            let proof = Proof::new(position.clone(), attacker, strategy);
+            match Verifier::unlimited(stop).verify(&proof) {
+                Ok(()) => (Verdict::Win(proof.plies()), Some(proof)),
+                Err(_) if stop.is_raised() => (Verdict::Unknown, None),
                 Err(flaw) => return Err(FullError::Flawed(flaw)),
             }
         }
-    }
-    Ok(FullSolution { verdict, proof, nodes: shared.control.nodes(), elapsed: shared.control.elapsed() })
+    };
+    let pv = proof.as_ref().map(Proof::longest_line).unwrap_or_default();
+    let main = Finding { verdict, pv, is_shortest: false };
+    let (nodes, elapsed) = (shared.control.nodes(), shared.control.elapsed());
+    Ok(Solution { main, moves: Vec::new(), proof, nodes, elapsed })
 }
 
 impl Work<'_> {
     fn save(&mut self) {
-        let news = std::mem::take(&mut self.graph.news);
+        let wins = std::mem::take(&mut self.graph.unsaved_wins);
         let Some(journal) = &mut self.journal else { return };
-        news.iter().for_each(|(key, strategy)| journal.add_win(*key, strategy));
+        wins.iter().for_each(|(key, strategy)| journal.add_win(*key, strategy));
         if let Err(failure) = journal.flush() {
             (self.failure, self.journal) = (Some(failure), None);
         }
     }
 }
 
-impl<'a> Search<'a> {
+impl<'a> Scheduler<'a> {
     fn lock(&self) -> MutexGuard<'_, Work<'a>> {
         self.work.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn serve(&self, mut worker: Worker) {
         while let Some(job) = self.take_job() {
-            let position = job.line.iter().try_fold(self.position.clone(), |position, &mv| match mv {
-                Move::Pass => Ok(position.with_turn(self.attacker)),
+            let position = job.line.iter().try_fold(self.search.position.clone(), |position, &mv| match mv {
+                Move::Pass => Ok(position.with_turn(self.search.attacker)),
                 _ => position.after(mv),
             });
             // Only a journal from elsewhere could name an illegal attack.
-            let finding = position.map_or(Finding::Lost, |position| worker.work(&position, &job.task));
-            self.finish_job(&job, finding);
+            let discovery = position.map_or(Discovery::Lost, |position| worker.work(&position, &job.request));
+            self.finish_job(&job, discovery);
         }
         // Whatever ends one thread's search ends that of the others.
         self.shared.control.halt();
-        self.bell.notify_all();
+        self.job_ended.notify_all();
     }
 
     /// Waits while all that is worth doing is being done. None once the search is over.
@@ -164,7 +152,9 @@ impl<'a> Search<'a> {
             && self.shared.control.poll().is_ok()
         {
             work.graph.is_changed = false;
-            if let Some(job) = work.graph.next_job(self.root, self.position.turn() == self.attacker) {
+            if let Some(job) =
+                work.graph.next_job(self.root, self.search.position.turn() == self.search.attacker)
+            {
                 work.busy_threads += 1;
                 return Some(job);
             }
@@ -172,25 +162,25 @@ impl<'a> Search<'a> {
                 (true, _) => {}
                 // The rest is for other shards.
                 (false, 0) => break,
-                (false, _) => work = self.bell.wait(work).unwrap_or_else(PoisonError::into_inner),
+                (false, _) => work = self.job_ended.wait(work).unwrap_or_else(PoisonError::into_inner),
             }
         }
         None
     }
 
-    fn finish_job(&self, job: &Job, finding: Finding) {
+    fn finish_job(&self, job: &Job, discovery: Discovery) {
         let control = self.shared.control;
         let mut work = self.lock();
         work.busy_threads -= 1;
-        self.bell.notify_all();
+        self.job_ended.notify_all();
         if control.poll().is_err() {
             return;
         }
-        if let (Some(journal), Finding::Attacks(attacks)) = (&mut work.journal, &finding) {
+        if let (Some(journal), Discovery::Attacks(attacks)) = (&mut work.journal, &discovery) {
             journal.add_attacks(job.key, attacks);
         }
-        work.graph.record(job.key, finding);
-        let (mut key, mut mover, mut above) = (self.root, self.position.turn(), Vec::new());
+        work.graph.record(job.key, discovery);
+        let (mut key, mut mover, mut above) = (self.root, self.search.position.turn(), Vec::new());
         for &mv in &job.line {
             above.push(key);
             (key, mover) = (key.after(mv, mover), !mover);
@@ -201,7 +191,7 @@ impl<'a> Search<'a> {
             work.next_report = control.elapsed() + REPORT_INTERVAL;
             work.save();
             let work_left = work.graph.cost(self.root).unwrap_or(0.0);
-            (self.progress)(Status {
+            (self.search.progress)(ProofProgress {
                 won_positions: work.graph.wins,
                 nodes: control.nodes(),
                 work_left,

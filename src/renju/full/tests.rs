@@ -3,22 +3,37 @@ use std::sync::Arc;
 
 use super::*;
 use crate::base::{Color, Move, Outcome, Point, Shard};
-use crate::renju::proof::{Answers, FullProof, Strategy, check, read_proofs, write_proofs};
-use crate::renju::{Player, Position, Rule, Verdict, parse_position};
+use crate::renju::proof::{
+    Answers, Checker, Flaw, Passes, Proof, Root, Strategy, Verifier, read_proofs, write_proofs,
+};
+use crate::renju::{Player, Position, Rule, Solution, Verdict, parse_position};
 use crate::search::{Control, Limits, StopSignal, Workspace};
 
 const RULES: [Rule; 3] = [Rule::Renju, Rule::Standard, Rule::Freestyle];
+const ENOUGH_NODES: u64 = 200_000_000;
 
-fn solve(position: &Position, attacker: Color, threads: usize) -> FullSolution {
-    let (stop, question) =
-        (StopSignal::default(), FullQuestion { attacker, state: None, shard: Shard::WHOLE });
-    let control = Control::new(Limits { nodes: Some(200_000_000), ..Limits::default() }, stop.clone());
+fn solve(position: &Position, attacker: Color, threads: usize, nodes: u64) -> Solution {
+    let stop = &StopSignal::default();
+    let (adviser, progress) = (&|_: &Position| None, &|_: ProofProgress| {});
+    let search =
+        FullSearch { position, attacker, shard: Shard::WHOLE, journals: None, adviser, progress, stop };
+    let control = Control::new(Limits { nodes: Some(nodes), ..Limits::default() }, stop.clone());
     let mut workspace = Workspace::new(threads, 4 << 20).unwrap();
-    workspace
-        .run(&control, |shared| {
-            solve_fully(shared, Player::built_in(), position, &question, (&|_| None, &|_| {}), &stop)
-        })
-        .unwrap()
+    workspace.run(&control, |shared| solve_fully(shared, Player::built_in(), search)).unwrap()
+}
+
+fn verify(proof: &Proof) -> Result<(), Flaw> {
+    Verifier::unlimited(&StopSignal::default()).verify(proof)
+}
+
+fn verify_as_tree(proof: &Proof) -> Result<(), Flaw> {
+    let tree = proof.to_tree(Passes::Always).unwrap();
+    verify(&Proof::from_tree(proof.position.clone(), proof.attacker(), &tree)?)
+}
+
+fn strategy_of(proof: &Proof) -> &Strategy {
+    let Root::Attacks(strategies) = &proof.root else { panic!("the defender is to move") };
+    &strategies[0]
 }
 
 /// By trying every move.
@@ -53,7 +68,7 @@ fn holds(position: &Position, attacker: Color, strategy: &Strategy) -> bool {
         holds(
             &next.after(mv).unwrap(),
             attacker,
-            mv.point().map_or(&answers.otherwise, |point| answers.to(point)),
+            mv.point().and_then(|point| answers.to(point)).unwrap_or(&answers.otherwise),
         )
     })
 }
@@ -82,7 +97,9 @@ fn verdicts_on_small_boards_are_those_of_trying_every_move() {
         let position = crowded(&mut rng, 3 + round % 5);
         for attacker in Color::BOTH.into_iter().filter(|_| position.outcome().is_none()) {
             let is_won = wins(&position, attacker, &mut HashMap::new());
-            let verdict = solve(&position, attacker, 1 + round % 2).verdict;
+            let solution = solve(&position, attacker, 1 + round % 2, ENOUGH_NODES);
+            let verdict = solution.main.verdict;
+            assert_eq!(solution.proof.iter().try_for_each(verify_as_tree), Ok(()), "{position}");
             assert!(
                 verdict != Verdict::Unknown && verdict.plies().is_some() == is_won,
                 "{:?} {position} {attacker}",
@@ -97,7 +114,7 @@ fn verdicts_on_small_boards_are_those_of_trying_every_move() {
 /// With one reply dropped or one move changed, somewhere along a random line.
 fn damaged(strategy: &Strategy, size: u8, rng: &mut fastrand::Rng) -> Strategy {
     let Strategy::Attack(point, answers) = strategy else { return Strategy::Five };
-    let (mut point, mut listed, mut otherwise) = (*point, answers.listed.clone(), answers.otherwise.clone());
+    let (mut point, mut listed, mut otherwise) = (*point, answers.listed.to_vec(), answers.otherwise.clone());
     match (rng.u8(..5), rng.usize(..=listed.len())) {
         (0, _) => point = Point::new(rng.u8(..size), rng.u8(..size)),
         (1, index) if index < listed.len() => drop(listed.remove(index)),
@@ -113,20 +130,8 @@ fn the_checker_accepts_no_damaged_proof_that_a_move_refutes() {
     while counts[0] < 400 {
         let position = crowded(&mut rng, 16);
         let attacker = position.turn();
-        let question = FullQuestion { attacker, state: None, shard: Shard::WHOLE };
-        let control =
-            Control::new(Limits { nodes: Some(20_000), ..Limits::default() }, StopSignal::default());
-        let found = Workspace::new(1, 1 << 20).unwrap().run(&control, |shared| {
-            solve_fully(
-                shared,
-                Player::built_in(),
-                &position,
-                &question,
-                (&|_| None, &|_| {}),
-                &StopSignal::default(),
-            )
-        });
-        let Some(sound) = found.unwrap().proof.filter(|proof| proof.plies() > 3) else { continue };
+        let found = solve(&position, attacker, 1, 20_000);
+        let Some(sound) = found.proof.filter(|proof| proof.plies() > 3) else { continue };
         for _ in 0..30 {
             let mut proof = sound.clone();
             // One more stone of either colour may make or unmake a foul, or a four.
@@ -136,9 +141,9 @@ fn the_checker_accepts_no_damaged_proof_that_a_move_refutes() {
             proof.position =
                 Position::from_stones(position.rule(), position.size(), stones.collect(), attacker);
             if extra.is_none() {
-                proof.strategy = damaged(&proof.strategy, position.size(), &mut rng);
+                proof.root = Root::Attacks(vec![damaged(strategy_of(&sound), position.size(), &mut rng)]);
             }
-            let is_accepted = check(&proof, &StopSignal::default()).is_ok();
+            let is_accepted = verify(&proof).is_ok();
             assert!(!is_accepted || wins_by(&proof), "{:?} {}", position.rule(), proof.position);
             counts[usize::from(is_accepted)] += 1;
         }
@@ -147,38 +152,39 @@ fn the_checker_accepts_no_damaged_proof_that_a_move_refutes() {
 }
 
 /// The checker may find a win sooner than the strategy does, so the strategy is not the only witness.
-fn wins_by(proof: &FullProof) -> bool {
-    holds(&proof.position, proof.attacker, &proof.strategy)
-        || wins(&proof.position, proof.attacker, &mut HashMap::new())
+fn wins_by(proof: &Proof) -> bool {
+    holds(&proof.position, proof.attacker(), strategy_of(proof))
+        || wins(&proof.position, proof.attacker(), &mut HashMap::new())
 }
 
 #[test]
 fn a_strategy_that_fails_is_not_saved_by_one_that_won_the_same_position() {
     let position =
         parse_position("black: f8 g8 h9 h10; white: a1 a3 o1 o3; turn: black", Rule::Freestyle, 15).unwrap();
-    let sound = solve(&position, Color::Black, 1).proof.unwrap().strategy;
+    let sound = strategy_of(&solve(&position, Color::Black, 1, ENOUGH_NODES).proof.unwrap()).clone();
     let Strategy::Attack(point, _) = sound else { panic!() };
     let hollow = Strategy::Attack(point, Arc::new(Answers::new(Vec::new(), Strategy::Five)));
-    let (won, stop) = (dashmap::DashSet::new(), StopSignal::default());
-    let mut checker = crate::renju::proof::Checker::new(&position, Color::Black, &won, &stop);
+    let verifier = Verifier::unlimited(&StopSignal::default());
+    let mut checker = Checker::new(&position, Color::Black, &verifier);
     assert_eq!([&sound, &hollow].map(|strategy| checker.attack(strategy).is_ok()), [true, false]);
 }
 
 #[test]
 fn a_win_that_needs_a_quiet_move_is_proven_and_its_file_reads_back() {
     let position = parse_position("h8 h9 i9 a1", Rule::Renju, 15).unwrap();
-    let proof = solve(&position, Color::Black, 2).proof.unwrap();
-    assert!(proof.strategy.has_quiet_move());
+    let proof = solve(&position, Color::Black, 2, ENOUGH_NODES).proof.unwrap();
+    assert!(strategy_of(&proof).has_quiet_move());
+    assert_eq!(verify_as_tree(&proof), Ok(()));
     let bytes = write_proofs(std::slice::from_ref(&proof));
     let [again] = &read_proofs(&bytes[..]).unwrap()[..] else { panic!() };
     assert!(again.position == position && write_proofs(std::slice::from_ref(again)) == bytes);
     assert!(read_proofs(&bytes[..bytes.len() - 1]).is_err());
 
     let end =
-        longest_line(&proof).into_iter().fold(position.clone(), |position, mv| position.after(mv).unwrap());
+        proof.longest_line().into_iter().fold(position.clone(), |position, mv| position.after(mv).unwrap());
     assert!(
         end.outcome().is_some() || !crate::renju::model::Model::of(&end).five_points(Color::Black).is_empty()
     );
-    let for_white = FullProof { attacker: Color::White, ..proof };
-    assert!(check(&for_white, &StopSignal::default()).is_err());
+    let for_white = Proof::new(position, Color::White, strategy_of(&proof).clone());
+    assert!(verify(&for_white).is_err());
 }

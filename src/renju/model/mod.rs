@@ -163,14 +163,6 @@ impl Model {
         point.fits(self.size) && self.get(point).is_none() && (color != Black || self.foul(point).is_none())
     }
 
-    /// Equal for equal stones, and for no others.
-    pub fn key(&self) -> Vec<u8> {
-        let pack = |four: &[Option<Color>]| {
-            four.iter().fold(0, |byte, stone| 4 * byte + stone.map_or(2, |color| color as u8))
-        };
-        self.stones.as_flattened().chunks(4).map(pack).collect()
-    }
-
     /// The empty points on the lines through `centre`, as far as a five through it and its ends can reach.
     fn empty_points_around(&self, centre: Point) -> impl Iterator<Item = Point> {
         let point = move |(dx, dy): (i8, i8), n| {
@@ -184,16 +176,6 @@ impl Model {
 
     pub fn five_points(&self, color: Color) -> Vec<Point> {
         self.empty_points().into_iter().filter(|&point| self.five(point, color)).collect()
-    }
-
-    /// The same, given those from `before` the stone on `last` came: a new five must hold that stone.
-    pub fn five_points_after(&self, last: Point, color: Color, before: &[Point]) -> Vec<Point> {
-        let mut points: Vec<Point> = before.iter().copied().filter(|&point| point != last).collect();
-        if self.get(last) == Some(color) {
-            points.extend(self.empty_points_around(last).filter(|point| !before.contains(point)));
-        }
-        points.retain(|&point| self.five(point, color));
-        points
     }
 
     /// The legal points of `defender` that leave none of the enemy's `fives`, of which there must be some.

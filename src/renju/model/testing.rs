@@ -23,6 +23,19 @@ impl Model {
         Position::from_stones(rule, size, stones, Color::BOTH[rng.usize(..2)])
     }
 
+    /// Equal for equal stones, and for no others.
+    fn key(&self) -> Vec<u8> {
+        let pack = |four: &[Option<Color>]| {
+            four.iter().fold(0, |byte, stone| 4 * byte + stone.map_or(2, |color| color as u8))
+        };
+        self.stones.as_flattened().chunks(4).map(pack).collect()
+    }
+
+    /// The points where `color` makes a five on the lines through `last`.
+    fn five_points_near(&self, last: Point, color: Color) -> Vec<Point> {
+        self.empty_points_around(last).filter(|&point| self.five(point, color)).collect()
+    }
+
     fn can_make_five(&self, color: Color) -> bool {
         self.empty_points().into_iter().any(|point| self.five(point, color))
     }
@@ -48,7 +61,7 @@ impl Model {
 
     fn wins_by_fours(&mut self, attacker: Color, fours: u32, seen: &mut HashSet<Vec<u8>>) -> bool {
         let wins_with = |model: &mut Model, point: Point, seen: &mut HashSet<Vec<u8>>| {
-            let fives = model.five_points_after(point, attacker, &[]);
+            let fives = model.five_points_near(point, attacker);
             !fives.is_empty()
                 && !model.can_make_five(!attacker)
                 && model.blocks(&fives, !attacker).into_iter().all(|reply| {

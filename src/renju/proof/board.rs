@@ -1,6 +1,4 @@
-//! The plain model, with counts that spare it the questions whose answer must be no.
-
-use arrayvec::ArrayVec;
+//! The checker's board: the plain model of the rules, and counts of nearby stones that save most questions to it.
 
 use crate::base::Color::{self, Black};
 use crate::base::{Point, Random, scramble};
@@ -11,8 +9,8 @@ use crate::renju::{Position, Rule};
 const GRID: usize = 32;
 const MARGIN: usize = 4;
 
-/// A colour's points for a five. Two are as good as more: the other side can take only one.
-pub type Fives = ArrayVec<Point, 2>;
+/// The points where a colour would make a five.
+type Fives = Vec<Point>;
 
 #[derive(Clone)]
 pub struct ProofBoard {
@@ -35,11 +33,10 @@ fn index(point: Point) -> usize {
 }
 
 impl ProofBoard {
-    /// Of a game that is not over, under a rule other than caro.
     pub fn new(position: &Position, defender: Color) -> ProofBoard {
         let model = Model::of(position);
         let mut board = ProofBoard {
-            fives: Color::BOTH.map(|color| model.five_points(color).into_iter().take(2).collect()),
+            fives: Color::BOTH.map(|color| model.five_points(color)),
             model,
             rule: position.rule(),
             size: position.size(),
@@ -67,12 +64,12 @@ impl ProofBoard {
     }
 
     /// The counts allow the defender one stone more than there is. So what they rule out stays ruled out
-    /// wherever the defender has put that stone, and only the model's readings depend on it.
+    /// wherever that stone is put, and only the model needs to watch for it.
     fn near(&self, point: Point, color: Color) -> [u8; 4] {
         self.near[color.index()][index(point)].map(|count| count + u8::from(color == self.defender))
     }
 
-    pub fn fives(&self, color: Color) -> &Fives {
+    pub fn fives(&self, color: Color) -> &[Point] {
         &self.fives[color.index()]
     }
 
@@ -92,30 +89,44 @@ impl ProofBoard {
         !(self.rule.has_fouls(color) && may_foul && self.model.foul(point).is_some())
     }
 
-    /// A legal move, by a colour that has no five to make.
+    /// The legal replies that stop a five of the other side. None if it threatens no five.
+    pub fn blocks(&mut self, defender: Color) -> Option<Vec<Point>> {
+        let fives = &self.fives[(!defender).index()];
+        match fives[..] {
+            [] => None,
+            _ if self.rule.is_caro() => Some(self.model.blocks(fives, defender)),
+            [block] => Some(if self.may_play(block, defender) { vec![block] } else { Vec::new() }),
+            _ => Some(Vec::new()),
+        }
+    }
+
+    /// The move must be legal.
     pub fn place(&mut self, point: Point, color: Color) {
-        self.earlier.push((point, color, self.fives.clone()));
         self.model.set(point, Some(color));
         self.count(point, color, 1);
-        self.fives[(!color).index()].retain(|five| *five != point);
+        let mut fives = Color::BOTH.map(|owner| {
+            let earlier = self.fives(owner).iter().copied();
+            earlier.filter(|&five| five != point && self.model.five(five, owner)).collect::<Fives>()
+        });
 
         // A new five must hold the new stone.
-        let mut fives = Fives::new();
-        for (line, (dx, dy)) in
-            LINES.into_iter().enumerate().filter(|&(line, _)| self.near(point, color)[line] >= 3)
-        {
+        let own = &mut fives[color.index()];
+        for (line, (dx, dy)) in LINES.into_iter().enumerate() {
+            if self.near(point, color)[line] < 3 {
+                continue;
+            }
             for steps in [-4, -3, -2, -1, 1, 2, 3, 4] {
-                let other = Point::new(
-                    point.x.wrapping_add_signed(steps * dx),
-                    point.y.wrapping_add_signed(steps * dy),
-                );
+                let (x, y) =
+                    (point.x.wrapping_add_signed(steps * dx), point.y.wrapping_add_signed(steps * dy));
+                let other = Point::new(x, y);
                 let may_be_five = other.fits(self.size) && self.near(other, color)[line] >= 4;
-                if may_be_five && self.model.five(other, color) && self.model.is_empty(other) {
-                    let _ = fives.try_push(other);
+                let is_five = may_be_five && self.model.five(other, color) && self.model.is_empty(other);
+                if is_five && !own.contains(&other) {
+                    own.push(other);
                 }
             }
         }
-        self.fives[color.index()] = fives;
+        self.earlier.push((point, color, std::mem::replace(&mut self.fives, fives)));
     }
 
     /// Takes back the last stone.

@@ -1,23 +1,35 @@
-//! Strategies as bytes, and the file of proofs.
+//! The compact file of proofs, and strategies as bytes.
 
 use std::collections::HashMap;
-use std::io::BufRead;
 use std::sync::Arc;
 
 use flate2::Compression;
 
-use super::strategy::{Answers, FullProof, Strategy};
+use super::limits::ProofLimits;
+use super::strategy::{Answers, Proof, Root, Strategy};
 use crate::base::{Archive, ArchiveError, Color, Fields, Point};
+use crate::renju::lines::Lines;
 use crate::renju::{Position, Rule, SIZES};
 
-/// Version 1 is the SGF tree.
-const FORMAT: Archive =
-    Archive { kind: "proof", version: 2, longest: 1 << 30, compression: Compression::new(6) };
+/// Version 1 is the SGF tree. The longest body depends on the file's size.
+const FORMAT: Archive = Archive { kind: "proof", version: 2, longest: 0, compression: Compression::new(6) };
 /// A rule's code is its place here.
-const RULES: [Rule; 3] = [Rule::Freestyle, Rule::Standard, Rule::Renju];
+const RULES: [Rule; 5] = [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro, Rule::CaroExact];
 const NO_POINT: u8 = u8::MAX;
 /// Every point of the largest board, with a pass after it.
-const MOST_PLIES: u32 = 2 * 22 * 22;
+const MAX_PLIES: u32 = 2 * 22 * 22;
+/// The memory that the parts of a proof take, with the allocator's share.
+const NODE_BYTES: usize = size_of::<Answers>() + 48;
+const REPLY_BYTES: usize = size_of::<(Point, Strategy)>();
+const PROOF_BYTES: usize = size_of::<Proof>() + size_of::<Lines>() + 48;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ProofFileError {
+    #[error(transparent)]
+    Unreadable(ArchiveError),
+    #[error("it takes more than {} MB of memory, the limit for a proof file of this size", .0 >> 20)]
+    TooLarge(usize),
+}
 
 fn damaged(cause: &str) -> ArchiveError {
     ArchiveError::Damaged(cause.into())
@@ -26,7 +38,7 @@ fn damaged(cause: &str) -> ArchiveError {
 /// Numbers the nodes of strategies as it writes them, each once.
 #[derive(Default)]
 pub struct Encoder {
-    /// By address, which holding on to the node keeps from being used again.
+    /// By the node's address. The node is kept alive, so that no other gets that address.
     numbers: HashMap<usize, (u32, Arc<Answers>)>,
 }
 
@@ -57,22 +69,38 @@ impl Encoder {
     }
 }
 
-#[derive(Default)]
 pub struct Decoder {
     nodes: Vec<Arc<Answers>>,
+    memory_left: usize,
 }
 
 impl Decoder {
+    /// For bytes that are not compressed, and so take memory in proportion.
+    pub fn unlimited() -> Decoder {
+        Decoder { nodes: Vec::new(), memory_left: usize::MAX }
+    }
+
+    fn reserve(&mut self, bytes: usize) -> Result<(), ArchiveError> {
+        self.memory_left = self.memory_left.checked_sub(bytes).ok_or(ArchiveError::TooLong)?;
+        Ok(())
+    }
+
     /// Reads what one [`Encoder::write`] wrote.
     pub fn read(&mut self, fields: &mut Fields) -> Result<Strategy, ArchiveError> {
         for _ in 0..u32::from_le_bytes(fields.take()?) {
-            let (otherwise, mut listed) = (self.strategy(fields)?, Vec::new());
-            for _ in 0..u16::from_le_bytes(fields.take()?) {
+            let otherwise = self.strategy(fields)?;
+            let count = usize::from(u16::from_le_bytes(fields.take()?));
+            self.reserve(NODE_BYTES + count * REPLY_BYTES)?;
+            let mut listed = Vec::with_capacity(count);
+            for _ in 0..count {
                 let [x, y] = fields.take()?;
                 listed.push((Point::new(x, y), self.strategy(fields)?));
             }
             let answers = Answers::new(listed, otherwise);
-            if answers.plies > MOST_PLIES {
+            if answers.listed.windows(2).any(|pair| pair[0].0 == pair[1].0) {
+                return Err(damaged("a node lists a reply twice"));
+            }
+            if answers.plies > MAX_PLIES {
                 return Err(damaged("a line has more moves than any board holds"));
             }
             self.nodes.push(Arc::new(answers));
@@ -99,28 +127,52 @@ pub fn recognises(head: &[u8]) -> bool {
     head.starts_with(b"monoku ")
 }
 
-pub fn write_proofs(proofs: &[FullProof]) -> Vec<u8> {
+/// A proof with several first moves is written as one proof for each.
+pub fn write_proofs(proofs: &[Proof]) -> Vec<u8> {
     let (mut body, mut encoder) = (Vec::new(), Encoder::default());
-    for FullProof { position, attacker, strategy } in proofs {
-        let rule = RULES.iter().position(|&rule| rule == position.rule()).expect("caro has no full proofs");
-        body.extend([rule as u8, position.size(), attacker.index() as u8, position.turn().index() as u8]);
-        body.extend(
-            Point::all(position.size())
-                .map(|point| position.stone(point).map_or(0, |color| 1 + color.index() as u8)),
-        );
-        encoder.write(strategy, &mut body);
+    for proof in proofs {
+        let position = &proof.position;
+        let rule = RULES.iter().position(|&rule| rule == position.rule()).expect("every rule has a code");
+        let (attacker, turn) = (proof.attacker().index(), position.turn().index());
+        let stone_code = |point| position.stone(point).map_or(0, |color| 1 + color.index() as u8);
+        let strategies = match &proof.root {
+            Root::Attacks(strategies) => strategies.clone(),
+            Root::Defence(answers) => vec![Strategy::Attack(Point::new(0, 0), answers.clone())],
+        };
+        for strategy in &strategies {
+            body.extend([rule as u8, position.size(), attacker as u8, turn as u8]);
+            body.extend(Point::all(position.size()).map(stone_code));
+            encoder.write(strategy, &mut body);
+        }
     }
-    FORMAT.pack(&body)
+    // Many proofs that are alike can pack so well that the file would be past its own limit.
+    let file = FORMAT.pack(&body);
+    match read_proofs(&file) {
+        Err(ProofFileError::TooLarge(_)) => {
+            Archive { compression: Compression::none(), ..FORMAT }.pack(&body)
+        }
+        _ => file,
+    }
 }
 
-pub fn read_proofs(source: impl BufRead) -> Result<Vec<FullProof>, ArchiveError> {
-    let body = FORMAT.unpack(source)?;
-    let (mut fields, mut decoder, mut proofs) = (Fields(&body), Decoder::default(), Vec::new());
+/// The proofs are not checked yet.
+pub fn read_proofs(file: &[u8]) -> Result<Vec<Proof>, ProofFileError> {
+    let limits = ProofLimits::for_file(file.len());
+    let body = Archive { longest: limits.unpacked_bytes(), ..FORMAT }.unpack(file);
+    body.and_then(|body| decode_proofs(Fields(&body), limits.memory)).map_err(|error| match error {
+        ArchiveError::TooLong => ProofFileError::TooLarge(limits.memory),
+        error => ProofFileError::Unreadable(error),
+    })
+}
+
+fn decode_proofs(mut fields: Fields, memory: usize) -> Result<Vec<Proof>, ArchiveError> {
+    let color =
+        |code: u8| Color::BOTH.get(usize::from(code)).copied().ok_or_else(|| damaged("a colour is unknown"));
+    let mut decoder = Decoder { nodes: Vec::new(), memory_left: memory };
+    let mut proofs = Vec::new();
     while proofs.is_empty() || !fields.0.is_empty() {
+        decoder.reserve(PROOF_BYTES)?;
         let [rule, size, attacker, turn] = fields.take()?;
-        let color = |code: u8| {
-            Color::BOTH.get(usize::from(code)).copied().ok_or_else(|| damaged("a colour is unknown"))
-        };
         let rule = RULES.get(usize::from(rule)).filter(|_| SIZES.contains(&size));
         let rule = *rule.ok_or_else(|| damaged("the rule or the size is unknown"))?;
         let mut stones = Vec::new();
@@ -130,7 +182,7 @@ pub fn read_proofs(source: impl BufRead) -> Result<Vec<FullProof>, ArchiveError>
             }
         }
         let position = Position::from_stones(rule, size, stones, color(turn)?);
-        proofs.push(FullProof { position, attacker: color(attacker)?, strategy: decoder.read(&mut fields)? });
+        proofs.push(Proof::new(position, color(attacker)?, decoder.read(&mut fields)?));
     }
     Ok(proofs)
 }

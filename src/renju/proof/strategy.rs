@@ -1,13 +1,29 @@
-//! What the attacker does. A strategy names moves and no position, so one serves wherever it happens to win.
+//! A proof is the attacker's strategy. A strategy names moves but no position, so one can serve many positions.
 
 use std::sync::Arc;
 
 use crate::base::{Color, Point};
 use crate::renju::Position;
 
+/// The claim that one side wins a position, and the strategy that is to show it.
+#[derive(Clone)]
+pub struct Proof {
+    pub position: Position,
+    pub root: Root,
+}
+
+#[derive(Clone)]
+pub enum Root {
+    /// The side to move wins by each of these. There is at least one.
+    Attacks(Vec<Strategy>),
+    /// The side to move loses, whatever it plays.
+    Defence(Arc<Answers>),
+}
+
+/// What the attacker does on its turn.
 #[derive(Clone, Default)]
 pub enum Strategy {
-    /// There is a five to be made at once.
+    /// It makes a five at once.
     #[default]
     Five,
     Attack(Point, Arc<Answers>),
@@ -15,34 +31,50 @@ pub enum Strategy {
 
 /// The attacker's strategy after each of the defender's replies.
 pub struct Answers {
-    pub listed: Vec<(Point, Strategy)>,
+    /// Sorted by point.
+    pub listed: Box<[(Point, Strategy)]>,
     /// For a pass, and for every reply that is not listed.
     pub otherwise: Strategy,
-    /// The most that it can take to the five, the reply included.
+    /// The most plies to the five, the reply included.
     pub plies: u32,
     /// Whether a reply is listed, here or later.
     has_choice: bool,
-    /// Whether it takes more than fours to beat a pass, here or later. Only the search has a use for this.
+    /// Whether it takes more than one line of play to beat a pass, here or later.
     has_quiet_move: bool,
+    /// The search reuses wins by threats in other positions, where a listed reply may no longer be a defence.
+    /// In such a node `otherwise` answers a listed reply that cannot disturb it.
+    pub(super) is_reusable: bool,
 }
 
-/// That `attacker` wins from `position`.
-#[derive(Clone)]
-pub struct FullProof {
-    pub position: Position,
-    pub attacker: Color,
-    /// If the defender is to move, its attack is not played.
-    pub strategy: Strategy,
-}
+impl Proof {
+    /// If the defender is to move, only the answers of `strategy` count, and its attack is not played.
+    pub fn new(position: Position, attacker: Color, strategy: Strategy) -> Proof {
+        let root = match strategy {
+            _ if position.turn() == attacker => Root::Attacks(vec![strategy]),
+            Strategy::Attack(_, answers) => Root::Defence(answers),
+            Strategy::Five => Root::Defence(Arc::new(Answers::new(Vec::new(), Strategy::Five))),
+        };
+        Proof { position, root }
+    }
 
-impl FullProof {
-    /// The most that it can take to the five.
+    pub fn attacker(&self) -> Color {
+        match self.root {
+            Root::Attacks(_) => self.position.turn(),
+            Root::Defence(_) => !self.position.turn(),
+        }
+    }
+
+    /// The most plies to the five, by the first strategy.
     pub fn plies(&self) -> u32 {
-        self.strategy.plies() - u32::from(self.position.turn() != self.attacker)
+        match &self.root {
+            Root::Attacks(strategies) => strategies[0].plies(),
+            Root::Defence(answers) => answers.plies,
+        }
     }
 }
 
 impl Strategy {
+    /// The most plies to the five.
     pub fn plies(&self) -> u32 {
         match self {
             Strategy::Five => 1,
@@ -50,7 +82,7 @@ impl Strategy {
         }
     }
 
-    fn has_choice(&self) -> bool {
+    pub(super) fn has_choice(&self) -> bool {
         matches!(self, Strategy::Attack(_, answers) if answers.has_choice)
     }
 
@@ -58,7 +90,7 @@ impl Strategy {
         matches!(self, Strategy::Attack(_, answers) if answers.has_quiet_move)
     }
 
-    /// Equal for the very same strategy.
+    /// Equal only for the same attack with the same node in memory.
     pub fn identity(&self) -> Option<(Point, usize)> {
         let Strategy::Attack(point, answers) = self else { return None };
         Some((*point, Arc::as_ptr(answers).addr()))
@@ -66,19 +98,20 @@ impl Strategy {
 }
 
 impl Answers {
-    pub fn new(listed: Vec<(Point, Strategy)>, otherwise: Strategy) -> Answers {
+    pub fn new(mut listed: Vec<(Point, Strategy)>, otherwise: Strategy) -> Answers {
+        listed.sort_by_key(|&(point, _)| point);
         let all = || listed.iter().map(|(_, strategy)| strategy).chain([&otherwise]);
         let plies = 1 + all().map(Strategy::plies).max().unwrap_or(0);
         let has_choice = !listed.is_empty() || otherwise.has_choice();
-        let has_quiet_move =
-            (!listed.is_empty() && otherwise.has_choice()) || all().any(Strategy::has_quiet_move);
-        Answers { listed, otherwise, plies, has_choice, has_quiet_move }
+        let is_quiet_here = !listed.is_empty() && otherwise.has_choice();
+        let has_quiet_move = is_quiet_here || all().any(Strategy::has_quiet_move);
+        let is_reusable = !has_quiet_move;
+        Answers { listed: listed.into(), otherwise, plies, has_choice, has_quiet_move, is_reusable }
     }
 
-    pub fn to(&self, reply: Point) -> &Strategy {
-        self.listed
-            .iter()
-            .find(|(point, _)| *point == reply)
-            .map_or(&self.otherwise, |(_, strategy)| strategy)
+    /// None if `reply` is not listed.
+    pub fn to(&self, reply: Point) -> Option<&Strategy> {
+        let index = self.listed.binary_search_by_key(&reply, |&(point, _)| point).ok()?;
+        Some(&self.listed[index].1)
     }
 }

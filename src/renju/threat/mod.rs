@@ -4,17 +4,18 @@
 //! |---|---|
 //! | `vcf` | Wins by fours alone, depth first |
 //! | `zone` | The points from which one more stone could spoil such a win |
-//! | `claim`, `table`, `prover`, `expand`, `dfpn` | Wins by any threats, with proof numbers |
+//! | `claim`, `table`, `prover`, `expand`, `dfpn` | Wins by any threats, by df-pn |
 //! | `guide`, `guess` | Where to look first, by the network |
 //! | `question`, `solve` | The users' questions, answered on all threads |
 //! | `kind` | A move's threat, as players name it |
-//! | `tree`, `verify` | Writing a proof out, and checking one by the plain rules |
+//! | `writer`, `interner` | Writing a win down as a proof |
 
 mod claim;
 mod dfpn;
 mod expand;
 mod guess;
 mod guide;
+mod interner;
 mod kind;
 mod prover;
 mod question;
@@ -22,18 +23,18 @@ mod solve;
 mod table;
 #[cfg(test)]
 mod tests;
-mod tree;
 mod vcf;
 mod verdict;
-mod verify;
+mod writer;
 mod zone;
 
 pub use claim::{Claim, Threats};
+pub use interner::Interner;
 pub use kind::ThreatKind;
 pub use prover::{Prover, ProverTables};
 pub use question::{Ask, Finding, Question, Solution};
 pub use solve::solve;
 pub use vcf::{Scope, Start, Vcf};
 pub use verdict::Verdict;
-pub use verify::{ProofTree, Step, verify};
+pub use writer::{Search, StrategyWriter};
 pub use zone::Zone;

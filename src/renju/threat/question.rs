@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::verdict::Verdict;
-use super::verify::ProofTree;
 use crate::base::Move;
+use crate::renju::proof::Proof;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ask {
@@ -55,7 +55,7 @@ pub struct Solution {
     pub main: Finding,
     /// The winning moves or the defences, and then those that are undecided. Each line starts with its move.
     pub moves: Vec<Finding>,
-    pub proof: Option<ProofTree>,
+    pub proof: Option<Proof>,
     pub nodes: u64,
     pub elapsed: Duration,
 }

@@ -5,15 +5,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::claim::{Claim, Threats};
+use super::interner::Interner;
 use super::prover::{Prover, ProverTables};
 use super::question::{Ask, Finding, Question, Solution};
 use super::verdict::Verdict;
-use super::verify::ProofTree;
+use super::writer::{Search, StrategyWriter};
 use crate::base::{Color, Move, Outcome};
 use crate::renju::Position;
 use crate::renju::board::Board;
 use crate::renju::cell::Cell;
 use crate::renju::eval::Player;
+use crate::renju::proof::{Checker, Proof, Root, Verifier};
 use crate::search::{Control, Limits, Shared, StopSignal, Stopped, threads};
 
 /// Slices grow, so that a search gets on even if the table forgets much between them.
@@ -282,14 +284,23 @@ impl Solver<'_> {
         findings
     }
 
-    /// Of all the wins among `rulings`. Writing it down is outside the search's limits.
-    fn proof(&self, rulings: &[Ruling]) -> Option<ProofTree> {
-        let control = Control::new(Limits::default(), StopSignal::default());
+    /// The proof of all the wins among `rulings`. Writing it down is outside the search's limits.
+    fn proof(&self, rulings: &[Ruling]) -> Option<Proof> {
+        let never = StopSignal::default();
+        let (verifier, interner) = (Verifier::unlimited(&never), Interner::default());
+        let control = Control::new(Limits::default(), never);
         let mut prover = self.prover(&control);
-        let mut attacks = Vec::new();
+        let mut strategies = Vec::new();
         for win in rulings.iter().filter(|ruling| ruling.is_win()) {
-            attacks.push(prover.write_out(self.position, win.claim)?);
+            prover.claim = win.claim;
+            let checker = Checker::new(self.position, win.claim.attacker, &verifier);
+            let mut writer = StrategyWriter::new(&mut prover, checker, &interner);
+            strategies.push(match win.claim.first {
+                Some(first) => writer.attack(first.to_move().point()?, Search::Claim)?,
+                None => writer.win(Search::Claim)?,
+            });
         }
-        (!attacks.is_empty()).then(|| ProofTree { position: self.position.clone(), attacks })
+        let is_won = !strategies.is_empty();
+        is_won.then(|| Proof { position: self.position.clone(), root: Root::Attacks(strategies) })
     }
 }

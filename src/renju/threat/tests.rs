@@ -1,11 +1,20 @@
 use super::*;
 use crate::base::{Move, Point};
 use crate::renju::model::Model;
+use crate::renju::proof::{Flaw, Passes, Proof, Variation, Verifier, read_proofs, write_proofs};
 use crate::renju::{Player, Position, Rule, parse_position, search};
 use crate::search::{Control, Limits, RootQuery, StopSignal, Workspace};
 
 const PROVEN_VCF: Question = Question { wants_proof: true, ..Question::VCF };
 const PROVEN_VCT: Question = Question { wants_proof: true, ..Question::VCT };
+
+fn verify(proof: &Proof) -> Result<(), Flaw> {
+    Verifier::unlimited(&StopSignal::default()).verify(proof)
+}
+
+fn verify_tree(position: &Position, tree: &[Variation]) -> Result<(), Flaw> {
+    verify(&Proof::from_tree(position.clone(), position.turn(), tree)?)
+}
 
 struct Bench(Workspace);
 
@@ -14,7 +23,7 @@ impl Bench {
         Bench(Workspace::new(threads, table_bytes).unwrap())
     }
 
-    /// Every win that comes back has been verified.
+    /// Every win that comes back has been verified, in each form of its proof.
     fn solve(&mut self, position: &Position, question: Question, limits: Limits) -> Solution {
         let control = Control::new(limits, StopSignal::default());
         let solution = self
@@ -25,7 +34,11 @@ impl Bench {
                 .proof
                 .as_ref()
                 .unwrap_or_else(|| panic!("no proof of {:?} {position}", position.rule()));
-            assert_eq!(verify(proof), Ok(()), "{:?} {position}", position.rule());
+            let context = format!("{:?} {position}", position.rule());
+            let tree = proof.to_tree(Passes::Always).unwrap();
+            assert_eq!((verify(proof), verify_tree(&proof.position, &tree)), (Ok(()), Ok(())), "{context}");
+            let compact = read_proofs(&write_proofs(std::slice::from_ref(proof))).unwrap();
+            assert_eq!(compact.iter().try_for_each(verify), Ok(()), "{context}");
         }
         solution
     }
@@ -118,11 +131,13 @@ fn the_shortest_win_by_threats_is_that_of_a_full_width_search() {
 }
 
 /// Each tree that lacks one of the defender's variations.
-fn without_one_defence(attack: &Step) -> Vec<Step> {
+fn without_one_defence(attack: &Variation) -> Vec<Variation> {
     let mut damaged = Vec::new();
     for (index, defence) in attack.next.iter().enumerate() {
-        damaged
-            .push(Step { mv: attack.mv, next: [&attack.next[..index], &attack.next[index + 1..]].concat() });
+        damaged.push(Variation {
+            mv: attack.mv,
+            next: [&attack.next[..index], &attack.next[index + 1..]].concat(),
+        });
         for answer in defence.next.iter().flat_map(without_one_defence) {
             let mut copy = attack.clone();
             copy.next[index].next = vec![answer];
@@ -141,11 +156,8 @@ fn no_defence_can_be_left_out_of_a_proof() {
         let Some(proof) = Bench::new(1, 1 << 20).solve(&position, PROVEN_VCT, nodes(5000)).proof else {
             continue;
         };
-        for attack in without_one_defence(&proof.attacks[0]) {
-            assert!(
-                verify(&ProofTree { position: position.clone(), attacks: vec![attack] }).is_err(),
-                "{position}"
-            );
+        for attack in without_one_defence(&proof.to_tree(Passes::Always).unwrap()[0]) {
+            assert!(verify_tree(&position, &[attack]).is_err(), "{position}");
             tried += 1;
         }
     }

@@ -79,7 +79,6 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync + Send) 
 }
 
 /// Like [`map`], but it ends at an error, and each thread works with a copy of `state`.
-#[expect(dead_code)]
 pub fn try_for_each_with<T: Sync, S: Clone + Send, E: Send>(
     items: &[T],
     mut state: S,

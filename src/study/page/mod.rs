@@ -6,7 +6,7 @@ use super::review::{Review, ReviewedMove};
 use super::summary::Summary;
 use crate::base::{Color, Move, Point};
 use crate::game::Position;
-use crate::renju::Step;
+use crate::renju::Variation;
 
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
@@ -27,19 +27,19 @@ fn fouls(position: &Position) -> Value {
     points.into_iter().map(Move::Place).map(|mv| json!(mv)).collect()
 }
 
-fn count_moves(step: &Step) -> usize {
-    1 + step.next.iter().map(count_moves).sum::<usize>()
+fn count_moves(variation: &Variation) -> usize {
+    1 + variation.next.iter().map(count_moves).sum::<usize>()
 }
 
 /// The move, Black's foul points after it, and the moves that may follow.
-fn tree_json(position: &Position, step: &Step) -> Value {
+fn tree_json(position: &Position, variation: &Variation) -> Value {
     // A proof's pass stands for any other move, even where the rules have none.
-    let next = match position.after_even_a_foul(step.mv) {
+    let next = match position.after_even_a_foul(variation.mv) {
         Ok(next) => next,
         Err(_) => position.with_setup(&[], !position.turn()),
     };
-    let later: Value = step.next.iter().map(|step| tree_json(&next, step)).collect();
-    json!({"move": step.mv, "fouls": fouls(&next), "next": later})
+    let later: Value = variation.next.iter().map(|variation| tree_json(&next, variation)).collect();
+    json!({"move": variation.mv, "fouls": fouls(&next), "next": later})
 }
 
 /// What to step through in place of a mistake in five in a row: the proof of a win, or else the better line.
@@ -52,8 +52,8 @@ fn better_tree(reviewed: &ReviewedMove, position: &Position) -> Option<Value> {
     let is_wanted =
         matches!(position, Position::FiveInARow(_)) && (reviewed.is_mistake() || reviewed.missed_a_win());
     let moves = reviewed.best.line.iter().rev();
-    let line = moves.fold(Vec::new(), |next, &mv| vec![Step { mv, next }]);
-    line.first().filter(|_| is_wanted).map(|step| tree_json(position, step))
+    let line = moves.fold(Vec::new(), |next, &mv| vec![Variation { mv, next }]);
+    line.first().filter(|_| is_wanted).map(|variation| tree_json(position, variation))
 }
 
 fn game_json(review: &Review, view: Color) -> Value {

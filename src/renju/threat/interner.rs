@@ -1,4 +1,4 @@
-//! One copy of each strategy, however many positions it wins.
+//! Keeping one copy of each strategy, however many positions it wins.
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
@@ -9,13 +9,13 @@ use crate::base::{Move, Point};
 use crate::renju::proof::{Answers, Strategy};
 
 #[derive(Default)]
-pub struct Strategies {
+pub struct Interner {
     /// By a hash of what they hold. Should two collide, the proof fails its check.
     known: DashMap<u64, Arc<Answers>>,
     hasher: RandomState,
 }
 
-impl Strategies {
+impl Interner {
     /// Replies that are answered like a pass are left out.
     pub fn answers(&self, mut listed: Vec<(Point, Strategy)>, otherwise: Strategy) -> Arc<Answers> {
         listed.retain(|(_, strategy)| strategy.identity() != otherwise.identity());
@@ -25,8 +25,8 @@ impl Strategies {
         self.known.entry(hash).or_insert_with(|| Arc::new(Answers::new(listed, otherwise))).clone()
     }
 
-    /// Of a line of fours with their blocks.
-    pub fn of_fours(&self, line: &[Move]) -> Strategy {
+    /// The strategy of a line of fours with their blocks. It does not suit caro, where a four has several blocks.
+    pub fn fours(&self, line: &[Move]) -> Strategy {
         let fours = line.iter().step_by(2).filter_map(|mv| mv.point());
         fours.rev().fold(Strategy::Five, |rest, four| Strategy::Attack(four, self.answers(Vec::new(), rest)))
     }
