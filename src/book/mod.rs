@@ -28,7 +28,7 @@ pub mod yixin;
 pub use edit::{Changes, Expansion};
 pub use entry::{Source, Verdict};
 pub use error::BookError;
-pub use export::{ExportFormat, csv_line};
+pub use export::ExportFormat;
 pub use games::{Counts, GameFilter};
 pub use import::InputKind;
 pub use key::Key;

@@ -7,6 +7,7 @@ mod books;
 mod child;
 mod clients;
 mod console;
+mod database;
 mod documents;
 #[cfg(target_os = "linux")]
 mod files;
@@ -28,3 +29,4 @@ mod repeating;
 mod shell;
 mod study;
 mod training;
+mod yixin_board;

@@ -39,6 +39,22 @@ fn each_protocol_ponders_after_its_move() {
 }
 
 #[test]
+fn yixin_boards_questions_do_not_end_the_pondering() {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = format!("START 15\nINFO pondering 1\nINFO folder {}", folder.path().display());
+    // The engine's only move is 8,7. Then the opponent makes an open four.
+    let stones =
+        "4,7,2\n3,7,1\n5,7,2\n0,0,1\n6,7,2\n0,2,1\n4,11,2\n0,9,1\n5,11,2\n14,0,1\n6,11,2\n14,14,1\n7,7,2";
+    for questions in [
+        "yxshowforbid\nyxblockreset".into(),
+        "info usedatabase 1\nyxquerydatabaseallt\n4,7\ndone".into(),
+        format!("start 15\nyxboard\n{stones}\n8,7,1\ndone\nyxshowforbid"),
+    ] {
+        wait_for_a_ponder(&[], &format!("{settings}\nBOARD\n{stones}\nDONE\n{questions}\n"));
+    }
+}
+
+#[test]
 fn any_line_or_the_end_of_input_ends_a_ponder_that_would_go_on_for_ever() {
     let mut engine = Engine::start(&["--ponder", "--depth", "2"]);
     for (command, reply) in [("genmove b", "= "), ("name", "= monoku"), ("undo", "="), ("genmove b", "= ")] {

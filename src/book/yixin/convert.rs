@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::database::Database;
-use super::record::DbRecord;
+use super::record::{BANNED, DbRecord, FORCED};
 use super::stones::Stones;
 use crate::book::edit::Edit;
 use crate::book::entry::Entry;
@@ -15,6 +15,18 @@ use crate::book::store::Book;
 use crate::book::tree;
 use crate::game::Position;
 use crate::record::Record;
+
+/// An entry's record, and the word that its parents show for it.
+fn record_of(entry: Entry) -> (DbRecord, Option<String>) {
+    let mut record = entry.value.or(entry.own).map_or_else(DbRecord::undecided, DbRecord::of_verdict);
+    record.comment = entry.comment;
+    match entry.label.as_str() {
+        FORCED_LABEL => (DbRecord { label: FORCED, ..record }, None),
+        BANNED_LABEL => (DbRecord { label: BANNED, ..record }, None),
+        "" => (record, None),
+        _ => (record, Some(entry.label)),
+    }
+}
 
 /// Collects entries. Their labels wait, since they go into the records of the parents.
 #[derive(Default)]
@@ -28,13 +40,8 @@ impl Builder {
     fn add(&mut self, position: &Position, entry: Entry) {
         let Position::FiveInARow(board) = position else { return self.left_out += 1 };
         let Some(stones) = Stones::of(board) else { return self.left_out += 1 };
-        let mut record = entry.value.or(entry.own).map_or_else(DbRecord::undecided, DbRecord::of_verdict);
-        record.comment = entry.comment;
-        if [FORCED_LABEL, BANNED_LABEL].contains(&entry.label.as_str()) {
-            record.label = entry.label.as_bytes()[0].cast_signed();
-        } else if !entry.label.is_empty() {
-            self.labels.push((stones.clone(), entry.label));
-        }
+        let (record, word) = record_of(entry);
+        self.labels.extend(word.map(|word| (stones.clone(), word)));
         self.database.get_or_add(&stones).merge(record);
     }
 
@@ -62,6 +69,24 @@ impl Database {
             Ok::<(), BookError>(())
         })?;
         Ok(builder.finish())
+    }
+
+    /// The records of one position of a book and of its children.
+    pub fn of_book_near(book: &Book, stones: &Stones) -> Result<Database, BookError> {
+        let entry_at = |stones: &Stones| book.entry(&Key::of(&Position::FiveInARow(stones.position())));
+        let mut near = Database::default();
+        if let Some(entry) = entry_at(stones)? {
+            *near.get_or_add(stones) = record_of(entry).0;
+        }
+        for (point, child) in stones.children() {
+            let Some((record, word)) = entry_at(&child)?.map(record_of) else { continue };
+            *near.get_or_add(&child) = record;
+            if let Some(word) = word {
+                near.get_or_add(stones);
+                near.set_board_text(stones, point, &word);
+            }
+        }
+        Ok(near)
     }
 
     /// Of a tree from RenLib.
@@ -122,12 +147,18 @@ impl Database {
                 edit.remove(&position)?;
                 continue;
             };
+            let old = old.unwrap_or_default();
             edit.update(Key::of(&position), |entry| {
                 // What monoku has proven stays.
-                if new.own != old.and_then(|old| old.own) && !entry.own.is_some_and(|own| own.is_proven()) {
+                if new.own != old.own && !entry.own.is_some_and(|own| own.is_proven()) {
                     (entry.own, entry.best) = (new.own, None);
                 }
-                (entry.label, entry.comment) = (new.label, new.comment);
+                if new.label != old.label {
+                    entry.label = new.label;
+                }
+                if new.comment != old.comment {
+                    entry.comment = new.comment;
+                }
             })?;
         }
         Ok(())

@@ -2,13 +2,27 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use encoding_rs::Encoding;
+
 use super::record::DbRecord;
 use super::stones::Stones;
 use crate::base::Point;
 
+/// How the text was stored in the file.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Charset {
+    #[default]
+    Utf8,
+    /// An old file names no encoding, so this one is a guess.
+    CodePage(&'static Encoding),
+    /// Some bytes are not valid in the encoding, and could not be read.
+    Mixed,
+}
+
 #[derive(Clone, Default, PartialEq)]
 pub struct Database {
     pub records: BTreeMap<Vec<u8>, DbRecord>,
+    pub(super) charset: Charset,
 }
 
 impl Database {
@@ -19,6 +33,21 @@ impl Database {
     /// Makes an undecided record if there is none.
     pub fn get_or_add(&mut self, stones: &Stones) -> &mut DbRecord {
         self.records.entry(stones.key()).or_insert_with(DbRecord::undecided)
+    }
+
+    /// A copy of the records of a position and of its children.
+    pub fn near(&self, stones: &Stones) -> Database {
+        let stored =
+            stones.with_children().filter_map(|position| self.records.get_key_value(&position.key()));
+        let records = stored.map(|(key, record)| (key.clone(), record.clone())).collect();
+        Database { records, ..Database::default() }
+    }
+
+    /// By rule and size, then by the number of stones.
+    pub(super) fn in_file_order(&self) -> Vec<(&Vec<u8>, &DbRecord)> {
+        let mut records: Vec<_> = self.records.iter().collect();
+        records.sort_by_key(|(key, _)| (key.get(..3), key.len()));
+        records
     }
 
     pub fn merge(&mut self, other: Database) {

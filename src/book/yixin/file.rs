@@ -5,7 +5,7 @@ use std::io::{BufRead, Read};
 use encoding_rs::UTF_8;
 use lz4_flex::frame::FrameDecoder;
 
-use super::database::Database;
+use super::database::{Charset, Database};
 use super::record::DbRecord;
 use crate::book::error::BookError;
 use crate::record::detect_encoding;
@@ -78,22 +78,48 @@ impl Database {
                 true,
             ),
         };
-        let record = |body: &[u8]| {
+        let mut database = Database::default();
+        if encoding != UTF_8 {
+            database.charset = Charset::CodePage(encoding);
+        }
+        for (key, body) in pairs {
             let numbers = std::array::from_fn(|index| body.get(index).copied().unwrap_or(0));
-            DbRecord::new(numbers, &encoding.decode_without_bom_handling(text_of(body)).0)
-        };
-        Ok(Database { records: pairs.into_iter().map(|(key, body)| (key.to_vec(), record(body))).collect() })
+            let (text, _) = encoding.decode_without_bom_handling(text_of(body));
+            if encoding.encode(&text).0 != text_of(body) {
+                database.charset = Charset::Mixed;
+            }
+            database.records.insert(key.to_vec(), DbRecord::new(numbers, &text));
+        }
+        Ok(database)
+    }
+
+    /// Whether writing it gives all its old text the same bytes again, and can hold all its new text.
+    pub fn can_keep_its_encoding(&self) -> bool {
+        match self.charset {
+            Charset::Utf8 => true,
+            Charset::CodePage(encoding) => self.records.values().all(|record| {
+                let (_, _, has_unknown_characters) = encoding.encode(&record.text());
+                !has_unknown_characters
+            }),
+            Charset::Mixed => false,
+        }
+    }
+
+    pub fn convert_to_utf_8(&mut self) {
+        self.charset = Charset::Utf8;
     }
 
     /// Unpacked, which every reader takes. Fails if a text is too long for its record.
     pub fn to_bytes(&self) -> Result<Vec<u8>, BookError> {
-        let mut bytes = (self.records.len() as u32 + 1).to_le_bytes().to_vec();
-        put_counted(&mut bytes, &CHARSET_KEY);
-        put_counted(&mut bytes, &[&[0; NUMBER_BYTES], UTF_8_CHARSET].concat());
-        let mut records: Vec<_> = self.records.iter().collect();
-        records.sort_by_key(|(key, _)| (key.get(..3), key.len()));
-        for (key, record) in records {
-            let body = [&record.numbers(), record.text().as_bytes()].concat();
+        let encoding = if let Charset::CodePage(encoding) = self.charset { encoding } else { UTF_8 };
+        let count = self.records.len() as u32 + u32::from(encoding == UTF_8);
+        let mut bytes = count.to_le_bytes().to_vec();
+        if encoding == UTF_8 {
+            put_counted(&mut bytes, &CHARSET_KEY);
+            put_counted(&mut bytes, &[&[0; NUMBER_BYTES], UTF_8_CHARSET].concat());
+        }
+        for (key, record) in self.in_file_order() {
+            let body = [&record.numbers()[..], &encoding.encode(&record.text()).0].concat();
             if body.len() > u16::MAX.into() {
                 return Err(BookError::Storage(
                     "a comment is longer than the 64 KB that Yixin's format holds".into(),

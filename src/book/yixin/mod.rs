@@ -5,10 +5,12 @@
 mod convert;
 mod database;
 mod file;
+mod probe;
 mod record;
 mod stones;
+mod table;
 
 pub use database::Database;
 pub use file::recognises;
-pub use record::{Bound, DbRecord, LONGEST_TEXT, LOST, UNDECIDED, WON};
+pub use record::{Bound, DbRecord, FORCED, LOST, MAX_COMMENT_BYTES, UNDECIDED, WON};
 pub use stones::Stones;

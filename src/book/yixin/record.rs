@@ -9,9 +9,12 @@ pub const WON: i8 = b'w' as i8;
 pub const LOST: i8 = b'l' as i8;
 const DRAWN: i8 = b'd' as i8;
 pub const UNDECIDED: i8 = -1;
-const NO_LABEL: i8 = 0;
-/// Of a comment, in bytes. A record's length must fit 16 bits.
-pub const LONGEST_TEXT: usize = 60_000;
+pub const NO_LABEL: i8 = 0;
+/// A person's marks: always play this move, and never play it.
+pub const FORCED: i8 = b'!' as i8;
+pub const BANNED: i8 = b'x' as i8;
+/// A record's length must fit 16 bits.
+pub const MAX_COMMENT_BYTES: usize = 60_000;
 
 /// Beyond this a value counts the plies to a five.
 const DECIDED_VALUE: i32 = 29_500;

@@ -95,6 +95,11 @@ impl Stones {
         Point::all(self.size).filter_map(|point| Some((point, self.after(point)?)))
     }
 
+    /// This position, and then those after each move.
+    pub fn with_children(&self) -> impl Iterator<Item = Stones> {
+        std::iter::once(self.clone()).chain(self.children().map(|(_, child)| child))
+    }
+
     /// Each with the point that leads from it to these stones.
     pub fn parents(&self) -> impl Iterator<Item = (Point, Stones)> {
         let mover = (!self.turn()).index();

@@ -45,7 +45,9 @@ pub enum Command {
     Database(Result<DatabaseCommand, CommandError>, Vec<Option<Point>>),
     /// With the file's name.
     DatabaseFile(FileCommand, String),
+    SetDatabase(String),
     SaveDatabase,
+    Stop,
     End,
     /// Needs no action by the time that its turn comes.
     Nothing,
@@ -122,10 +124,12 @@ pub fn parse_line(word: String, argument: &str) -> Result<Command, CommandError>
         "yxblockreset" => Command::UnblockAll,
         "yxhashclear" => Command::ClearHash,
         "end" => Command::End,
-        "" | "yxstop" | "stop" | "yxblockpathreset" => Command::Nothing,
+        "yxstop" | "stop" => Command::Stop,
+        "" | "yxblockpathreset" => Command::Nothing,
         "yxsavedatabase" => Command::SaveDatabase,
         _ => match (FileCommand::of(&word), serde_json::from_str(argument)) {
             (Some(command), Ok(name)) => Command::DatabaseFile(command, name),
+            (None, Ok(name)) if word == "yxsetdatabase" => Command::SetDatabase(name),
             _ => Command::Unknown(word),
         },
     })

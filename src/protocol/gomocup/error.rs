@@ -2,7 +2,7 @@
 
 use crate::base::{LineTooLong, ParseError, excerpt};
 use crate::book::BookError;
-use crate::book::yixin::LONGEST_TEXT;
+use crate::book::yixin::MAX_COMMENT_BYTES;
 use crate::engine::ResourceError;
 use crate::game::UnsupportedSize;
 use crate::protocol::proving::QuestionError;
@@ -68,7 +68,7 @@ pub enum CommandError {
 
     #[error("cannot use {path}: {cause}")]
     Database { path: String, cause: BookError },
-    #[error("a comment may have {LONGEST_TEXT} bytes at most")]
+    #[error("a comment may have {MAX_COMMENT_BYTES} bytes at most")]
     LongComment,
 
     #[error(transparent)]

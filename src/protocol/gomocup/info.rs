@@ -80,7 +80,7 @@ impl Info {
     fn set_match_time(&mut self, millis: i64) {
         let is_limited = (1..UNLIMITED_MILLIS).contains(&millis);
         self.match_time = is_limited.then_some(duration(millis));
-        self.start_game();
+        self.reset_clock();
     }
 
     fn set_time_left(&mut self, millis: i64) {
@@ -149,7 +149,12 @@ impl Info {
         self.options.move_limits(clock, moves_ahead, self.depth, self.nodes)
     }
 
-    pub fn start_game(&mut self) {
+    /// Gives the next game its own random choices, unless a seed was given.
+    pub fn reseed(&mut self) {
+        self.options.reseed();
+    }
+
+    pub fn reset_clock(&mut self) {
         if !self.clock_is_fresh {
             self.clock.remaining = self.match_time;
         }
@@ -183,7 +188,7 @@ fn setter(key: &str) -> Option<fn(&mut Info, i64)> {
         "hash_size" => Info::set_hash_size,
         "pondering" => |info, on| info.options.ponder = on > 0,
         "level" => |info, level| info.options.skill.level = Level::nearest(level),
-        "seed" => |info, seed| info.options.skill.seed = seed as u64,
+        "seed" => |info, seed| info.options.set_seed(seed as u64),
         "show_detail" => |info, level| info.show_detail = level > 0,
         _ => return None,
     })

@@ -2,10 +2,10 @@
 
 use std::io;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::command::Command;
-use super::database::DatabaseSession;
+use super::command::{Command, SoosorvStep, Swap2Step};
+use super::database::{DatabaseCommand, DatabaseSession};
 use super::display::ReportStyle;
 use super::error::{CommandError, Reply};
 use super::info::{Info, rule_code};
@@ -15,13 +15,14 @@ use super::parser::Parser;
 use super::stones::{Owner, Stones};
 use super::yixin_opening;
 use crate::base::{Move, Point, excerpt};
-use crate::engine::{Balance, Engine, Goal, Level, MOST_HASH_MEGABYTES, MOST_THREADS, Query};
+use crate::book::yixin;
+use crate::engine::{Balance, Engine, Goal, Level, MOST_HASH_MEGABYTES, MOST_THREADS, Query, play_from_book};
 use crate::game::{Game, Position, Variant};
 use crate::protocol::options::Options;
 use crate::protocol::proving;
 use crate::protocol::session::{NAME, Output, Request, Session, VERSION};
 use crate::renju::{self, Board, candidates};
-use crate::search::{Line, Progress, Report, StopSignal};
+use crate::search::{Progress, Report, StopSignal};
 
 /// Which moves a request wants to see analysed before the engine plays the best.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,12 +41,14 @@ pub struct Gomocup {
     database: DatabaseSession,
     /// `None` before `START`. Replaced only by a command that succeeds.
     stones: Option<Stones>,
+    /// The board was set up for a question, which says nothing of the side that the engine plays.
+    sides_are_open: bool,
     /// Points that the engine should not choose.
     blocked: Vec<Point>,
     /// The client has shown itself to be Yixin-Board.
     yixin: bool,
-    /// The position after the engine's move, until the next command other than `INFO` or `ABOUT`.
-    answered: Option<Position>,
+    /// The position after the engine's last move, which it ponders on as long as that is the board.
+    answered: Option<renju::Position>,
 }
 
 impl Session for Gomocup {
@@ -58,22 +61,36 @@ impl Session for Gomocup {
             if matches!(command, Ok(Command::End)) {
                 return Ok(ControlFlow::Break(()));
             }
+            // Edits that arrive together are saved together, before anything else is done.
+            let is_edit = matches!(command, Ok(Command::Database(Ok(DatabaseCommand::Edit(_)), _)));
+            if !is_edit {
+                self.save_edits(output)?;
+            }
             // A script that ends in END still wants its answers; a manager that breaks in with it does not.
             let scripted = request.ended.is_raised();
-            let reply = command.and_then(|command| self.execute(command, request, output));
+            let mut reply = command.and_then(|command| self.execute(command, request, output));
+            if !request.followed.is_raised() {
+                reply = self.database.save_edits().and(reply);
+            }
             if request.ended.is_raised() && !scripted {
                 return Ok(ControlFlow::Break(()));
             }
             for line in reply.unwrap_or_else(|cause| vec![format!("ERROR {cause}")]) {
                 output.line(line)?;
             }
+            self.save_search(output)?;
+        }
+        if !request.followed.is_raised() {
+            self.save_edits(output)?;
         }
         Ok(ControlFlow::Continue(()))
     }
 
     fn ponder(&mut self, stop: &StopSignal) {
-        if let Some(position) = self.answered.as_ref().filter(|_| self.info.ponders()) {
-            self.engine.ponder(position, stop);
+        let (Some(answered), Ok(board)) = (&self.answered, self.position()) else { return };
+        let is_the_board = answered.rule() == board.rule() && answered.stones().eq(board.stones());
+        if self.info.ponders() && is_the_board {
+            self.engine.ponder(&Position::FiveInARow(answered.clone()), stop);
         }
     }
 }
@@ -89,10 +106,25 @@ impl Gomocup {
             parser: Parser::default(),
             info: Info::new(options),
             stones: None,
+            sides_are_open: false,
             blocked: Vec::new(),
             yixin: false,
             answered: None,
         }
+    }
+
+    fn save_edits(&mut self, output: &mut Output) -> io::Result<()> {
+        self.database.save_edits().or_else(|cause| output.line(format_args!("ERROR {cause}")))
+    }
+
+    /// A failure is only a `MESSAGE`, because a manager would take an `ERROR` for its next reply.
+    fn save_search(&mut self, output: &mut Output) -> io::Result<()> {
+        self.database.save_search().or_else(|cause| output.line(format_args!("MESSAGE {cause}")))
+    }
+
+    fn set_stones(&mut self, stones: Stones) {
+        self.stones = Some(stones);
+        self.sides_are_open = false;
     }
 
     fn stones(&self) -> Result<Stones, CommandError> {
@@ -104,8 +136,10 @@ impl Gomocup {
     }
 
     fn execute(&mut self, command: Command, request: &Request, output: &mut Output) -> Reply {
-        if !matches!(command, Command::About | Command::Info { .. } | Command::Nothing) {
-            self.answered = None;
+        // Yixin-Board begins a game with these, and sends no `START`.
+        if matches!(command, Command::Swap2Step(Swap2Step::Open) | Command::SoosorvStep(SoosorvStep::Open, _))
+        {
+            self.info.reseed();
         }
         let no_reply = Vec::new();
         match command {
@@ -125,8 +159,11 @@ impl Gomocup {
 
             Command::Begin | Command::Turn(None) => self.play(self.stones()?, ONE_MOVE, request, output),
             Command::Turn(Some(point)) => {
-                let stones = self.stones()?.with(point, Owner::Opponent)?;
-                self.play(stones, ONE_MOVE, request, output)
+                let mut stones = self.stones()?;
+                if self.sides_are_open {
+                    stones = stones.with_turn_of(Owner::Opponent);
+                }
+                self.play(stones.with(point, Owner::Opponent)?, ONE_MOVE, request, output)
             }
             Command::Board { stones, then_move } => {
                 let stones = Stones::new(self.stones()?.size()).with_all(stones)?;
@@ -134,13 +171,14 @@ impl Gomocup {
                     return self.play(stones, ONE_MOVE, request, output);
                 }
                 self.stones = Some(stones);
+                self.sides_are_open = true;
                 Ok(no_reply)
             }
             Command::NBest(lines) => self.play(self.stones()?, Breadth::Best(lines), request, output),
             Command::SearchDefences => self.play(self.stones()?, Breadth::EveryDefence, request, output),
             Command::Balance(balance) => self.balance(balance, &request.stop),
             Command::Play(point) => {
-                self.stones = Some(self.stones()?.with(point, Owner::Engine)?);
+                self.set_stones(self.stones()?.with(point, Owner::Engine)?);
                 Ok(vec![coordinates(point)])
             }
             Command::Takeback(point) => {
@@ -154,7 +192,7 @@ impl Gomocup {
             Command::Swap2Board(points) => {
                 let (reply, stones) =
                     self.negotiate(&request.stop, |negotiator| negotiator.swap2_board(&points))?;
-                self.stones = Some(stones);
+                self.set_stones(stones);
                 Ok(vec![reply])
             }
             Command::Swap2Step(step) => {
@@ -195,15 +233,21 @@ impl Gomocup {
                 self.engine.clear_tables();
                 Ok(no_reply)
             }
-            Command::Database(..) if !self.database.is_on() => Ok(no_reply),
+            Command::Stop => {
+                self.answered = None;
+                Ok(no_reply)
+            }
+            Command::SetDatabase(name) => self.database.switch_to(name),
+            Command::Database(..) | Command::DatabaseFile(..) if !self.database.is_on() => Ok(no_reply),
             Command::Database(command, moves) => {
-                let position = self.take_moves(&moves)?;
-                self.database.execute(command?, position.as_ref())
+                let stones = self.database_position(&moves)?;
+                self.database.execute(command?, stones.as_ref())
             }
             Command::DatabaseFile(command, name) => {
-                self.database.execute_on_file(command, &name, self.position().ok().as_ref())
+                let board = self.stones()?.with_turn_of(Owner::Engine).position(self.info.rule()?);
+                self.database.execute_on_file(command, &name, &board)
             }
-            Command::SaveDatabase => self.database.save(),
+            Command::SaveDatabase => self.database.save_all(),
             Command::Unknown(word) => Ok(vec![format!("UNKNOWN command {}", excerpt(&word))]),
             Command::Nothing | Command::End => Ok(no_reply),
         }
@@ -212,20 +256,18 @@ impl Gomocup {
     /// Cheap, and keeps the table: Yixin-Board sends it before every position.
     fn start(&mut self, size: u32) -> Reply {
         let variant = Variant::new(Game::RENJU, Some(size))?;
-        self.stones = Some(Stones::new(variant.size()));
-        self.info.start_game();
+        self.set_stones(Stones::new(variant.size()));
+        self.info.reset_clock();
+        self.info.reseed();
         Ok(vec!["OK".into()])
     }
 
-    /// Makes a database command's position the board. None if it has a pass.
-    fn take_moves(&mut self, moves: &[Option<Point>]) -> Result<Option<renju::Position>, CommandError> {
-        // The engine is to move.
-        let owners = [Owner::Opponent, Owner::Engine].into_iter().cycle();
-        let mut placed: Vec<_> =
-            moves.iter().rev().zip(owners).filter_map(|(point, owner)| Some(((*point)?, owner))).collect();
-        placed.reverse();
-        self.stones = Some(Stones::new(self.stones()?.size()).with_all(placed)?);
-        Ok(Some(self.position()?).filter(|_| !moves.contains(&None)))
+    /// The position that a database command names, if the database can hold it. The board stays as it is.
+    fn database_position(&self, moves: &[Option<Point>]) -> Result<Option<yixin::Stones>, CommandError> {
+        let points: Vec<Point> = moves.iter().flatten().copied().collect();
+        let position = Stones::of_game(self.stones()?.size(), &points)?.position(self.info.rule()?);
+        let has_pass = points.len() < moves.len();
+        Ok(if has_pass { None } else { yixin::Stones::of(&position) })
     }
 
     /// The database's own move, or else a search without the moves that it bans.
@@ -237,28 +279,12 @@ impl Gomocup {
         progress: Progress,
     ) -> Result<Report, CommandError> {
         let position = Position::FiveInARow(board.clone());
-        if matches!(query.goal, Goal::BestMove(skill) if skill.level == Level::FULL) {
-            let (known, banned) = self.database.advice(board);
-            if let Some((mv, verdict)) =
-                known.filter(|(mv, _)| query.only.is_empty() || query.only.contains(mv))
-            {
-                let line = Line {
-                    score: verdict.evaluation(position.variant().game()),
-                    proof: verdict.proof,
-                    pv: vec![mv],
-                };
-                return Ok(Report {
-                    lines: vec![line],
-                    depth: verdict.depth,
-                    nodes: 0,
-                    elapsed: Duration::ZERO,
-                    is_from_book: true,
-                });
-            }
-            if !banned.is_empty() {
-                query.only = self.unblocked(position.legal_moves());
-                query.only.retain(|mv| !banned.contains(mv));
-            }
+        if let Goal::BestMove(skill) = query.goal
+            && skill.level == Level::FULL
+            && let Some(book) = self.database.book_at(board)
+            && let Some(report) = play_from_book(&book, &position, skill, &mut query)
+        {
+            return Ok(report);
         }
         let report = self.engine.search(&position, &query, stop, progress)?.report;
         if self.info.skill().level == Level::FULL {
@@ -341,10 +367,8 @@ impl Gomocup {
 
         // Managers take no pass, so even a finished game or a board of fouls gets an empty point.
         let point = report.best_move().and_then(Move::point).unwrap_or(any_point);
-        self.stones = Some(stones.with(point, Owner::Engine)?);
-        if !request.stop.is_raised() {
-            self.answered = board.after(Move::Place(point)).ok().map(Position::FiveInARow);
-        }
+        self.set_stones(stones.with(point, Owner::Engine)?);
+        self.answered = board.after(Move::Place(point)).ok();
         self.info.spend(began.elapsed());
 
         let mut reply = Vec::new();
@@ -369,6 +393,7 @@ impl Gomocup {
         }
         let played = found.iter().copied().zip([Owner::Engine, Owner::Opponent]);
         self.stones = Some(self.stones()?.with_all(played)?);
+        self.sides_are_open = true;
         self.info.spend(began.elapsed());
         Ok(vec![coordinate_list(&found)])
     }

@@ -14,16 +14,41 @@ pub enum Owner {
     Opponent,
 }
 
+impl Owner {
+    fn other(self) -> Owner {
+        if self == Owner::Engine { Owner::Opponent } else { Owner::Engine }
+    }
+}
+
 #[derive(Clone)]
 pub struct Stones {
     size: u8,
     /// In the order given.
     placed: Vec<(Point, Owner)>,
+    /// The owner of the first stone. It stays Black if that stone is lifted before the others.
+    black: Owner,
 }
 
 impl Stones {
     pub fn new(size: u8) -> Stones {
-        Stones { size, placed: Vec::new() }
+        Stones { size, placed: Vec::new(), black: Owner::Engine }
+    }
+
+    /// The board after these moves, with the engine to move.
+    pub fn of_game(size: u8, moves: &[Point]) -> Result<Stones, CommandError> {
+        let owners = [Owner::Engine, Owner::Opponent].into_iter().cycle().skip(moves.len());
+        Stones::new(size).with_all(moves.iter().copied().zip(owners))
+    }
+
+    /// The same board with `mover` to move. If the stones alternate as in a game and the last is `mover`'s,
+    /// the players change sides.
+    pub fn with_turn_of(mut self, mover: Owner) -> Stones {
+        let alternates = self.placed.windows(2).all(|pair| pair[0].1 != pair[1].1);
+        if alternates && self.placed.last().is_some_and(|&(_, owner)| owner == mover) {
+            self.placed.iter_mut().for_each(|(_, owner)| *owner = owner.other());
+            self.black = self.black.other();
+        }
+        self
     }
 
     pub fn size(&self) -> u8 {
@@ -49,6 +74,9 @@ impl Stones {
         if self.find(point).is_some() {
             return Err(CommandError::Occupied(point.x, point.y));
         }
+        if self.placed.is_empty() {
+            self.black = owner;
+        }
         self.placed.push((point, owner));
         Ok(self)
     }
@@ -60,13 +88,12 @@ impl Stones {
     pub fn without(mut self, point: Point) -> Result<Stones, CommandError> {
         let index = self.find(point).ok_or(CommandError::NoStone(point.x, point.y))?;
         self.placed.remove(index);
-        Ok(self)
+        Ok(if self.placed.is_empty() { Stones::new(self.size) } else { self })
     }
 
-    /// The position with the engine to move. Whoever owns the first stone is Black.
+    /// The position with the engine to move.
     pub fn position(&self, rule: Rule) -> Position {
-        let black = self.placed.first().map_or(Owner::Engine, |&(_, owner)| owner);
-        let color = |owner| if owner == black { Color::Black } else { Color::White };
+        let color = |owner| if owner == self.black { Color::Black } else { Color::White };
         let stones = self.placed.iter().map(|&(point, owner)| (point, color(owner))).collect();
         Position::from_stones(rule, self.size, stones, color(Owner::Engine))
     }

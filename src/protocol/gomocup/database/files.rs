@@ -3,13 +3,20 @@
 use std::fs::File;
 use std::path::Path;
 
-use super::store::Store;
-use crate::base::replace_file;
-use crate::book::csv_line;
+use super::command::Export;
+use super::store::{Scope, Store};
+use crate::base::{is_same_file, replace_file};
 use crate::book::yixin::{Database, Stones};
 use crate::book::{Book, BookError, tree};
 use crate::game::Variant;
-use crate::record::{self, Format, Hints, Writer, guarded};
+use crate::record::{self, Format, Hints, Writer};
+use crate::renju;
+
+/// A `.db` file or a book, which must exist.
+pub fn read_database(path: &Path) -> Result<Database, BookError> {
+    path.metadata()?;
+    Ok(Store::open(path)?.whole()?.into_owned())
+}
 
 pub fn read_library(path: &Path, variant: Variant) -> Result<Database, BookError> {
     let hints = Hints { game: Some(variant.game()), ..Hints::default() };
@@ -21,15 +28,35 @@ pub fn read_library(path: &Path, variant: Variant) -> Result<Database, BookError
     Ok(database)
 }
 
-/// Adds to whatever the file holds.
-pub fn add_to_file(database: Database, path: &Path) -> Result<(), BookError> {
-    let mut store = Store::open(path)?;
-    store.database.merge(database);
-    store.save()
+/// `board` tells the rule and the size, and the branch to split off.
+pub fn export(
+    store: &mut Store,
+    export: Export,
+    board: &renju::Position,
+    path: &Path,
+) -> Result<(), BookError> {
+    if is_same_file(path, &store.path) {
+        return Err(BookError::Storage("it is the database itself".into()));
+    }
+    let database = store.whole()?;
+    let variant = Variant::of_five_in_a_row(board);
+    match export {
+        Export::Branch => {
+            let branch = Stones::of(board).map(|top| database.branch(&top)).unwrap_or_default();
+            let mut target = Store::open(path)?;
+            target.change(Scope::Whole, |known| known.merge(branch))?;
+            target.save()
+        }
+        Export::Library => write_library(&database, variant, path),
+        Export::Table { all_boards } => {
+            replace_file(path, database.table(Some(variant).filter(|_| !all_boards)))?;
+            Ok(())
+        }
+    }
 }
 
 /// All that follows from the empty board of `variant`.
-pub fn write_library(database: &Database, variant: Variant, path: &Path) -> Result<(), BookError> {
+fn write_library(database: &Database, variant: Variant, path: &Path) -> Result<(), BookError> {
     let book = Book::in_memory()?;
     let mut edit = book.edit()?;
     database.add_to(&mut edit)?;
@@ -41,24 +68,5 @@ pub fn write_library(database: &Database, variant: Variant, path: &Path) -> Resu
         false => Ok(()),
     })?;
     replace_file(path, [writer.finish()])?;
-    Ok(())
-}
-
-/// The records of one board, or else of all, as CSV.
-pub fn write_table(database: &Database, only: Option<Variant>, path: &Path) -> Result<(), BookError> {
-    let mut lines = vec![csv_line(&["index", "key", "label", "value", "depth", "bound", "text"])];
-    for (key, record) in &database.records {
-        let Some(position) = Stones::of_key(key).map(|stones| stones.position()) else { continue };
-        let variant = Variant::of_five_in_a_row(&position);
-        if only.is_none_or(|only| only == variant) {
-            let key = format!("{} {} {position}", variant.game().name(), variant.size());
-            let numbers = [record.label.into(), record.value, record.depth, record.bound as i16]
-                .map(|number| number.to_string());
-            lines.push(csv_line(
-                &[&[lines.len().to_string(), key][..], &numbers, &[guarded(record.text())]].concat(),
-            ));
-        }
-    }
-    replace_file(path, lines)?;
     Ok(())
 }

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::command::{DatabaseCommand, FileCommand};
+use super::edit::DbEdit;
 use super::files;
-use super::store::Store;
-use crate::base::{Move, Point};
-use crate::book::yixin::{Bound, Database, DbRecord, LONGEST_TEXT, Stones, UNDECIDED, WON};
+use super::reply::{children_lines, comment_line, message, record_line};
+use super::store::{Scope, Store};
+use crate::book::yixin::{Database, DbRecord, Stones};
 use crate::book::{BookError, Verdict};
 use crate::game::Variant;
 use crate::protocol::gomocup::error::{CommandError, Reply};
@@ -15,67 +16,40 @@ use crate::renju;
 use crate::search::Report;
 
 const DEFAULT_FILE: &str = "monoku.db";
-const FORCED: i8 = b'!' as i8;
-const BANNED: i8 = b'x' as i8;
 
 pub struct DatabaseSession {
     /// None while the database is off.
     store: Option<Store>,
-    /// The last that the client named.
-    name: Option<String>,
+    /// The file that the client named last.
+    name: String,
     /// The manager's folder. Once that is known, no file is used outside it.
     folder: Option<PathBuf>,
     is_read_only: bool,
     /// For an engine that must leave no trace, whatever the client says.
     writes_nothing: bool,
+    /// There has been a change since the client last asked for a save.
+    has_changed: bool,
+    /// The last search's position and results, which wait until its move has been sent.
+    searched: Option<(Stones, Database)>,
 }
 
-fn message(text: impl std::fmt::Display) -> String {
-    format!("MESSAGE DATABASE {text}")
-}
-
-fn failure(path: &Path, cause: BookError) -> CommandError {
-    CommandError::Database { path: path.display().to_string(), cause }
-}
-
-fn one_line(record: Option<&DbRecord>) -> String {
-    let record = record.cloned().unwrap_or_default();
-    let DbRecord { label, value, depth, bound, .. } = record;
-    message(format!("ONE {label} {value} {depth} {} {}", bound as u8, record.shown()).trim_end())
-}
-
-fn comment_line(record: Option<&DbRecord>) -> String {
-    let comment = record.map_or("", |record| &record.comment);
-    message(format_args!("TEXT \"{}\"", comment.replace('\\', "\\\\").replace('"', "\\\"")))
-}
-
-fn children_lines(database: &Database, stones: &Stones) -> Vec<String> {
-    let texts = database.board_texts(stones);
-    let mut lines = vec![message("REFRESH")];
-    for (Point { x, y }, child) in stones.children() {
-        let key = child.key();
-        let (record, word) = match (database.records.get(&key), texts.get(&key)) {
-            (None, None) => continue,
-            (record, word) => (record.cloned().unwrap_or_default(), word.copied().unwrap_or_default()),
-        };
-        // The GUI takes up to four characters, packed into a number.
-        let tag =
-            record.shown().bytes().take(4).map(i32::from).reduce(|tag, byte| tag << 8 | byte).unwrap_or(-1);
-        let DbRecord { value, depth, bound, comment, .. } = record;
-        let has_comment = u8::from(!comment.is_empty());
-        lines.push(message(
-            format!("{x} {y} {tag} {value} {depth} {} {has_comment} {word}", bound as u8).trim_end(),
-        ));
-    }
-    lines.push(message("DONE"));
-    lines
+fn failure(path: &Path) -> impl FnOnce(BookError) -> CommandError + use<> {
+    let path = path.display().to_string();
+    |cause| CommandError::Database { path, cause }
 }
 
 impl DatabaseSession {
     /// It begins with the engine's `book`, if that is a file.
     pub fn new(book: Option<&Path>, writes_nothing: bool) -> DatabaseSession {
-        let name = book.map(|path| path.display().to_string());
-        DatabaseSession { store: None, name, folder: None, is_read_only: false, writes_nothing }
+        DatabaseSession {
+            store: None,
+            name: book.map_or(DEFAULT_FILE.into(), |path| path.display().to_string()),
+            folder: None,
+            is_read_only: false,
+            writes_nothing,
+            has_changed: false,
+            searched: None,
+        }
     }
 
     pub fn is_on(&self) -> bool {
@@ -83,22 +57,16 @@ impl DatabaseSession {
     }
 
     /// Takes an `INFO` that concerns the database.
-    pub fn set(&mut self, key: &str, value: &str) -> Reply {
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), CommandError> {
         let is_on = value.parse::<i64>().is_ok_and(|number| number > 0);
         match key {
             "folder" => self.folder = Some(Path::new(value).join(NAME)),
             "database_readonly" => self.is_read_only = is_on,
-            "usedatabase" if is_on && self.store.is_none() => {
-                let path = self.path_of(self.name.as_deref().unwrap_or(DEFAULT_FILE));
-                self.store = Some(Store::open(&path).map_err(|cause| failure(&path, cause))?);
-            }
-            "usedatabase" if !is_on => {
-                self.save()?;
-                self.store = None;
-            }
+            "usedatabase" if !is_on => self.store = None,
+            "usedatabase" if self.store.is_none() => self.open(&self.path_of(&self.name))?,
             _ => {}
         }
-        Ok(Vec::new())
+        Ok(())
     }
 
     fn path_of(&self, name: &str) -> PathBuf {
@@ -108,191 +76,159 @@ impl DatabaseSession {
         }
     }
 
-    /// The database, if it may be changed. It then counts as changed.
-    fn writable(&mut self) -> Option<&mut Database> {
-        let store = self.store.as_mut().filter(|_| !self.is_read_only)?;
-        store.is_changed = true;
-        Some(&mut store.database)
-    }
-
-    /// A `START` opens a dialog that only its `DONE` closes, so neither is sent until the work is done.
-    pub fn save(&mut self) -> Reply {
-        let Some(store) = self.store.as_mut().filter(|store| store.is_changed && !self.writes_nothing) else {
-            return Ok(Vec::new());
-        };
-        store.save().map_err(|cause| failure(&store.path, cause))?;
-        Ok(vec![message(format_args!("SAVE START {}", store.path.display())), message("SAVE DONE")])
-    }
-
-    /// `position` is none if the database cannot hold it.
-    pub fn execute(&mut self, command: DatabaseCommand, position: Option<&renju::Position>) -> Reply {
-        let stones = position.and_then(Stones::of);
-        if let Some(stones) = &stones {
-            self.edit(&command, stones)?;
+    fn open(&mut self, path: &Path) -> Result<(), CommandError> {
+        let mut store = Store::open(path).map_err(failure(path))?;
+        if self.writes_nothing {
+            store.detach().map_err(failure(path))?;
         }
-        let Some(Store { database, .. }) = &self.store else { return Ok(Vec::new()) };
-        let record = stones.as_ref().and_then(|stones| database.get(stones));
-        let children = || match &stones {
-            Some(stones) => children_lines(database, stones),
-            None => vec![message("REFRESH"), message("DONE")],
-        };
-        Ok(match command {
-            DatabaseCommand::Children => children(),
-            DatabaseCommand::Comment => vec![comment_line(record)],
-            DatabaseCommand::ChildrenAndComment => [children(), vec![comment_line(record)]].concat(),
-            DatabaseCommand::One => vec![one_line(record)],
-            DatabaseCommand::EditResult { .. } if !self.is_read_only => vec![one_line(record)],
-            DatabaseCommand::DeleteBelow(_) if !self.is_read_only => children(),
-            _ => Vec::new(),
-        })
-    }
-
-    fn edit(&mut self, command: &DatabaseCommand, stones: &Stones) -> Result<(), CommandError> {
-        let is_new = self.store.as_ref().is_some_and(|store| store.database.get(stones).is_none());
-        let changes = match command {
-            // Browsing builds the tree.
-            DatabaseCommand::Children | DatabaseCommand::ChildrenAndComment => is_new && stones.count() > 0,
-            DatabaseCommand::Comment | DatabaseCommand::One | DatabaseCommand::Ignored => false,
-            DatabaseCommand::EditComment(text) if text.len() > LONGEST_TEXT => {
-                return Err(CommandError::LongComment);
-            }
-            _ => true,
-        };
-        let Some(database) = changes.then(|| self.writable()).flatten() else { return Ok(()) };
-        match *command {
-            DatabaseCommand::DeleteOne => database.remove(stones),
-            DatabaseCommand::DeleteBelow(filter) => {
-                database.prune(stones, |record| filter.picks(record), filter.is_recursive)
-            }
-            DatabaseCommand::EditComment(ref text) => {
-                database.get_or_add(stones).comment = text.trim().into()
-            }
-            DatabaseCommand::EditBoardText(point, ref word) => {
-                let child = stones.after(point).ok_or(CommandError::Occupied(point.x, point.y))?;
-                database.get_or_add(stones);
-                if !word.is_empty() {
-                    database.get_or_add(&child);
-                }
-                database.set_board_text(stones, point, &word.chars().take(32).collect::<String>());
-            }
-            DatabaseCommand::EditResult { label, value, depth } => {
-                let record = database.get_or_add(stones);
-                record.label = label.unwrap_or(record.label);
-                record.value = value.unwrap_or(record.value);
-                if let Some(depth) = depth {
-                    (record.depth, record.bound) = (depth, Bound::Exact);
-                }
-            }
-            DatabaseCommand::SetBest(is_best) => {
-                let record = database.get_or_add(stones);
-                if is_best || record.label == FORCED {
-                    record.label = if is_best { FORCED } else { UNDECIDED };
-                }
-            }
-            _ => drop(database.get_or_add(stones)),
-        }
+        self.store = Some(store);
+        self.has_changed = false;
         Ok(())
     }
 
-    /// `position` is the board's, if there is one yet.
-    pub fn execute_on_file(
+    /// Runs `work` on the open database, and names its file in any error.
+    fn with_store<T: Default>(
         &mut self,
-        command: FileCommand,
-        name: &str,
-        position: Option<&renju::Position>,
-    ) -> Reply {
-        let path = self.path_of(name);
-        if command == FileCommand::Open {
-            let mut lines = self.save()?;
-            self.store = Some(Store::open(&path).map_err(|cause| failure(&path, cause))?);
-            self.name = Some(name.into());
-            lines.extend([message(format_args!("LOAD START {}", path.display())), message("LOAD DONE")]);
-            return Ok(lines);
+        work: impl FnOnce(&mut Store) -> Result<T, BookError>,
+    ) -> Result<T, CommandError> {
+        let Some(store) = &mut self.store else { return Ok(T::default()) };
+        work(store).map_err(failure(&store.path))
+    }
+
+    fn change(&mut self, scope: Scope, change: impl FnOnce(&mut Database)) -> Result<(), CommandError> {
+        self.with_store(|store| store.change(scope, change))?;
+        self.has_changed = true;
+        Ok(())
+    }
+
+    /// Writes the edits to the file. Until then they may keep other writers waiting.
+    pub fn save_edits(&mut self) -> Result<(), CommandError> {
+        self.with_store(Store::save)
+    }
+
+    /// Writes the last search's results to the file.
+    pub fn save_search(&mut self) -> Result<(), CommandError> {
+        let Some((stones, results)) = self.searched.take() else { return Ok(()) };
+        self.change(Scope::Near(&stones), |database| database.merge(results))?;
+        self.save_edits()
+    }
+
+    /// `YXSAVEDATABASE`. Only the browsed positions are still unsaved.
+    pub fn save_all(&mut self) -> Reply {
+        if self.grows() && self.store.as_ref().is_some_and(Store::has_browsed) {
+            self.with_store(Store::add_browsed)?;
+            self.has_changed = true;
         }
-        let Some(store) = &self.store else { return Ok(Vec::new()) };
-        let position = position.ok_or(CommandError::NotStarted)?;
-        let variant = Variant::of_five_in_a_row(position);
+        self.save_edits()?;
+        let has_changed = std::mem::take(&mut self.has_changed);
+        let Some(store) = self.store.as_ref().filter(|_| has_changed) else { return Ok(Vec::new()) };
+        // A `START` opens a dialog that only its `DONE` closes, so neither is sent until the work is done.
+        Ok(vec![message(format_args!("SAVE START {}", store.path.display())), message("SAVE DONE")])
+    }
+
+    /// Whether searches and browsed positions are added. An edit of a read-only file gets an error instead.
+    fn grows(&self) -> bool {
+        !self.is_read_only && self.store.as_ref().is_some_and(|store| !store.is_read_only())
+    }
+
+    /// `stones` is none for a position that the database cannot hold.
+    pub fn execute(&mut self, command: DatabaseCommand, stones: Option<&Stones>) -> Reply {
+        if let DatabaseCommand::Edit(edit) = &command {
+            if self.is_read_only {
+                return Ok(Vec::new());
+            }
+            if let Some(stones) = stones {
+                edit.check(stones)?;
+                self.change(edit.scope(stones), |database| edit.apply(database, stones))?;
+            }
+        }
+        let near = match stones {
+            Some(stones) => self.with_store(|store| store.near(stones))?,
+            None => Database::default(),
+        };
+        let record = stones.and_then(|stones| near.get(stones));
+        if matches!(command, DatabaseCommand::Children | DatabaseCommand::ChildrenAndComment)
+            && record.is_none()
+            && self.grows()
+            && let (Some(store), Some(stones)) = (&mut self.store, stones)
+            && stones.count() > 0
+        {
+            store.browse(stones);
+        }
+        Ok(match command {
+            DatabaseCommand::Children | DatabaseCommand::Edit(DbEdit::DeleteBelow(_)) => {
+                children_lines(&near, stones)
+            }
+            DatabaseCommand::Comment => vec![comment_line(record)],
+            DatabaseCommand::ChildrenAndComment => {
+                [children_lines(&near, stones), vec![comment_line(record)]].concat()
+            }
+            DatabaseCommand::One | DatabaseCommand::Edit(DbEdit::Result { .. }) => vec![record_line(record)],
+            DatabaseCommand::Edit(_) | DatabaseCommand::Ignored => Vec::new(),
+        })
+    }
+
+    /// `YXSETDATABASE`.
+    pub fn switch_to(&mut self, name: String) -> Reply {
+        let path = self.path_of(&name);
+        self.open(&path)?;
+        self.name = name;
+        Ok(vec![message(format_args!("LOAD START {}", path.display())), message("LOAD DONE")])
+    }
+
+    /// `board` tells the rule and the size, and the branch to split off.
+    pub fn execute_on_file(&mut self, command: FileCommand, name: &str, board: &renju::Position) -> Reply {
+        let path = self.path_of(name);
         let read = match command {
-            FileCommand::AddLibrary => files::read_library(&path, variant),
-            FileCommand::Merge => path
-                .metadata()
-                .map_err(BookError::from)
-                .and_then(|_| Store::open(&path))
-                .map(|other| other.database),
-            _ if self.writes_nothing => return Ok(Vec::new()),
-            _ => {
-                write(command, store, position, &path).map_err(|cause| failure(&path, cause))?;
+            FileCommand::AddLibrary => files::read_library(&path, Variant::of_five_in_a_row(board)),
+            FileCommand::Merge => files::read_database(&path),
+            FileCommand::Export(format) => {
+                let Some(store) = self.store.as_mut().filter(|_| !self.writes_nothing) else {
+                    return Ok(Vec::new());
+                };
+                files::export(store, format, board, &path).map_err(failure(&path))?;
                 return Ok(vec![format!("MESSAGE wrote {}", path.display())]);
             }
         };
-        let other = read.map_err(|cause| failure(&path, cause))?;
+        let other = read.map_err(failure(&path))?;
+        if self.is_read_only {
+            return Ok(Vec::new());
+        }
         let count = other.records.len();
-        let Some(database) = self.writable() else { return Ok(Vec::new()) };
-        database.merge(other);
+        self.change(Scope::Whole, |database| database.merge(other))?;
+        self.save_edits()?;
         Ok(vec![format!("MESSAGE added {count} records from {}", path.display())])
     }
 
-    /// A move that is marked to be played or is known to win, and the moves that are marked never to be.
-    pub fn advice(&self, position: &renju::Position) -> (Option<(Move, Verdict)>, Vec<Move>) {
-        let (Some(store), Some(stones)) = (&self.store, Stones::of(position)) else {
-            return (None, Vec::new());
-        };
-        let mut known: Vec<_> = stones
-            .children()
-            .filter_map(|(point, child)| Some((Move::Place(point), store.database.get(&child)?)))
-            .collect();
-        known.retain(|&(mv, _)| position.after(mv).is_ok());
-        let banned = known.iter().filter(|(_, record)| record.kind() == BANNED).map(|&(mv, _)| mv).collect();
-        let verdict = |record: &DbRecord| record.verdict().map_or(Verdict::EVEN, Verdict::one_ply_earlier);
-        let playable = known.iter().filter(|(_, record)| matches!(record.kind(), FORCED | WON));
-        let best = playable.max_by_key(|(_, record)| (record.kind() == FORCED, verdict(record).score));
-        (best.map(|&(mv, record)| (mv, verdict(record))), banned)
+    /// The records of a position's moves. A database that cannot be read has none: the game must go on.
+    pub fn book_at(&mut self, position: &renju::Position) -> Option<Database> {
+        self.store.as_mut()?.near(&Stones::of(position)?).ok()
     }
 
-    /// Keeps what a search has found. It had every move to choose from if it `is_whole`.
-    pub fn remember(&mut self, position: &renju::Position, report: &Report, is_whole: bool) {
+    /// Keeps what a search has found. It scores the position itself only if it `had_every_move`.
+    pub fn remember(&mut self, position: &renju::Position, report: &Report, had_every_move: bool) {
         // A forced move is played with no search, and its score means nothing.
-        let Some(stones) = Stones::of(position).filter(|_| report.depth > 0 && !report.is_from_book) else {
+        if report.depth == 0 || report.is_from_book || !self.grows() {
             return;
-        };
-        let Some(database) = self.writable() else { return };
+        }
+        let Some(stones) = Stones::of(position) else { return };
+        let mut results = Database::default();
         for (rank, line) in report.lines.iter().enumerate() {
             let verdict = Verdict::of_line(line, report.depth);
             let Some(child) = line.pv.first().and_then(|mv| stones.after(mv.point()?)) else { continue };
-            database.get_or_add(&child).merge(DbRecord::of_verdict(verdict.one_ply_later()));
-            if rank == 0 && is_whole {
-                database.get_or_add(&stones).merge(DbRecord::of_verdict(verdict));
+            results.get_or_add(&child).merge(DbRecord::of_verdict(verdict.one_ply_later()));
+            if rank == 0 && had_every_move {
+                results.get_or_add(&stones).merge(DbRecord::of_verdict(verdict));
             }
         }
-    }
-}
-
-fn write(
-    command: FileCommand,
-    store: &Store,
-    position: &renju::Position,
-    path: &Path,
-) -> Result<(), BookError> {
-    if crate::base::is_same_file(path, &store.path) {
-        return Err(BookError::Storage("it is the database itself".into()));
-    }
-    let (database, variant) = (&store.database, Variant::of_five_in_a_row(position));
-    match command {
-        FileCommand::ToText { all_boards } => {
-            files::write_table(database, Some(variant).filter(|_| !all_boards), path)
-        }
-        FileCommand::ToLibrary => files::write_library(database, variant, path),
-        _ => files::add_to_file(
-            Stones::of(position).map(|top| database.branch(&top)).unwrap_or_default(),
-            path,
-        ),
+        self.searched = Some((stones, results));
     }
 }
 
 /// However the conversation ends, the changes are saved.
 impl Drop for DatabaseSession {
     fn drop(&mut self) {
-        if let Err(error) = self.save() {
+        if let Err(error) = self.save_edits().and_then(|()| self.save_search()) {
             eprintln!("error: {}", crate::base::printable(&error.to_string()));
         }
     }

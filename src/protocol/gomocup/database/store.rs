@@ -1,55 +1,164 @@
-//! An open database, and the file that it is saved to.
+//! An open database, which is a `.db` file or a book.
+//!
+//! Other programs may write to the same file. So each change is made to what the file holds at that moment,
+//! and other writers are kept out until it is saved.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::base::replace_file;
-use crate::book::yixin::Database;
+use super::db_file::DbFile;
+use crate::base::refuse_read_only;
+use crate::book::yixin::{Database, Stones};
 use crate::book::{Book, BookError};
+
+/// The records that a change may read and write.
+#[derive(Clone, Copy)]
+pub enum Scope<'a> {
+    /// A position and its children.
+    Near(&'a Stones),
+    Whole,
+}
+
+enum Storage {
+    File(DbFile),
+    /// The book is open for writing from a change until the next save.
+    Book(Option<Book>),
+    /// A copy that is never saved.
+    Memory(Database),
+}
 
 pub struct Store {
     pub path: PathBuf,
-    pub database: Database,
-    pub is_changed: bool,
-    /// If the file is a book: what it held, so that only the changes are written.
-    book_held: Option<Database>,
+    storage: Storage,
+    /// Positions that have only been looked at, by their keys. They reach the file with the next change.
+    browsed: BTreeMap<Vec<u8>, Stones>,
 }
 
 impl Store {
-    /// A missing file is a new database, or a new book if its name ends so.
+    /// A missing file is a new database, or a new book if its name ends in `.book`.
     pub fn open(path: &Path) -> Result<Store, BookError> {
-        let mut is_book = path.extension().is_some_and(|extension| extension == "book");
-        let mut database = Database::default();
+        let mut head = Vec::new();
         if path.try_exists()? {
             if !path.is_file() {
                 return Err(BookError::Storage("not a plain file".into()));
             }
-            let mut source = BufReader::new(File::open(path)?);
-            is_book |= Book::recognises(source.fill_buf()?);
-            database =
-                if is_book { Database::of_book(&Book::open(path)?)?.0 } else { Database::read(source)? };
+            File::open(path)?.take(16).read_to_end(&mut head)?;
         }
-        Ok(Store {
-            path: path.into(),
-            book_held: is_book.then(|| database.clone()),
-            database,
-            is_changed: false,
-        })
+        let storage = if Book::recognises(&head) || path.extension().is_some_and(|name| name == "book") {
+            open_book(path)?;
+            Storage::Book(None)
+        } else {
+            Storage::File(DbFile::open(path)?)
+        };
+        Ok(Store { path: path.into(), storage, browsed: BTreeMap::new() })
     }
 
-    pub fn save(&mut self) -> Result<(), BookError> {
-        self.path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        if let Some(held) = &mut self.book_held {
-            let book = Book::open_or_create(&self.path)?;
-            let mut edit = book.edit()?;
-            self.database.apply_changes(held, &mut edit)?;
-            edit.commit()?;
-            held.clone_from(&self.database);
-        } else {
-            replace_file(&self.path, [self.database.to_bytes()?])?;
-        }
-        self.is_changed = false;
+    /// From now on, changes stay in memory.
+    pub fn detach(&mut self) -> Result<(), BookError> {
+        self.storage = Storage::Memory(self.whole()?.into_owned());
         Ok(())
     }
+
+    pub fn is_read_only(&self) -> bool {
+        refuse_read_only(&self.path).is_err()
+    }
+
+    pub fn browse(&mut self, stones: &Stones) {
+        self.browsed.insert(stones.key(), stones.clone());
+    }
+
+    pub fn has_browsed(&self) -> bool {
+        !self.browsed.is_empty()
+    }
+
+    /// The records of a position and of its children.
+    pub fn near(&mut self, stones: &Stones) -> Result<Database, BookError> {
+        let mut near = match &mut self.storage {
+            Storage::File(file) => file.read()?.near(stones),
+            Storage::Book(Some(book)) => Database::of_book_near(book, stones)?,
+            Storage::Book(None) => Database::of_book_near(&open_book(&self.path)?, stones)?,
+            Storage::Memory(database) => database.near(stones),
+        };
+        for position in stones.with_children().filter(|position| self.browsed.contains_key(&position.key())) {
+            near.get_or_add(&position);
+        }
+        Ok(near)
+    }
+
+    pub fn whole(&mut self) -> Result<Cow<'_, Database>, BookError> {
+        let mut whole = match &mut self.storage {
+            Storage::File(file) => Cow::Borrowed(file.read()?),
+            Storage::Book(_) => Cow::Owned(Database::of_book(&open_book(&self.path)?)?.0),
+            Storage::Memory(database) => Cow::Borrowed(&*database),
+        };
+        for stones in self.browsed.values() {
+            whole.to_mut().get_or_add(stones);
+        }
+        Ok(whole)
+    }
+
+    /// Makes a change, which is sure to last only after [`Store::save`].
+    pub fn change(&mut self, scope: Scope, change: impl FnOnce(&mut Database)) -> Result<(), BookError> {
+        self.add_browsed()?;
+        self.apply(scope, change)
+    }
+
+    /// Adds the browsed positions, so that a change can be reached from the empty board.
+    pub fn add_browsed(&mut self) -> Result<(), BookError> {
+        while let Some((_, stones)) = self.browsed.pop_first() {
+            self.apply(Scope::Near(&stones), |database| {
+                database.get_or_add(&stones);
+            })?;
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, scope: Scope, change: impl FnOnce(&mut Database)) -> Result<(), BookError> {
+        let make_folder = || self.path.parent().map_or(Ok(()), fs::create_dir_all);
+        match &mut self.storage {
+            Storage::File(file) => {
+                make_folder()?;
+                change(file.edit()?);
+            }
+            Storage::Book(Some(book)) => change_book(book, scope, change)?,
+            Storage::Book(closed) => {
+                make_folder()?;
+                change_book(closed.insert(Book::open_or_create(&self.path)?), scope, change)?;
+            }
+            Storage::Memory(database) => change(database),
+        }
+        Ok(())
+    }
+
+    /// Lets other writers in again. If it fails, the unsaved changes are undone.
+    pub fn save(&mut self) -> Result<(), BookError> {
+        match &mut self.storage {
+            Storage::File(file) => file.save()?,
+            Storage::Book(book) => *book = None,
+            Storage::Memory(_) => {}
+        }
+        Ok(())
+    }
+}
+
+/// For reading. A missing book is an empty one.
+fn open_book(path: &Path) -> Result<Book, BookError> {
+    if path.try_exists()? { Book::open(path) } else { Book::in_memory() }
+}
+
+/// Reads, changes and writes the records in one transaction.
+fn change_book(book: &Book, scope: Scope, change: impl FnOnce(&mut Database)) -> Result<(), BookError> {
+    let mut edit = book.edit()?;
+    let original = match scope {
+        Scope::Near(stones) => Database::of_book_near(book, stones)?,
+        Scope::Whole => Database::of_book(book)?.0,
+    };
+    let mut changed = original.clone();
+    change(&mut changed);
+    changed.apply_changes(&original, &mut edit)?;
+    edit.commit()?;
+    Ok(())
 }

@@ -1,0 +1,44 @@
+//! The database as an opening book.
+
+use super::database::Database;
+use super::record::{BANNED, DbRecord, FORCED, WON};
+use super::stones::Stones;
+use crate::base::Move;
+use crate::book::entry::Verdict;
+use crate::engine::{BookMove, Mark, OpeningBook, Probe};
+use crate::game::{Game, Position};
+use crate::search::Proof;
+
+impl OpeningBook for Database {
+    fn probe(&self, position: &Position) -> Probe {
+        let Position::FiveInARow(board) = position else { return Probe::default() };
+        let Some(stones) = Stones::of(board) else { return Probe::default() };
+        let mut moves = Vec::new();
+        for (point, child) in stones.children() {
+            let mv = Move::Place(point);
+            if let Some(record) = self.get(&child).filter(|_| board.after(mv).is_ok()) {
+                moves.push(book_move(mv, record, position.variant().game()));
+            }
+        }
+        let points = |book_move: &BookMove| book_move.score.map_or(f64::MIN, |score| score.number());
+        moves.sort_by(|one, other| points(other).total_cmp(&points(one)));
+        Probe { moves, ..Probe::default() }
+    }
+}
+
+fn book_move(mv: Move, record: &DbRecord, game: Game) -> BookMove {
+    let verdict = record.verdict().map(Verdict::one_ply_earlier);
+    BookMove {
+        mv,
+        score: verdict.map(|verdict| verdict.evaluation(game)),
+        depth: verdict.map_or(0, |verdict| verdict.depth),
+        proof: Proof::Estimate,
+        // A record does not say which other moves were searched, so only a win is sure to be good enough.
+        is_trusted: record.kind() == WON,
+        mark: match record.kind() {
+            FORCED => Some(Mark::Always),
+            BANNED => Some(Mark::Never),
+            _ => None,
+        },
+    }
+}
