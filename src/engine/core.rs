@@ -32,6 +32,8 @@ pub struct Engine {
     pub(super) settings: Settings,
     pub(super) knowledge: Knowledge,
     pub(super) workspace: Workspace,
+    /// What the searches of a game of five in a row have learnt in that variant, beside the main table's entries.
+    histories: Option<(Variant, Box<renju::Histories>)>,
     allows_passes: bool,
     /// The searches are parts of one question, so each keeps what the earlier ones found.
     is_in_series: bool,
@@ -43,6 +45,7 @@ impl Engine {
             settings,
             knowledge,
             workspace: Workspace::default(),
+            histories: None,
             is_in_series: false,
             allows_passes: true,
         }
@@ -68,6 +71,7 @@ impl Engine {
     /// Gives the tables' memory back until the next search. The threads stay.
     pub fn clear_tables(&mut self) {
         self.workspace.drop_tables();
+        self.histories = None;
     }
 
     /// Runs `searches` as parts of one question. They start from an empty table and share it, whatever their limits.
@@ -180,6 +184,8 @@ impl Engine {
         let mirrors = Mirrors::new(position, root);
         let root = &RootQuery { allows_passes: self.allows_passes, ..mirrors.narrowed(root) };
         let progress = &mut |report: &Report| progress(&mirrors.completed(report));
+        let variant = position.variant();
+        let mut kept = self.histories.take();
         let report = self.run(table, root.limits, stop, |shared| match position {
             Position::Othello(board) => {
                 let evaluator = knowledge.othello(board.geometry().family());
@@ -188,10 +194,16 @@ impl Engine {
             }
             Position::FiveInARow(board) => {
                 let player = renju::Player { evaluator: knowledge.renju(), backend };
-                renju::search(shared, player, board, root, progress)
+                if !root.keeps_histories || table != TableUse::Main(variant) {
+                    return renju::search(shared, player, board, root, progress);
+                }
+                kept.take_if(|(kept_for, _)| *kept_for != variant);
+                let (_, histories) = kept.get_or_insert_with(|| (variant, Box::default()));
+                renju::search_with_histories(shared, player, board, root, histories, progress)
             }
-        })?;
-        Ok(mirrors.completed(&report).into_owned())
+        });
+        self.histories = kept;
+        Ok(mirrors.completed(&report?).into_owned())
     }
 
     pub(super) fn run<R: Send>(
@@ -325,6 +337,27 @@ mod tests {
             assert_eq!(HashSet::<Move>::from_iter(lines.iter().map(|line| line.pv[0])).len(), count);
             assert!(scores.len() < count);
         }
+    }
+
+    #[test]
+    fn only_timed_moves_and_pondering_keep_histories_and_nothing_else_drops_them() {
+        let position = Variant::usual(Game::RENJU).parse("h8 h9 j10").unwrap();
+        let limits = Limits { depth: Some(2), ..Limits::default().or_time(Duration::from_secs(600)) };
+        let ask = |engine: &mut Engine, goal| {
+            engine.search(&position, &Query::new(goal, limits), &StopSignal::default(), &mut |_| {}).unwrap();
+            engine.histories.is_some()
+        };
+        let mut engine = Engine::new(settings(1), Knowledge::default());
+        let goals =
+            [Goal::Lines(2), at_level(3, 1), at_level(10, 1), Goal::Lines(2), Goal::Prove(Question::VCF)];
+        assert_eq!(goals.map(|goal| ask(&mut engine, goal)), [false, false, true, true, true]);
+
+        engine.clear_tables();
+        assert!(engine.histories.is_none());
+        let (stopped, switch) = StopSignal::default().with_own_switch();
+        switch.stop_requests_before(1);
+        engine.ponder(&position, &stopped);
+        assert!(engine.histories.is_some());
     }
 
     #[test]

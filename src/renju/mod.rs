@@ -19,7 +19,7 @@ mod tactics;
 mod text;
 mod threat;
 
-pub use alphabeta::{search, wins_by_fours};
+pub use alphabeta::{Histories, search, search_with_histories, wins_by_fours};
 pub use board::Board;
 pub use cell::{CELLS, Cell, Direction, GRID};
 pub use eval::Player;

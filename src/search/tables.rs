@@ -1,8 +1,6 @@
 //! The tables that searches run in, and what the threads of one search share.
 
-use std::any::Any;
 use std::io;
-use std::sync::Mutex;
 
 use super::control::{Control, Limits, StopSignal};
 use super::memory::{check_room, halve_on_failure};
@@ -14,16 +12,12 @@ const SCRATCH_BYTES: usize = 512 << 10;
 /// Of the table for timed searches until the real one is warm: less than a huge page.
 const STAND_IN_BYTES: usize = 1 << 20;
 
-/// All that one search can leave for the next.
+/// The entries that one search can leave for the next.
 pub struct Tables {
     storage: Storage,
     stand_in: Storage,
     scratch: Vec<Storage>,
-    kept: Kept,
 }
-
-/// What one search leaves for the next, beside its entries.
-type Kept = Mutex<Option<Box<dyn Any + Send>>>;
 
 /// What the threads of one search share.
 #[derive(Clone, Copy)]
@@ -31,7 +25,6 @@ pub struct Shared<'a> {
     pub storage: &'a Storage,
     pub control: &'a Control,
     scratch: &'a [Storage],
-    kept: &'a Kept,
 }
 
 impl<'a> Shared<'a> {
@@ -56,22 +49,13 @@ impl<'a> Shared<'a> {
             each => &each[threads::current_index().expect("searches run inside the pool")],
         }
     }
-
-    /// Leaves `value` for a later search. It goes when the tables do.
-    pub fn keep<T: Any + Send>(self, value: T) {
-        *self.kept.lock().expect("nothing panics under this lock") = Some(Box::new(value));
-    }
-
-    pub fn take_kept<T: Any>(self) -> Option<Box<T>> {
-        self.kept.lock().expect("nothing panics under this lock").take()?.downcast().ok()
-    }
 }
 
 /// Runs `searches` on the calling thread alone, with empty tables and no limits.
 pub fn with_own_tables<R>(table_bytes: usize, searches: impl FnOnce(Shared) -> R) -> io::Result<R> {
     let (storage, scratch) = (Storage::new(table_bytes)?, [Storage::new(SCRATCH_BYTES)?]);
     let control = Control::new(Limits::default(), StopSignal::default());
-    Ok(searches(Shared { storage: &storage, control: &control, scratch: &scratch, kept: &Kept::default() }))
+    Ok(searches(Shared { storage: &storage, control: &control, scratch: &scratch }))
 }
 
 impl Tables {
@@ -83,7 +67,7 @@ impl Tables {
             check_room(bytes)?;
             Storage::new(bytes)
         })?;
-        Ok(Tables { storage, stand_in, scratch, kept: Kept::default() })
+        Ok(Tables { storage, stand_in, scratch })
     }
 
     /// The next search goes just as it would in new tables.
@@ -91,7 +75,6 @@ impl Tables {
         self.storage.clear();
         self.stand_in.clear();
         self.scratch.iter_mut().for_each(Storage::clear);
-        self.kept = Kept::default();
     }
 
     /// `threads` must be those that the tables were made for.
@@ -109,7 +92,7 @@ impl Tables {
             }
             let storage = if is_ready() { &self.storage } else { &self.stand_in };
             storage.begin_search();
-            search(Shared { storage, control, scratch: &self.scratch, kept: &self.kept })
+            search(Shared { storage, control, scratch: &self.scratch })
         })
     }
 }

@@ -31,7 +31,7 @@ use super::threat::ProverTables;
 use crate::base::{Evaluation, Outcome};
 use crate::search::{Progress, Report, RootQuery, Shared, threads};
 use abdada::Abdada;
-use history::Histories;
+pub use history::Histories;
 use root::Root;
 use root_prover::RootProver;
 use searcher::Searcher;
@@ -39,12 +39,24 @@ pub use searcher::wins_by_fours;
 
 const MAX_DEPTH: u32 = 60;
 
-/// Searches on the current thread pool.
+/// Searches on the current thread pool, with empty histories.
 pub fn search(
     shared: Shared,
     player: Player,
     position: &Position,
     query: &RootQuery,
+    progress: Progress,
+) -> Report {
+    search_with_histories(shared, player, position, query, &mut Histories::default(), progress)
+}
+
+/// Like [`search`], for one of a game's searches: it starts from the `histories` of the earlier ones, and adds to them.
+pub fn search_with_histories(
+    shared: Shared,
+    player: Player,
+    position: &Position,
+    query: &RootQuery,
+    histories: &mut Histories,
     progress: Progress,
 ) -> Report {
     let control = shared.control;
@@ -58,14 +70,8 @@ pub fn search(
     }
     let board = Board::new(position);
     let abdada = Abdada::new(shared.threads());
-    let kept = if query.keeps_histories { shared.take_kept() } else { None };
-    let mut histories: Box<Histories> = kept.unwrap_or_default();
-    let mut root = Root::new(
-        Searcher::new(&board, player, shared, &abdada, query, &mut histories),
-        control,
-        position,
-        query,
-    );
+    let searcher = Searcher::new(&board, player, shared, &abdada, query, histories);
+    let mut root = Root::new(searcher, control, position, query);
     let help = || {
         let histories = &mut Histories::default();
         let searcher = Searcher::new(&board, player, shared, &abdada, query, histories);
@@ -85,10 +91,5 @@ pub fn search(
             control.halt();
         });
     }
-    let report = root.report();
-    drop(root);
-    if query.keeps_histories {
-        shared.keep(*histories);
-    }
-    report
+    root.report()
 }

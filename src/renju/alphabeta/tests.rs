@@ -123,21 +123,3 @@ fn a_lost_side_blocks_rather_than_lose_at_once() {
     let (mv, score, _) = best(Rule::Freestyle, "black: e8 f8 g8 h8 h9 h10; white: d8; turn: white", 4);
     assert_eq!((mv.as_str(), score), ("i8", Evaluation::LossIn(4)));
 }
-
-#[test]
-fn a_game_keeps_its_histories_through_an_analysis() {
-    let position = parse_position("h8 h9 j10", Rule::Renju, 15).unwrap();
-    let are_kept_after = |keeps: &[bool]| {
-        let control = Control::new(Limits::default(), StopSignal::default());
-        Workspace::new(1, 1 << 20).unwrap().run(&control, |shared| {
-            for &keeps_histories in keeps {
-                let control = Control::new(Limits::default(), StopSignal::default());
-                let query = RootQuery { keeps_histories, ..to_depth(2) };
-                search(shared.under(&control), Player::built_in(), &position, &query, &mut |_| {});
-            }
-            shared.take_kept::<Histories>().is_some()
-        })
-    };
-    assert!(!are_kept_after(&[false]));
-    assert!(are_kept_after(&[true, false]));
-}

@@ -3,7 +3,9 @@
 use super::games::{Game, MOST_PLIES, Ply};
 use crate::base::{Evaluation, Move, Outcome, Point, Random};
 use crate::renju::eval::Accumulator;
-use crate::renju::{Board, Cell, NamedOpening, Player, Position, Rule, candidates, is_quiet, search};
+use crate::renju::{
+    Board, Cell, Histories, NamedOpening, Player, Position, Rule, candidates, is_quiet, search_with_histories,
+};
 use crate::search::{Control, Limits, Line, RootQuery, Shared, StopSignal};
 use crate::train::Round;
 
@@ -32,28 +34,32 @@ struct SelfPlay<'a> {
     shared: Shared<'a>,
     player: Player<'a>,
     round: Round,
+    histories: Box<Histories>,
 }
 
 impl SelfPlay<'_> {
     /// With a `share`th of the round's nodes.
-    fn best(&self, position: &Position, share: usize) -> Line {
+    fn best(&mut self, position: &Position, share: usize) -> Line {
         let nodes = self.round.nodes.map(|nodes| (nodes / share) as u64);
         let limits = Limits { nodes, depth: Some(self.round.depth as u32), ..Limits::default() };
         let control = Control::new(limits, StopSignal::default());
         self.shared.storage.begin_search();
         let query = RootQuery::game_move(limits);
-        search(self.shared.under(&control), self.player, position, &query, &mut |_| {}).lines.swap_remove(0)
+        let shared = self.shared.under(&control);
+        search_with_histories(shared, self.player, position, &query, &mut self.histories, &mut |_| {})
+            .lines
+            .swap_remove(0)
     }
 
     /// The search's move and score; none if it passes.
-    fn ply(&self, position: &Position) -> Option<(Ply, Evaluation)> {
+    fn ply(&mut self, position: &Position) -> Option<(Ply, Evaluation)> {
         let line = self.best(position, 1);
         let played = line.pv[0].point()?;
         let best = is_quiet(&Board::new(position)).then_some(played);
         Some((Ply { played, best, score: Some(line.score.number() as i16) }, line.score))
     }
 
-    fn game(&self, random: &mut Random) -> Game {
+    fn game(&mut self, random: &mut Random) -> Game {
         let boards = BOARDS.iter().filter(|&&(rule, ..)| self.round.includes(rule));
         let boards: Vec<_> = boards.flat_map(|&(rule, size, share)| vec![(rule, size); share]).collect();
         let (rule, size) = boards[random.below(boards.len())];
@@ -97,7 +103,13 @@ impl SelfPlay<'_> {
     }
 
     /// Leaves `game` with a mistake in place of the ply at `index`, which was played in `position`.
-    fn branch(&self, game: &Game, index: usize, position: &Position, random: &mut Random) -> Option<Game> {
+    fn branch(
+        &mut self,
+        game: &Game,
+        index: usize,
+        position: &Position,
+        random: &mut Random,
+    ) -> Option<Game> {
         let mistake = self.mistake(position, game.plies[index].played, random)?;
         let moves = game.plies[..index].iter().map(|ply| ply.played).chain([mistake]);
         let mut plies: Vec<Ply> = moves.map(Ply::unsearched).collect();
@@ -152,7 +164,7 @@ fn play_legal_points(empty: &Position, points: impl Iterator<Item = Point>) -> (
 
 /// A game's branches, and then the game.
 pub fn play_with_branches(shared: Shared, player: Player, round: Round, random: &mut Random) -> Vec<Game> {
-    let self_play = SelfPlay { shared, player, round };
+    let mut self_play = SelfPlay { shared, player, round, histories: Box::default() };
     let game = self_play.game(random);
     let mut games = Vec::new();
     let mut position = Position::new(game.rule, game.size);
