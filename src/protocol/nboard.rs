@@ -200,18 +200,23 @@ impl NBoard {
 
     /// Scores the game's positions from the last to the first, so that each search helps the next.
     fn analyze(&mut self, stop: &StopSignal, output: &mut Output) -> Result<(), CommandError> {
-        for (moves_made, &position) in self.game.positions().iter().enumerate().rev() {
-            let query = Query::new(Goal::Lines(1), self.limits(position, Clock::default()));
-            let report = self.engine.search(&Position::Othello(position), &query, stop, &mut |_| {})?.report;
-            if stop.is_raised() {
-                break;
+        let positions = self.game.positions();
+        let limits: Vec<Limits> =
+            positions.iter().map(|&position| self.limits(position, Clock::default())).collect();
+        self.engine.in_series(|engine| {
+            for (moves_made, &position) in positions.iter().enumerate().rev() {
+                let query = Query::new(Goal::Lines(1), limits[moves_made]);
+                let report = engine.search(&Position::Othello(position), &query, stop, &mut |_| {})?.report;
+                if stop.is_raised() {
+                    break;
+                }
+                // NBoard's graph is drawn from Black's side. A subtraction cannot give the `-0.00` of a negation.
+                let score = report.best().score.number();
+                let for_black = if position.turn() == Color::Black { score } else { 0.0 - score };
+                output.line(format_args!("analysis {moves_made} {for_black:.2}"))?;
             }
-            // NBoard's graph is drawn from Black's side. A subtraction cannot give the `-0.00` of a negation.
-            let score = report.best().score.number();
-            let for_black = if position.turn() == Color::Black { score } else { 0.0 - score };
-            output.line(format_args!("analysis {moves_made} {for_black:.2}"))?;
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 
