@@ -3,20 +3,22 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::abort::Abort;
 use super::driver::{Turn, for_protocol};
-use super::entrant::Entrant;
+use super::engine_config::EngineConfig;
 use super::process::{Failure, Process};
-use super::warden::Warden;
+use super::watchdog::Watchdog;
 use crate::game::Variant;
-use crate::protocol::Dialect;
+use crate::protocol::Protocol;
 use crate::renju::{Notation, Opening, OpeningRule};
+use crate::search::StopSignal;
 
 /// Takes `output` as an engine's answers to requests for a move, or for a decision under `rule`, until it
 /// fails. Returns how many it gave.
-pub fn hear(output: &[u8], dialect: Dialect, variant: Variant, rule: Option<OpeningRule>) -> usize {
-    static WARDEN: LazyLock<Warden> = LazyLock::new(|| Warden::start().expect("a process can be started"));
-    let (abort, entrant, position) = (Abort::default(), Entrant::blank(variant.game()), variant.start());
+pub fn hear(output: &[u8], protocol: Protocol, variant: Variant, rule: Option<OpeningRule>) -> usize {
+    static WATCHDOG: LazyLock<Watchdog> =
+        LazyLock::new(|| Watchdog::start().expect("a process can be started"));
+    let (abort, config, position) =
+        (StopSignal::default(), EngineConfig::blank(variant.game()), variant.start());
     let opening = rule.and_then(|rule| Opening::new(rule, variant.rule()?, variant.size()).ok());
     let turn = Turn {
         color: position.turn(),
@@ -24,16 +26,16 @@ pub fn hear(output: &[u8], dialect: Dialect, variant: Variant, rule: Option<Open
         start: &position,
         position: &position,
         moves: &[],
-        clock: entrant.clock(),
+        clock: config.clock(),
     };
-    let (mut process, mut driver) = (Process::finished(output, &WARDEN, &abort), for_protocol(dialect));
+    let (mut process, mut driver) = (Process::finished(output, &WATCHDOG, &abort), for_protocol(protocol));
     process.allow(Duration::from_secs(3600));
-    if driver.start(&mut process, &entrant, variant, None).is_err() {
+    if driver.start(&mut process, &config, variant, None).is_err() {
         return 0;
     }
     let mut answer = || -> Result<(), Failure> {
         // A Gomocup driver would take all the later answers for stray lines.
-        if dialect != Dialect::Gomocup {
+        if protocol != Protocol::Gomocup {
             driver.prepare(&mut process, &turn)?;
         }
         if let Some(opening) = &opening {

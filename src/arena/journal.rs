@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::error::{Error, FileError};
-use super::plan::{Plan, Setup};
+use super::plan::{MatchPlan, MatchSetup};
 use super::result::GameResult;
 use crate::base::{LineReader, Shard, check_writable, keep_numbered_backup, replace_file, with_suffix};
 use crate::game::Game;
@@ -24,7 +24,7 @@ const FORMAT: &str = "monoku-match";
 const VERSION: u32 = 1;
 const STATE_EXTENSION: &str = "match";
 /// Far above the longest game, or a header of the most engines.
-const LONGEST_LINE: u64 = 16 << 20;
+const MAX_LINE_BYTES: u64 = 16 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Header<P> {
@@ -49,7 +49,7 @@ fn state_path(out: &Path) -> PathBuf {
 
 /// A plan and the games played under it.
 pub struct Match {
-    pub plan: Plan,
+    pub plan: MatchPlan,
     pub results: BTreeMap<usize, GameResult>,
 }
 
@@ -89,8 +89,8 @@ impl Match {
         let mut games: Option<Match> = None;
         for number in 1.. {
             let mut line = Vec::new();
-            let length = reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)?;
-            if length as u64 == LONGEST_LINE {
+            let length = reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)?;
+            if length as u64 == MAX_LINE_BYTES {
                 return Err(at_line(number, FileError::LineTooLong));
             }
             if !line.ends_with(b"\n") {
@@ -108,7 +108,7 @@ impl Match {
     }
 }
 
-fn parse_header(line: &[u8]) -> Result<Plan, FileError> {
+fn parse_header(line: &[u8]) -> Result<MatchPlan, FileError> {
     let header: Header<serde_json::Value> = serde_json::from_slice(line).map_err(|_| FileError::NotAState)?;
     if header.format != FORMAT {
         return Err(FileError::NotAState);
@@ -116,14 +116,14 @@ fn parse_header(line: &[u8]) -> Result<Plan, FileError> {
     if header.version != VERSION {
         return Err(FileError::Version { found: header.version, known: VERSION });
     }
-    let plan: Plan = serde_json::from_value(header.plan).map_err(FileError::Plan)?;
+    let plan: MatchPlan = serde_json::from_value(header.plan).map_err(FileError::Plan)?;
     if plan.is_within_limits() { Ok(plan) } else { Err(FileError::PlanOutOfRange) }
 }
 
-fn parse_game(line: &[u8], setup: &Setup) -> Result<GameResult, FileError> {
+fn parse_game(line: &[u8], setup: &MatchSetup) -> Result<GameResult, FileError> {
     let result: GameResult = serde_json::from_slice(line).map_err(FileError::NotAGame)?;
     let margin_is_possible = result.margin.is_none_or(|margin| (0..=1000).contains(&margin));
-    if result.game >= 2 * Plan::MOST_GAMES || !margin_is_possible {
+    if result.game >= 2 * MatchPlan::MAX_GAMES || !margin_is_possible {
         return Err(FileError::GameOutOfRange);
     }
     let mut position = result.start(setup).map_err(FileError::Board)?;
@@ -154,7 +154,7 @@ pub fn merge(first: &Path, others: &[PathBuf]) -> Result<Match, Error> {
 }
 
 /// How a game is written in one of a match's files.
-type GameWriter = fn(&GameResult, &Setup) -> String;
+type GameWriter = fn(&GameResult, &MatchSetup) -> String;
 
 struct MatchFile {
     path: PathBuf,

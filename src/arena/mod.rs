@@ -1,18 +1,17 @@
 //! Matches between engines that run as child processes.
 //!
-//! A [`Plan`] numbers every game, and the number alone fixes its players, colours and opening. Each game
+//! A [`MatchPlan`] numbers every game, and the number alone fixes its players, colours and opening. Each game
 //! gets fresh processes. So games are independent, and a match can be cut into shards, killed, resumed and
 //! merged without changing what is played. The journal is the one source of truth: reports and record
 //! files are made from it.
 
-mod abort;
 mod driver;
-mod entrant;
+mod engine_config;
 mod error;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
-mod greetings;
 mod group;
+mod handshake;
 mod journal;
 mod openings;
 mod plan;
@@ -23,15 +22,15 @@ mod result;
 mod runner;
 mod standings;
 mod stats;
-mod warden;
+mod watchdog;
 
-pub use entrant::{Entrant, EntrantError};
+pub use engine_config::{EngineConfig, EngineConfigError};
 pub use error::Error;
 pub use journal::{Journal, Match, merge};
 pub use openings::{Openings, parse_openings};
-pub use plan::{Plan, Setup};
+pub use plan::{MatchPlan, MatchSetup};
 pub use result::Reason;
-pub use runner::{Tally, play_match};
+pub use runner::{MatchProgress, play_match};
 pub use standings::{Performance, Standing, Standings};
 pub use stats::{Sprt, SprtState};
-pub use warden::{WARDEN_COMMAND, stand_guard};
+pub use watchdog::{WATCHDOG_COMMAND, run_watchdog};

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::entrant::Entrant;
+use super::engine_config::EngineConfig;
 use super::stats::Sprt;
 use crate::base::{Random, Shard};
 use crate::game::{Blocks, GameState, Variant};
@@ -15,10 +15,10 @@ use crate::renju::{OpeningRule, OpeningRuleError};
 
 /// Everything that decides how a numbered game is played. Games with different set-ups must not be mixed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Setup {
+pub struct MatchSetup {
     #[serde(flatten)]
     pub variant: Variant,
-    pub engines: Vec<Entrant>,
+    pub engines: Vec<EngineConfig>,
     /// The first engine meets each of the others, and they do not meet.
     pub gauntlet: bool,
     /// Names the sequence of openings.
@@ -37,7 +37,7 @@ pub struct Setup {
     pub seed: Option<u64>,
 }
 
-impl Setup {
+impl MatchSetup {
     /// The same for both games of a pair, and small enough for any engine to read.
     pub fn seed_of(&self, game: usize) -> Option<u64> {
         let mut random = Random::at(&[self.seed?, self.seating(game).round as u64]);
@@ -63,7 +63,7 @@ impl Setup {
     }
 
     /// What the first difference from `other` is about.
-    pub fn difference(&self, other: &Setup) -> Option<&'static str> {
+    pub fn difference(&self, other: &MatchSetup) -> Option<&'static str> {
         let aspects = [
             (self.variant != other.variant || self.random_blocks != other.random_blocks, "the game or board"),
             (self.engines != other.engines, "the engines or their limits"),
@@ -102,21 +102,21 @@ pub struct Seating {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Plan {
-    pub setup: Setup,
+pub struct MatchPlan {
+    pub setup: MatchSetup,
     /// For each pairing. If it is odd, the last game has no partner.
     pub games: usize,
     pub shard: Shard,
     pub sprt: Option<Sprt>,
 }
 
-impl Plan {
-    pub const MOST_ENGINES: usize = 64;
-    pub const MOST_GAMES: usize = 1_000_000;
+impl MatchPlan {
+    pub const MAX_ENGINES: usize = 64;
+    pub const MAX_GAMES: usize = 1_000_000;
 
     pub fn is_within_limits(&self) -> bool {
-        (2..=Plan::MOST_ENGINES).contains(&self.setup.engines.len())
-            && self.games.saturating_mul(self.setup.pairings().len()) <= Plan::MOST_GAMES
+        (2..=MatchPlan::MAX_ENGINES).contains(&self.setup.engines.len())
+            && self.games.saturating_mul(self.setup.pairings().len()) <= MatchPlan::MAX_GAMES
             && self.setup.new_game(0).is_ok()
             && self.shard.is_valid()
             && self.sprt.is_none_or(|sprt| sprt.is_valid() && self.setup.engines.len() == 2)
@@ -143,10 +143,10 @@ mod tests {
     use super::*;
     use crate::game::Game;
 
-    fn plan(engines: usize, gauntlet: bool, games: usize, shard: Shard) -> Plan {
-        let setup = Setup {
+    fn plan(engines: usize, gauntlet: bool, games: usize, shard: Shard) -> MatchPlan {
+        let setup = MatchSetup {
             variant: Variant::usual(Game::Othello),
-            engines: vec![Entrant::blank(Game::Othello); engines],
+            engines: vec![EngineConfig::blank(Game::Othello); engines],
             gauntlet,
             openings: String::new(),
             margin_millis: 0,
@@ -155,10 +155,10 @@ mod tests {
             random_blocks: false,
             seed: None,
         };
-        Plan { setup, games, shard, sprt: None }
+        MatchPlan { setup, games, shard, sprt: None }
     }
 
-    fn seats(plan: &Plan) -> Vec<(usize, [usize; 2])> {
+    fn seats(plan: &MatchPlan) -> Vec<(usize, [usize; 2])> {
         plan.schedule()
             .into_iter()
             .map(|game| plan.setup.seating(game))

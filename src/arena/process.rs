@@ -7,16 +7,16 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel}
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::abort::Abort;
-use super::entrant::Entrant;
+use super::engine_config::EngineConfig;
 use super::error::Unsuitable;
 use super::group::Group;
 use super::result::Reason;
-use super::warden::Warden;
+use super::watchdog::Watchdog;
 use crate::base::{LineReader, LineTooLong};
+use crate::search::StopSignal;
 
 /// More lines than this for one request are a flood.
-const MOST_LINES: usize = 200_000;
+const MAX_LINES: usize = 200_000;
 const QUEUED_LINES: usize = 256;
 /// How often a wait looks whether the match has been given up.
 const POLL: Duration = Duration::from_millis(50);
@@ -36,35 +36,39 @@ pub enum Failure {
 pub struct Exit {
     pub cpu: Duration,
     /// The exit status, and the last line on stderr if there was one.
-    pub epitaph: String,
+    pub description: String,
 }
 
 pub struct Process<'a> {
     /// `None` once it has been waited for.
     group: Option<Group>,
     name: &'a str,
-    warden: &'a Warden,
-    abort: &'a Abort,
+    watchdog: &'a Watchdog,
+    abort: &'a StopSignal,
     requests: Option<Sender<String>>,
     replies: Receiver<(Result<String, LineTooLong>, Instant)>,
-    last_complaint: Receiver<String>,
+    last_stderr_line: Receiver<String>,
     deadline: Instant,
     lines_left: usize,
     last_arrival: Instant,
 }
 
 impl<'a> Process<'a> {
-    pub fn spawn(entrant: &'a Entrant, warden: &'a Warden, abort: &'a Abort) -> io::Result<Process<'a>> {
+    pub fn spawn(
+        config: &'a EngineConfig,
+        watchdog: &'a Watchdog,
+        abort: &'a StopSignal,
+    ) -> io::Result<Process<'a>> {
         // A relative path is the user's, from where the match was started, whatever `dir` is.
-        let program = Path::new(&entrant.program);
+        let program = Path::new(&config.program);
         let has_folder = program.components().count() > 1;
         let mut command =
             Command::new(if has_folder { std::path::absolute(program)? } else { PathBuf::from(program) });
-        command.args(&entrant.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        if let Some(dir) = &entrant.dir {
+        command.args(&config.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if let Some(dir) = &config.dir {
             command.current_dir(dir);
         }
-        let mut group = warden.spawn(command)?;
+        let mut group = watchdog.spawn(command)?;
         let child = group.leader();
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
@@ -73,15 +77,15 @@ impl<'a> Process<'a> {
 
         let (requests, to_write) = channel::<String>();
         let (reply_sender, replies) = sync_channel(QUEUED_LINES);
-        let (complaint_sender, last_complaint) = channel();
+        let (stderr_sender, last_stderr_line) = channel();
         let process = Process {
             group: Some(group),
-            name: &entrant.name,
-            warden,
+            name: &config.name,
+            watchdog,
             abort,
             requests: Some(requests),
             replies,
-            last_complaint,
+            last_stderr_line,
             deadline: Instant::now(),
             lines_left: 0,
             last_arrival: Instant::now(),
@@ -93,24 +97,24 @@ impl<'a> Process<'a> {
             .spawn(move || lines_of(stdout).try_for_each(|line| reply_sender.send((line, Instant::now()))))?;
         helper().spawn(move || {
             let last = lines_of(stderr).flatten().filter(|line| !line.trim().is_empty()).last();
-            last.map(|line| complaint_sender.send(line))
+            last.map(|line| stderr_sender.send(line))
         })?;
         Ok(process)
     }
 
     /// Stands in for an engine that has written `output` and ended.
     #[cfg(any(fuzzing, test))]
-    pub fn finished(output: &[u8], warden: &'a Warden, abort: &'a Abort) -> Process<'a> {
+    pub fn finished(output: &[u8], watchdog: &'a Watchdog, abort: &'a StopSignal) -> Process<'a> {
         let (now, (sender, replies)) = (Instant::now(), channel());
         lines_of(output).for_each(|line| drop(sender.send((line, now))));
         Process {
             group: None,
             name: "",
-            warden,
+            watchdog,
             abort,
             requests: None,
             replies,
-            last_complaint: channel().1,
+            last_stderr_line: channel().1,
             deadline: now,
             lines_left: 0,
             last_arrival: now,
@@ -120,7 +124,7 @@ impl<'a> Process<'a> {
     /// Starts a wait: the replies to what is sent next must come within `time`.
     pub fn allow(&mut self, time: Duration) {
         self.deadline = Instant::now() + time;
-        self.lines_left = MOST_LINES;
+        self.lines_left = MAX_LINES;
     }
 
     /// Sends one or more lines. An engine that has died is noticed when its reply is due.
@@ -162,7 +166,7 @@ impl<'a> Process<'a> {
         if let Some(group) = &mut self.group
             && group.has_exited()
         {
-            self.warden.kill(group);
+            self.watchdog.kill(group);
         }
     }
 
@@ -171,7 +175,7 @@ impl<'a> Process<'a> {
         let babble = |detail| Failure::Loses(Reason::Babble, detail);
         self.last_arrival = arrival;
         self.lines_left =
-            self.lines_left.checked_sub(1).ok_or_else(|| babble(format!("over {MOST_LINES} lines")))?;
+            self.lines_left.checked_sub(1).ok_or_else(|| babble(format!("over {MAX_LINES} lines")))?;
         line.map(|line| line.trim().into()).map_err(|error| babble(error.to_string()))
     }
 
@@ -187,17 +191,19 @@ impl<'a> Process<'a> {
         while let Some(left) = deadline.checked_duration_since(Instant::now())
             && self.replies.recv_timeout(left).is_ok()
         {}
-        let Some(usage) = self.reap() else { return Exit { cpu: Duration::ZERO, epitaph: "lost".into() } };
-        let mut epitaph = usage.status.to_string();
-        if !asked_to_quit && let Ok(line) = self.last_complaint.recv_timeout(POLL) {
-            epitaph += &format!("; stderr ends {:?}", line.chars().take(200).collect::<String>());
+        let Some(usage) = self.reap() else {
+            return Exit { cpu: Duration::ZERO, description: "lost".into() };
+        };
+        let mut description = usage.status.to_string();
+        if !asked_to_quit && let Ok(line) = self.last_stderr_line.recv_timeout(POLL) {
+            description += &format!("; stderr ends {:?}", line.chars().take(200).collect::<String>());
         }
-        Exit { cpu: usage.rusage.utime + usage.rusage.stime, epitaph }
+        Exit { cpu: usage.rusage.utime + usage.rusage.stime, description }
     }
 
     fn reap(&mut self) -> Option<wait4::ResUse> {
         let mut group = self.group.take()?;
-        self.warden.kill(&mut group);
+        self.watchdog.kill(&mut group);
         group.wait().ok()
     }
 }

@@ -2,20 +2,20 @@
 
 use std::time::{Duration, Instant};
 
-use super::abort::Abort;
 use super::driver::{self, Driver, Turn};
-use super::entrant::Entrant;
+use super::engine_config::EngineConfig;
 use super::error::Error;
 use super::openings::OpeningLine;
-use super::plan::Setup;
+use super::plan::MatchSetup;
 use super::process::{Failure, Process};
 use super::result::{GameResult, Reason};
-use super::warden::Warden;
+use super::watchdog::Watchdog;
 use crate::base::{Color, IllegalMove, Move, Outcome};
 use crate::game::{GameState, Position, Seat};
 use crate::record::PlayedMove;
 use crate::renju::{Decision, Notation};
 use crate::search::Clock;
+use crate::search::StopSignal;
 
 /// How long after its time a move is still waited for, to tell a late engine from a hung one.
 const LATE: Duration = Duration::from_secs(1);
@@ -24,15 +24,15 @@ const LATE: Duration = Duration::from_secs(1);
 const SIGNAL_DELAY: Duration = Duration::from_millis(100);
 
 pub struct Referee<'a> {
-    pub setup: &'a Setup,
+    pub setup: &'a MatchSetup,
     /// How long any reply may take that no clock limits.
     pub patience: Duration,
-    pub warden: &'a Warden,
-    pub abort: &'a Abort,
+    pub watchdog: &'a Watchdog,
+    pub abort: &'a StopSignal,
 }
 
 struct Contestant<'a> {
-    entrant: &'a Entrant,
+    config: &'a EngineConfig,
     process: Process<'a>,
     driver: Box<dyn Driver>,
     clock: Clock,
@@ -46,7 +46,7 @@ struct RefereedGame<'a> {
     log: Vec<PlayedMove>,
 }
 
-struct Verdict {
+struct Adjudication {
     winner: Option<Color>,
     reason: Reason,
     detail: String,
@@ -69,18 +69,18 @@ impl<'a> Referee<'a> {
         }
 
         let mut unresponsive = None;
-        let greeting = self.greet(&mut game, self.setup.seed_of(number));
-        let no_greeting = greeting.is_err();
-        let mut verdict = match greeting.and_then(|()| self.conduct(&mut game)) {
-            Ok(verdict) => verdict,
+        let handshake = self.shake_hands(&mut game, self.setup.seed_of(number));
+        let no_greeting = handshake.is_err();
+        let mut adjudication = match handshake.and_then(|()| self.conduct(&mut game)) {
+            Ok(adjudication) => adjudication,
             Err((seat, Failure::Loses(reason, detail))) => {
                 if matches!(reason, Reason::Hang | Reason::Crash) {
                     unresponsive = Some(seat);
                 }
-                Verdict { winner: Some(!game.state.color_of(seat)), reason, detail }
+                Adjudication { winner: Some(!game.state.color_of(seat)), reason, detail }
             }
             Err((seat, Failure::Unsuitable(cause))) => {
-                let name = game.contestants[seat.index()].entrant.name.clone();
+                let name = game.contestants[seat.index()].config.name.clone();
                 return Err(Error::Engine { name, cause });
             }
             Err((_, Failure::Interrupted)) => return Ok(None),
@@ -88,18 +88,18 @@ impl<'a> Referee<'a> {
 
         let RefereedGame { mut contestants, state, log } = game;
         for contestant in &mut contestants {
-            contestant.process.send(contestant.driver.farewell());
+            contestant.process.send(contestant.driver.quit_command());
         }
         let mut cpu_micros = [0; 2];
         for (seat, contestant) in Seat::BOTH.into_iter().zip(contestants) {
             let is_responsive = unresponsive != Some(seat);
             let exit = contestant.process.finish(is_responsive);
             cpu_micros[state.color_of(seat).index()] = exit.cpu.as_micros() as u64;
-            if verdict.reason == Reason::Crash && !is_responsive {
-                verdict.detail = exit.epitaph;
+            if adjudication.reason == Reason::Crash && !is_responsive {
+                adjudication.detail = exit.description;
             }
         }
-        if verdict.reason == Reason::Crash {
+        if adjudication.reason == Reason::Crash {
             std::thread::sleep(SIGNAL_DELAY);
             if self.abort.is_raised() {
                 return Ok(None);
@@ -107,17 +107,17 @@ impl<'a> Referee<'a> {
         }
 
         let margin = match state.position() {
-            Position::Othello(position) if verdict.reason == Reason::DiscCount => {
+            Position::Othello(position) if adjudication.reason == Reason::DiscCount => {
                 Some(position.black_margin().abs())
             }
             _ => None,
         };
         Ok(Some(GameResult {
             game: number,
-            winner: verdict.winner,
+            winner: adjudication.winner,
             margin,
-            reason: verdict.reason,
-            detail: verdict.detail,
+            reason: adjudication.reason,
+            detail: adjudication.detail,
             cpu_micros,
             board: opening.board.clone(),
             opening_plies: opening.moves.len(),
@@ -128,47 +128,47 @@ impl<'a> Referee<'a> {
         }))
     }
 
-    fn launch(&self, entrant: &'a Entrant) -> Result<Contestant<'a>, Error> {
-        let process = Process::spawn(entrant, self.warden, self.abort).map_err(|cause| {
-            let command = match &entrant.dir {
-                Some(dir) => format!("{} in {dir}", entrant.program),
-                None => entrant.program.clone(),
+    fn launch(&self, config: &'a EngineConfig) -> Result<Contestant<'a>, Error> {
+        let process = Process::spawn(config, self.watchdog, self.abort).map_err(|cause| {
+            let command = match &config.dir {
+                Some(dir) => format!("{} in {dir}", config.program),
+                None => config.program.clone(),
             };
-            Error::CannotRun { name: entrant.name.clone(), command, cause }
+            Error::CannotRun { name: config.name.clone(), command, cause }
         })?;
         Ok(Contestant {
-            entrant,
+            config,
             process,
-            driver: driver::for_protocol(entrant.protocol),
-            clock: entrant.clock(),
+            driver: driver::for_protocol(config.protocol),
+            clock: config.clock(),
         })
     }
 
-    fn greet(&self, game: &mut RefereedGame, seed: Option<u64>) -> Result<(), (Seat, Failure)> {
+    fn shake_hands(&self, game: &mut RefereedGame, seed: Option<u64>) -> Result<(), (Seat, Failure)> {
         for seat in Seat::BOTH {
-            let Contestant { entrant, process, driver, .. } = &mut game.contestants[seat.index()];
+            let Contestant { config, process, driver, .. } = &mut game.contestants[seat.index()];
             process.allow(self.patience);
-            driver.start(process, entrant, game.state.variant(), seed).map_err(|failure| (seat, failure))?;
+            driver.start(process, config, game.state.variant(), seed).map_err(|failure| (seat, failure))?;
         }
         Ok(())
     }
 
     /// Plays to an ending on the board, or to one player's failure.
-    fn conduct(&self, game: &mut RefereedGame) -> Result<Verdict, (Seat, Failure)> {
+    fn conduct(&self, game: &mut RefereedGame) -> Result<Adjudication, (Seat, Failure)> {
         while game.state.pending_opening().is_some() {
             let seat = game.state.seat_to_act();
             self.take_decisions(game).map_err(|failure| (seat, failure))?;
         }
         loop {
-            if let Some(verdict) = self.verdict_on_the_board(&game.state) {
-                return Ok(verdict);
+            if let Some(adjudication) = self.adjudicate(&game.state) {
+                return Ok(adjudication);
             }
             let seat = game.state.seat_to_act();
             self.take_move(game).map_err(|failure| (seat, failure))?;
         }
     }
 
-    fn verdict_on_the_board(&self, state: &GameState) -> Option<Verdict> {
+    fn adjudicate(&self, state: &GameState) -> Option<Adjudication> {
         let outcome = state.position().outcome();
         let is_at_move_limit = self.setup.draw_after.is_some_and(|plies| state.moves().len() >= plies);
         let reason = match (outcome, state.position()) {
@@ -181,7 +181,7 @@ impl<'a> Referee<'a> {
             }
             (Some(Outcome::Draw), _) => Reason::TwoPasses,
         };
-        Some(Verdict { winner: outcome.and_then(Outcome::winner), reason, detail: String::new() })
+        Some(Adjudication { winner: outcome.and_then(Outcome::winner), reason, detail: String::new() })
     }
 
     /// One answer in the opening. It may hold several decisions, and end with the first move after the opening.

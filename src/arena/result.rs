@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::openings::OpeningLine;
-use super::plan::Setup;
+use super::plan::MatchSetup;
 use crate::base::{Color, ParseError};
 use crate::game::Position;
 use crate::record::{Ending, Forfeit, PlayedMove, Record, Tags};
@@ -71,7 +71,7 @@ pub struct GameResult {
 
 impl GameResult {
     /// Black, then White.
-    pub fn engines(&self, setup: &Setup) -> [usize; 2] {
+    pub fn engines(&self, setup: &MatchSetup) -> [usize; 2] {
         let [first, second] = setup.seating(self.game).engines;
         if self.swapped { [second, first] } else { [first, second] }
     }
@@ -95,7 +95,7 @@ impl GameResult {
         OpeningLine { board: self.board.clone(), moves }
     }
 
-    pub fn start(&self, setup: &Setup) -> Result<Position, ParseError> {
+    pub fn start(&self, setup: &MatchSetup) -> Result<Position, ParseError> {
         setup.variant_of(self.game).parse(&self.board)
     }
 
@@ -104,7 +104,7 @@ impl GameResult {
         if self.detail.is_empty() { name } else { format!("{name}: {}", self.detail) }
     }
 
-    pub fn record(&self, setup: &Setup) -> Record {
+    pub fn record(&self, setup: &MatchSetup) -> Record {
         let engines = self.engines(setup).map(|engine| &setup.engines[engine]);
         let forfeit = match self.reason {
             Reason::Resignation => Some(Forfeit::Resignation),

@@ -5,20 +5,19 @@ use std::sync::mpsc::{Sender, channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::abort::Abort;
 use super::error::Error;
-use super::greetings::Greetings;
+use super::handshake::Handshakes;
 use super::journal::{Journal, Match};
 use super::openings::{OpeningLine, Openings};
 use super::referee::Referee;
 use super::result::GameResult;
 use super::standings::{Performance, Standings, sprt_of};
 use super::stats::SprtState;
-use super::warden::Warden;
+use super::watchdog::Watchdog;
 use crate::search::StopSignal;
 
 /// The match so far, for a progress display.
-pub struct Tally<'a> {
+pub struct MatchProgress<'a> {
     pub played: usize,
     pub planned: usize,
     /// The games of the first engine.
@@ -28,9 +27,9 @@ pub struct Tally<'a> {
     pub latest: Option<&'a GameResult>,
 }
 
-impl Tally<'_> {
-    fn of(games: &Match) -> Tally<'static> {
-        Tally {
+impl MatchProgress<'_> {
+    fn of(games: &Match) -> MatchProgress<'static> {
+        MatchProgress {
             played: games.results.len(),
             planned: games.results.len() + games.pending().len(),
             first: Standings::of(games).engines[0].total,
@@ -116,20 +115,21 @@ pub fn play_match(
     concurrency: usize,
     patience: Duration,
     interrupt: StopSignal,
-    mut progress: impl FnMut(&Tally),
+    mut progress: impl FnMut(&MatchProgress),
 ) -> Result<(), Error> {
-    let mut tally = Tally::of(journal.games());
+    let mut tally = MatchProgress::of(journal.games());
     progress(&tally);
     if tally.is_decided() {
         return Ok(());
     }
     let threads = concurrency.min(tally.planned - tally.played);
     let setup = journal.games().plan.setup.clone();
-    let warden = Warden::start().map_err(Error::System)?;
-    let abort = Abort::new(interrupt);
-    let referee = Referee { setup: &setup, patience, warden: &warden, abort: &abort };
+    let watchdog = Watchdog::start().map_err(Error::System)?;
+    // An error that ends the match gives up the games in progress, just as an interrupt does.
+    let (abort, abort_switch) = interrupt.with_own_switch();
+    let referee = Referee { setup: &setup, patience, watchdog: &watchdog, abort: &abort };
     let schedule = &Schedule::new(journal.games(), referee, openings);
-    let mut greetings = Greetings::of(journal.games());
+    let mut handshakes = Handshakes::of(journal.games());
 
     std::thread::scope(|scope| {
         let mut play_and_save = || {
@@ -142,15 +142,14 @@ pub fn play_match(
                 let Some(result) = played? else { continue };
                 journal.append(result.clone())?;
                 tally.add(journal.games(), &result);
-                greetings.add(&setup, &result);
-                if tally.is_decided() || greetings.are_hopeless() {
+                handshakes.add(&setup, &result);
+                if tally.is_decided() || handshakes.are_hopeless() {
                     schedule.start_no_more();
                 }
-                progress(&Tally { latest: Some(&result), ..tally });
+                progress(&MatchProgress { latest: Some(&result), ..tally });
             }
-            greetings.check(&setup)
+            handshakes.check(&setup)
         };
-        // After an error the other games are given up, so that the scope can end.
-        play_and_save().inspect_err(|_| abort.raise())
+        play_and_save().inspect_err(|_| abort_switch.stop_requests_before(u64::MAX))
     })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::journal::Match;
-use super::rating::{Meeting, ratings};
+use super::rating::{HeadToHead, ratings};
 use super::result::Reason;
 use super::stats::{Pentanomial, SprtState, elo_of};
 use crate::base::{Color, Shard};
@@ -64,8 +64,11 @@ impl Standing {
         (games > 0).then(|| sum as f64 / games as f64)
     }
 
-    fn meetings(&self) -> Vec<Meeting> {
-        self.against.iter().map(|met| Meeting { points: met.points(), games: met.games() as f64 }).collect()
+    fn head_to_head(&self) -> Vec<HeadToHead> {
+        self.against
+            .iter()
+            .map(|met| HeadToHead { points: met.points(), games: met.games() as f64 })
+            .collect()
     }
 }
 
@@ -116,8 +119,8 @@ impl Standings {
                 }
             }
         }
-        let meetings: Vec<_> = engines.iter().map(Standing::meetings).collect();
-        for (engine, rating) in engines.iter_mut().zip(ratings(&meetings)) {
+        let head_to_head: Vec<_> = engines.iter().map(Standing::head_to_head).collect();
+        for (engine, rating) in engines.iter_mut().zip(ratings(&head_to_head)) {
             engine.rating = rating;
         }
         Standings {

@@ -89,8 +89,8 @@ enum Command {
     #[command(after_help = tournament::ENGINE_HELP)]
     Match(Box<tournament::Args>),
     /// Kill a match's engines if the match itself is killed
-    #[command(name = crate::arena::WARDEN_COMMAND, hide = true)]
-    Warden,
+    #[command(name = crate::arena::WATCHDOG_COMMAND, hide = true)]
+    Watchdog,
     /// Make evaluation weights by self-play
     #[command(
         after_help = "Example:\n  monoku train --game othello --dir run --round games=2000,depth=2 --out my.weights"
@@ -161,7 +161,7 @@ fn run_command() -> ExitCode {
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Completions { shell }) => print_completions(shell),
         Some(Command::Match(args)) => tournament::run(&args),
-        Some(Command::Warden) => Ok(crate::arena::stand_guard()),
+        Some(Command::Watchdog) => Ok(crate::arena::run_watchdog()),
         Some(Command::Train(args)) => train::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),

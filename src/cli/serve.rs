@@ -12,13 +12,13 @@ use crate::base::Random;
 use crate::book::BookSource;
 use crate::engine::{Level, Skill};
 use crate::game::{Game, Variant};
-use crate::protocol::{self, Dialect, Options};
+use crate::protocol::{self, Options, Protocol};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Speak this protocol, whatever the first line is
-    #[arg(long, ignore_case = true, value_parser = dialects())]
-    protocol: Option<Dialect>,
+    #[arg(long, ignore_case = true, value_parser = protocols())]
+    protocol: Option<Protocol>,
     #[command(flatten)]
     game: GameOptions,
     #[command(flatten)]
@@ -39,23 +39,23 @@ pub struct Args {
     force_utf8: bool,
 }
 
-fn dialects() -> impl TypedValueParser<Value = Dialect> {
-    PossibleValuesParser::new(Dialect::ALL.map(Dialect::name)).try_map(|name| name.parse::<Dialect>())
+fn protocols() -> impl TypedValueParser<Value = Protocol> {
+    PossibleValuesParser::new(Protocol::ALL.map(Protocol::name)).try_map(|name| name.parse::<Protocol>())
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let variant = args.game.variant(None)?;
     let conflict = match (args.protocol, variant.map(Variant::game)) {
         (_, None) if args.game.size.is_some() => Some("--size needs --game"),
-        (Some(Dialect::Gomocup), Some(Game::Othello)) => Some("the Gomocup protocol cannot play Othello"),
-        (Some(Dialect::NBoard), Some(Game::FiveInARow(_))) => Some("the NBoard protocol plays only Othello"),
+        (Some(Protocol::Gomocup), Some(Game::Othello)) => Some("the Gomocup protocol cannot play Othello"),
+        (Some(Protocol::NBoard), Some(Game::FiveInARow(_))) => Some("the NBoard protocol plays only Othello"),
         _ => None,
     };
     if let Some(conflict) = conflict {
         return Err(UsageError(conflict.into()).into());
     }
     let options = Options {
-        dialect: args.protocol,
+        protocol: args.protocol,
         variant,
         settings: args.engine.settings(1),
         hash_is_given: args.engine.hash.is_some(),

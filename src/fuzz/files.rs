@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 
 use super::{assert_a_legal_move_is_found, choice, settings, variant};
-use crate::arena::{self, Entrant, Standings};
+use crate::arena::{self, EngineConfig, Standings};
 use crate::base::Archive;
 use crate::engine::{Engine, Knowledge};
 use crate::game::{Game, Variant};
@@ -108,7 +108,7 @@ pub fn matches(data: &[u8]) -> usize {
             .len()
     });
     let entrant =
-        Entrant::blank(variant.game()).with(&text).and_then(|entrant| entrant.complete(variant.game()));
+        EngineConfig::blank(variant.game()).with(&text).and_then(|entrant| entrant.complete(variant.game()));
     saved
         + arena::parse_openings(bytes, variant).map_or(0, |list| list.len())
         + usize::from(entrant.map(|entrant| entrant.clock()).is_ok())

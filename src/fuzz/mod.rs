@@ -1,7 +1,7 @@
 //! What the targets in `fuzz/` run. It exists only under `cargo fuzz` and in tests.
 //!
 //! Each function gives any bytes to one family of parsers, uses what they accept, and returns how much that
-//! was. A panic is a finding. Where there is a choice of board or dialect, the first byte makes it.
+//! was. A panic is a finding. Where there is a choice of board or protocol, the first byte makes it.
 
 mod books;
 mod files;
@@ -19,7 +19,7 @@ use crate::base::{Archive, plain, split_word};
 use crate::cpu::Backend;
 use crate::engine::{Engine, Goal, Knowledge, Level, Query, Settings, Skill};
 use crate::game::{Game, Position, Variant};
-use crate::protocol::{self, Dialect, Options};
+use crate::protocol::{self, Options, Protocol};
 use crate::renju::{self, Notation, Opening, OpeningRule, Passes, Question, Verifier};
 use crate::search::{Limits, StopSignal};
 use crate::{arena, record};
@@ -57,7 +57,7 @@ pub fn protocols(data: &[u8]) -> usize {
     let is_endless = letters.contains("monokusolve") || letters.contains("monokuanalyze");
     let input = [lines, if is_endless { b"\nmonoku-stop\n" } else { b"" }].concat();
     let options = Options {
-        dialect: Dialect::ALL.get(choice % 4).copied(),
+        protocol: Protocol::ALL.get(choice % 4).copied(),
         variant: None,
         settings: settings(),
         hash_is_given: true,
@@ -76,10 +76,10 @@ pub fn protocols(data: &[u8]) -> usize {
 /// An engine's lines, as a match hears them.
 pub fn replies(data: &[u8]) -> usize {
     let (choice, output) = choice(data);
-    let dialect = Dialect::ALL[choice % 3];
-    let game = if dialect == Dialect::NBoard { Game::Othello } else { Game::RENJU };
+    let protocol = Protocol::ALL[choice % 3];
+    let game = if protocol == Protocol::NBoard { Game::Othello } else { Game::RENJU };
     let rule = ["", "swap2", "taraguchi", "soosorv"][choice / 3 % 4].parse().ok();
-    arena::fuzz::hear(output, dialect, Variant::usual(game), rule)
+    arena::fuzz::hear(output, protocol, Variant::usual(game), rule)
 }
 
 /// Position text, and an opening rule with its decisions.

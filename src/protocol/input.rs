@@ -3,8 +3,8 @@
 use std::io::{self, Read};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
-use super::dialect::Dialect;
 use super::gomocup::FreeText;
+use super::kind::Protocol;
 use super::recognition::StopKind;
 use super::session::{Request, Switches};
 use crate::base::LineReader;
@@ -15,12 +15,12 @@ const QUEUED_LINES: usize = 4096;
 /// The requests in order; the channel closes at the end of the input.
 pub fn spawn_reader(
     input: impl Read + Send + 'static,
-    dialect: Option<Dialect>,
+    protocol: Option<Protocol>,
     switches: Switches,
 ) -> io::Result<Receiver<io::Result<Request>>> {
     let (sender, receiver) = sync_channel(QUEUED_LINES);
     std::thread::Builder::new().name("input".into()).spawn(move || {
-        let result = read_all(LineReader::new(input), dialect, &switches, &sender);
+        let result = read_all(LineReader::new(input), protocol, &switches, &sender);
         switches.followed.stop_requests_before(u64::MAX);
         if let Err(error) = result {
             let _ = sender.send(Err(error));
@@ -31,7 +31,7 @@ pub fn spawn_reader(
 
 fn read_all(
     mut reader: LineReader<impl Read>,
-    mut dialect: Option<Dialect>,
+    mut protocol: Option<Protocol>,
     switches: &Switches,
     sender: &SyncSender<io::Result<Request>>,
 ) -> io::Result<()> {
@@ -39,11 +39,11 @@ fn read_all(
     let mut batch = Vec::new();
     let mut number = 0;
     while let Some(line) = reader.read_line()? {
-        dialect = dialect.or_else(|| Dialect::of(line.as_deref().unwrap_or("")));
-        let lines = if dialect == Some(Dialect::Gomocup) { free_text.wrap(line) } else { vec![line] };
+        protocol = protocol.or_else(|| Protocol::of(line.as_deref().unwrap_or("")));
+        let lines = if protocol == Some(Protocol::Gomocup) { free_text.wrap(line) } else { vec![line] };
         for line in lines {
             let text = line.as_deref().unwrap_or("");
-            if let Some(kind) = dialect.and_then(|dialect| dialect.stop_kind(text)) {
+            if let Some(kind) = protocol.and_then(|protocol| protocol.stop_kind(text)) {
                 if kind == StopKind::End {
                     switches.ended.stop_requests_before(number);
                 }
@@ -52,7 +52,7 @@ fn read_all(
             switches.followed.stop_requests_before(number);
             let [stop, ended, followed] =
                 [&switches.stop, &switches.ended, &switches.followed].map(|switch| switch.signal_for(number));
-            batch.push(Request { line, dialect, stop, ended, followed });
+            batch.push(Request { line, protocol, stop, ended, followed });
             number += 1;
         }
         // Lines that came together are handed over together, so that their effect does not depend on

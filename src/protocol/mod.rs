@@ -3,10 +3,10 @@
 //! One thread reads the input and raises stops; another takes the lines in order, so a command that
 //! arrives during a search simply waits its turn.
 
-mod dialect;
 pub mod gomocup;
 pub mod gtp;
 mod input;
+mod kind;
 pub mod nboard;
 mod options;
 mod proving;
@@ -14,7 +14,7 @@ mod recognition;
 mod serve;
 mod session;
 
-pub use dialect::{Dialect, UnknownDialect};
+pub use kind::{Protocol, UnknownProtocol};
 pub use options::Options;
 #[cfg(any(test, fuzzing))]
 pub use serve::serve;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::dialect::Dialect;
+use super::kind::Protocol;
 use crate::base::Random;
 use crate::engine::{Goal, Query, Settings, Skill};
 use crate::game::{Position, Variant};
@@ -16,7 +16,7 @@ const FORCED_MOVE_DIVISOR: u32 = 10;
 #[derive(Clone, Copy)]
 pub struct Options {
     /// Told from the first command if not given.
-    pub dialect: Option<Dialect>,
+    pub protocol: Option<Protocol>,
     /// The game until the client names another.
     pub variant: Option<Variant>,
     pub settings: Settings,

@@ -1,6 +1,6 @@
 //! Telling the protocols apart, and spotting the lines that cannot wait their turn.
 
-use super::dialect::Dialect;
+use super::kind::Protocol;
 use super::{gomocup, gtp, nboard};
 use crate::base::split_word;
 
@@ -12,35 +12,35 @@ pub enum StopKind {
     End,
 }
 
-impl Dialect {
-    /// The dialect that knows this line's command.
-    pub(super) fn of(line: &str) -> Option<Dialect> {
+impl Protocol {
+    /// The protocol that knows this line's command.
+    pub(super) fn of(line: &str) -> Option<Protocol> {
         let (word, rest) = split_word(line);
         let word = word.to_ascii_lowercase();
         // Both have `play`; only Gomocup's takes a pair of numbers.
         if gtp::recognises(line) && !(word == "play" && rest.contains(',')) {
-            Some(Dialect::Gtp)
+            Some(Protocol::Gtp)
         } else if gomocup::recognises(&word) {
-            Some(Dialect::Gomocup)
+            Some(Protocol::Gomocup)
         } else {
-            nboard::recognises(&word).then_some(Dialect::NBoard)
+            nboard::recognises(&word).then_some(Protocol::NBoard)
         }
     }
 
     /// Whose error an unknown first line gets. Only Gomocup is written in capitals.
-    pub(super) fn likeliest(line: &str) -> Dialect {
+    pub(super) fn likeliest(line: &str) -> Protocol {
         if line.trim_start().starts_with(|first: char| first.is_ascii_uppercase()) {
-            Dialect::Gomocup
+            Protocol::Gomocup
         } else {
-            Dialect::Gtp
+            Protocol::Gtp
         }
     }
 
     pub(super) fn stop_kind(self, line: &str) -> Option<StopKind> {
         match (self, split_word(line).0.to_ascii_lowercase().as_str()) {
-            (Dialect::Gomocup, "end") => Some(StopKind::End),
-            (Dialect::Gomocup, "yxstop" | "stop") | (Dialect::NBoard, "ping") => Some(StopKind::Answer),
-            (Dialect::Gtp, _) if gtp::is_stop(line) => Some(StopKind::Answer),
+            (Protocol::Gomocup, "end") => Some(StopKind::End),
+            (Protocol::Gomocup, "yxstop" | "stop") | (Protocol::NBoard, "ping") => Some(StopKind::Answer),
+            (Protocol::Gtp, _) if gtp::is_stop(line) => Some(StopKind::Answer),
             _ => None,
         }
     }
@@ -51,14 +51,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_first_command_tells_the_dialect() {
-        for (dialect, lines) in [
-            (Some(Dialect::Gomocup), &["START 15", "about", "info rule 4", "yxshowinfo", "PLAY 7,7"][..]),
-            (Some(Dialect::Gtp), &["protocol_version", "7 name", "play b f5", "\tquit # now"]),
-            (Some(Dialect::NBoard), &["nboard 2", "set depth 4", "ping 1"]),
+    fn the_first_command_tells_the_protocol() {
+        for (protocol, lines) in [
+            (Some(Protocol::Gomocup), &["START 15", "about", "info rule 4", "yxshowinfo", "PLAY 7,7"][..]),
+            (Some(Protocol::Gtp), &["protocol_version", "7 name", "play b f5", "\tquit # now"]),
+            (Some(Protocol::NBoard), &["nboard 2", "set depth 4", "ping 1"]),
             (None, &["", "# a comment", "hello"]),
         ] {
-            lines.iter().for_each(|line| assert_eq!(Dialect::of(line), dialect, "{line}"));
+            lines.iter().for_each(|line| assert_eq!(Protocol::of(line), protocol, "{line}"));
         }
     }
 }

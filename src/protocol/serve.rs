@@ -2,21 +2,21 @@
 
 use std::io::{self, Read};
 
-use super::dialect::Dialect;
 use super::gomocup::Gomocup;
 use super::gtp::Gtp;
 use super::input::spawn_reader;
+use super::kind::Protocol;
 use super::nboard::NBoard;
 use super::options::Options;
 use super::session::{Output, Session, Switches};
 use crate::engine::{Engine, Knowledge};
 
-fn open_session(dialect: Dialect, options: Options, knowledge: &Knowledge) -> Box<dyn Session> {
+fn open_session(protocol: Protocol, options: Options, knowledge: &Knowledge) -> Box<dyn Session> {
     let engine = Engine::new(options.settings, knowledge.clone());
-    match dialect {
-        Dialect::Gomocup => Box::new(Gomocup::new(options, engine.without_passes())),
-        Dialect::Gtp => Box::new(Gtp::new(options, engine)),
-        Dialect::NBoard => Box::new(NBoard::new(options, engine)),
+    match protocol {
+        Protocol::Gomocup => Box::new(Gomocup::new(options, engine.without_passes())),
+        Protocol::Gtp => Box::new(Gtp::new(options, engine)),
+        Protocol::NBoard => Box::new(NBoard::new(options, engine)),
     }
 }
 
@@ -65,16 +65,16 @@ fn converse(
     mut output: Output,
 ) -> io::Result<()> {
     let mut session = None;
-    for request in spawn_reader(input, options.dialect, output.switches.clone())? {
+    for request in spawn_reader(input, options.protocol, output.switches.clone())? {
         let request = request?;
         log::debug!("received {:?}", request.line);
-        let Some(dialect) = request.dialect else {
-            // A line that no dialect knows gets an error, and leaves the choice open.
-            let likeliest = Dialect::likeliest(request.line.as_deref().unwrap_or(""));
+        let Some(protocol) = request.protocol else {
+            // A line that no protocol knows gets an error, and leaves the choice open.
+            let likeliest = Protocol::likeliest(request.line.as_deref().unwrap_or(""));
             let _ = open_session(likeliest, options, &knowledge).handle(&request, &mut output)?;
             continue;
         };
-        let session = session.get_or_insert_with(|| open_session(dialect, options, &knowledge));
+        let session = session.get_or_insert_with(|| open_session(protocol, options, &knowledge));
         if session.handle(&request, &mut output)?.is_break() {
             break;
         }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
-use super::dialect::Dialect;
+use super::kind::Protocol;
 use crate::base::{LineTooLong, printable};
 use crate::search::{StopSignal, StopSwitch};
 
@@ -13,7 +13,7 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub struct Request {
     pub line: Result<String, LineTooLong>,
     /// `None` until some line has settled it.
-    pub dialect: Option<Dialect>,
+    pub protocol: Option<Protocol>,
     /// Raised by a later stop command, and when nobody reads the output any more.
     pub stop: StopSignal,
     /// Raised by a later Gomocup `END`.
@@ -52,7 +52,7 @@ impl Output<'_> {
     }
 }
 
-/// One dialect's side of a conversation.
+/// One protocol's side of a conversation.
 pub trait Session {
     /// Answers one line; `Break` ends the program.
     fn handle(&mut self, request: &Request, output: &mut Output) -> io::Result<ControlFlow<()>>;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::interface::{Driver, Turn};
 use super::replies::{babble, parse_decisions, parse_score, refusal};
-use crate::arena::entrant::Entrant;
+use crate::arena::engine_config::EngineConfig;
 use crate::arena::process::{Failure, Process};
 use crate::arena::result::Reason;
 use crate::base::{Move, Point, split_word};
@@ -15,7 +15,7 @@ use crate::renju::{Decision, OpeningRule};
 const UNLIMITED: Duration = Duration::from_millis(i32::MAX as u64);
 
 #[derive(Default)]
-pub struct Gomocup {
+pub struct GomocupDriver {
     /// How many moves the engine's board holds, once it has been given one.
     known_moves: Option<usize>,
     score: Option<f64>,
@@ -23,7 +23,7 @@ pub struct Gomocup {
     about: Option<String>,
 }
 
-impl Gomocup {
+impl GomocupDriver {
     /// The line, unless it is one that an engine may send at any time.
     fn reply_in(&mut self, line: String) -> Option<String> {
         if self.about.as_ref() == Some(&line) {
@@ -105,11 +105,11 @@ fn is_error(line: &str) -> bool {
     ["ERROR", "UNKNOWN"].contains(&split_word(line).0.to_ascii_uppercase().as_str())
 }
 
-impl Driver for Gomocup {
+impl Driver for GomocupDriver {
     fn start(
         &mut self,
         process: &mut Process,
-        entrant: &Entrant,
+        config: &EngineConfig,
         variant: Variant,
         seed: Option<u64>,
     ) -> Result<(), Failure> {
@@ -124,7 +124,7 @@ impl Driver for Gomocup {
                 _ => {}
             }
         }
-        let clock = entrant.clock();
+        let clock = config.clock();
         let millis = |time: Duration| Some(time.as_millis() as u64);
         // Engines read a turn limit of zero, or none at all, in different ways; so there always is one.
         let settings = [
@@ -133,8 +133,8 @@ impl Driver for Gomocup {
             ("timeout_match", millis(clock.remaining.unwrap_or_default())),
             ("time_increment", clock.remaining.and(millis(clock.increment))),
             ("game_type", Some(1)),
-            ("max_depth", entrant.depth.map(u64::from)),
-            ("max_node", entrant.nodes),
+            ("max_depth", config.depth.map(u64::from)),
+            ("max_node", config.nodes),
             ("seed", seed),
         ];
         for (key, value) in settings {
@@ -142,7 +142,7 @@ impl Driver for Gomocup {
                 process.send(format_args!("INFO {key} {value}"));
             }
         }
-        for (key, value) in &entrant.options {
+        for (key, value) in &config.options {
             process.send(format_args!("INFO {key} {value}"));
         }
         Ok(())
@@ -218,7 +218,7 @@ impl Driver for Gomocup {
         Ok(self.score)
     }
 
-    fn farewell(&self) -> &'static str {
+    fn quit_command(&self) -> &'static str {
         "END"
     }
 }

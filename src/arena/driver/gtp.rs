@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::interface::{Driver, Turn};
 use super::replies::{babble, parse_decisions, parse_score, refusal};
-use crate::arena::entrant::Entrant;
+use crate::arena::engine_config::EngineConfig;
 use crate::arena::error::Unsuitable;
 use crate::arena::process::{Failure, Process};
 use crate::arena::result::Reason;
@@ -13,28 +13,17 @@ use crate::game::{Game, Position, Variant};
 use crate::protocol::gtp::{NOTATION, game_id, vertex, vertex_name};
 use crate::renju::Decision;
 
-enum Response {
-    Success(String),
-    Error(String),
-}
-
-impl Response {
-    fn success(self) -> Option<String> {
-        match self {
-            Response::Success(text) => Some(text),
-            Response::Error(_) => None,
-        }
-    }
-}
+/// The text of a success, or of an error.
+type Response = Result<String, String>;
 
 #[derive(Default)]
-pub struct Gtp {
+pub struct GtpDriver {
     /// Empty until the first response, before which anything is a banner.
     commands: Vec<String>,
     known_moves: usize,
 }
 
-impl Gtp {
+impl GtpDriver {
     fn knows(&self, command: &str) -> bool {
         self.commands.iter().any(|known| known == command)
     }
@@ -78,14 +67,11 @@ impl Gtp {
             }
         }
         let body = text[1..].trim().to_string();
-        Ok(if text.starts_with('=') { Response::Success(body) } else { Response::Error(body) })
+        Ok(if text.starts_with('=') { Ok(body) } else { Err(body) })
     }
 
     fn ask(&self, process: &mut Process, command: &str) -> Result<String, Failure> {
-        match self.try_ask(process, command)? {
-            Response::Success(text) => Ok(text),
-            Response::Error(text) => Err(refusal(command, &text)),
-        }
+        self.try_ask(process, command)?.map_err(|text| refusal(command, &text))
     }
 
     /// Sends the board that an opening begins on.
@@ -117,7 +103,7 @@ impl Gtp {
             let command = format!("play {color} {}", vertex_name(mv));
             match self.try_ask(process, &command)? {
                 // Some engines need a pass, and others refuse it and infer it from the next move.
-                Response::Error(reply) if mv != Move::Pass => return Err(refusal(&command, &reply)),
+                Err(reply) if mv != Move::Pass => return Err(refusal(&command, &reply)),
                 _ => {}
             }
         }
@@ -125,8 +111,8 @@ impl Gtp {
         Ok(())
     }
 
-    fn limit_commands(&self, entrant: &Entrant) -> Result<Vec<String>, Failure> {
-        let clock = entrant.clock();
+    fn limit_commands(&self, config: &EngineConfig) -> Result<Vec<String>, Failure> {
+        let clock = config.clock();
         let mut commands = Vec::new();
         match (clock.remaining, clock.per_move) {
             _ if !self.knows("time_settings") => {}
@@ -139,29 +125,29 @@ impl Gtp {
             if let Some(time) = clock.per_move {
                 command += &format!(" time {}", self.seconds(time, 0));
             }
-            if let Some(depth) = entrant.depth {
+            if let Some(depth) = config.depth {
                 command += &format!(" depth {depth}");
             }
-            if let Some(nodes) = entrant.nodes {
+            if let Some(nodes) = config.nodes {
                 command += &format!(" nodes {nodes}");
             }
             commands.push(command);
-        } else if entrant.depth.is_some() || entrant.nodes.is_some() {
+        } else if config.depth.is_some() || config.nodes.is_some() {
             return Err(Failure::Unsuitable(Unsuitable::GtpSearchLimit));
         }
         Ok(commands)
     }
 }
 
-impl Driver for Gtp {
+impl Driver for GtpDriver {
     fn start(
         &mut self,
         process: &mut Process,
-        entrant: &Entrant,
+        config: &EngineConfig,
         variant: Variant,
         seed: Option<u64>,
     ) -> Result<(), Failure> {
-        let listed = self.try_ask(process, "list_commands")?.success().unwrap_or_default();
+        let listed = self.try_ask(process, "list_commands")?.unwrap_or_default();
         self.commands = listed.split_whitespace().chain(["list_commands"]).map(String::from).collect();
         let mut commands = Vec::new();
         if self.knows("set_game") {
@@ -180,8 +166,8 @@ impl Driver for Gtp {
         {
             commands.push(format!("monoku-seed {seed}"));
         }
-        commands.extend(self.limit_commands(entrant)?);
-        commands.extend(entrant.options.iter().map(|(name, value)| format!("{name} {value}")));
+        commands.extend(self.limit_commands(config)?);
+        commands.extend(config.options.iter().map(|(name, value)| format!("{name} {value}")));
         for command in &commands {
             self.ask(process, command)?;
         }
@@ -225,10 +211,10 @@ impl Driver for Gtp {
         if !self.knows("monoku-score") {
             return Ok(None);
         }
-        Ok(self.try_ask(process, "monoku-score")?.success().as_deref().and_then(parse_score))
+        Ok(self.try_ask(process, "monoku-score")?.ok().as_deref().and_then(parse_score))
     }
 
-    fn farewell(&self) -> &'static str {
+    fn quit_command(&self) -> &'static str {
         "quit"
     }
 }

@@ -1,6 +1,6 @@
 //! What the referee asks of every protocol.
 
-use crate::arena::entrant::Entrant;
+use crate::arena::engine_config::EngineConfig;
 use crate::arena::process::{Failure, Process};
 use crate::base::{Color, Move};
 use crate::game::{GameState, Position, Variant};
@@ -46,7 +46,7 @@ pub trait Driver {
     fn start(
         &mut self,
         process: &mut Process,
-        entrant: &Entrant,
+        config: &EngineConfig,
         variant: Variant,
         seed: Option<u64>,
     ) -> Result<(), Failure>;
@@ -63,5 +63,5 @@ pub trait Driver {
     /// The engine's score for the move that it has just chosen, if it tells.
     fn score(&mut self, process: &mut Process) -> Result<Option<f64>, Failure>;
 
-    fn farewell(&self) -> &'static str;
+    fn quit_command(&self) -> &'static str;
 }

@@ -8,12 +8,12 @@ mod replies;
 
 pub use interface::{Driver, Turn};
 
-use crate::protocol::Dialect;
+use crate::protocol::Protocol;
 
-pub fn for_protocol(protocol: Dialect) -> Box<dyn Driver> {
+pub fn for_protocol(protocol: Protocol) -> Box<dyn Driver> {
     match protocol {
-        Dialect::Gomocup => Box::<gomocup::Gomocup>::default(),
-        Dialect::Gtp => Box::<gtp::Gtp>::default(),
-        Dialect::NBoard => Box::<nboard::NBoard>::default(),
+        Protocol::Gomocup => Box::<gomocup::GomocupDriver>::default(),
+        Protocol::Gtp => Box::<gtp::GtpDriver>::default(),
+        Protocol::NBoard => Box::<nboard::NBoardDriver>::default(),
     }
 }

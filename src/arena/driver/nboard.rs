@@ -2,7 +2,7 @@
 
 use super::interface::{Driver, Turn};
 use super::replies::{babble, parse_score};
-use crate::arena::entrant::Entrant;
+use crate::arena::engine_config::EngineConfig;
 use crate::arena::error::Unsuitable;
 use crate::arena::process::{Failure, Process};
 use crate::base::{Move, Scanner};
@@ -15,12 +15,12 @@ use crate::search::Clock;
 const ANY_DEPTH: u32 = 60;
 
 #[derive(Default)]
-pub struct NBoard {
+pub struct NBoardDriver {
     pings: u32,
     score: Option<f64>,
 }
 
-impl NBoard {
+impl NBoardDriver {
     /// Waits until the engine has dealt with everything sent so far.
     fn synchronise(&mut self, process: &mut Process) -> Result<(), Failure> {
         self.pings += 1;
@@ -35,21 +35,21 @@ fn only_othello() -> Failure {
     Failure::Unsuitable(Unsuitable::NBoardForFiveInARow)
 }
 
-impl Driver for NBoard {
+impl Driver for NBoardDriver {
     fn start(
         &mut self,
         process: &mut Process,
-        entrant: &Entrant,
+        config: &EngineConfig,
         _: Variant,
         _: Option<u64>,
     ) -> Result<(), Failure> {
         process.send("nboard 2");
-        let clock = entrant.clock();
+        let clock = config.clock();
         let is_timed = clock.remaining.is_some() || clock.per_move.is_some();
-        if let Some(depth) = entrant.depth.or(is_timed.then_some(ANY_DEPTH)) {
+        if let Some(depth) = config.depth.or(is_timed.then_some(ANY_DEPTH)) {
             process.send(format_args!("set depth {depth}"));
         }
-        for (key, value) in &entrant.options {
+        for (key, value) in &config.options {
             process.send(format_args!("set {key} {value}"));
         }
         self.synchronise(process)
@@ -92,7 +92,7 @@ impl Driver for NBoard {
         Ok(self.score)
     }
 
-    fn farewell(&self) -> &'static str {
+    fn quit_command(&self) -> &'static str {
         "quit"
     }
 }

@@ -3,13 +3,13 @@
 use std::io::{self, Read};
 
 use super::line::OpeningLine;
-use crate::arena::plan::Plan;
+use crate::arena::plan::MatchPlan;
 use crate::base::{LineReader, LineTooLong, Move, ParseError, Point, Scanner, plain};
 use crate::game::{Game, GameState, Position, SpeltOut, Variant};
 use crate::{othello, renju};
 
 /// Those of the smallest Othello board.
-const FEWEST_CELLS: usize = 16;
+const MIN_CELLS: usize = 16;
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpeningsError {
@@ -19,7 +19,7 @@ pub enum OpeningsError {
     TooLong(usize),
     #[error("line {0}, {1}")]
     Opening(usize, ParseError),
-    #[error("has more than {} lines", Plan::MOST_GAMES)]
+    #[error("has more than {} lines", MatchPlan::MAX_GAMES)]
     TooMany,
     #[error("holds no opening")]
     Empty,
@@ -31,7 +31,7 @@ pub fn parse_openings(source: impl Read, variant: Variant) -> Result<Vec<Opening
     let mut list = Vec::new();
     for number in 1.. {
         let Some(line) = reader.read_line()? else { break };
-        if number > Plan::MOST_GAMES {
+        if number > MatchPlan::MAX_GAMES {
             return Err(OpeningsError::TooMany);
         }
         let line = line.map_err(|_| OpeningsError::TooLong(number))?;
@@ -51,7 +51,7 @@ fn without_comment(line: &str) -> &str {
     let word = line[indent..].split([' ', '\t', ';']).next().unwrap_or("");
     // A rule of dashes or hashes has no disc.
     let is_board =
-        word.len() >= FEWEST_CELLS && othello::is_only_cells(word) && word.contains(char::is_alphabetic);
+        word.len() >= MIN_CELLS && othello::is_only_cells(word) && word.contains(char::is_alphabetic);
     let board_end = if is_board { indent + word.len() } else { 0 };
     match line[board_end..].find(['#', '%']) {
         Some(offset) => &line[..board_end + offset],

@@ -15,11 +15,12 @@ use super::interrupt::Interrupt;
 use super::options::{GameOptions, parse_seconds, up_to};
 use super::{output, stderr};
 use crate::arena::{
-    self, Entrant, EntrantError, Journal, Match, Openings, Plan, Setup, Sprt, Standings, Tally,
+    self, EngineConfig, EngineConfigError, Journal, Match, MatchPlan, MatchProgress, MatchSetup, Openings,
+    Sprt, Standings,
 };
 use crate::base::{Shard, printable, with_suffix};
 use crate::game::{Blocks, Game, Variant};
-use crate::protocol::Dialect;
+use crate::protocol::Protocol;
 use crate::renju::OpeningRule;
 
 pub const ENGINE_HELP: &str = "\
@@ -49,7 +50,7 @@ pub struct Args {
     #[command(flatten)]
     game: GameOptions,
     /// Games between each two engines that meet
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = up_to(Plan::MOST_GAMES))]
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = up_to(MatchPlan::MAX_GAMES))]
     games: usize,
     /// The first engine meets each other one [default: all meet all]
     #[arg(long)]
@@ -126,9 +127,10 @@ impl Args {
         self.game.seed.unwrap_or(1)
     }
 
-    fn entrants(&self, game: Game) -> Result<Vec<Entrant>, UsageError> {
-        let in_option = |option: String| move |error: EntrantError| UsageError(format!("{option}: {error}"));
-        let mut common = Entrant::blank(game);
+    fn entrants(&self, game: Game) -> Result<Vec<EngineConfig>, UsageError> {
+        let in_option =
+            |option: String| move |error: EngineConfigError| UsageError(format!("{option}: {error}"));
+        let mut common = EngineConfig::blank(game);
         for (key, value) in
             [("tc", &self.tc), ("time", &self.time), ("depth", &self.depth), ("nodes", &self.nodes)]
         {
@@ -137,7 +139,7 @@ impl Args {
             }
         }
         let common = common.with(&self.each).map_err(in_option("--each".into()))?;
-        let mut entrants: Vec<Entrant> = Vec::new();
+        let mut entrants: Vec<EngineConfig> = Vec::new();
         for (number, text) in (1..).zip(&self.engines) {
             let entrant = common.clone().with(text).and_then(|entrant| entrant.complete(game));
             let mut entrant = entrant.map_err(in_option(format!("engine {number}")))?;
@@ -152,8 +154,9 @@ impl Args {
     /// An opening rule implies its usual game, and NBoard plays only Othello; every other protocol leaves a doubt.
     fn variant(&self) -> Result<Variant, UsageError> {
         let speaks_nboard = |text: &String| {
-            let entrant = Entrant::blank(Game::Othello).with(&self.each).and_then(|common| common.with(text));
-            entrant.is_ok_and(|entrant| entrant.protocol == Dialect::NBoard)
+            let entrant =
+                EngineConfig::blank(Game::Othello).with(&self.each).and_then(|common| common.with(text));
+            entrant.is_ok_and(|entrant| entrant.protocol == Protocol::NBoard)
         };
         let implied = self.engines.iter().any(speaks_nboard).then_some(Game::Othello);
         let implied = self.opening_rule.map(|rule| Game::FiveInARow(rule.usual_game())).or(implied);
@@ -173,7 +176,7 @@ impl Args {
         Ok(Openings::listed(list, self.shuffle.then_some(self.seed())))
     }
 
-    fn plan(&self) -> Result<(Plan, Openings)> {
+    fn plan(&self) -> Result<(MatchPlan, Openings)> {
         let mut variant = self.variant()?;
         if let Some(rule) = self.opening_rule {
             rule.check_size(variant.size()).map_err(|error| UsageError(error.to_string()))?;
@@ -187,7 +190,7 @@ impl Args {
         let engines = self.entrants(variant.game())?;
         let seed = (random_blocks || self.from_start || self.opening_rule.is_some()).then(|| self.seed());
         let openings = if seed.is_some() { Openings::None } else { self.openings(variant)? };
-        let setup = Setup {
+        let setup = MatchSetup {
             variant,
             engines,
             gauntlet: self.gauntlet,
@@ -198,10 +201,14 @@ impl Args {
             random_blocks,
             seed,
         };
-        let plan =
-            Plan { setup, games: self.games, shard: self.shard.unwrap_or(Shard::WHOLE), sprt: self.sprt };
+        let plan = MatchPlan {
+            setup,
+            games: self.games,
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            sprt: self.sprt,
+        };
         if !plan.is_within_limits() {
-            let (engines, games) = (Plan::MOST_ENGINES, Plan::MOST_GAMES);
+            let (engines, games) = (MatchPlan::MAX_ENGINES, MatchPlan::MAX_GAMES);
             let limits = format!(
                 "a match has 2 to {engines} engines (with --sprt, 2) and at most {games} games in all"
             );
@@ -265,7 +272,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let mut journal = open_journal(&out, Match { plan: plan.clone(), results: Default::default() })?;
     let display = progress::Display::new(&plan, &openings, &out);
     let patience = args.patience.min(LONGEST_WAIT);
-    let show_progress = |tally: &Tally| display.update(tally);
+    let show_progress = |tally: &MatchProgress| display.update(tally);
     let outcome = arena::play_match(
         &mut journal,
         &openings,

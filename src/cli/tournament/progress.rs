@@ -5,17 +5,17 @@ use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::arena::{Openings, Plan, Tally};
+use crate::arena::{MatchPlan, MatchProgress, Openings};
 use crate::base::printable;
 
 pub struct Display<'a> {
     bar: ProgressBar,
-    plan: &'a Plan,
+    plan: &'a MatchPlan,
     out: &'a Path,
 }
 
 impl<'a> Display<'a> {
-    pub fn new(plan: &'a Plan, openings: &Openings, out: &'a Path) -> Display<'a> {
+    pub fn new(plan: &'a MatchPlan, openings: &Openings, out: &'a Path) -> Display<'a> {
         let style = ProgressStyle::with_template("{bar:24} {pos}/{len}  {elapsed}, {eta} left  {wide_msg}");
         let bar = ProgressBar::new(0)
             .with_style(style.expect("the template is valid"))
@@ -40,7 +40,7 @@ impl<'a> Display<'a> {
         }
     }
 
-    pub fn update(&self, tally: &Tally) {
+    pub fn update(&self, tally: &MatchProgress) {
         let first = &tally.first;
         let llr = tally.sprt.map_or(String::new(), |state| format!("  LLR {:.2}", state.llr));
         let name = printable(&self.plan.setup.engines[0].name);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::arena::{Performance, Plan, Reason, SprtState, Standing, Standings};
+use crate::arena::{MatchPlan, Performance, Reason, SprtState, Standing, Standings};
 use crate::base::Shard;
 use crate::cli::render::seconds;
 use crate::game::Game;
@@ -93,7 +93,7 @@ fn sprt_text(state: &SprtState) -> String {
     )
 }
 
-pub fn text(plan: &Plan, standings: &Standings) -> String {
+pub fn text(plan: &MatchPlan, standings: &Standings) -> String {
     let (variant, engines) = (plan.setup.variant, &standings.engines);
     let shard = if plan.shard == Shard::WHOLE { String::new() } else { format!(", shard {}", plan.shard) };
     let (played, planned) = (standings.played, standings.played + standings.missing);
@@ -142,7 +142,7 @@ fn performance_json(mut object: Value, performance: &Performance) -> Value {
     object
 }
 
-pub fn json(plan: &Plan, standings: &Standings) -> Value {
+pub fn json(plan: &MatchPlan, standings: &Standings) -> Value {
     let engines = standings.engines.iter().map(|engine| {
         let object =
             json!({"name": engine.name, "cpu_seconds": seconds(engine.cpu), "faults": engine.faults});

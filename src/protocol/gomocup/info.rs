@@ -234,7 +234,7 @@ mod tests {
 
     fn info(hash_is_given: bool, settings: &str) -> Info {
         let mut info = Info::new(Options {
-            dialect: None,
+            protocol: None,
             variant: None,
             settings: Settings { threads: 1, hash_bytes: 64 << 20, backend: Backend::PORTABLE },
             hash_is_given,

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::ControlFlow;
 
 use super::error::{Answer, CommandError};
-use super::live::{Analysis, LIVE_COMMANDS};
+use super::live::{LIVE_COMMANDS, LiveRequest};
 use super::session::Gtp;
 use super::wire::{self, Command};
 use super::{setup, study, views};
@@ -99,11 +99,11 @@ impl Session for Gtp {
             }
         };
         let Some(command) = Command::parse(line) else { return Ok(ControlFlow::Continue(())) };
-        if let Some(&(_, style, handler)) = LIVE_COMMANDS.iter().find(|(name, ..)| *name == command.name) {
-            match Analysis::parse(self, &command.arguments, style) {
-                Ok(analysis) => {
+        if let Some(&(_, format, handler)) = LIVE_COMMANDS.iter().find(|(name, ..)| *name == command.name) {
+            match LiveRequest::parse(self, &command.arguments, format) {
+                Ok(live) => {
                     output.line(format_args!("={} ", command.id))?;
-                    handler(self, analysis, request, output)?;
+                    handler(self, live, request, output)?;
                     output.line("")?;
                 }
                 Err(error) => output.line(wire::response(&command.id, Err(error)))?,

@@ -20,11 +20,13 @@ const POLL: Duration = Duration::from_millis(2);
 /// Othello has no win rate of its own. So many discs stand for odds of two to one.
 const DISCS_PER_BIT: f64 = 4.0;
 const NODES_PER_VISIT: u64 = 100;
-/// Sabaki shows no score below the first, and Lizzie adds them up in 32 bits.
-const VISITS: [u64; 2] = [10, 1 << 29];
+/// Sabaki shows no score for a move with fewer visits.
+const MIN_VISITS: u64 = 10;
+/// Lizzie adds the visits up in 32 bits.
+const MAX_VISITS: u64 = 1 << 29;
 
 #[derive(Clone, Copy)]
-pub enum Style {
+pub enum ReportFormat {
     /// Win rates in ten-thousandths.
     Leela,
     /// Win rates from 0 to 1, and a lead.
@@ -32,18 +34,18 @@ pub enum Style {
 }
 
 /// A command that writes its own response, a line at a time.
-pub type LiveHandler = fn(&mut Gtp, Analysis, &Request, &mut Output) -> io::Result<()>;
+pub type LiveHandler = fn(&mut Gtp, LiveRequest, &Request, &mut Output) -> io::Result<()>;
 
-pub const LIVE_COMMANDS: [(&str, Style, LiveHandler); 4] = [
-    ("lz-analyze", Style::Leela, analyze),
-    ("kata-analyze", Style::Kata, analyze),
-    ("lz-genmove_analyze", Style::Leela, genmove),
-    ("kata-genmove_analyze", Style::Kata, genmove),
+pub const LIVE_COMMANDS: [(&str, ReportFormat, LiveHandler); 4] = [
+    ("lz-analyze", ReportFormat::Leela, analyze),
+    ("kata-analyze", ReportFormat::Kata, analyze),
+    ("lz-genmove_analyze", ReportFormat::Leela, genmove),
+    ("kata-genmove_analyze", ReportFormat::Kata, genmove),
 ];
 
 /// What a live command asks for.
-pub struct Analysis {
-    style: Style,
+pub struct LiveRequest {
+    format: ReportFormat,
     color: Color,
     position: Position,
     lines: usize,
@@ -52,9 +54,9 @@ pub struct Analysis {
     interval: Duration,
 }
 
-impl Analysis {
+impl LiveRequest {
     /// `[COLOR] [CENTISECONDS]`, and then keys with their values. Keys that mean nothing here are ignored.
-    pub fn parse(gtp: &Gtp, arguments: &str, style: Style) -> Result<Analysis, CommandError> {
+    pub fn parse(gtp: &Gtp, arguments: &str, format: ReportFormat) -> Result<LiveRequest, CommandError> {
         let mut words = arguments.split_whitespace().peekable();
         let named = words.next_if(|word| Color::from_name(word).is_some());
         let color = named.and_then(Color::from_name).unwrap_or(gtp.game.turn());
@@ -82,7 +84,7 @@ impl Analysis {
         }
         let only = choices(&position, allowed.as_ref(), &avoided)?;
         let interval = Duration::from_millis(10 * u64::from(centiseconds));
-        Ok(Analysis { style, color, position, lines, only, interval })
+        Ok(LiveRequest { format, color, position, lines, only, interval })
     }
 }
 
@@ -134,19 +136,21 @@ fn winrate(line: &Line) -> f64 {
     }
 }
 
-/// Clients rank by visits, so each move gets half of those of the one before.
-fn info(report: &Report, style: Style) -> String {
+/// Clients rank by visits, so each move gets half as many as the move before it.
+fn info(report: &Report, format: ReportFormat) -> String {
     let mut parts = Vec::new();
     for (order, line) in (0u32..).zip(&report.lines) {
         let Some(&mv) = line.pv.first() else { continue };
-        let most = (report.nodes / NODES_PER_VISIT).min(VISITS[1]);
-        let visits = VISITS[0] + most.checked_shr(order + 1).unwrap_or(0);
-        let rate = match style {
-            Style::Leela => format!("{:.0}", 1e4 * winrate(line)),
-            Style::Kata => format!("{:.4}", winrate(line)),
+        let total = (report.nodes / NODES_PER_VISIT).min(MAX_VISITS);
+        let visits = MIN_VISITS + total.checked_shr(order + 1).unwrap_or(0);
+        let rate = match format {
+            ReportFormat::Leela => format!("{:.0}", 1e4 * winrate(line)),
+            ReportFormat::Kata => format!("{:.4}", winrate(line)),
         };
-        let lead = match (style, line.score) {
-            (Style::Kata, Evaluation::Discs(discs)) => format!(" scoreMean {discs:.2} scoreLead {discs:.2}"),
+        let lead = match (format, line.score) {
+            (ReportFormat::Kata, Evaluation::Discs(discs)) => {
+                format!(" scoreMean {discs:.2} scoreLead {discs:.2}")
+            }
             _ => String::new(),
         };
         let (mv, pv) = (vertex_name(mv), vertex_names(&line.pv));
@@ -177,13 +181,13 @@ fn relay(
 }
 
 /// Searches until the client's next line.
-fn analyze(gtp: &mut Gtp, analysis: Analysis, request: &Request, output: &mut Output) -> io::Result<()> {
-    let Analysis { style, position, lines, only, interval, .. } = analysis;
+fn analyze(gtp: &mut Gtp, live: LiveRequest, request: &Request, output: &mut Output) -> io::Result<()> {
+    let LiveRequest { format, position, lines, only, interval, .. } = live;
     let query = Query { only, ..Query::new(Goal::Lines(lines), Limits::default()) };
     let (sender, updates) = channel();
     std::thread::scope(|scope| {
         let search = move || {
-            let mut send = |report: &Report| drop(sender.send(info(report, style)));
+            let mut send = |report: &Report| drop(sender.send(info(report, format)));
             // A failure shows again when a move is asked for.
             if let Ok(result) = gtp.engine.search(&position, &query, &request.followed, &mut send) {
                 send(&result.report);
@@ -194,18 +198,18 @@ fn analyze(gtp: &mut Gtp, analysis: Analysis, request: &Request, output: &mut Ou
     })
 }
 
-/// Like `genmove`, with the analysis on the way, and last a line `play VERTEX`.
-fn genmove(gtp: &mut Gtp, analysis: Analysis, request: &Request, output: &mut Output) -> io::Result<()> {
+/// Like `genmove`, with reports on the way, and last a line `play VERTEX`.
+fn genmove(gtp: &mut Gtp, live: LiveRequest, request: &Request, output: &mut Output) -> io::Result<()> {
     let (mut unsent, mut last_sent) = (None, Instant::now());
     let mut progress = |report: &Report| {
-        unsent = Some(info(report, analysis.style)).filter(|text| !text.is_empty());
-        if let Some(text) = unsent.take_if(|_| last_sent.elapsed() >= analysis.interval) {
+        unsent = Some(info(report, live.format)).filter(|text| !text.is_empty());
+        if let Some(text) = unsent.take_if(|_| last_sent.elapsed() >= live.interval) {
             // A failed write shows again when the move is sent.
             let _ = output.line(text);
             last_sent = Instant::now();
         }
     };
-    let answer = gtp.choose_and_play(analysis.color, analysis.only, &request.stop, &mut progress);
+    let answer = gtp.choose_and_play(live.color, live.only, &request.stop, &mut progress);
     if let Some(text) = unsent {
         output.line(text)?;
     }

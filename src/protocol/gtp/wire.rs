@@ -79,9 +79,9 @@ pub fn number<T: FromStr>(word: &str) -> Result<T, CommandError> {
 }
 
 pub fn seconds(word: &str) -> Result<Duration, CommandError> {
-    const LONGEST: f64 = 1e9;
+    const MAX_SECONDS: f64 = 1e9;
     // A client that has overstepped may send a negative time.
-    let seconds = number::<f64>(word)?.clamp(0.0, LONGEST);
+    let seconds = number::<f64>(word)?.clamp(0.0, MAX_SECONDS);
     Duration::try_from_secs_f64(seconds).map_err(|_| CommandError::bad_word(word, "a time"))
 }
 

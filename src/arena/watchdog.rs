@@ -9,21 +9,21 @@ use std::process::{ChildStdin, Command, ExitCode, Stdio};
 
 use super::group::Group;
 
-/// The hidden subcommand that runs [`stand_guard`].
-pub const WARDEN_COMMAND: &str = "match-warden";
+/// The hidden subcommand that runs [`run_watchdog`].
+pub const WATCHDOG_COMMAND: &str = "match-watchdog";
 
-pub struct Warden {
+pub struct Watchdog {
     helper: Group,
     /// Closing it ends the helper.
     pipe: Option<ChildStdin>,
 }
 
-impl Warden {
-    pub fn start() -> io::Result<Warden> {
+impl Watchdog {
+    pub fn start() -> io::Result<Watchdog> {
         let mut command = Command::new(std::env::current_exe()?);
-        command.arg(WARDEN_COMMAND).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        command.arg(WATCHDOG_COMMAND).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         let mut helper = Group::spawn(command)?;
-        Ok(Warden { pipe: helper.leader().stdin.take(), helper })
+        Ok(Watchdog { pipe: helper.leader().stdin.take(), helper })
     }
 
     pub fn spawn(&self, command: Command) -> io::Result<Group> {
@@ -45,7 +45,7 @@ impl Warden {
     }
 }
 
-impl Drop for Warden {
+impl Drop for Watchdog {
     fn drop(&mut self) {
         self.pipe = None;
         let _ = self.helper.leader().wait();
@@ -53,7 +53,7 @@ impl Drop for Warden {
 }
 
 /// The helper's side.
-pub fn stand_guard() -> ExitCode {
+pub fn run_watchdog() -> ExitCode {
     // A signal sent to every process of a job must not end the one that cleans up.
     let _ = ctrlc::set_handler(|| {});
     let mut groups = HashSet::new();

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::error::Unsuitable;
 use crate::base::excerpt;
 use crate::game::Game;
-use crate::protocol::{Dialect, UnknownDialect};
+use crate::protocol::{Protocol, UnknownProtocol};
 use crate::search::Clock;
 
 /// Gomocup clocks are 32-bit milliseconds.
-const MOST_MILLIS: f64 = 1e9;
+const MAX_MILLIS: f64 = 1e9;
 
 /// Milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,12 +22,12 @@ pub struct TimeControl {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Entrant {
+pub struct EngineConfig {
     pub name: String,
     pub program: String,
     pub args: Vec<String>,
     pub dir: Option<String>,
-    pub protocol: Dialect,
+    pub protocol: Protocol,
     /// Sent before each game, in the protocol's way.
     pub options: Vec<(String, String)>,
     pub time_control: Option<TimeControl>,
@@ -37,20 +37,20 @@ pub struct Entrant {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum EntrantError {
+pub enum EngineConfigError {
     #[error("it holds a control character")]
     ControlCharacter,
     #[error("a quote is not closed")]
     OpenQuote,
     #[error("{}: {cause}", excerpt(.word))]
-    InWord { word: String, cause: Box<EntrantError> },
+    InWord { word: String, cause: Box<EngineConfigError> },
     #[error("expected key=value (quote a value that has spaces)")]
     NoValue,
     #[error("the keys are cmd, arg, name, dir, protocol, tc, time, depth, nodes and option.NAME")]
     UnknownKey,
     #[error(transparent)]
-    Protocol(#[from] UnknownDialect),
-    #[error("expected seconds from {least} to {}", MOST_MILLIS / 1e3)]
+    Protocol(#[from] UnknownProtocol),
+    #[error("expected seconds from {least} to {}", MAX_MILLIS / 1e3)]
     Seconds { least: f64 },
     #[error("expected a whole number from 1 up, or none")]
     NotPositive,
@@ -60,15 +60,15 @@ pub enum EntrantError {
     Unsuitable(#[from] Unsuitable),
 }
 
-impl Entrant {
-    /// An entrant with nothing set but the game's usual protocol.
-    pub fn blank(game: Game) -> Entrant {
-        Entrant {
+impl EngineConfig {
+    /// A configuration with nothing set but the game's usual protocol.
+    pub fn blank(game: Game) -> EngineConfig {
+        EngineConfig {
             name: String::new(),
             program: String::new(),
             args: Vec::new(),
             dir: None,
-            protocol: if game == Game::Othello { Dialect::Gtp } else { Dialect::Gomocup },
+            protocol: if game == Game::Othello { Protocol::Gtp } else { Protocol::Gomocup },
             options: Vec::new(),
             time_control: None,
             move_millis: None,
@@ -77,22 +77,22 @@ impl Entrant {
         }
     }
 
-    /// This entrant with the settings in `text` on top.
-    pub fn with(mut self, text: &str) -> Result<Entrant, EntrantError> {
+    /// This configuration with the settings in `text` on top.
+    pub fn with(mut self, text: &str) -> Result<EngineConfig, EngineConfigError> {
         if text.contains(|symbol: char| symbol.is_control() && !symbol.is_whitespace()) {
-            return Err(EntrantError::ControlCharacter);
+            return Err(EngineConfigError::ControlCharacter);
         }
         for word in split_words(text)? {
             let result = match word.split_once('=') {
                 Some((key, value)) => self.set(key, value),
-                None => Err(EntrantError::NoValue),
+                None => Err(EngineConfigError::NoValue),
             };
-            result.map_err(|cause| EntrantError::InWord { word, cause: Box::new(cause) })?;
+            result.map_err(|cause| EngineConfigError::InWord { word, cause: Box::new(cause) })?;
         }
         Ok(self)
     }
 
-    pub fn set(&mut self, key: &str, value: &str) -> Result<(), EntrantError> {
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), EngineConfigError> {
         let limit = (value != "none").then_some(value);
         match key {
             "cmd" => {
@@ -112,16 +112,16 @@ impl Entrant {
             "nodes" => self.nodes = limit.map(positive).transpose()?,
             _ => match key.strip_prefix("option.") {
                 Some(name) if !name.is_empty() => self.options.push((name.into(), value.into())),
-                _ => return Err(EntrantError::UnknownKey),
+                _ => return Err(EngineConfigError::UnknownKey),
             },
         }
         Ok(())
     }
 
-    /// Checks that the entrant can play `game`, and names it after its program if it has no name.
-    pub fn complete(mut self, game: Game) -> Result<Entrant, EntrantError> {
+    /// Checks that the engine can play `game`, and names it after its program if it has no name.
+    pub fn complete(mut self, game: Game) -> Result<EngineConfig, EngineConfigError> {
         if self.program.is_empty() {
-            return Err(EntrantError::NoCommand);
+            return Err(EngineConfigError::NoCommand);
         }
         self.check_protocol(game)?;
         if self.name.is_empty() {
@@ -132,9 +132,9 @@ impl Entrant {
 
     fn check_protocol(&self, game: Game) -> Result<(), Unsuitable> {
         match (self.protocol, game) {
-            (Dialect::Gomocup, Game::Othello) => Err(Unsuitable::GomocupForOthello),
-            (Dialect::NBoard, Game::FiveInARow(_)) => Err(Unsuitable::NBoardForFiveInARow),
-            (Dialect::NBoard, _) if self.nodes.is_some() => Err(Unsuitable::NBoardNodeLimit),
+            (Protocol::Gomocup, Game::Othello) => Err(Unsuitable::GomocupForOthello),
+            (Protocol::NBoard, Game::FiveInARow(_)) => Err(Unsuitable::NBoardForFiveInARow),
+            (Protocol::NBoard, _) if self.nodes.is_some() => Err(Unsuitable::NBoardNodeLimit),
             _ => Ok(()),
         }
     }
@@ -151,26 +151,26 @@ impl Entrant {
 }
 
 /// `SECONDS` or `SECONDS+INCREMENT`.
-fn parse_time_control(text: &str) -> Result<TimeControl, EntrantError> {
+fn parse_time_control(text: &str) -> Result<TimeControl, EngineConfigError> {
     let (main, increment) = text.split_once('+').unwrap_or((text, "0"));
     Ok(TimeControl { main: millis(main, 1)?, increment: millis(increment, 0)? })
 }
 
-fn millis(seconds: &str, least: u32) -> Result<u64, EntrantError> {
+fn millis(seconds: &str, least: u32) -> Result<u64, EngineConfigError> {
     let least = f64::from(least);
     match seconds.parse::<f64>().map(|seconds| (seconds * 1e3).round()) {
-        Ok(millis) if (least..=MOST_MILLIS).contains(&millis) => Ok(millis as u64),
-        _ => Err(EntrantError::Seconds { least: least / 1e3 }),
+        Ok(millis) if (least..=MAX_MILLIS).contains(&millis) => Ok(millis as u64),
+        _ => Err(EngineConfigError::Seconds { least: least / 1e3 }),
     }
 }
 
-fn positive<T: std::str::FromStr + Default + PartialEq>(text: &str) -> Result<T, EntrantError> {
+fn positive<T: std::str::FromStr + Default + PartialEq>(text: &str) -> Result<T, EngineConfigError> {
     let number = text.parse().ok().filter(|number| *number != T::default());
-    number.ok_or(EntrantError::NotPositive)
+    number.ok_or(EngineConfigError::NotPositive)
 }
 
 /// Splits at spaces outside quotes. Unlike a shell it has no escapes, so Windows paths stay as typed.
-fn split_words(text: &str) -> Result<Vec<String>, EntrantError> {
+fn split_words(text: &str) -> Result<Vec<String>, EngineConfigError> {
     let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
     for symbol in text.chars() {
         match quote {
@@ -185,26 +185,25 @@ fn split_words(text: &str) -> Result<Vec<String>, EntrantError> {
         }
     }
     words.extend(word);
-    if quote.is_some() { Err(EntrantError::OpenQuote) } else { Ok(words) }
+    if quote.is_some() { Err(EngineConfigError::OpenQuote) } else { Ok(words) }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn entrant(text: &str) -> Result<Entrant, EntrantError> {
-        Entrant::blank(Game::Othello).with("tc=5+0.1 depth=3")?.with(text)?.complete(Game::Othello)
+    fn config(text: &str) -> Result<EngineConfig, EngineConfigError> {
+        EngineConfig::blank(Game::Othello).with("tc=5+0.1 depth=3")?.with(text)?.complete(Game::Othello)
     }
 
     #[test]
     fn later_settings_override_earlier_ones() {
-        let entrant =
-            entrant(r#"arg='a b' cmd="bin\edax.exe -l 3" depth=none time=0.25 option.book="off $x""#)
-                .unwrap();
-        assert_eq!((entrant.program.as_str(), entrant.args.join("|")), (r"bin\edax.exe", "-l|3|a b".into()));
-        assert_eq!((entrant.depth, entrant.move_millis), (None, Some(250)));
-        assert_eq!(entrant.time_control, Some(TimeControl { main: 5000, increment: 100 }));
-        assert_eq!(entrant.options, [("book".into(), "off $x".into())]);
+        let config =
+            config(r#"arg='a b' cmd="bin\edax.exe -l 3" depth=none time=0.25 option.book="off $x""#).unwrap();
+        assert_eq!((config.program.as_str(), config.args.join("|")), (r"bin\edax.exe", "-l|3|a b".into()));
+        assert_eq!((config.depth, config.move_millis), (None, Some(250)));
+        assert_eq!(config.time_control, Some(TimeControl { main: 5000, increment: 100 }));
+        assert_eq!(config.options, [("book".into(), "off $x".into())]);
     }
 
     #[test]
@@ -220,7 +219,7 @@ mod tests {
             ("cmd=x protocol=gomocup", "cannot play Othello"),
             ("cmd=x protocol=nboard nodes=5", "no node limit"),
         ] {
-            assert!(entrant(text).unwrap_err().to_string().contains(cause), "{text}");
+            assert!(config(text).unwrap_err().to_string().contains(cause), "{text}");
         }
     }
 }
