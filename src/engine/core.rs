@@ -198,7 +198,7 @@ impl Engine {
                     return renju::search(shared, player, board, root, progress);
                 }
                 kept.take_if(|(kept_for, _)| *kept_for != variant);
-                let (_, histories) = kept.get_or_insert_with(|| (variant, Box::default()));
+                let (_, histories) = kept.get_or_insert_with(|| (variant, renju::Histories::new()));
                 renju::search_with_histories(shared, player, board, root, histories, progress)
             }
         });

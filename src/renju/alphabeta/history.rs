@@ -40,8 +40,10 @@ pub struct Histories {
     pub(super) correction: CorrectionHistory,
 }
 
-impl Default for Histories {
-    fn default() -> Histories {
+impl Histories {
+    /// They take over 200 KB. Building them in a frame of their own keeps that off the search's stack.
+    #[inline(never)]
+    pub fn new() -> Box<Histories> {
         let moves = MoveHistory {
             counter_moves: [[Cell::PASS; _]; _],
             main: [[0; _]; _],
@@ -49,7 +51,7 @@ impl Default for Histories {
             continuation: [0; _],
             threat: [0; _],
         };
-        Histories { moves, correction: CorrectionHistory::new() }
+        Box::new(Histories { moves, correction: CorrectionHistory::new() })
     }
 }
 

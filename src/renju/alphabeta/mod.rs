@@ -47,7 +47,7 @@ pub fn search(
     query: &RootQuery,
     progress: Progress,
 ) -> Report {
-    search_with_histories(shared, player, position, query, &mut Histories::default(), progress)
+    search_with_histories(shared, player, position, query, &mut Histories::new(), progress)
 }
 
 /// Like [`search`], for one of a game's searches: it starts from the `histories` of the earlier ones, and adds to them.
@@ -73,7 +73,7 @@ pub fn search_with_histories(
     let searcher = Searcher::new(&board, player, shared, &abdada, query, histories);
     let mut root = Root::new(searcher, control, position, query);
     let help = || {
-        let histories = &mut Histories::default();
+        let histories = &mut Histories::new();
         let searcher = Searcher::new(&board, player, shared, &abdada, query, histories);
         _ = Root::new(searcher, control, position, query).help(MAX_DEPTH);
     };

@@ -164,7 +164,7 @@ fn play_legal_points(empty: &Position, points: impl Iterator<Item = Point>) -> (
 
 /// A game's branches, and then the game.
 pub fn play_with_branches(shared: Shared, player: Player, round: Round, random: &mut Random) -> Vec<Game> {
-    let mut self_play = SelfPlay { shared, player, round, histories: Box::default() };
+    let mut self_play = SelfPlay { shared, player, round, histories: Histories::new() };
     let game = self_play.game(random);
     let mut games = Vec::new();
     let mut position = Position::new(game.rule, game.size);
