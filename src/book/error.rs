@@ -20,7 +20,7 @@ pub enum BookError {
     Piped,
     #[error("damaged: {0}")]
     Damaged(String),
-    #[error("another program keeps it locked, or its file system has no locks")]
+    #[error("another program keeps it locked")]
     Busy,
     #[error("its file system has no file locks, which a book needs; keep the book on a local disk")]
     NoLocks,
@@ -62,6 +62,11 @@ impl From<rusqlite::Error> for BookError {
         );
         match cause.code {
             _ if is_lock_refused => BookError::NoLocks,
+            // SQLite takes a network drive that has no lock service for a busy file. Only the system's error tells.
+            #[cfg(unix)]
+            ErrorCode::DatabaseBusy if io::Error::last_os_error().raw_os_error() == Some(libc::ENOLCK) => {
+                BookError::NoLocks
+            }
             ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked => BookError::Busy,
             ErrorCode::ReadOnly | ErrorCode::CannotOpen => BookError::NoAccess,
             ErrorCode::NotADatabase => BookError::Foreign,

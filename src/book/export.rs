@@ -55,7 +55,7 @@ impl Book {
             ExportFormat::Edax => {
                 let (bytes, positions) = edax::write(self)?;
                 out.write_all(&bytes)?;
-                let what = "positions that Edax's book has no place for";
+                let what = "positions that Edax's book has no record for";
                 Ok(left_out(&[(positions, what), (self.size()?.1, "games"), (self.notes()?, "notes")]))
             }
             ExportFormat::Csv => {

@@ -77,10 +77,10 @@ fn connect(path: &Path, options: &str, patience: Duration) -> Result<Connection,
     let escaped: String =
         path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02X}")).collect();
     let connection = Connection::open_with_flags(format!("file:{escaped}?{options}"), OpenFlags::default())?;
-    connection.busy_timeout(patience)?;
     connection.execute_batch("PRAGMA trusted_schema = OFF")?;
     let header = "SELECT * FROM pragma_page_count, pragma_application_id, pragma_user_version";
-    match connection.query_row(header, [], |row| <(i64, i64, i64)>::try_from(row))? {
+    let read_header = || connection.query_row(header, [], |row| <(i64, i64, i64)>::try_from(row));
+    match retry(&connection, patience, read_header)? {
         (0, ..) => Ok(connection),
         (_, id, _) if id != i64::from(APPLICATION_ID) => Err(BookError::Foreign),
         (.., version) if version as u32 > VERSION => Err(BookError::Version(version as u32)),
@@ -88,19 +88,25 @@ fn connect(path: &Path, options: &str, patience: Duration) -> Result<Connection,
     }
 }
 
-/// Turns on the write-ahead log, with which readers and the writer never wait for each other.
+/// Tries again and again while the book is locked, and then leaves later waiting to SQLite.
 ///
-/// That takes a moment with no reader. SQLite's own waiting would shut out new readers meanwhile, so this tries
-/// again and again.
-fn start_log(connection: &Connection) -> Result<(), BookError> {
+/// SQLite's own waiting would shut new readers out meanwhile, and would not notice a file system without locks.
+fn retry<T>(
+    connection: &Connection,
+    patience: Duration,
+    attempt: impl Fn() -> rusqlite::Result<T>,
+) -> Result<T, BookError> {
     let began = Instant::now();
     connection.busy_timeout(Duration::ZERO)?;
     loop {
-        match connection.execute_batch("PRAGMA journal_mode = WAL").map_err(BookError::from) {
-            Err(BookError::Busy) if began.elapsed() < PATIENCE => {
-                std::thread::sleep(Duration::from_millis(10))
+        match attempt().map_err(BookError::from) {
+            Err(BookError::Busy) if began.elapsed() < patience => {
+                std::thread::sleep(Duration::from_millis(5))
             }
-            result => return result.and(Ok(connection.busy_timeout(PATIENCE)?)),
+            result => {
+                connection.busy_timeout(patience)?;
+                return result;
+            }
         }
     }
 }
@@ -217,7 +223,9 @@ impl Book {
         {
             return Err(BookError::Damaged(fault));
         }
-        start_log(&book.connection)?;
+        // With a write-ahead log, readers and the writer never wait for each other. Starting it takes a moment
+        // with no reader.
+        retry(&book.connection, PATIENCE, || book.connection.execute_batch("PRAGMA journal_mode = WAL"))?;
         book.connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536")?;
         book.is_writer = true;
         Ok(book)

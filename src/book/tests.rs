@@ -214,9 +214,8 @@ fn a_book_for_edax_reads_back_with_the_same_scores_as_claims() {
     let (book, again) = (Book::built_in(Game::Othello).unwrap().unwrap(), Book::in_memory().unwrap());
     let (bytes, left_out) = edax::write(&book).unwrap();
     edited(&again, |edit| edax::read(&bytes[..], edit));
-    let mut missing = 0;
-    book.each_key(|key| again.entry(&key).map(|entry| missing += u64::from(entry.is_none()))).unwrap();
-    assert_eq!(left_out, missing);
+    let records = u32::from_le_bytes(bytes[38..42].try_into().unwrap());
+    assert_eq!(u64::from(records) + left_out, book.size().unwrap().0);
     for text in ["", "f5", "f5d6c3", "f5f6e6f4"] {
         let [ours, theirs] = [&book, &again].map(|book| value(book, &parse(Game::Othello, text)).unwrap());
         assert!((ours.score - theirs.score).abs() <= 50 && theirs.source == Source::Edax, "{text}");

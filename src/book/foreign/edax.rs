@@ -107,11 +107,9 @@ fn links_and_leaf(node: &Node, recorded: &HashSet<Key>) -> Option<Moves> {
     Some((links, Some(leaf)))
 }
 
-/// The file, and the number of entries that it cannot hold.
+/// The file, and the number of entries that get no record in it.
 pub fn write(book: &Book) -> Result<(Vec<u8>, u64), BookError> {
     let (mut records, mut recorded) = (Vec::new(), HashSet::new());
-    // A position with no record of its own is still there if it is the leaf of another.
-    let mut leaves = HashSet::new();
     let mut level = DEEPEST_LEVEL;
     // Later positions come first, so it is known by then which moves can be links.
     book.each_entry(|key, entry| {
@@ -121,8 +119,6 @@ pub fn write(book: &Book) -> Result<(Vec<u8>, u64), BookError> {
         let agrees = |moves: &Moves| best_discs(moves) == entry.value.map(discs);
         if let Some(moves) = links_and_leaf(&node, &recorded).filter(agrees) {
             level = level.min(entry.rest.map_or(level, |rest| rest.depth.max(1)));
-            let leaf = moves.1.and_then(|(mv, _)| node.moves.iter().find(|child| child.mv == mv));
-            leaves.extend(leaf.map(|child| child.key.clone()));
             records.push((position, moves));
             recorded.insert(key);
         }
@@ -136,7 +132,7 @@ pub fn write(book: &Book) -> Result<(Vec<u8>, u64), BookError> {
     for (position, moves) in records.iter().rev() {
         write_record(&mut bytes, position, moves, level);
     }
-    Ok((bytes, book.size()?.0 - recorded.union(&leaves).count() as u64))
+    Ok((bytes, book.size()?.0 - records.len() as u64))
 }
 
 fn write_record(bytes: &mut Vec<u8>, position: &Position, moves: &Moves, level: u32) {
