@@ -12,7 +12,7 @@ use super::proof::add_proofs;
 use super::store::Book;
 use super::yixin::{self, Database};
 use crate::record::Text;
-use crate::{record, renju};
+use crate::{othello, record, renju};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputKind {
@@ -52,15 +52,20 @@ impl InputKind {
 /// Whether a text has the columns of an exported book, or Edax's lines of board, level, move and score.
 fn is_listing(head: &[u8]) -> bool {
     let text = std::io::read_to_string(Text::new(head, None)).unwrap_or_default();
-    text.lines().take(10).any(|line| {
-        let words: Vec<&str> =
-            line.split([',', ';', '\t']).map(|word| word.trim_matches(['"', ' '])).collect();
-        let is_number = |word: &str| word.parse::<i8>().is_ok();
-        match words[..] {
-            [board, level, _, score] => board.len() == 66 && is_number(level) && is_number(score),
-            _ => COLUMNS.iter().all(|column| line.to_lowercase().contains(column)),
-        }
-    })
+    text.lines().take(10).any(|line| has_exported_columns(line) || is_line_of_edax(line))
+}
+
+fn has_exported_columns(line: &str) -> bool {
+    let line = line.to_lowercase();
+    COLUMNS.iter().flat_map(|column| column.split('_')).all(|word| line.contains(word))
+}
+
+fn is_line_of_edax(line: &str) -> bool {
+    let cells = line.split([',', ';', '\t']).map(|cell| cell.trim_matches(['"', ' ']));
+    match cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>()[..] {
+        [board, level, _move, _score] => othello::starts_with_cells(board) && level.parse::<f64>().is_ok(),
+        _ => false,
+    }
 }
 
 impl Edit<'_> {
