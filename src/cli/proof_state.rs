@@ -13,16 +13,14 @@ use crate::renju::{JournalReader, JournalStore};
 
 const EXTENSION: &str = "journal";
 
-pub struct StateFolder(PathBuf);
+#[derive(Clone)]
+pub struct StateFolder(pub PathBuf);
 
 impl StateFolder {
     /// Makes the folder if there is none, and refuses one that cannot be written.
-    pub fn open(path: &Path) -> Result<StateFolder> {
-        let folder = StateFolder(path.into());
-        fs::create_dir_all(path)
-            .and_then(|()| check_writable(&folder.new_journal()))
-            .with_context(|| output::cannot_write(path))?;
-        Ok(folder)
+    pub fn prepare(&self) -> Result<()> {
+        let made = fs::create_dir_all(&self.0).and_then(|()| check_writable(&self.new_journal()));
+        made.with_context(|| output::cannot_write(&self.0))
     }
 
     fn new_journal(&self) -> PathBuf {

@@ -6,16 +6,11 @@ use serde_json::{Value, json};
 
 use super::batch::Answer;
 use crate::base::{Evaluation, Move};
-use crate::engine::{Analysis, ScoredLine, Threats};
-use crate::renju::{Ask, Finding, Question, Solution, Verdict};
+use crate::engine::{Analysis, ForcedWin, ScoredLine, ThreatList, WinLine, WinResult};
 use crate::search::{Proof, Report};
 
-fn names(moves: &[Move]) -> Vec<String> {
-    moves.iter().map(Move::to_string).collect()
-}
-
-fn spaced(moves: &[Move]) -> String {
-    names(moves).join(" ")
+pub fn spaced(moves: &[Move]) -> String {
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }
 
 pub fn seconds(time: Duration) -> f64 {
@@ -76,84 +71,45 @@ pub fn report(report: &Report, as_list: bool) -> Answer {
     analysis(&Analysis::new(report, as_list))
 }
 
-fn finding_json(label: &str, finding: &Finding, question: Question) -> Value {
-    let mut object =
-        json!({"result": label, "move": finding.pv.first().map(Move::to_string), "pv": names(&finding.pv)});
-    if let Some(plies) = finding.verdict.plies() {
-        object["plies_to_five"] = json!(plies);
-        if question.shortest {
-            object["shortest"] = json!(finding.is_shortest);
-        }
-    }
-    object
+fn win_text(label: &str, line: &WinLine) -> String {
+    let doubt = if line.shortest == Some(false) { "  (perhaps not the shortest)" } else { "" };
+    format!("{label}  {}{doubt}", spaced(&line.pv))
 }
 
-fn finding_text(label: &str, finding: &Finding, question: Question) -> String {
-    let may_be_longer = question.shortest && is_win(finding) && !finding.is_shortest;
-    let doubt = if may_be_longer { "  (perhaps not the shortest)" } else { "" };
-    format!("{label}  {}{doubt}", spaced(&finding.pv))
-}
-
-fn is_win(finding: &Finding) -> bool {
-    finding.verdict.plies().is_some()
-}
-
-/// A line for each win or for the threat, and then one for the moves of each other verdict.
-fn solution_lines(solution: &Solution, question: Question) -> Vec<String> {
-    let main = &solution.main;
-    let mut lines = Vec::new();
-    match question.ask {
-        Ask::AllMoves if is_win(main) => {
-            for win in solution.moves.iter().filter(|finding| is_win(finding)) {
-                lines.push(finding_text("win", win, question));
-            }
-        }
-        Ask::Defences if is_win(main) => {
-            lines.push(finding_text("threat", main, question));
-            if solution.moves.is_empty() {
-                lines.push("no defence holds".into());
-            }
-        }
-        _ => lines.push(finding_text(main.verdict.name(), main, question)),
-    }
-    for verdict in [Verdict::None, Verdict::Unknown] {
-        let findings = solution.moves.iter().filter(|finding| finding.verdict == verdict);
-        let moves: Vec<Move> = findings.map(|finding| finding.pv[0]).collect();
+/// A line for each win or for the threat, and then one for the moves of each other result.
+pub fn forced_win(answer: &ForcedWin) -> Answer {
+    let ForcedWin { main, nodes, seconds, .. } = answer;
+    let moves_that = |result| answer.moves.iter().flatten().filter(move |line| line.result == result);
+    let mut lines = match (main.result, &answer.moves) {
+        (WinResult::Win, _) if answer.lists_defences => vec![win_text("threat", main)],
+        (WinResult::Win, Some(_)) => moves_that(WinResult::Win).map(|line| win_text("win", line)).collect(),
+        (WinResult::Win, None) => vec![win_text("win", main)],
+        (WinResult::Unknown, _) => vec![win_text("unknown", main)],
+        (WinResult::None | WinResult::Holds, _) => vec![win_text("none", main)],
+    };
+    for (label, result) in [("holds", WinResult::Holds), ("unknown", WinResult::Unknown)] {
+        let moves: Vec<Move> = moves_that(result).filter_map(|line| line.mv).collect();
         if !moves.is_empty() {
-            lines.push(format!("{}  {}", question.ask.label(verdict), spaced(&moves)));
+            lines.push(format!("{label}  {}", spaced(&moves)));
         }
     }
-    lines
-}
-
-pub fn solution(solution: &Solution, question: Question) -> Answer {
-    let seconds = seconds(solution.elapsed);
-    let mut json = finding_json(solution.main.verdict.name(), &solution.main, question);
-    json["nodes"] = json!(solution.nodes);
-    json["seconds"] = json!(seconds);
-    if matches!(question.ask, Ask::AllMoves | Ask::Defences) {
-        let as_json =
-            |finding: &Finding| finding_json(question.ask.label(finding.verdict), finding, question);
-        json["moves"] = solution.moves.iter().map(as_json).collect();
+    if answer.lists_defences && main.result == WinResult::Win && lines.len() == 1 {
+        lines.push("no defence holds".into());
     }
-    let lines = solution_lines(solution, question);
     let gap = if lines.len() > 1 { "\n" } else { "  " };
-    let text = format!("{}{gap}({} nodes, {seconds:.3} s)", lines.join("\n").trim_end(), solution.nodes);
-    Answer { text, json }
+    let text = format!("{}{gap}({nodes} nodes, {seconds:.3} s)", lines.join("\n").trim_end());
+    Answer { text, json: json!(answer) }
 }
 
 /// A line for each kind.
-pub fn threats(threats: &Threats) -> Answer {
+pub fn threats(list: &ThreatList) -> Answer {
     let mut lines = Vec::new();
-    for alike in threats.moves.chunk_by(|one, other| one.1 == other.1) {
-        let points: Vec<Move> = alike.iter().map(|&(point, _)| Move::Place(point)).collect();
-        lines.push(format!("{:<12}  {}", alike[0].1.name(), spaced(&points)));
+    for alike in list.threats.chunk_by(|one, other| one.kind == other.kind) {
+        let moves: Vec<Move> = alike.iter().map(|threat| threat.mv).collect();
+        lines.push(format!("{:<12}  {}", alike[0].kind.name(), spaced(&moves)));
     }
-    if !threats.is_complete {
+    if !list.complete {
         lines.push("a limit was reached, so quiet threats may be missing".into());
     }
-    let moves =
-        threats.moves.iter().map(|(point, kind)| json!({"move": point.to_string(), "kind": kind.name()}));
-    let json = json!({"threats": moves.collect::<Value>(), "complete": threats.is_complete});
-    Answer { text: if lines.is_empty() { "none".into() } else { lines.join("\n") }, json }
+    Answer { text: if lines.is_empty() { "none".into() } else { lines.join("\n") }, json: json!(list) }
 }

@@ -1,5 +1,6 @@
 //! `monoku solve`.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
@@ -7,29 +8,28 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::json;
 
-use super::batch::Batch;
-use super::check::Expected;
+use super::batch::{Answer, Batch, Task};
 use super::error::UsageError;
-use super::full::{self, FullOptions};
 use super::interrupt::{Interrupt, lock};
 use super::options::{EngineOptions, LimitOptions, all_cores};
 use super::proof_file::ProofFile;
+use super::proof_state::StateFolder;
 use super::watch::WatchOptions;
 use super::{render, stderr, verify};
-use crate::base::{Move, ParseError, Scanner};
-use crate::engine::{Goal, Query};
+use crate::base::{Color, Move, ParseError, Scanner, Shard};
+use crate::engine::{
+    BadOptions, Engine, ExpectedScores, Mode, SolveError, SolveOptions, SolveProgress, Solved,
+};
 use crate::game::{Game, Position};
-use crate::othello::Selectivity;
-use crate::renju::{Ask, Question};
-use crate::search::Limits;
+use crate::renju::{JournalStore, ProofProgress};
 use crate::search::threads::Threads;
+use crate::search::{Limits, StopSignal};
 
-/// One thread solves such an Othello position in a fraction of a second, and more threads gain little on it.
-const QUICK_EMPTIES: u32 = 22;
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Mode {
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ModeName {
     /// A win by continuous fours
     Vcf,
     /// A win by fours, threes, and quiet moves that threaten a VCF
@@ -43,7 +43,7 @@ enum Mode {
 struct ProverOptions {
     /// The kind of win to look for [default: vct]
     #[arg(long)]
-    mode: Option<Mode>,
+    mode: Option<ModeName>,
     /// Go on until the shortest win is known
     #[arg(long)]
     shortest: bool,
@@ -75,17 +75,25 @@ struct SolverOptions {
     #[arg(long)]
     wld: bool,
     /// Stop once the solve is this sure: 73, 87, 95, 98, 99 or 100
-    #[arg(long, value_name = "PERCENT", value_parser = parse_confidence)]
+    #[arg(long, value_name = "PERCENT", value_parser = |text: &str| text.trim_end_matches('%').parse::<u8>())]
     confidence: Option<u8>,
     /// Compare with the answers on each OBF line, and exit with 1 if any differs
     #[arg(long, conflicts_with = "confidence")]
     check: bool,
 }
 
-fn parse_confidence(text: &str) -> Result<u8, &'static str> {
-    let percent = text.trim_end_matches('%').parse().ok();
-    let level = percent.filter(|&percent| Selectivity::with_confidence(percent).confidence() == percent);
-    level.ok_or("expected 73, 87, 95, 98, 99 or 100")
+#[derive(clap::Args)]
+#[command(next_help_heading = "With --mode full")]
+struct FullOptions {
+    /// Who is to win [default: the side to move]
+    #[arg(long, value_name = "COLOR", value_parser = |name: &str| Color::from_name(name).ok_or("expected black or white"))]
+    attacker: Option<Color>,
+    /// Keep the work in this folder, and go on from what it holds
+    #[arg(long, value_name = "FOLDER")]
+    state: Option<PathBuf>,
+    /// Answer only this part of the replies to the first quiet move, such as 2/8; a run without it joins the parts
+    #[arg(long, value_name = "I/N", requires = "state")]
+    shard: Option<Shard>,
 }
 
 #[derive(clap::Args)]
@@ -104,7 +112,7 @@ pub struct Args {
     #[command(flatten)]
     solver: SolverOptions,
     #[command(flatten)]
-    prover: Option<ProverOptions>,
+    prover: ProverOptions,
     #[command(flatten)]
     full: FullOptions,
     /// Check the proofs in a file by the plain rules; - is stdin
@@ -112,62 +120,123 @@ pub struct Args {
     verify: Option<PathBuf>,
 }
 
+/// The error in the words of the command line.
+fn with_flags(error: BadOptions) -> String {
+    match error {
+        BadOptions::NotForOthello => "--mode and its options are for five in a row, not Othello".into(),
+        BadOptions::OnlyForOthello => {
+            "--wld, --check and --confidence are for Othello, not five in a row".into()
+        }
+        BadOptions::ThreatDepthNeedsVct => "--threat-depth is for --mode vct".into(),
+        BadOptions::FullAsksOnlyWhoWins => "--mode full asks only who wins, within --time or --nodes".into(),
+        BadOptions::OnlyForFull => "--attacker, --state and --shard are for --mode full".into(),
+        BadOptions::FullNotForCaro => "--mode full is for renju, standard and freestyle".into(),
+        other => other.to_string(),
+    }
+}
+
 impl Args {
-    fn mismatch(&self, game: Game) -> Option<&'static str> {
-        match game {
-            Game::Othello if self.prover.is_some() => {
-                Some("--mode and its options are for five in a row, not Othello")
-            }
-            Game::FiveInARow(_) if self.solver.wld => Some("--wld is for Othello, not five in a row"),
-            Game::FiveInARow(_) if self.solver.check || self.solver.confidence.is_some() => {
-                Some("--check and --confidence are for Othello, not five in a row")
-            }
-            _ => None,
+    fn options(&self, state: Option<StateFolder>) -> SolveOptions {
+        let prover = &self.prover;
+        SolveOptions {
+            limits: Limits { confidence: self.solver.confidence, ..self.limits.limits() },
+            all: self.all,
+            wld: self.solver.wld,
+            mode: prover.mode.map(|name| match name {
+                ModeName::Vcf => Mode::Vcf,
+                ModeName::Vct => Mode::Vct,
+                ModeName::Full => Mode::Full,
+            }),
+            shortest: prover.shortest,
+            within: prover.within,
+            threats: prover.threats,
+            first: prover.first,
+            defend: prover.defend,
+            threat_depth: prover.threat_depth,
+            wants_proof: prover.proof.is_some(),
+            attacker: self.full.attacker,
+            journals: state.map(|folder| Arc::new(folder) as Arc<dyn JournalStore>),
+            shard: self.full.shard,
         }
     }
 
-    fn question(&self) -> Result<Question, UsageError> {
-        let mut question = Question::VCT;
-        if self.all {
-            question.ask = Ask::AllMoves;
+    fn check(&self, options: &SolveOptions, game: Option<Game>) -> Result<(), String> {
+        if self.solver.check && matches!(game, Some(Game::FiveInARow(_))) {
+            return Err(with_flags(BadOptions::OnlyForOthello));
         }
-        let Some(options) = &self.prover else { return Ok(question) };
-        if let Some(mv) = options.first {
-            question.ask = Ask::Move(mv);
-        } else if options.defend {
-            question.ask = Ask::Defences;
+        options.check(game).map_err(with_flags)
+    }
+}
+
+/// What the positions of one command share.
+struct Solver<'a> {
+    args: &'a Args,
+    options: SolveOptions,
+    stop: StopSignal,
+    proofs: Arc<Mutex<Option<ProofFile>>>,
+    all_agree: AtomicBool,
+}
+
+impl Solver<'_> {
+    fn answer(&self, engine: &mut Engine, position: &Position, task: &Task) -> Result<Answer> {
+        let (args, options) = (self.args, &self.options);
+        args.check(options, Some(position.variant().game())).map_err(|cause| ParseError::new(1, cause))?;
+        if let (Position::FiveInARow(board), Some(file)) = (position, lock(&self.proofs).as_ref()) {
+            let mover = if options.defend { !board.turn() } else { board.turn() };
+            file.admit(&board.with_turn(mover), task.text)?;
         }
-        question.threat_fours = match (options.mode, options.threat_depth) {
-            (Some(Mode::Vcf), Some(_)) => return Err(UsageError("--threat-depth is for --mode vct".into())),
-            (Some(Mode::Vcf), None) => Question::VCF.threat_fours,
-            (_, depth) => depth.unwrap_or(Question::VCT.threat_fours),
+        let expected = args.solver.check.then(|| ExpectedScores::parse(task.text)).transpose()?;
+
+        let bar = if options.is_full() { progress_line(task)? } else { task.bar.clone() };
+        let solved = args.watch.follow(task, &self.stop, |stop, show| {
+            engine.solve(position, options, stop, &mut |progress| match progress {
+                SolveProgress::Iteration(analysis) => show(analysis),
+                SolveProgress::Proof(so_far) => show_proof_progress(&bar, so_far),
+            })
+        })?;
+        let answer = match solved {
+            Ok(Solved::Othello(analysis)) => {
+                let mut answer = render::analysis(&analysis);
+                if let Some(agreement) = expected.map(|expected| expected.compare(&analysis, options.wld)) {
+                    self.all_agree.fetch_and(agreement.agrees, Relaxed);
+                    answer.json["agrees"] = json!(agreement.agrees);
+                    answer.json["difference"] = json!(agreement.difference);
+                    answer.text +=
+                        &agreement.difference.map_or("  ok".into(), |how| format!("  DIFFERS: {how}"));
+                }
+                answer
+            }
+            Ok(Solved::ForcedWin(win)) => {
+                if let (Some(file), Some(proof)) = (lock(&self.proofs).as_mut(), &win.proof) {
+                    file.add(proof, task)?;
+                }
+                render::forced_win(&win)
+            }
+            Ok(Solved::Threats(list)) => render::threats(&list),
+            Err(SolveError::IllegalMove { mv, cause }) => {
+                return Err(ParseError::illegal(1, mv, cause).into());
+            }
+            Err(error) => return Err(error.into()),
         };
-        question.within = options.within.map(|moves| 2 * moves - 1);
-        question.shortest = options.shortest;
-        question.wants_proof = options.proof.is_some();
-        Ok(question)
+        Ok(args.watch.marked(answer, true))
     }
+}
 
-    /// An error if the options do not suit this position.
-    fn goal(&self, position: &Position, question: Question) -> Result<Goal, ParseError> {
-        if let Some(mismatch) = self.mismatch(position.variant().game()) {
-            return Err(ParseError::new(1, mismatch));
-        }
-        if let Ask::Move(mv) = question.ask {
-            position.after(mv).map_err(|cause| ParseError::illegal(1, mv, cause))?;
-        }
-        let lines = if self.all { usize::MAX } else { 1 };
-        Ok(match position {
-            Position::Othello(_) if self.solver.wld => Goal::Outcome(lines),
-            Position::Othello(_) => Goal::Solve(lines),
-            Position::FiveInARow(_) => Goal::Prove(question),
-        })
+/// The file's own bar, or else a line of its own on a terminal.
+fn progress_line(task: &Task) -> Result<ProgressBar> {
+    if !task.bar.is_hidden() || !io::stderr().is_terminal() {
+        return Ok(task.bar.clone());
     }
+    let style = ProgressStyle::with_template("{elapsed}  {wide_msg}")?;
+    Ok(ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear))
+}
 
-    fn proof_file(&self) -> Result<Option<ProofFile>> {
-        let path = self.prover.as_ref().and_then(|options| options.proof.as_deref());
-        path.map(|path| ProofFile::new(path, self.batch.file.as_deref(), false)).transpose()
-    }
+fn show_proof_progress(bar: &ProgressBar, so_far: ProofProgress) {
+    let ProofProgress { won_positions, nodes, work_left, line } = so_far;
+    let line = render::spaced(line);
+    let text = format!("{won_positions} positions won, {nodes} nodes, work in sight {work_left:.0}  {line}");
+    log::info!("{text}");
+    bar.set_message(text);
 }
 
 /// Only the first call finds anything to save.
@@ -177,38 +246,19 @@ fn save_once(shared: &Mutex<Option<ProofFile>>, is_interrupted: bool) -> Result<
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    let game = args.batch.game.game;
     if let Some(path) = &args.verify {
         let threads = Threads::start(args.engine.settings(all_cores()).threads)?;
-        return threads
-            .install(|| verify::run(path, args.batch.game.game.unwrap_or(Game::RENJU), args.batch.json));
+        return threads.install(|| verify::run(path, game.unwrap_or(Game::RENJU), args.batch.json));
     }
-    if let Some(mismatch) = args.batch.game.game.and_then(|game| args.mismatch(game)) {
-        return Err(UsageError(mismatch.into()).into());
-    }
-    if let Some(options) = args.prover.as_ref().filter(|options| options.mode == Some(Mode::Full)) {
-        let ProverOptions { shortest, within, first, defend, threat_depth, proof, .. } = options;
-        let limits = args.limits.limits();
-        if *shortest
-            || *defend
-            || args.all
-            || first.is_some()
-            || within.or(*threat_depth).or(limits.depth).is_some()
-        {
-            return Err(UsageError("--mode full asks only who wins, within --time or --nodes".into()).into());
-        }
-        return full::run(
-            &args.full,
-            &args.batch,
-            proof.as_deref(),
-            limits,
-            args.engine.engine_on_all_cores()?,
-        );
-    }
-    if args.full.is_given() {
-        return Err(UsageError("--attacker, --state and --shard are for --mode full".into()).into());
-    }
-    let question = args.question()?;
-    let proofs = Arc::new(Mutex::new(args.proof_file()?));
+    let state = args.full.state.clone().map(StateFolder);
+    let options = args.options(state.clone());
+    args.check(&options, game).map_err(UsageError)?;
+    let parse = args.batch.parser(options.implies_five_in_a_row().then_some(Game::RENJU))?;
+
+    let new_file = |path| ProofFile::new(path, args.batch.file.as_deref(), options.is_full());
+    let proofs = Arc::new(Mutex::new(args.prover.proof.as_deref().map(new_file).transpose()?));
+    state.as_ref().map_or(Ok(()), StateFolder::prepare)?;
     let unsaved = proofs.clone();
     let interrupt = Interrupt::catch_or_exit(move || {
         if let Err(error) = save_once(&unsaved, true) {
@@ -216,48 +266,17 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         }
     })?;
 
-    let implied_game = args.prover.is_some().then_some(Game::RENJU);
-    let limits = Limits { confidence: args.solver.confidence, ..args.limits.limits() };
-    let parse = args.batch.parser(implied_game)?;
-    let is_quick = |text: &str| match parse(text) {
-        Ok(position @ Position::Othello(_)) => position.is_othello_within(QUICK_EMPTIES),
-        _ => question.threat_fours == 0,
-    };
+    let solver =
+        Solver { args, options, stop: interrupt.stop_signal(), proofs, all_agree: AtomicBool::new(true) };
+    let (limits, streams) = (solver.options.limits, args.watch.stream);
     let takes_one_thread = |text: &str| {
-        limits.has_depth_or_nodes() || (limits.time.is_none() && !args.watch.stream && is_quick(text))
+        let is_quick = parse(text).ok().is_none_or(|position| solver.options.is_quick(&position));
+        // With a state, each position goes on from the work of the one before.
+        state.is_none() && (limits.has_depth_or_nodes() || (limits.time.is_none() && !streams && is_quick))
     };
-    let all_agree = AtomicBool::new(true);
-    let exit_code =
-        args.batch.search((&args.engine, &interrupt), args.watch.stream, takes_one_thread, |engine, task| {
-            let position = &parse(task.text)?;
-            let query = Query::new(args.goal(position, question)?, limits);
-            let stop = interrupt.stop_signal();
-            if let (Position::FiveInARow(board), Some(ProverOptions { threats: true, .. })) =
-                (position, &args.prover)
-            {
-                return Ok(args.watch.marked(render::threats(&engine.threats(board, limits, &stop)?), true));
-            }
-            if let (Position::FiveInARow(board), Some(file)) = (position, lock(&proofs).as_ref()) {
-                let attacker = if question.ask == Ask::Defences { !board.turn() } else { board.turn() };
-                file.admit(&board.with_turn(attacker), task.text)?;
-            }
-            let expected = args.solver.check.then(|| Expected::parse(task.text)).transpose()?;
-            let result = args.watch.search(engine, (position, &query), task, args.all, &stop)?;
-            let mut answer = match &result.solution {
-                Some(solution) => render::solution(solution, question),
-                None => render::report(&result.report, args.all),
-            };
-            if let Some(expected) = expected {
-                all_agree.fetch_and(expected.judge(&result.report, args.solver.wld, &mut answer), Relaxed);
-            }
-            if let (Some(file), Some(proof)) =
-                (lock(&proofs).as_mut(), result.solution.and_then(|found| found.proof))
-            {
-                file.add(&proof, task)?;
-            }
-            Ok(args.watch.marked(answer, true))
-        });
-    save_once(&proofs, interrupt.is_raised())?;
+    let answer = |engine: &mut Engine, task: &Task| solver.answer(engine, &parse(task.text)?, task);
+    let exit_code = args.batch.search((&args.engine, &interrupt), streams, takes_one_thread, answer);
+    save_once(&solver.proofs, interrupt.is_raised())?;
     let exit_code = exit_code?;
-    Ok(interrupt.exit_code(if all_agree.into_inner() { exit_code } else { ExitCode::FAILURE }))
+    Ok(interrupt.exit_code(if solver.all_agree.into_inner() { exit_code } else { ExitCode::FAILURE }))
 }

@@ -3,13 +3,10 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
 
-use anyhow::Result;
-
 use super::batch::{Answer, Task};
 use super::render;
-use crate::engine::{Analysis, Engine, Query, SearchResult};
-use crate::game::Position;
-use crate::search::{Report, StopSignal};
+use crate::engine::Analysis;
+use crate::search::StopSignal;
 
 #[derive(clap::Args)]
 pub struct WatchOptions {
@@ -41,20 +38,6 @@ impl WatchOptions {
             }
         });
         written.map(|()| result)
-    }
-
-    /// `as_list` is as for [`Analysis::new`].
-    pub fn search(
-        &self,
-        engine: &mut Engine,
-        (position, query): (&Position, &Query),
-        task: &Task,
-        as_list: bool,
-        stop: &StopSignal,
-    ) -> Result<SearchResult> {
-        Ok(self.follow(task, stop, |stop, show| {
-            engine.search(position, query, stop, &mut |report: &Report| show(&Analysis::new(report, as_list)))
-        })??)
     }
 
     pub fn marked(&self, mut answer: Answer, is_final: bool) -> Answer {

@@ -1,5 +1,7 @@
 //! Every threat that the side to move can make.
 
+use serde::Serialize;
+
 use super::core::{Engine, ResourceError};
 use super::query::{Goal, Query};
 use crate::base::{Move, Point};
@@ -7,21 +9,29 @@ use crate::game::Position;
 use crate::renju::{self, Question, ThreatKind, Verdict};
 use crate::search::{Limits, StopSignal};
 
-pub struct Threats {
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ThreatList {
     /// The strongest first.
-    pub moves: Vec<(Point, ThreatKind)>,
+    pub threats: Vec<ThreatMove>,
     /// False if a limit came before every quiet move was decided.
-    pub is_complete: bool,
+    pub complete: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct ThreatMove {
+    #[serde(rename = "move")]
+    pub mv: Move,
+    pub kind: ThreatKind,
 }
 
 impl Engine {
     /// A quiet move counts only if the mover has no win by fours already, since then all would.
-    pub fn threats(
+    pub(super) fn threats(
         &mut self,
         position: &renju::Position,
         limits: Limits,
         stop: &StopSignal,
-    ) -> Result<Threats, ResourceError> {
+    ) -> Result<ThreatList, ResourceError> {
         let points: Vec<Point> = position.legal_moves().into_iter().filter_map(Move::point).collect();
         let query = Query::new(Goal::Prove(Question::VCF), limits.divided(points.len() as u32 + 1));
         let mut is_complete = true;
@@ -33,18 +43,19 @@ impl Engine {
         };
 
         let has_win_already = wins_by_fours(position.clone())?;
-        let mut moves = Vec::new();
+        let mut threats = Vec::new();
         for point in points {
+            let mv = Move::Place(point);
             if let Some(kind) = ThreatKind::of(position, point) {
-                moves.push((point, kind));
+                threats.push(ThreatMove { mv, kind });
             } else if !has_win_already
-                && let Ok(next) = position.after(Move::Place(point))
+                && let Ok(next) = position.after(mv)
                 && wins_by_fours(next.with_turn(position.turn()))?
             {
-                moves.push((point, ThreatKind::Quiet));
+                threats.push(ThreatMove { mv, kind: ThreatKind::Quiet });
             }
         }
-        moves.sort_by_key(|&(_, kind)| kind);
-        Ok(Threats { moves, is_complete })
+        threats.sort_by_key(|threat| threat.kind);
+        Ok(ThreatList { threats, complete: is_complete })
     }
 }

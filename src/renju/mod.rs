@@ -24,7 +24,7 @@ pub use board::Board;
 pub use cell::{CELLS, Cell, Direction, GRID};
 pub use eval::Player;
 pub use foul::Foul;
-pub use full::{FullError, FullSearch, JournalReader, JournalStore, ProofProgress, solve_fully};
+pub use full::{FullSearch, JournalReader, JournalStore, ProofError, ProofProgress, solve_fully};
 pub use movegen::{candidates, is_quiet};
 pub use opening::{
     Decision, IllegalDecision, MOST_OFFERS, NamedOpening, Notation, Opening, OpeningRule, OpeningRuleError,

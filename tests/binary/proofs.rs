@@ -177,3 +177,21 @@ fn defend_says_so_when_no_defence_holds() {
     let finished = run(&["solve", "--threads", "1", "--defend", "h8 h9 i9 g7 g9 j10 i7"], "");
     assert!(finished.stdout.contains("\nno defence holds\n"), "{}", finished.stdout);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn moves_that_mirror_each_other_get_one_result_and_a_proof_each() {
+    let folder = crate::folder::Folder::new();
+    let solve = "monoku solve --json --threads 1 --nodes 30000 --game freestyle --all --proof p.sgf";
+    let answer = folder.run(&format!("{solve} 'black: g8 i8 h9 h10; white: a1 o1; turn: black'")).objects();
+    let moves = answer[0]["moves"].as_array().unwrap();
+    let mirrored = |name: &str| format!("{}{}", char::from(b'a' + b'o' - name.as_bytes()[0]), &name[1..]);
+    for line in moves {
+        let image =
+            moves.iter().find(|other| other["move"] == mirrored(line["move"].as_str().unwrap())).unwrap();
+        assert_eq!((&image["result"], &image["plies_to_five"]), (&line["result"], &line["plies_to_five"]));
+    }
+    let wins = moves.iter().filter(|line| line["result"] == "win").count();
+    let verified = folder.run("monoku solve --json --verify p.sgf").objects();
+    assert!(wins > 2 && verified[0]["moves"].as_array().unwrap().len() == wins, "{verified:?}");
+}

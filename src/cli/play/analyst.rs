@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::keyboard::Keyboard;
 use super::screen::{draw, say};
 use crate::cli::render;
-use crate::engine::{Engine, Goal, Query, SearchResult};
+use crate::engine::{Engine, ForcedWin, Goal, Query, SearchResult};
 use crate::game::Position;
 use crate::renju::Question;
 use crate::search::{Limits, Report};
@@ -49,7 +49,7 @@ impl Analyst<'_> {
         };
         let result = self.watch(&Query::new(goal, limits))?;
         let answer = match &result.solution {
-            Some(solution) => render::solution(solution, Question::VCT),
+            Some(solution) => render::forced_win(&ForcedWin::new(solution, Question::VCT)),
             None => render::report(&result.report, false),
         };
         Ok(say(answer.text)?)

@@ -16,7 +16,7 @@ const ATTACKS: u8 = 1;
 pub type JournalReader<'a> = &'a mut dyn FnMut(&mut dyn BufRead) -> Result<(), ArchiveError>;
 
 /// Where journals are kept, such as a folder.
-pub trait JournalStore: Sync {
+pub trait JournalStore: Send + Sync {
     /// Hands each journal of the earlier runs to `read`.
     fn read_each(&self, read: JournalReader) -> io::Result<()>;
 

@@ -17,4 +17,4 @@ mod tests;
 mod worker;
 
 pub use journal::{JournalReader, JournalStore};
-pub use solve::{FullError, FullSearch, ProofProgress, solve_fully};
+pub use solve::{FullSearch, ProofError, ProofProgress, solve_fully};

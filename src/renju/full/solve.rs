@@ -42,9 +42,7 @@ pub struct ProofProgress<'a> {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum FullError {
-    #[error("caro has no full proofs")]
-    Caro,
+pub enum ProofError {
     #[error("cannot keep the state of the proof: {0}")]
     Journal(io::Error),
     #[error("the proof that was found fails its check, {0}; any state that it started from may be damaged")]
@@ -69,16 +67,13 @@ struct Scheduler<'a> {
     job_ended: Condvar,
 }
 
-/// Searches on all threads. Checking the proof is outside the limits.
-pub fn solve_fully(shared: Shared, player: Player, search: FullSearch) -> Result<Solution, FullError> {
+/// Searches on all threads, under any rule but caro. Checking the proof is outside the limits.
+pub fn solve_fully(shared: Shared, player: Player, search: FullSearch) -> Result<Solution, ProofError> {
     let FullSearch { position, attacker, adviser, stop, .. } = search;
-    if position.rule().is_caro() {
-        return Err(FullError::Caro);
-    }
     let interner = &Interner::default();
     let mut graph = Graph::new(attacker, position.rule() == Rule::Renju, search.shard, interner);
     let journal = search.journals.map(|store| Journal::open(store, &mut graph));
-    let journal = journal.transpose().map_err(FullError::Journal)?;
+    let journal = journal.transpose().map_err(ProofError::Journal)?;
     let work = Work { graph, journal, failure: None, busy_threads: 0, next_report: Duration::ZERO };
     let root = Key::of(position, attacker);
     let scheduler = Scheduler { shared, search, root, work: Mutex::new(work), job_ended: Condvar::new() };
@@ -93,7 +88,7 @@ pub fn solve_fully(shared: Shared, player: Player, search: FullSearch) -> Result
     let mut work = scheduler.lock();
     work.save();
     if let Some(failure) = work.failure.take() {
-        return Err(FullError::Journal(failure));
+        return Err(ProofError::Journal(failure));
     }
     let (verdict, proof) = match work.graph.result(root) {
         None => (Verdict::Unknown, None),
@@ -103,7 +98,7 @@ pub fn solve_fully(shared: Shared, player: Player, search: FullSearch) -> Result
             match Verifier::unlimited(stop).verify(&proof) {
                 Ok(()) => (Verdict::Win(proof.plies()), Some(proof)),
                 Err(_) if stop.is_raised() => (Verdict::Unknown, None),
-                Err(flaw) => return Err(FullError::Flawed(flaw)),
+                Err(flaw) => return Err(ProofError::Flawed(flaw)),
             }
         }
     };

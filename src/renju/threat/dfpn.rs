@@ -1,7 +1,7 @@
-//! Depth-first proof-number search (Nagai 2002), with the 1+ε thresholds of Pawlewicz and Lew (2007).
+//! df-pn: depth-first proof-number search (Nagai 2002), with the 1+ε thresholds of Pawlewicz and Lew (2007).
 //!
-//! Stones only ever come, so there are no cycles. All progress is in the table: a search can be run in
-//! slices, and by several threads at once, each shunning the nodes that another is in.
+//! Stones are never removed, so there are no cycles. All progress is in the table, so a search can run in slices
+//! and on several threads. A node looks harder to a thread while another is in it (virtual proof numbers).
 
 use super::claim::{Claim, Threats};
 use super::expand::Expansion;
@@ -13,8 +13,8 @@ use crate::base::Move;
 use crate::renju::cell::Cell;
 use crate::search::Stopped;
 
-/// A child is left once it is this many percent worse than the second best.
-const PATIENCE_PERCENT: u32 = 75;
+/// The ε of the 1+ε trick: a child is left once it is this many percent worse than the second best.
+const EPSILON_PERCENT: u32 = 75;
 /// The percentage of the other children's numbers that counts beside the largest. Transpositions make a plain sum
 /// count the same work many times.
 const DISPROOF_SUM_PERCENT: u64 = 33;
@@ -22,7 +22,7 @@ const PROOF_SUM_PERCENT: u64 = 65;
 /// Spent at each move of a line on finding the fours that end it.
 const LINE_NODES: u64 = 1000;
 
-/// A node's numbers, or limits on them, as its mover sees them.
+/// A node's proof and disproof numbers as its mover sees them (φ and δ in the papers), or thresholds for them.
 #[derive(Clone, Copy)]
 struct Costs {
     to_succeed: u32,
@@ -30,7 +30,7 @@ struct Costs {
 }
 
 /// The child to search next.
-struct Choice {
+struct NextChild {
     index: usize,
     limits: Costs,
 }
@@ -84,16 +84,16 @@ impl Frontier {
 
     /// Where to go on from a node with these `costs`; none if they are past its `limits`.
     #[inline(always)]
-    fn choice(&self, costs: Costs, limits: Costs) -> Option<Choice> {
+    fn next_child(&self, costs: Costs, limits: Costs) -> Option<NextChild> {
         let (index, child) = self.chosen?;
         if costs.to_fail >= limits.to_fail {
             return None;
         }
         let rival = self.second_rank.max(child.to_succeed);
-        let patience = rival.saturating_add(1 + rival.min(HUGE) * PATIENCE_PERCENT / 100);
+        let threshold = rival.saturating_add(1 + rival.min(HUGE) * EPSILON_PERCENT / 100);
         // The child's mover succeeds where this one fails.
         let to_succeed = (limits.to_fail - costs.to_fail).saturating_add(child.to_fail);
-        Some(Choice { index, limits: Costs { to_succeed, to_fail: patience.min(limits.to_succeed) } })
+        Some(NextChild { index, limits: Costs { to_succeed, to_fail: threshold.min(limits.to_succeed) } })
     }
 }
 
@@ -128,11 +128,11 @@ impl Prover<'_> {
     /// shortest, it is shorter with each move that is played.
     pub fn win_by_fours(&mut self, nodes: u64) -> Option<(u32, Vec<Move>)> {
         let mut win = None;
-        let mut most_fours = u32::MAX;
-        while let Verdict::Win(plies) = self.deepen(Start::Mover, most_fours, nodes) {
+        let mut max_fours = u32::MAX;
+        while let Verdict::Win(plies) = self.deepen(Start::Mover, max_fours, nodes) {
             win = Some((plies, self.vcf.line().map(Cell::to_move).collect()));
             let Some(fewer) = (plies / 2).checked_sub(1) else { break };
-            most_fours = fewer;
+            max_fours = fewer;
         }
         self.counter.flush();
         win
@@ -198,8 +198,8 @@ impl Prover<'_> {
         self.guess(&moves, first, outlook);
 
         let state = loop {
-            let (state, choice) = self.weigh(first, attacking, otherwise, limits);
-            let Some(Choice { index, limits }) = choice else { break state };
+            let (state, next_child) = self.weigh(first, attacking, otherwise, limits);
+            let Some(NextChild { index, limits }) = next_child else { break state };
             if self.counter.total() >= self.slice_end {
                 break state;
             }
@@ -236,7 +236,7 @@ impl Prover<'_> {
         attacking: bool,
         mut decided: NodeState,
         limits: Costs,
-    ) -> (NodeState, Option<Choice>) {
+    ) -> (NodeState, Option<NextChild>) {
         let mut frontier = Frontier::EMPTY;
         for (index, child) in self.children.iter().enumerate().skip(first) {
             match child.state {
@@ -268,6 +268,6 @@ impl Prover<'_> {
         let costs = frontier.costs(attacking);
         let (proof, disproof) =
             if attacking { (costs.to_succeed, costs.to_fail) } else { (costs.to_fail, costs.to_succeed) };
-        (NodeState::Open { proof, disproof }, frontier.choice(costs, limits))
+        (NodeState::Open { proof, disproof }, frontier.next_child(costs, limits))
     }
 }

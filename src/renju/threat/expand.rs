@@ -3,7 +3,7 @@
 use super::claim::Threats;
 use super::prover::Prover;
 use super::table::NodeState;
-use super::vcf::{MOST_FOURS, Start};
+use super::vcf::{MAX_FOURS, Start};
 use super::verdict::Verdict;
 use super::zone::Zone;
 use crate::renju::board::Board;
@@ -91,7 +91,7 @@ impl Prover<'_> {
     /// The plies of a VCF that starts so many plies `ahead`.
     fn closing_vcf(&mut self, start: Start, ahead: u32) -> Option<u32> {
         let sure = match self.claim.threats {
-            threats if threats.fours() == 0 => MOST_FOURS,
+            threats if threats.fours() == 0 => MAX_FOURS,
             Threats::Likely(_) | Threats::Nearby(_) => 1,
             Threats::All(fours) => fours,
         };

@@ -23,8 +23,8 @@ const DEFENCE_DISPROOF: Weights = Weights { urgency: -350, surprise: 58, outlook
 
 const ATTACK_DISPROOF_BASE: i32 = 1110;
 const DEFENCE_DISPROOF_BASE: i32 = 2400;
-const MOST_ATTACK_URGENCY: i32 = 70;
-const MOST_OUTLOOK: i32 = 1750;
+const MAX_ATTACK_URGENCY: i32 = 70;
+const MAX_OUTLOOK: i32 = 1750;
 /// An attack that has won within so many expansions is likely to win again after another defence.
 const RECENT: u64 = 72;
 const RECENT_BONUS: i32 = 400;
@@ -62,7 +62,7 @@ impl Prover<'_> {
         if !is_quiet(&self.board) {
             return of_parent;
         }
-        let odds = self.guide.odds(&self.board).clamp(-MOST_OUTLOOK, MOST_OUTLOOK);
+        let odds = self.guide.odds(&self.board).clamp(-MAX_OUTLOOK, MAX_OUTLOOK);
         if self.board.turn() == self.claim.attacker { odds } else { -odds }
     }
 
@@ -93,7 +93,7 @@ impl Prover<'_> {
 
     fn guess_attack(&self, cell: Cell, surprise: i32, outlook: i32) -> [i32; 2] {
         let value = self.board.point_value(cell, self.claim.attacker);
-        let urgency = i32::from(value.urgency).min(MOST_ATTACK_URGENCY);
+        let urgency = i32::from(value.urgency).min(MAX_ATTACK_URGENCY);
         let last_win = self.last_wins[cell.index()];
         let bonus = if last_win > 0 && self.expansions - last_win < RECENT { RECENT_BONUS } else { 0 };
         let proof_base = attack_proof_base(value.threat, self.is_forced()) - bonus;

@@ -7,7 +7,7 @@ use crate::renju::board::Board;
 use crate::renju::cell::{Cell, CellSet, MOST_POINTS};
 use crate::renju::eval::{Accumulator, BIT, Player, log_of_sum};
 
-const MOST_SURPRISE: i32 = 16 * BIT;
+const MAX_SURPRISE: i32 = 16 * BIT;
 
 pub(super) struct Guide<'a> {
     player: Player<'a>,
@@ -55,7 +55,7 @@ impl<'a> Guide<'a> {
         self.accumulator(board).policy(board, cells, |cell, odds| moves.push((cell, odds)));
         let total = log_of_sum(moves.iter().map(|&(_, odds)| odds));
         for (_, odds) in &mut moves {
-            *odds = (total - *odds).min(MOST_SURPRISE);
+            *odds = (total - *odds).min(MAX_SURPRISE);
         }
         moves
     }

@@ -1,5 +1,7 @@
 //! What a move threatens, by the shapes that it makes.
 
+use serde::Serialize;
+
 use crate::base::Point;
 use crate::renju::Position;
 use crate::renju::board::Board;
@@ -8,7 +10,8 @@ use crate::renju::pattern::Shape;
 use crate::renju::point::Threat;
 
 /// The strongest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum ThreatKind {
     Five,
     /// Or two fours: no one stone stops the five.

@@ -6,7 +6,7 @@
 //! | `zone` | The points from which one more stone could spoil such a win |
 //! | `claim`, `table`, `prover`, `expand`, `dfpn` | Wins by any threats, by df-pn |
 //! | `guide`, `guess` | Where to look first, by the network |
-//! | `question`, `solve` | The users' questions, answered on all threads |
+//! | `question`, `solve`, `mirrors` | The users' questions, answered on all threads |
 //! | `kind` | A move's threat, as players name it |
 //! | `writer`, `interner` | Writing a win down as a proof |
 
@@ -17,6 +17,7 @@ mod guess;
 mod guide;
 mod interner;
 mod kind;
+mod mirrors;
 mod prover;
 mod question;
 mod solve;

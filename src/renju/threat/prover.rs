@@ -1,4 +1,4 @@
-//! One thread's state in a proof-number search, and the tables that all threads share.
+//! One thread's state in a df-pn search, and the tables that all threads share.
 
 use std::collections::HashMap;
 
@@ -42,7 +42,7 @@ pub struct Prover<'a> {
     pub(super) vcf: Vcf<'a>,
     pub(super) recent_expansions: HashMap<u64, Expansion>,
     pub(super) claim: Claim,
-    /// Those of every node on the path.
+    /// The children of every node on the current path.
     pub(super) children: Vec<Child>,
     /// For each point, when an attack there last won, by the count of `expansions`.
     pub(super) last_wins: Box<[u64; CELLS]>,

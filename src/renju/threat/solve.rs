@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::claim::{Claim, Threats};
 use super::interner::Interner;
+use super::mirrors::Mirrors;
 use super::prover::{Prover, ProverTables};
 use super::question::{Ask, Finding, Question, Solution};
 use super::verdict::Verdict;
@@ -50,7 +51,7 @@ impl Ruling {
 }
 
 /// A claim that threads work on in slices.
-struct Job {
+struct OpenClaim {
     claim: Claim,
     /// The nearby threats are known not to be enough.
     nearby_failed: AtomicBool,
@@ -77,8 +78,8 @@ pub fn solve(
 ) -> Solution {
     let horizon = depth.into_iter().chain(question.within).min();
     // A VCF has few proof-number nodes, and each page that they touch must first be cleared.
-    let most_proof_bytes = if question.threat_fours == 0 { 1 << 18 } else { usize::MAX };
-    let proofs = shared.storage.eighths(0..7).at_most(most_proof_bytes);
+    let max_proof_bytes = if question.threat_fours == 0 { 1 << 18 } else { usize::MAX };
+    let proofs = shared.storage.eighths(0..7).at_most(max_proof_bytes);
     let tables = &ProverTables::new(proofs, shared.storage.eighths(7..8), shared.threads());
     let mover = Solver { shared, player, tables, position, question, horizon };
     let passed = position.with_turn(!position.turn());
@@ -99,6 +100,7 @@ pub fn solve(
 
     let mut findings = attacker.findings(&rulings);
     let (main, moves) = if question.ask == Ask::AllMoves {
+        let findings = Mirrors::of(position).completed(findings);
         (attacker.best_of(&findings), findings)
     } else {
         let only = findings.remove(0);
@@ -115,8 +117,9 @@ impl Solver<'_> {
         Prover::new(Board::new(self.position), self.player, self.tables, control)
     }
 
+    /// One move of each set that mirror each other. The others get its result, reflected.
     fn placements(&self) -> Vec<Option<Move>> {
-        self.position.legal_moves().into_iter().filter(|&mv| mv != Move::Pass).map(Some).collect()
+        Mirrors::of(self.position).distinct_moves().into_iter().map(Some).collect()
     }
 
     /// Whether `attacker` wins after each of the mover's `firsts`.
@@ -153,56 +156,56 @@ impl Solver<'_> {
 
     /// Decides as many of the unknown `rulings` as the limits allow.
     fn decide(&self, rulings: &mut [Ruling]) {
-        let open: Vec<&mut Ruling> =
+        let unknown: Vec<&mut Ruling> =
             rulings.iter_mut().filter(|ruling| ruling.verdict == Verdict::Unknown).collect();
-        let jobs: Vec<Job> = open
+        let claims: Vec<OpenClaim> = unknown
             .iter()
-            .map(|ruling| Job {
+            .map(|ruling| OpenClaim {
                 claim: ruling.claim,
                 nearby_failed: AtomicBool::new(false),
                 result: OnceLock::new(),
             })
             .collect();
         let cursor = AtomicUsize::new(0);
-        let is_one_vcf = self.question.threat_fours == 0 && jobs.len() == 1;
+        let is_one_vcf = self.question.threat_fours == 0 && claims.len() == 1;
         // Being stopped is no failure here: the claims that are left stay unknown.
         threads::on_each(if is_one_vcf { 1 } else { self.shared.threads() }, || {
-            _ = self.work(&jobs, &cursor)
+            _ = self.work(&claims, &cursor)
         });
-        for (ruling, job) in open.into_iter().zip(jobs) {
-            if let Some(result) = job.result.into_inner() {
+        for (ruling, open) in unknown.into_iter().zip(claims) {
+            if let Some(result) = open.result.into_inner() {
                 *ruling = result;
             }
         }
     }
 
-    /// One thread's share: a slice of each job in turn, so that a hard one holds up no other.
-    fn work(&self, jobs: &[Job], cursor: &AtomicUsize) -> Result<(), Stopped> {
+    /// One thread's share: a slice of each claim in turn, so that a hard one holds up no other.
+    fn work(&self, claims: &[OpenClaim], cursor: &AtomicUsize) -> Result<(), Stopped> {
         let fours = self.question.threat_fours;
         let mut prover = self.prover(self.shared.control);
-        while jobs.iter().any(|job| job.result.get().is_none()) {
+        while claims.iter().any(|open| open.result.get().is_none()) {
             let turn = cursor.fetch_add(1, Relaxed);
-            let job = &jobs[turn % jobs.len()];
-            let slice = (turn / jobs.len()) as u64;
+            let open = &claims[turn % claims.len()];
+            let slice = (turn / claims.len()) as u64;
             // A VCF is one depth-first search, which a second thread would only repeat.
             if fours == 0 && slice > 0 {
                 break;
             }
-            if job.result.get().is_some() {
+            if open.result.get().is_some() {
                 continue;
             }
             let is_thorough_slice = slice >= FIRST_THOROUGH_SLICE && slice.is_multiple_of(8);
-            let thorough = fours == 0 || is_thorough_slice || job.nearby_failed.load(Relaxed);
+            let thorough = fours == 0 || is_thorough_slice || open.nearby_failed.load(Relaxed);
             let threats = if thorough {
                 Threats::All(fours)
             } else {
                 Threats::Nearby(fours.min(Threats::QUICK.fours()))
             };
-            let claim = Claim { threats, ..job.claim };
+            let claim = Claim { threats, ..open.claim };
             match prover.advance(claim, FIRST_SLICE + SLICE_GROWTH * slice)? {
                 Verdict::Unknown => {}
-                Verdict::None if !thorough => job.nearby_failed.store(true, Relaxed),
-                verdict => _ = job.result.set(Ruling::new(claim, verdict)),
+                Verdict::None if !thorough => open.nearby_failed.store(true, Relaxed),
+                verdict => _ = open.result.set(Ruling::new(claim, verdict)),
             }
         }
         Ok(())
@@ -247,7 +250,6 @@ impl Solver<'_> {
         after.as_ref().unwrap_or(self.position).outcome().is_some()
     }
 
-    /// One for each ruling, shortest wins first.
     fn findings(&self, rulings: &[Ruling]) -> Vec<Finding> {
         let mut prover = self.prover(self.shared.control);
         let mut findings = Vec::new();
@@ -257,7 +259,6 @@ impl Solver<'_> {
             let pv = if has_line { prover.line(ruling.claim) } else { ruling.first_move() };
             findings.push(Finding { verdict, pv, is_shortest: ruling.is_shortest });
         }
-        findings.sort_by_key(|finding| finding.verdict.plies().unwrap_or(u32::MAX));
         findings
     }
 
@@ -280,8 +281,7 @@ impl Solver<'_> {
                 findings.push(Finding { verdict, pv: ruling.first_move(), is_shortest: false });
             }
         }
-        findings.sort_by_key(|finding| finding.verdict == Verdict::Unknown);
-        findings
+        Mirrors::of(self.position).completed(findings)
     }
 
     /// The proof of all the wins among `rulings`. Writing it down is outside the search's limits.
@@ -299,6 +299,9 @@ impl Solver<'_> {
                 Some(first) => writer.attack(first.to_move().point()?, Search::Claim)?,
                 None => writer.win(Search::Claim)?,
             });
+        }
+        if self.question.ask == Ask::AllMoves {
+            strategies = Mirrors::of(self.position).completed_strategies(strategies);
         }
         let is_won = !strategies.is_empty();
         is_won.then(|| Proof { position: self.position.clone(), root: Root::Attacks(strategies) })

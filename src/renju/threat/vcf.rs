@@ -47,8 +47,8 @@ const FOURS_MASK: u64 = 0xff;
 /// No number of fours is enough.
 const HOPELESS: u64 = FOURS_MASK;
 /// More fours than any board has room for.
-pub const MOST_FOURS: u32 = MOST_POINTS as u32 / 2;
-const _: () = assert!((MOST_FOURS as u64) < HOPELESS);
+pub const MAX_FOURS: u32 = MOST_POINTS as u32 / 2;
+const _: () = assert!((MAX_FOURS as u64) < HOPELESS);
 /// With fewer fours left, a search is quicker than a look in the table.
 const TABLE_FOURS: u32 = 3;
 
@@ -103,18 +103,18 @@ impl<'a> Vcf<'a> {
         board: &mut Board,
         counter: &mut NodeCounter,
         start: Start,
-        (most_fours, nodes): (u32, u64),
+        (max_fours, nodes): (u32, u64),
         mut zone: Option<&mut Zone>,
     ) -> Verdict {
-        let most_fours = most_fours.min(MOST_FOURS);
-        let mut fours = most_fours.min(1);
+        let max_fours = max_fours.min(MAX_FOURS);
+        let mut fours = max_fours.min(1);
         self.nodes_left = nodes;
         loop {
             let verdict = self.run(board, counter, start, fours, zone.as_deref_mut());
-            if verdict != Verdict::Unknown || fours == most_fours || self.nodes_left == 0 {
+            if verdict != Verdict::Unknown || fours == max_fours || self.nodes_left == 0 {
                 return verdict;
             }
-            fours = most_fours.min(2 * fours);
+            fours = max_fours.min(2 * fours);
         }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Vcf<'a> {
         zone: Option<&mut Zone>,
     ) -> Verdict {
         self.nodes_left = nodes;
-        self.run(board, counter, start, fours.min(MOST_FOURS), zone)
+        self.run(board, counter, start, fours.min(MAX_FOURS), zone)
     }
 
     fn run(

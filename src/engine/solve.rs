@@ -1,0 +1,294 @@
+//! Solving a position: Othello's result, or a forced win in five in a row.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::analysis::Analysis;
+use super::core::{Engine, ResourceError};
+use super::forced_win::ForcedWin;
+use super::query::{Goal, Query};
+use super::threats::ThreatList;
+use super::workspace::TableUse;
+use crate::base::{Color, IllegalMove, Move, Shard};
+use crate::game::{Game, Position, Variant};
+use crate::othello::Selectivity;
+use crate::renju::{self, Ask, FullSearch, JournalStore, ProofError, ProofProgress, Question, Verifier};
+use crate::search::{Limits, Report, StopSignal};
+
+/// One thread solves such an Othello position in a fraction of a second, and more threads gain little on it.
+const QUICK_EMPTIES: u32 = 22;
+const MAX_WITHIN: u32 = 1000;
+
+/// The moves that the attacker may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// Only fours.
+    Vcf,
+    /// Fours, threes, and quiet moves that threaten a VCF.
+    Vct,
+    /// Any moves.
+    Full,
+}
+
+/// By default it asks for Othello's exact score, or for a win by threats in five in a row.
+#[derive(Clone, Default)]
+pub struct SolveOptions {
+    /// There is no default limit. `confidence` is for Othello.
+    pub limits: Limits,
+    /// Othello: solve every move. Five in a row: find every winning move.
+    pub all: bool,
+    /// Othello: prove only a win, a draw or a loss.
+    pub wld: bool,
+
+    /// This and all the rest are for five in a row.
+    pub mode: Option<Mode>,
+    /// Go on until the shortest win is known.
+    pub shortest: bool,
+    /// Only a win in at most so many of the attacker's moves, the five included.
+    pub within: Option<u32>,
+    /// Prove no win, but list each move that threatens one.
+    pub threats: bool,
+    /// Prove or refute this first move.
+    pub first: Option<Move>,
+    /// Find the opponent's win after a pass, and every move that stops it.
+    pub defend: bool,
+    /// A move counts as a threat only if its VCF has at most so many fours.
+    pub threat_depth: Option<u32>,
+    /// A win comes with its proof, which has been checked. In the full mode it always does.
+    pub wants_proof: bool,
+
+    /// In the full mode: who is to win, if not the side to move.
+    pub attacker: Option<Color>,
+    /// In the full mode: where the work is kept.
+    pub journals: Option<Arc<dyn JournalStore>>,
+    /// In the full mode: answer only this part of the replies to the first quiet move.
+    pub shard: Option<Shard>,
+}
+
+/// Options that do not suit each other, or the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadOptions {
+    #[error("the questions about forced wins are for five in a row, not Othello")]
+    NotForOthello,
+    #[error("a solve for the outcome alone, or to a confidence, is for Othello, not five in a row")]
+    OnlyForOthello,
+    #[error("ask only one of these: all the moves, one move, the defences or the threats")]
+    SeveralQuestions,
+    #[error("a list of threats takes no other options")]
+    ThreatsTakeNoOptions,
+    #[error("a depth of threats is only for wins by threats")]
+    ThreatDepthNeedsVct,
+    #[error("the full mode asks only who wins, within a time or a number of nodes")]
+    FullAsksOnlyWhoWins,
+    #[error("an attacker, a state and a shard are for the full mode")]
+    OnlyForFull,
+    #[error("a win must be within 1 to {MAX_WITHIN} moves, and a threat must have at least one four")]
+    OutOfRange,
+    #[error("the confidence must be 73, 87, 95, 98, 99 or 100")]
+    UnknownConfidence,
+    #[error("the full mode is for renju, standard and freestyle")]
+    FullNotForCaro,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SolveError {
+    #[error(transparent)]
+    Options(#[from] BadOptions),
+    /// The first move that was asked about cannot be played.
+    #[error("{mv} {cause}")]
+    IllegalMove { mv: Move, cause: IllegalMove },
+    #[error(transparent)]
+    Proof(#[from] ProofError),
+    #[error(transparent)]
+    Resources(#[from] ResourceError),
+}
+
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
+pub enum Solved {
+    Othello(Analysis),
+    ForcedWin(ForcedWin),
+    Threats(ThreatList),
+}
+
+pub enum SolveProgress<'a> {
+    /// Othello: an iteration has ended.
+    Iteration(&'a Analysis),
+    /// The full mode, a few times a second.
+    Proof(ProofProgress<'a>),
+}
+
+impl SolveOptions {
+    pub fn is_full(&self) -> bool {
+        self.mode == Some(Mode::Full)
+    }
+
+    /// Whether an option is given that only five in a row has.
+    pub fn implies_five_in_a_row(&self) -> bool {
+        self.threats || self.defend || self.first.is_some() || self.shapes_the_win()
+    }
+
+    fn shapes_the_win(&self) -> bool {
+        let has_bound = self.within.is_some() || self.threat_depth.is_some();
+        self.mode.is_some() || self.shortest || self.wants_proof || has_bound
+    }
+
+    /// Whether more threads would gain little on `position`.
+    pub fn is_quick(&self, position: &Position) -> bool {
+        self.mode == Some(Mode::Vcf) || position.is_othello_within(QUICK_EMPTIES)
+    }
+
+    /// Checks the options against each other, and against `game` if it is known yet.
+    pub fn check(&self, game: Option<Game>) -> Result<(), BadOptions> {
+        let refuse = |is_wrong: bool, error| if is_wrong { Err(error) } else { Ok(()) };
+        let confidence = self.limits.confidence;
+        match game {
+            Some(Game::Othello) => refuse(self.implies_five_in_a_row(), BadOptions::NotForOthello)?,
+            Some(Game::FiveInARow(rule)) => {
+                refuse(self.wld || confidence.is_some(), BadOptions::OnlyForOthello)?;
+                refuse(self.is_full() && rule.is_caro(), BadOptions::FullNotForCaro)?;
+            }
+            None => {}
+        }
+        let questions = [self.all, self.first.is_some(), self.defend, self.threats];
+        let questions = questions.into_iter().filter(|&is_asked| is_asked).count();
+        refuse(questions > 1, BadOptions::SeveralQuestions)?;
+        refuse(self.threats && self.shapes_the_win(), BadOptions::ThreatsTakeNoOptions)?;
+        if self.is_full() {
+            let has_bound = self.within.or(self.threat_depth).or(self.limits.depth).is_some();
+            refuse(questions > 0 || self.shortest || has_bound, BadOptions::FullAsksOnlyWhoWins)?;
+        } else {
+            let has_state = self.journals.is_some() || self.shard.is_some();
+            refuse(self.attacker.is_some() || has_state, BadOptions::OnlyForFull)?;
+        }
+        refuse(self.mode == Some(Mode::Vcf) && self.threat_depth.is_some(), BadOptions::ThreatDepthNeedsVct)?;
+        let is_within_range = self.within.is_none_or(|moves| (1..=MAX_WITHIN).contains(&moves));
+        refuse(!is_within_range || self.threat_depth == Some(0), BadOptions::OutOfRange)?;
+        let is_level = |percent| Selectivity::with_confidence(percent).confidence() == percent;
+        refuse(!confidence.is_none_or(is_level), BadOptions::UnknownConfidence)
+    }
+
+    fn question(&self) -> Question {
+        let ask = match self.first {
+            Some(mv) => Ask::Move(mv),
+            None if self.all => Ask::AllMoves,
+            None if self.defend => Ask::Defences,
+            None => Ask::Win,
+        };
+        let usual = if self.mode == Some(Mode::Vcf) { Question::VCF } else { Question::VCT };
+        Question {
+            ask,
+            threat_fours: self.threat_depth.unwrap_or(usual.threat_fours),
+            within: self.within.map(|moves| 2 * moves - 1),
+            shortest: self.shortest,
+            wants_proof: self.wants_proof,
+        }
+    }
+}
+
+impl Engine {
+    /// `progress` is called on a search thread. There is an answer however soon `stop` comes.
+    pub fn solve(
+        &mut self,
+        position: &Position,
+        options: &SolveOptions,
+        stop: &StopSignal,
+        progress: &mut (dyn FnMut(SolveProgress) + Send),
+    ) -> Result<Solved, SolveError> {
+        options.check(Some(position.variant().game()))?;
+        if let Some(mv) = options.first {
+            position.after(mv).map_err(|cause| SolveError::IllegalMove { mv, cause })?;
+        }
+        Ok(match position {
+            Position::Othello(_) => {
+                let lines = if options.all { usize::MAX } else { 1 };
+                let goal = if options.wld { Goal::Outcome(lines) } else { Goal::Solve(lines) };
+                let analysis = |report: &Report| Analysis::new(report, options.all);
+                let on_iteration =
+                    &mut |report: &Report| progress(SolveProgress::Iteration(&analysis(report)));
+                let result = self.search(position, &Query::new(goal, options.limits), stop, on_iteration)?;
+                Solved::Othello(analysis(&result.report))
+            }
+            Position::FiveInARow(board) if options.threats => {
+                Solved::Threats(self.threats(board, options.limits, stop)?)
+            }
+            Position::FiveInARow(board) if options.is_full() => {
+                Solved::ForcedWin(self.win_by_any_moves(board, options, stop, progress)?)
+            }
+            Position::FiveInARow(_) => Solved::ForcedWin(self.win_by_threats(position, options, stop)?),
+        })
+    }
+
+    fn win_by_threats(
+        &mut self,
+        position: &Position,
+        options: &SolveOptions,
+        stop: &StopSignal,
+    ) -> Result<ForcedWin, SolveError> {
+        let question = options.question();
+        let query = Query::new(Goal::Prove(question), options.limits);
+        let result = self.search(position, &query, stop, &mut |_| {})?;
+        let solution = result.solution.expect("the prover answers in five in a row");
+        if let Some(proof) = &solution.proof {
+            Verifier::unlimited(&StopSignal::default()).verify(proof).map_err(ProofError::Flawed)?;
+        }
+        Ok(ForcedWin::new(&solution, question))
+    }
+
+    /// The book's moves are tried first, and trusted no more than any other.
+    fn win_by_any_moves(
+        &mut self,
+        position: &renju::Position,
+        options: &SolveOptions,
+        stop: &StopSignal,
+        progress: &mut (dyn FnMut(SolveProgress) + Send),
+    ) -> Result<ForcedWin, SolveError> {
+        let (knowledge, backend, limits) = (self.knowledge.clone(), self.settings.backend, options.limits);
+        let progress = Mutex::new(progress);
+        let search = FullSearch {
+            position,
+            attacker: options.attacker.unwrap_or(position.turn()),
+            shard: options.shard.unwrap_or(Shard::WHOLE),
+            journals: options.journals.as_deref(),
+            adviser: &|position| {
+                let probe = knowledge.probe(&Position::FiveInARow(position.clone()));
+                let (best, score) = probe.best()?;
+                Some((best.mv.point()?, score))
+            },
+            progress: &|so_far| {
+                progress.lock().unwrap_or_else(PoisonError::into_inner)(SolveProgress::Proof(so_far));
+            },
+            stop,
+        };
+        let is_only_timed = limits.time.is_some() && !limits.has_depth_or_nodes();
+        let table =
+            if is_only_timed { TableUse::Main(Variant::of_five_in_a_row(position)) } else { TableUse::Fresh };
+        let solution = self.run(table, limits, stop, |shared| {
+            renju::solve_fully(shared, renju::Player { evaluator: knowledge.renju(), backend }, search)
+        })??;
+        Ok(ForcedWin { attacker: Some(search.attacker), ..ForcedWin::new(&solution, Question::VCT) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_that_make_no_sense_are_refused() {
+        let usual = SolveOptions::default;
+        let sure_to = |percent| Limits { confidence: Some(percent), ..Limits::default() };
+        for (options, game, error) in [
+            (SolveOptions { defend: true, ..usual() }, Game::Othello, BadOptions::NotForOthello),
+            (SolveOptions { limits: sure_to(50), ..usual() }, Game::Othello, BadOptions::UnknownConfidence),
+            (SolveOptions { wld: true, ..usual() }, Game::RENJU, BadOptions::OnlyForOthello),
+            (SolveOptions { all: true, defend: true, ..usual() }, Game::RENJU, BadOptions::SeveralQuestions),
+            (SolveOptions { within: Some(0), ..usual() }, Game::RENJU, BadOptions::OutOfRange),
+            (SolveOptions { attacker: Some(Color::Black), ..usual() }, Game::RENJU, BadOptions::OnlyForFull),
+        ] {
+            assert_eq!(options.check(Some(game)), Err(error));
+        }
+    }
+}
