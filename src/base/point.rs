@@ -29,3 +29,9 @@ impl fmt::Display for Point {
         f.pad(&format!("{}{}", char::from(b'a'.saturating_add(self.x)), u32::from(self.y) + 1))
     }
 }
+
+impl serde::Serialize for Point {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -16,9 +16,9 @@ use super::error::UsageError;
 use super::interrupt::Interrupt;
 use super::options::{EngineOptions, GameOptions, all_cores};
 use super::stderr;
-use crate::base::{ParseError, Scanner, plain, printable};
+use crate::base::{ParseError, printable};
 use crate::engine::{Engine, Pool};
-use crate::game::{Game, Position, Variant};
+use crate::game::{Game, Position};
 use crate::othello;
 use crate::record::{PositionLines, Text};
 
@@ -144,7 +144,7 @@ impl Batch {
         if self.positions.is_empty() && self.file.is_none() && variant.is_none() {
             return Err(UsageError("give a position, --file, or --game for its start position".into()).into());
         }
-        Ok(move |text: &str| parse(&self.game, variant, text))
+        Ok(move |text: &str| self.game.parse(implied, text))
     }
 
     /// Prints `answer` for each position. A [`ParseError`] from it fails only that position.
@@ -291,33 +291,10 @@ impl Batch {
     }
 }
 
-fn parse(options: &GameOptions, variant: Option<Variant>, text: &str) -> Result<Position, ParseError> {
-    let variant = match (variant, Game::of_text(text, options.size)) {
-        (Some(variant), _) => variant,
-        (None, Some(game)) => {
-            Variant::new(game, options.size).map_err(|error| ParseError::new(1, error.to_string()))?
-        }
-        (None, None) => {
-            // Text that is no list of moves has a better error than that.
-            Scanner::new(&plain(text)).all_moves()?;
-            return Err(ParseError::new(1, "cannot tell which game this is; name it with --game"));
-        }
-    };
-    let position = variant.parse(text)?;
-    match options.contradicted_by(position.variant()) {
-        Some(option) => Err(ParseError::new(1, format!("these cells are not the board that {option} gives"))),
-        None => Ok(position),
-    }
-}
-
 /// In the `preferred` game if the options name none and the text can be one of its positions.
 pub fn parse_position(options: &GameOptions, preferred: Option<Game>, text: &str) -> Result<Position> {
-    let named = options.variant(None)?;
-    let preferred = options.variant(preferred).ok().flatten().filter(|_| named.is_none());
-    match preferred.map(|variant| parse(options, Some(variant), text)) {
-        Some(Ok(position)) => Ok(position),
-        _ => Ok(parse(options, named, text)?),
-    }
+    options.variant(None)?;
+    Ok(options.parse(preferred, text).or_else(|_| options.parse(None, text))?)
 }
 
 /// JSON itself leaves some control characters as they are, and an error may quote any.

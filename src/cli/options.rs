@@ -8,14 +8,12 @@ use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
 
 use super::error::UsageError;
-use crate::base::{Move, Point, Scanner};
+use crate::base::ParseError;
 use crate::book::{Book, BookSource};
 use crate::cpu::Backend;
 use crate::engine::{Engine, Knowledge, MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
-use crate::game::{Blocks, Game, Variant};
+use crate::game::{Blocks, BoardError, BoardOptions, Game, Position, PositionError, Variant};
 use crate::search::{Budget, Limits};
-
-const HASH_MEGABYTES_PER_THREAD: usize = 32;
 
 #[derive(clap::Args)]
 pub struct GameOptions {
@@ -26,47 +24,46 @@ pub struct GameOptions {
     #[arg(long, value_name = "N")]
     pub size: Option<u32>,
     /// Othello: squares to block, such as a1,c7; or `random` for four or five outside the central 4x4
-    #[arg(long, value_name = "SQUARES", value_parser = parse_blocks)]
+    #[arg(long, value_name = "SQUARES")]
     blocked: Option<Blocks>,
     /// Fixes every random choice, such as blocks and openings [default: 1 where results should repeat]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
 }
 
-fn parse_blocks(text: &str) -> Result<Blocks> {
-    if text.eq_ignore_ascii_case("random") {
-        return Ok(Blocks::Random(0));
-    }
-    let moves = Scanner::new(text).all_moves()?;
-    let points: Option<Vec<Point>> = moves.into_iter().map(Move::point).collect();
-    Ok(Blocks::Listed(points.context("a pass is not a square")?))
-}
-
 impl GameOptions {
     pub fn blocks(&self) -> Option<Blocks> {
-        match self.blocked.clone()? {
-            Blocks::Random(_) => Some(Blocks::Random(self.seed.unwrap_or(1))),
-            listed => Some(listed),
-        }
+        self.blocked.clone().map(|blocks| blocks.seeded(self.seed))
     }
 
-    /// The variant for `--game`, or else for `implied`, if there is either. Blocks imply Othello.
+    pub fn board(&self) -> BoardOptions {
+        BoardOptions { game: self.game, size: self.size, blocks: self.blocks() }
+    }
+
+    /// The variant for `--game`, or else for `implied`, if there is either.
     pub fn variant(&self, implied: Option<Game>) -> Result<Option<Variant>, UsageError> {
-        let Some(game) = self.game.or(self.blocked.as_ref().map(|_| Game::Othello)).or(implied) else {
-            return Ok(None);
-        };
-        let open =
-            Variant::new(game, self.size).map_err(|error| UsageError(format!("invalid --size: {error}")))?;
-        let variant = self.blocks().map_or(Ok(open), |blocks| open.with_blocks(&blocks));
-        variant.map(Some).map_err(|error| UsageError(format!("invalid --blocked: {error}")))
+        Ok(self.board().variant(implied)?)
     }
 
-    /// The option, if any, that a position's own board contradicts.
-    pub fn contradicted_by(&self, found: Variant) -> Option<&'static str> {
-        let blocks_differ =
-            self.blocks().is_some_and(|blocks| found.with_blocks(&blocks).ok() != Some(found));
-        let size_differs = self.size.is_some_and(|size| size != u32::from(found.size()));
-        size_differs.then_some("--size").or(blocks_differ.then_some("--blocked"))
+    /// Reads a position of `--game`, or else of the `implied` game, or else of the one that the text tells.
+    pub fn parse(&self, implied: Option<Game>, text: &str) -> Result<Position, ParseError> {
+        self.board().parse(implied, text).map_err(|error| {
+            let cause = match error {
+                PositionError::Text(error) => return error,
+                PositionError::UnknownGame => format!("{error}; name it with --game"),
+                PositionError::OtherSize => "these cells are not the board that --size gives".into(),
+                PositionError::OtherBlocks => "these cells are not the board that --blocked gives".into(),
+                PositionError::Board(error) => error.to_string(),
+            };
+            ParseError::new(1, cause)
+        })
+    }
+}
+
+impl From<BoardError> for UsageError {
+    fn from(error: BoardError) -> UsageError {
+        let flag = if matches!(error, BoardError::Size(_)) { "--size" } else { "--blocked" };
+        UsageError(format!("invalid {flag}: {error}"))
     }
 }
 
@@ -108,12 +105,8 @@ impl EngineOptions {
     }
 
     fn settings_for(&self, threads: usize) -> Settings {
-        let default_hash = (threads * HASH_MEGABYTES_PER_THREAD).clamp(64, 2048);
-        Settings {
-            threads,
-            hash_bytes: self.hash.unwrap_or(default_hash).saturating_mul(1 << 20),
-            backend: if self.portable { Backend::PORTABLE } else { Backend::detect() },
-        }
+        let backend = if self.portable { Backend::PORTABLE } else { Backend::detect() };
+        Settings { backend, ..Settings::new(threads, self.hash) }
     }
 
     /// With the built-in book unless another is given. A file that is no book is refused now, not in a game.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::batch::Answer;
 use crate::base::{Evaluation, Move};
@@ -15,14 +15,6 @@ pub fn spaced(moves: &[Move]) -> String {
 
 pub fn seconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1e6
-}
-
-/// `score`, and in five in a row `winrate`.
-pub fn add_score(object: &mut Value, score: Evaluation) {
-    object["score"] = json!(score);
-    if let Some(winrate) = score.rounded_winrate() {
-        object["winrate"] = json!(winrate);
-    }
 }
 
 pub fn score_text(score: Evaluation) -> String {

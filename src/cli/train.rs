@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::UsageError;
 use super::options::{all_cores, up_to};
+use super::output::{cannot_write, check_writable};
 use crate::base::{Shard, replace_file};
 use crate::cpu::Backend;
 use crate::engine::MOST_THREADS;
@@ -100,6 +101,11 @@ fn train<T: Trainer>(trainer: &T, args: &Args) -> Result<()> {
     let rounds: Result<Vec<Round>, RoundError> =
         texts.into_iter().map(|text| Round::parse(text, T::GAME)).collect();
     let rounds = &rounds.map_err(|cause| UsageError(format!("invalid --round: {cause}")))?;
+    if let Some(out) = &args.out {
+        // The file may be inside the run's folder.
+        std::fs::create_dir_all(&args.dir).with_context(|| cannot_write(&args.dir))?;
+        check_writable(out)?;
+    }
     let style = ProgressStyle::with_template("{bar:24} {pos}/{len}  {eta} left  {wide_msg}")?;
     let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
     let start = match &args.from {
@@ -124,7 +130,7 @@ fn train<T: Trainer>(trainer: &T, args: &Args) -> Result<()> {
     if let Some(out) = &args.out {
         let last = run.weights_file(rounds.len());
         let bytes = std::fs::read(&last).with_context(|| format!("cannot read {}", last.display()))?;
-        replace_file(out, [bytes]).with_context(|| format!("cannot write {}", out.display()))?;
+        replace_file(out, [bytes]).with_context(|| cannot_write(out))?;
     }
     Ok(())
 }

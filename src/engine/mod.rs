@@ -24,7 +24,9 @@ pub use expected::ExpectedScores;
 pub use forced_win::{ForcedWin, ProvenPosition, Verification, WinLine, WinResult};
 pub use knowledge::Knowledge;
 pub use level::{Level, Skill};
-pub use opening::{Advice, Balance};
+pub use opening::{
+    Balance, BestDecision, Offer, OpeningError, OpeningOptions, OpeningReport, RankedDecision,
+};
 pub use pool::Pool;
 pub use query::{Goal, Query, SearchResult};
 pub use settings::{MOST_HASH_MEGABYTES, MOST_THREADS, Settings};

@@ -18,6 +18,12 @@ impl Settings {
     /// A thread's private table, board and used stack.
     const THREAD_BYTES: usize = 2 << 20;
 
+    /// Unless its size is given, the table has 32 MB for each thread, from 64 to 2048 MB.
+    pub fn new(threads: usize, hash_megabytes: Option<usize>) -> Settings {
+        let megabytes = hash_megabytes.unwrap_or(threads.saturating_mul(32).clamp(64, 2048));
+        Settings { threads, hash_bytes: megabytes.saturating_mul(1 << 20), backend: Backend::detect() }
+    }
+
     /// These settings, cut down until the whole process fits in `bytes`.
     pub fn within_memory(self, bytes: usize) -> Settings {
         let spare = bytes.saturating_sub(Settings::FIXED_BYTES);

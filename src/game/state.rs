@@ -13,9 +13,12 @@ use crate::renju::{Decision, IllegalDecision, Notation, Opening, OpeningRule, Op
 const MOST_UNDOS: usize = 10_000;
 
 /// One of the two players. The first begins as Black, but an opening rule may swap their colours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Seat {
+    /// The player who opened the game.
     First,
+    /// The other player.
     Second,
 }
 

@@ -1,9 +1,11 @@
 //! A game together with its board.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 
 use super::kind::{Game, UnknownGame};
-use crate::base::{Move, Point, Random};
+use crate::base::{Move, ParseError, Point, Random, Scanner};
 use crate::othello::{BadBlock, Geometry};
 use crate::renju::{self, Rule};
 
@@ -68,6 +70,29 @@ pub enum Blocks {
     Listed(Vec<Point>),
     /// Four or five outside the central 4x4, by this seed.
     Random(u64),
+}
+
+impl Blocks {
+    /// With this seed, if they are random. The default is 1.
+    pub fn seeded(self, seed: Option<u64>) -> Blocks {
+        if matches!(self, Blocks::Random(_)) { Blocks::Random(seed.unwrap_or(1)) } else { self }
+    }
+}
+
+/// Reads `random`, or a list of squares.
+impl FromStr for Blocks {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Blocks, ParseError> {
+        if text.eq_ignore_ascii_case("random") {
+            return Ok(Blocks::Random(1));
+        }
+        let (mut scanner, mut points) = (Scanner::new(text), Vec::new());
+        while let Some((column, mv)) = scanner.next_move()? {
+            points.push(mv.point().ok_or(ParseError::new(column, "a pass is not a square"))?);
+        }
+        scanner.finish().map(|()| Blocks::Listed(points))
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -7,6 +7,7 @@
 mod effort;
 mod random;
 mod ranking;
+mod report;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +21,7 @@ use effort::Effort;
 use random::MOST_DECLARED;
 pub use ranking::Balance;
 use ranking::{Ranker, Scored, by_nearness, distinct};
+pub use report::{BestDecision, Offer, OpeningError, OpeningOptions, OpeningReport, RankedDecision};
 
 /// The effort that one line of the opening should get, and the most moves that are followed at one step.
 const LINE_NODES: u64 = 15_000;
