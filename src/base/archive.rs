@@ -2,9 +2,7 @@
 //!
 //! The stream's checksum catches damage. Numbers inside are little-endian.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
+use std::io::{self, BufRead, Read, Write};
 
 use flate2::Compression;
 use flate2::bufread::GzDecoder;
@@ -44,10 +42,6 @@ impl Archive {
         let header = format!("monoku {} {}\n", self.kind, self.version);
         let mut encoder = GzEncoder::new(header.into_bytes(), self.compression);
         encoder.write_all(body).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
-    }
-
-    pub fn read(&self, path: &Path) -> Result<Vec<u8>, ArchiveError> {
-        self.unpack(BufReader::new(File::open(path)?))
     }
 
     pub fn unpack(&self, source: impl BufRead) -> Result<Vec<u8>, ArchiveError> {

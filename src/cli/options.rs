@@ -1,5 +1,7 @@
 //! The groups of options that several subcommands share.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,6 +16,9 @@ use crate::cpu::Backend;
 use crate::engine::{Engine, Knowledge, MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
 use crate::game::{Blocks, BoardError, BoardOptions, Game, Position, PositionError, Variant};
 use crate::search::{Budget, Limits};
+
+/// Far more than any network takes. The rest of a longer file, which may never end, is not read.
+const MAX_WEIGHTS_BYTES: u64 = 64 << 20;
 
 #[derive(clap::Args)]
 pub struct GameOptions {
@@ -123,7 +128,12 @@ impl EngineOptions {
     pub fn weights(&self) -> Result<Knowledge> {
         let mut knowledge = Knowledge::default();
         for path in &self.weights {
-            knowledge.load(path).with_context(|| format!("cannot use {}", path.display()))?;
+            let mut bytes = Vec::new();
+            let context = || format!("cannot use {}", path.display());
+            File::open(path)
+                .and_then(|file| file.take(MAX_WEIGHTS_BYTES).read_to_end(&mut bytes))
+                .with_context(context)?;
+            knowledge.load(&bytes).with_context(context)?;
         }
         Ok(knowledge)
     }

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -19,8 +18,6 @@ use crate::base::Color;
 use crate::engine::Pool;
 use crate::record::{Format, Record, Writer};
 use crate::study::{self, Review, ReviewOptions, Summary, html_page};
-
-const DEFAULT_TIME: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Form {
@@ -55,7 +52,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     skip: usize,
     /// Othello: solve from so many empty squares, whatever the other limits
-    #[arg(long, value_name = "N", default_value_t = 20)]
+    #[arg(long, value_name = "N", default_value_t = ReviewOptions::default().exact)]
     exact: u32,
     /// The side whose scores are given
     #[arg(long, value_name = "COLOR", default_value = "black", value_parser = parse_color)]
@@ -187,7 +184,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let settings = args.engine.settings(all_cores());
     let knowledge =
         if args.engine.book.is_some() { args.engine.knowledge()? } else { args.engine.weights()? };
-    let limits = args.limits.limits().or_time(DEFAULT_TIME);
+    let limits = args.limits.limits();
     let options = ReviewOptions {
         limits,
         exact: args.exact,

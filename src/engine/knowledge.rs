@@ -1,6 +1,5 @@
 //! What an engine plays with besides its search: a book, and the user's own weights or else the built-in ones.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::book::{OpeningBook, Probe};
@@ -17,13 +16,13 @@ pub struct Knowledge {
 }
 
 impl Knowledge {
-    /// Uses a file of weights for whichever game and board it is for.
-    pub fn load(&mut self, path: &Path) -> Result<(), ArchiveError> {
-        match renju::eval::Weights::read(path) {
+    /// Takes the contents of a file of weights, and uses them for whichever game and board they are for.
+    pub fn load(&mut self, bytes: &[u8]) -> Result<(), ArchiveError> {
+        match renju::eval::Weights::from_bytes(bytes) {
             Err(ArchiveError::OtherKind { found, .. }) => {
                 let family = othello::eval::Weights::family_of(&found);
                 let family = family.ok_or(ArchiveError::OtherKind { found, wanted: "weights" })?;
-                let weights = othello::eval::Weights::read(family, path)?;
+                let weights = othello::eval::Weights::from_bytes(family, bytes)?;
                 self.othello[family as usize] = Some(Arc::new(othello::Evaluator::new(weights)));
             }
             Err(ArchiveError::Foreign(_)) => return Err(ArchiveError::Foreign("weights")),

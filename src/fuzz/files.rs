@@ -82,7 +82,7 @@ pub fn weights(data: &[u8]) -> usize {
     };
     with_file("weights", &file, |path| {
         let mut knowledge = Knowledge::default();
-        let is_loaded = knowledge.load(path).is_ok();
+        let is_loaded = knowledge.load(&file).is_ok();
         if let Some(variant) = variant.filter(|_| is_loaded) {
             let position = variant.parse(if variant == small_board { "b1" } else { "h8 h9 i10" });
             assert_a_legal_move_is_found(

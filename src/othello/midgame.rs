@@ -9,7 +9,7 @@ use super::node::Node;
 use super::ordering::{self, Candidate, MoveList, ScoredMove};
 use super::score::{INFINITE, UNREACHABLE_MARGIN};
 use super::selectivity::Selectivity;
-use super::split::{Prospect, Question};
+use super::split::{MoveTest, Prospect};
 use super::table::Entry;
 use super::worker::Worker;
 use crate::base::{Score, tunable};
@@ -256,7 +256,7 @@ impl<K: BoardKind> Worker<'_, K> {
             let window = window.raised_to(best.score());
             let mut expected_best = best.is_none() || window.is_null();
             if !best.is_none() && self.should_split((depth - SPLIT_DEPTH).plies(), rest.len()) {
-                let question = Question::Search { depth, alpha: window.alpha };
+                let question = MoveTest::Search { depth, alpha: window.alpha };
                 let found =
                     self.split(node, rest, question, midgame_prospect(depth, &rest[0], window.alpha))?;
                 if found.score() <= window.alpha || found.score() >= window.beta {

@@ -23,7 +23,7 @@ const YIELDS_BEFORE_SLEEP: usize = 100;
 
 /// What is asked of each move: whether its score is above `alpha`.
 #[derive(Clone, Copy)]
-pub enum Question {
+pub enum MoveTest {
     Search { depth: Depth, alpha: Score },
     Solve(NullWindow),
 }
@@ -52,7 +52,7 @@ impl Prospect {
 
 pub struct SplitPoint<B> {
     pub node: Node<B>,
-    pub question: Question,
+    pub test: MoveTest,
     prospect: Prospect,
     moves: Vec<Candidate<B>>,
     parent: Option<Arc<SplitPoint<B>>>,
@@ -71,13 +71,13 @@ impl<B: Bitboard> SplitPoint<B> {
     pub fn new(
         node: Node<B>,
         moves: &[Candidate<B>],
-        question: Question,
+        test: MoveTest,
         prospect: Prospect,
         parent: Option<Arc<SplitPoint<B>>>,
     ) -> SplitPoint<B> {
         SplitPoint {
             node,
-            question,
+            test,
             prospect,
             moves: moves.to_vec(),
             parent,

@@ -11,9 +11,9 @@ use super::ordering::{Candidate, ScoredMove};
 use super::probcut::Probes;
 use super::score::Unit;
 use super::selectivity::Selectivity;
-use super::split::{Prospect, Question, SplitPoint, Team};
+use super::split::{MoveTest, Prospect, SplitPoint, Team};
 use super::table::TranspositionTable;
-use crate::search::{EvalCache, NodeCounter, Region, Shared, Stopped, Window, threads};
+use crate::search::{EvalCache, NodeCounter, Part, Region, Shared, Stopped, Window, threads};
 
 const NODES_PER_POLL: u64 = 2048;
 /// No count of cuts reaches this.
@@ -80,10 +80,10 @@ impl<'a, K: BoardKind> SearchContext<'a, K> {
             network: &self.evaluator.network,
             probes: &self.evaluator.probes,
             selectivity: self.selectivity,
-            table: TranspositionTable(self.shared.storage.whole()),
+            table: TranspositionTable(self.shared.part(Part::OthelloTranspositions)),
             counter: NodeCounter::new(self.shared.control, NODES_PER_POLL),
-            leaf_table: self.shared.scratch().eighths(0..4),
-            eval_cache: EvalCache(self.shared.scratch().eighths(4..8)),
+            leaf_table: self.shared.part(Part::OthelloLeaves),
+            eval_cache: EvalCache(self.shared.part(Part::OthelloEvaluations)),
             extends: false,
             team,
             has_helpers: self.shared.threads() > 1,
@@ -116,16 +116,16 @@ impl<K: BoardKind> Worker<'_, K> {
             && (height >= Prospect::LASTING || self.team.has_idle_thread(self.split.as_deref()))
     }
 
-    /// Asks `question` of `moves`, with whoever joins, until one of them cuts. Returns the best.
+    /// Puts `moves` to `test`, with whoever joins, until one of them cuts. Returns the best.
     #[inline(never)]
     pub fn split<U: Unit>(
         &mut self,
         node: &Node<K::Bitboard>,
         moves: &[Candidate<K::Bitboard>],
-        question: Question,
+        test: MoveTest,
         prospect: Prospect,
     ) -> Result<ScoredMove<U>, Stopped> {
-        let split = Arc::new(SplitPoint::new(*node, moves, question, prospect, self.split.clone()));
+        let split = Arc::new(SplitPoint::new(*node, moves, test, prospect, self.split.clone()));
         self.team.open(&split);
         self.work_on(&split);
         self.team.close(&split);
@@ -171,13 +171,13 @@ impl<K: BoardKind> Worker<'_, K> {
     ) -> Result<(i32, bool), Stopped> {
         self.kind.enter(
             #[inline(always)]
-            || match split.question {
-                Question::Search { depth, alpha } => {
+            || match split.test {
+                MoveTest::Search { depth, alpha } => {
                     let child = candidate.node(self.kind, &split.node);
                     let score = self.search_move(&child, depth, Window::above(alpha))?;
                     Ok((ScoredMove::new(score, candidate.square).word(), score > alpha))
                 }
-                Question::Solve(window) => {
+                MoveTest::Solve(window) => {
                     let score = self.solve_move(&split.node, candidate, window)?;
                     Ok((ScoredMove::new(score, candidate.square).word(), score > window.alpha))
                 }

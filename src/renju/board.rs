@@ -10,7 +10,8 @@ use crate::base::{Bits, Color, Point, scramble};
 
 const TURN_KEY: u64 = scramble(0);
 
-static STONE_KEYS: [[u64; 2]; CELLS] = {
+/// Zobrist keys: a position's hash is the xor of those of its stones.
+static ZOBRIST_KEYS: [[u64; 2]; CELLS] = {
     let mut keys = [[0; 2]; CELLS];
     let mut index = 0;
     while index < 2 * CELLS {
@@ -22,7 +23,7 @@ static STONE_KEYS: [[u64; 2]; CELLS] = {
 
 #[inline(always)]
 pub fn stone_key(cell: Cell, color: Color) -> u64 {
-    STONE_KEYS[cell.index()][color.index()]
+    ZOBRIST_KEYS[cell.index()][color.index()]
 }
 
 /// The shapes of one point: a nibble for each direction, Black's in the low half and White's in the high.
@@ -223,7 +224,7 @@ impl Board {
         [1, 2].map(|age| self.ply.checked_sub(age).map_or(Cell::PASS, |ply| self.move_at(ply)))
     }
 
-    /// Covers the stones and the turn, but not the rule or size.
+    /// The Zobrist hash. It covers the stones and the turn, but not the rule or size.
     pub fn hash(&self) -> u64 {
         self.hash
     }

@@ -18,7 +18,7 @@ pub fn short_vcf(position: &Position) -> Option<(u32, Vec<Move>)> {
     }
     let search = |shared: Shared| {
         let mut counter = NodeCounter::new(shared.control, MAX_NODES as _);
-        let mut vcf = Vcf::new(shared.storage.eighths(0..8), Scope::Exhaustive);
+        let mut vcf = Vcf::new(shared.storage.whole(), Scope::Exhaustive);
         let found =
             vcf.deepen(&mut Board::new(position), &mut counter, Start::Mover, (MAX_FOURS, MAX_NODES), None);
         Some((found.plies()?, vcf.line().map(Cell::to_move).collect()))

@@ -59,7 +59,7 @@ impl Storage {
     }
 
     /// A part of the table, for one of several layouts that share it.
-    pub fn eighths(&self, range: Range<usize>) -> Region<'_> {
+    pub(super) fn eighths(&self, range: Range<usize>) -> Region<'_> {
         let eighth = self.lines.len() / 8;
         self.region(range.start * eighth..range.end * eighth)
     }

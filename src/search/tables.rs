@@ -43,7 +43,7 @@ impl<'a> Shared<'a> {
     }
 
     /// The calling thread's private table, which no other thread may be given.
-    pub fn scratch(self) -> &'a Storage {
+    pub(super) fn scratch(self) -> &'a Storage {
         match self.scratch {
             [only] => only,
             each => &each[threads::current_index().expect("searches run inside the pool")],

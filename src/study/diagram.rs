@@ -11,11 +11,11 @@ use crate::search::{Line, Proof};
 const FIVE_IN_A_ROW_SCORES: usize = 12;
 
 pub struct Diagram {
-    pub(super) position: Position,
-    pub(super) last: Option<Point>,
-    pub(super) fouls: Vec<Point>,
+    pub position: Position,
+    pub last: Option<Point>,
+    pub fouls: Vec<Point>,
     /// Move numbers on stones, and scores on empty points.
-    pub(super) labels: BTreeMap<Point, String>,
+    pub labels: BTreeMap<Point, String>,
     pub(super) title: String,
 }
 

@@ -1,7 +1,6 @@
 //! Studying games: reviews, and the diagrams and pages that show them.
 
 mod alternatives;
-mod colored;
 mod comparison;
 mod diagram;
 mod page;

@@ -2,6 +2,8 @@
 //!
 //! The positions are searched from the last to the first, so that each search profits from those after it.
 
+use std::time::Duration;
+
 use super::alternatives::alternatives;
 use super::comparison::{Comparison, noise};
 use super::review::{Choice, Review, ReviewedMove};
@@ -19,10 +21,11 @@ const CHOICES: usize = 3;
 const SECOND_LOOK: u32 = 3;
 /// For a move that is played in place of a proven win, and may win too.
 const PROOF_NODES: u64 = 500_000;
+const DEFAULT_TIME: Duration = Duration::from_millis(250);
 
 #[derive(Clone)]
 pub struct ReviewOptions {
-    /// For each search.
+    /// For each search. Without any, each takes a quarter of a second.
     pub limits: Limits,
     /// Othello is solved from so many empty squares, whatever the limits.
     pub exact: u32,
@@ -31,6 +34,18 @@ pub struct ReviewOptions {
     /// Each missed win gets its whole proof.
     pub wants_proofs: bool,
     pub stop: StopSignal,
+}
+
+impl Default for ReviewOptions {
+    fn default() -> ReviewOptions {
+        ReviewOptions {
+            limits: Limits::default(),
+            exact: 20,
+            skip: 0,
+            wants_proofs: false,
+            stop: StopSignal::default(),
+        }
+    }
 }
 
 impl ReviewOptions {
@@ -53,6 +68,7 @@ pub fn review(
     options: &ReviewOptions,
     on_move: impl Fn(),
 ) -> Result<Review, ResourceError> {
+    let options = &ReviewOptions { limits: options.limits.or_time(DEFAULT_TIME), ..options.clone() };
     engine.in_series(|engine| Reviewer { engine, options }.review(record, on_move))
 }
 
@@ -277,7 +293,8 @@ mod tests {
 
     fn review_until(record: &Record, limits: Limits, stop: StopSignal, on_move: impl Fn()) -> Review {
         let settings = Settings { threads: 1, hash_bytes: 1 << 20, backend: Backend::detect() };
-        let options = ReviewOptions { limits, exact: 0, skip: 44, wants_proofs: false, stop };
+        let exact = if limits == Limits::default() { 60 } else { 0 };
+        let options = ReviewOptions { limits, exact, skip: 44, wants_proofs: false, stop };
         super::review(&mut Engine::new(settings, Knowledge::default()), record.clone(), &options, on_move)
             .unwrap()
     }

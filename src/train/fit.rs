@@ -43,7 +43,7 @@ fn load<L: Learner>(learner: &mut L, path: &Path) -> Result<usize, Error> {
         vectors(learner).try_for_each(|vector| fields.fill(&mut vector.0, f32::from_le_bytes))?;
         fields.finish().map(|()| epochs_done as usize)
     };
-    L::CHECKPOINT.read(path).and_then(decode).map_err(|error| fault(path, error))
+    folder::unpack(&L::CHECKPOINT, path).and_then(decode).map_err(|error| fault(path, error))
 }
 
 impl Run<'_> {

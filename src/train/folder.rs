@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::error::{Error, fault};
 use super::round::Round;
-use crate::base::replace_file;
+use crate::base::{Archive, ArchiveError, replace_file};
 
 const FORMAT: &str = "monoku-training";
 const VERSION: u32 = 1;
@@ -85,6 +85,11 @@ pub fn find_samples(folders: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
     let mut seen = HashSet::new();
     files.retain(|path| seen.insert(path.clone()));
     Ok(files)
+}
+
+/// The body of a file in this `format`.
+pub fn unpack(format: &Archive, path: &Path) -> Result<Vec<u8>, ArchiveError> {
+    format.unpack(BufReader::new(std::fs::File::open(path)?))
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {

@@ -1,6 +1,7 @@
 //! `monoku play`.
 
 mod analyst;
+mod colored;
 mod command;
 mod editor;
 mod facts;

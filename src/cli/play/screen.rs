@@ -22,6 +22,6 @@ pub fn draw(diagram: &Diagram, with_state: bool) -> io::Result<()> {
         return say(format_args!("\n{}", if with_state { diagram.text() } else { diagram.board_text() }));
     }
     say(format_args!("\n{}", diagram.title()))?;
-    writeln!(io::stdout(), "{}", diagram.colored_board())?;
+    writeln!(io::stdout(), "{}", super::colored::board(diagram))?;
     if with_state { say(diagram.state()) } else { Ok(()) }
 }

@@ -20,7 +20,7 @@ use super::node::Node;
 use super::ordering::{self, Candidate, MoveList, ScoredMove, UNRATED};
 use super::score::{Discs, INFINITE};
 use super::selectivity::{NullWindow, Selectivity};
-use super::split::{Prospect, Question};
+use super::split::{MoveTest, Prospect};
 use super::table::Entry;
 use super::worker::Worker;
 use crate::base::tunable;
@@ -227,7 +227,7 @@ impl<K: BoardKind> Worker<'_, K> {
             let rest = &list[tried..];
             if (tried > 0 || is_first_searched) && self.should_split(empties - SPLIT_EMPTIES, rest.len()) {
                 let prospect = solver_prospect(empties, candidate, window.alpha);
-                return Ok(best.max(self.split(node, rest, Question::Solve(window), prospect)?));
+                return Ok(best.max(self.split(node, rest, MoveTest::Solve(window), prospect)?));
             }
             best = best.max(ScoredMove::new(self.solve_move(node, candidate, window)?, candidate.square));
             if best.score() > window.alpha {

@@ -1,9 +1,5 @@
 //! A trained network with its error model, and their file. `docs/training.md` gives the layout.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::path::Path;
-
 use flate2::Compression;
 
 use super::error_model::{ErrorModel, TERMS};
@@ -69,17 +65,13 @@ impl Weights {
             Family::Blocked => include_bytes!("../../../weights/othello-blocked.weights"),
             Family::Ten => include_bytes!("../../../weights/othello-10x10.weights"),
         };
-        let weights = Weights::unpack(family, packed);
+        let weights = Weights::from_bytes(family, packed);
         weights.expect("a test reads the built-in weights")
     }
 
     /// The family whose weights a file of this kind holds.
     pub fn family_of(kind: &str) -> Option<Family> {
         Family::ALL.into_iter().find(|&family| format(family).kind == kind)
-    }
-
-    pub fn read(family: Family, path: &Path) -> Result<Weights, ArchiveError> {
-        Weights::unpack(family, BufReader::new(File::open(path)?))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -100,8 +92,8 @@ impl Weights {
         format(self.family).pack(&body)
     }
 
-    fn unpack(family: Family, source: impl BufRead) -> Result<Weights, ArchiveError> {
-        let (version, body) = format(family).unpack_with_version(source)?;
+    pub fn from_bytes(family: Family, bytes: &[u8]) -> Result<Weights, ArchiveError> {
+        let (version, body) = format(family).unpack_with_version(bytes)?;
         let mut fields = Fields(&body);
         let architecture =
             if version == 1 { Architecture::SIMPLEST } else { architecture(family, fields.take()?)? };
@@ -139,7 +131,7 @@ mod tests {
         for family in Family::ALL {
             let bytes = Weights::built_in(family).to_bytes();
             assert!(bytes.len() <= 3_000_000);
-            let read = Weights::unpack(family, &bytes[..]).unwrap();
+            let read = Weights::from_bytes(family, &bytes[..]).unwrap();
             assert!(read == Weights::built_in(family));
         }
     }
@@ -148,7 +140,7 @@ mod tests {
     fn a_body_of_the_wrong_length_or_with_no_number_is_refused() {
         let body = format(Family::Six).unpack(&Weights::untrained(Family::Six).to_bytes()[..]).unwrap();
         let (most, cause) = (&body[..body.len() - 4], |body: &[u8]| {
-            Weights::unpack(Family::Six, &format(Family::Six).pack(body)[..]).err().unwrap().to_string()
+            Weights::from_bytes(Family::Six, &format(Family::Six).pack(body)[..]).err().unwrap().to_string()
         });
         assert_eq!(cause(most), "damaged: it is too short");
         assert_eq!(cause(&[&body[..], &[0]].concat()), "damaged: it is too long");

@@ -5,7 +5,7 @@ use crate::base::Score;
 use crate::othello::kind::BoardKind;
 use crate::othello::midgame::midgame_prospect;
 use crate::othello::score::{DISC, INFINITE, UNREACHABLE_MARGIN};
-use crate::othello::split::Question;
+use crate::othello::split::MoveTest;
 use crate::search::{Depth, Stopped, Window};
 
 const ASPIRATION_DEPTH: Depth = Depth::from_plies(4);
@@ -69,7 +69,7 @@ impl<K: BoardKind> Root<'_, K> {
             return Ok(true);
         }
         let found =
-            self.worker.split::<Score>(&self.node, &rest, Question::Search { depth, alpha }, prospect)?;
+            self.worker.split::<Score>(&self.node, &rest, MoveTest::Search { depth, alpha }, prospect)?;
         if found.score() > alpha {
             self.promote(self.index_of(found.square()), index);
         }

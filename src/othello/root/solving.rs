@@ -8,7 +8,7 @@ use crate::othello::endgame::solver_prospect;
 use crate::othello::kind::BoardKind;
 use crate::othello::score::Discs;
 use crate::othello::selectivity::{NullWindow, Selectivity};
-use crate::othello::split::Question;
+use crate::othello::split::MoveTest;
 use crate::search::Stopped;
 
 /// Each level, with the fewest empty squares at which it saves the exact solve more than it costs.
@@ -113,7 +113,7 @@ impl<K: BoardKind> Root<'_, K> {
         if !self.worker.should_split(prospect.height, rest.len()) {
             return Ok(());
         }
-        let found = self.worker.split::<Discs>(&self.node, &rest, Question::Solve(window), prospect)?;
+        let found = self.worker.split::<Discs>(&self.node, &rest, MoveTest::Solve(window), prospect)?;
         if found.score() > window.alpha {
             self.promote(self.index_of(found.square()), index);
             self.moves[index].narrow(window, found.score());

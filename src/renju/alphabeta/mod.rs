@@ -29,7 +29,7 @@ use super::eval::Player;
 use super::position::Position;
 use super::threat::ProverTables;
 use crate::base::{Evaluation, Outcome};
-use crate::search::{Progress, Report, RootQuery, Shared, threads};
+use crate::search::{Part, Progress, Report, RootQuery, Shared, threads};
 use abdada::Abdada;
 pub use history::Histories;
 use root::Root;
@@ -78,7 +78,7 @@ pub fn search_with_histories(
         _ = Root::new(searcher, control, position, query).help(MAX_DEPTH);
     };
 
-    let prover_tables = ProverTables::new(shared.storage.eighths(6..7), shared.storage.eighths(7..8), 1);
+    let prover_tables = ProverTables::new(shared.part(Part::Proofs), shared.part(Part::DeadEnds), 1);
     let mut prover = RootProver::new(board.clone(), player, &prover_tables, control, query);
     if let Some(win) = prover.quick_win() {
         root.adopt(win);

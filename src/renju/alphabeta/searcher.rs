@@ -11,7 +11,7 @@ use crate::renju::eval::{Accumulator, Player};
 use crate::renju::movegen;
 use crate::renju::point::Threat;
 use crate::renju::threat::{Scope, Start, Vcf, Zone};
-use crate::search::{EvalCache, NodeCounter, RootQuery, Shared, Stopped};
+use crate::search::{EvalCache, NodeCounter, Part, RootQuery, Shared, Stopped};
 
 const NODES_PER_POLL: u64 = 32;
 const VCF_MAX_FOURS: u32 = 12;
@@ -48,7 +48,7 @@ pub struct Defences {
 /// Whether the search would see the mover's win by fours at any node, without its network.
 pub fn wins_by_fours(shared: Shared, board: &mut Board) -> bool {
     let mut counter = NodeCounter::new(shared.control, NODES_PER_POLL);
-    let mut vcf = Vcf::new(shared.storage.eighths(7..8), Scope::Linked);
+    let mut vcf = Vcf::new(shared.part(Part::DeadEnds), Scope::Linked);
     vcf.search(board, &mut counter, Start::Mover, (VCF_MAX_FOURS, *VCF_MAX_NODES as u64), None)
         .plies()
         .is_some()
@@ -74,10 +74,10 @@ impl<'a> Searcher<'a> {
             abdada,
             allows_passes: query.allows_passes,
             histories,
-            table: TranspositionTable(shared.storage.eighths(0..6)),
-            cache: EvalCache(shared.scratch().eighths(0..8)),
+            table: TranspositionTable(shared.part(Part::RenjuTranspositions)),
+            cache: EvalCache(shared.part(Part::RenjuEvaluations)),
             counter: NodeCounter::new(shared.control, NODES_PER_POLL),
-            vcf: Vcf::new(shared.storage.eighths(7..8), Scope::Linked),
+            vcf: Vcf::new(shared.part(Part::DeadEnds), Scope::Linked),
         }
     }
 

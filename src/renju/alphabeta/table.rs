@@ -144,7 +144,7 @@ mod tests {
     #[test]
     fn a_full_line_gives_up_its_shallowest_entry() {
         let storage = Storage::new(0).unwrap();
-        let table = TranspositionTable(storage.eighths(0..8));
+        let table = TranspositionTable(storage.whole());
         let entry = |depth| Entry {
             best: Cell::from_index(858),
             score: Score::loss_in(10),

@@ -1,5 +1,5 @@
-//! The network's first layer for one search thread. It follows the board lazily: moves that are taken
-//! back before anything is asked cost nothing.
+//! The NNUE accumulator: the network's first layer for one search thread. It follows the board lazily: moves
+//! that are taken back before anything is asked cost nothing.
 
 use super::dimensions::{Dimensions, LANES};
 use super::filter::TileSums;

@@ -1,4 +1,5 @@
-//! The evaluation and the move policy: a small quantised network over line patterns, made by `monoku train`.
+//! The evaluation and the move policy: an NNUE (an efficiently updatable neural network) over line patterns,
+//! made by `monoku train`.
 
 mod accumulator;
 mod dimensions;

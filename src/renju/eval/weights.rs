@@ -1,9 +1,5 @@
 //! A trained network's file. `docs/training.md` gives the layout.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::path::Path;
-
 use flate2::Compression;
 
 use super::dimensions::{Dimensions, LANES};
@@ -44,11 +40,7 @@ impl Weights {
 
     pub fn built_in(_rule: Rule) -> Weights {
         let packed: &[u8] = include_bytes!("../../../weights/renju.weights");
-        Weights::unpack(packed).expect("a test reads the built-in weights")
-    }
-
-    pub fn read(path: &Path) -> Result<Weights, ArchiveError> {
-        Weights::unpack(BufReader::new(File::open(path)?))
+        Weights::from_bytes(packed).expect("a test reads the built-in weights")
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -59,8 +51,8 @@ impl Weights {
         FORMAT.pack(&body)
     }
 
-    fn unpack(source: impl BufRead) -> Result<Weights, ArchiveError> {
-        let (version, body) = FORMAT.unpack_with_version(source)?;
+    pub fn from_bytes(bytes: &[u8]) -> Result<Weights, ArchiveError> {
+        let (version, body) = FORMAT.unpack_with_version(bytes)?;
         let mut fields = Fields(&body);
         let dimensions = read_dimensions(&mut fields, version)?;
         let mut weights = Weights::zeroed(dimensions);
@@ -95,17 +87,17 @@ mod tests {
         let mut body = FORMAT.unpack(&weights.to_bytes()[..]).unwrap();
         body.drain(8..10);
         let file = Archive { version: 2, ..FORMAT }.pack(&body);
-        assert!(Weights::unpack(&file[..]).unwrap() == weights);
+        assert!(Weights::from_bytes(&file[..]).unwrap() == weights);
     }
 
     #[test]
     fn the_largest_network_survives_its_file_and_a_larger_one_is_refused() {
         let mut weights = Weights::zeroed(Dimensions::LARGEST);
         weights.vectors.as_flattened_mut().iter_mut().step_by(999).for_each(|weight| *weight = -7);
-        assert!(Weights::unpack(&weights.to_bytes()[..]).unwrap() == weights);
+        assert!(Weights::from_bytes(&weights.to_bytes()[..]).unwrap() == weights);
 
         weights.dimensions.width += LANES;
-        let refusal = Weights::unpack(&weights.to_bytes()[..]).err().unwrap();
+        let refusal = Weights::from_bytes(&weights.to_bytes()[..]).err().unwrap();
         assert_eq!(refusal.to_string(), "damaged: no network has its dimensions");
     }
 }

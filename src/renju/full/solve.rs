@@ -14,7 +14,7 @@ use crate::renju::eval::Player;
 use crate::renju::proof::{Flaw, Proof, Verifier};
 use crate::renju::threat::{Finding, Interner, Prover, ProverTables, Solution, Verdict};
 use crate::renju::{Position, Rule};
-use crate::search::{Shared, StopSignal, threads};
+use crate::search::{Part, Shared, StopSignal, threads};
 
 /// How often the journal is written and the progress told.
 const REPORT_INTERVAL: Duration = Duration::from_millis(250);
@@ -79,7 +79,7 @@ pub fn solve_fully(shared: Shared, player: Player, search: FullSearch) -> Result
     let scheduler = Scheduler { shared, search, root, work: Mutex::new(work), job_ended: Condvar::new() };
     threads::on_each(shared.threads(), || {
         // The playing search has its own prover in this part of the table, so each profits from the other.
-        let tables = ProverTables::new(shared.storage.eighths(6..7), shared.storage.eighths(7..8), 1);
+        let tables = ProverTables::new(shared.part(Part::Proofs), shared.part(Part::DeadEnds), 1);
         let prover = Prover::new(Board::new(position), player, &tables, shared.control);
         let shared = shared.for_this_thread();
         scheduler.serve(Worker { shared, player, prover, attacker, interner, adviser, stop });

@@ -17,7 +17,7 @@ use crate::renju::board::Board;
 use crate::renju::cell::Cell;
 use crate::renju::eval::Player;
 use crate::renju::proof::{Checker, Proof, Root, Verifier};
-use crate::search::{Control, Limits, Shared, StopSignal, Stopped, threads};
+use crate::search::{Control, Limits, Part, Shared, StopSignal, Stopped, threads};
 
 /// Slices grow, so that a search gets on even if the table forgets much between them.
 const FIRST_SLICE: u64 = 10_000;
@@ -79,8 +79,8 @@ pub fn solve(
     let horizon = depth.into_iter().chain(question.within).min();
     // A VCF has few proof-number nodes, and each page that they touch must first be cleared.
     let max_proof_bytes = if question.threat_fours == 0 { 1 << 18 } else { usize::MAX };
-    let proofs = shared.storage.eighths(0..7).at_most(max_proof_bytes);
-    let tables = &ProverTables::new(proofs, shared.storage.eighths(7..8), shared.threads());
+    let proofs = shared.part(Part::ProofsAlone).at_most(max_proof_bytes);
+    let tables = &ProverTables::new(proofs, shared.part(Part::DeadEnds), shared.threads());
     let mover = Solver { shared, player, tables, position, question, horizon };
     let passed = position.with_turn(!position.turn());
     let attacker = if question.ask == Ask::Defences { Solver { position: &passed, ..mover } } else { mover };

@@ -138,7 +138,7 @@ mod tests {
     #[test]
     fn states_come_back_whole_and_a_result_is_never_reopened() {
         let storage = Storage::new(0).unwrap();
-        let (table, best) = (ProofTable(storage.eighths(0..8)), Cell::from_index(858));
+        let (table, best) = (ProofTable(storage.whole()), Cell::from_index(858));
         let open = NodeState::Open { proof: HUGE, disproof: 1 };
         let states = [open, NodeState::Won { plies: 481, best }, NodeState::Failed { best }];
         assert_eq!(table.probe(0), None);

@@ -95,7 +95,10 @@ impl Trainer for Othello {
     }
 
     fn weights(&self, path: Option<&Path>) -> Result<Weights, ArchiveError> {
-        path.map_or_else(|| Ok(Weights::untrained(self.family)), |path| Weights::read(self.family, path))
+        path.map_or_else(
+            || Ok(Weights::untrained(self.family)),
+            |path| Weights::from_bytes(self.family, &std::fs::read(path)?),
+        )
     }
 
     fn built_in(&self, _: Round) -> Vec<u8> {

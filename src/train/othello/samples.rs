@@ -28,7 +28,9 @@ pub fn to_bytes<B: SampleBoard>(samples: &[Sample<B>]) -> Vec<u8> {
 }
 
 pub fn read<B: SampleBoard>(path: &Path, family: Family) -> Result<Vec<Sample<B>>, Error> {
-    B::FORMAT.read(path).and_then(|body| decode(&body, family)).map_err(|error| fault(path, error))
+    crate::train::folder::unpack(&B::FORMAT, path)
+        .and_then(|body| decode(&body, family))
+        .map_err(|error| fault(path, error))
 }
 
 fn decode<B: SampleBoard>(body: &[u8], family: Family) -> Result<Vec<Sample<B>>, ArchiveError> {

@@ -142,7 +142,9 @@ pub fn to_bytes(games: &[Game]) -> Vec<u8> {
 }
 
 pub fn read(path: &Path) -> Result<Vec<Game>, Error> {
-    FORMAT.read(path).and_then(|body| decode(&body)).map_err(|error| fault(path, error))
+    crate::train::folder::unpack(&FORMAT, path)
+        .and_then(|body| decode(&body))
+        .map_err(|error| fault(path, error))
 }
 
 fn decode(body: &[u8]) -> Result<Vec<Game>, ArchiveError> {

@@ -116,7 +116,7 @@ impl Trainer for Renju {
     }
 
     fn weights(&self, path: Option<&Path>) -> Result<Weights, ArchiveError> {
-        path.map_or_else(|| Ok(Weights::untrained()), Weights::read)
+        path.map_or_else(|| Ok(Weights::untrained()), |path| Weights::from_bytes(&std::fs::read(path)?))
     }
 
     fn built_in(&self, round: Round) -> Vec<u8> {
