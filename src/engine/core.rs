@@ -305,6 +305,38 @@ mod tests {
     }
 
     #[test]
+    fn the_same_discs_among_other_blocks_are_evaluated_anew() {
+        let open = "---------------------------OX------XXX-------------------------- O";
+        let boards = [open.into(), open.replacen('-', "#", 3), open.replacen('-', "#", 9)];
+        let lines = |engine: &mut Engine, text: &str| {
+            search(engine, Game::Othello, text, Goal::Lines(1)).report.lines
+        };
+        let mut used = Engine::new(settings(1), Knowledge::default());
+        for text in &boards {
+            assert_eq!(
+                lines(&mut used, text),
+                lines(&mut Engine::new(settings(1), Knowledge::default()), text)
+            );
+        }
+    }
+
+    #[test]
+    fn one_thread_needs_no_more_than_a_megabyte_of_the_caller_s_stack() {
+        let searches = || {
+            let (mut rng, mut engine) =
+                (fastrand::Rng::with_seed(31), Engine::new(settings(1), Knowledge::default()));
+            for _ in 0..10 {
+                let position = random_position(&mut rng);
+                for goal in [Goal::Lines(2), Goal::Solve(1), Goal::Prove(Question::VCT), at_level(10, 1)] {
+                    let query = Query::new(goal, Limits { nodes: Some(20_000), ..Limits::default() });
+                    assert!(engine.search(&position, &query, &StopSignal::default(), &mut |_| {}).is_ok());
+                }
+            }
+        };
+        std::thread::Builder::new().stack_size(1 << 20).spawn(searches).unwrap().join().unwrap();
+    }
+
+    #[test]
     fn a_series_shares_its_table_and_repeats() {
         let mut engine = Engine::new(settings(1), Knowledge::default());
         let position = Variant::usual(Game::Othello).parse("f5 d6").unwrap();

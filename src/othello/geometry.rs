@@ -1,7 +1,7 @@
 //! The boards that Othello is played on: their sizes and blocked squares.
 
 use super::bitboard::Bitboard;
-use crate::base::{Point, Random, Symmetry};
+use crate::base::{Point, Random, Symmetry, scramble};
 
 pub const SIZES: [u8; 4] = [4, 6, 8, 10];
 
@@ -130,6 +130,11 @@ impl Geometry {
             return Err(BadBlock::NoRoom);
         }
         Ok(self.scattering(4 + random.below(2), 4, random))
+    }
+
+    /// A hash of the size and the playable squares.
+    pub(super) fn key(self) -> u64 {
+        scramble(scramble(self.playable as u64) ^ (self.playable >> 64) as u64 ^ u64::from(self.size) << 60)
     }
 
     pub(super) fn map_squares(self, squares: u128, symmetry: Symmetry) -> u128 {

@@ -13,7 +13,7 @@ use super::split::{MoveTest, Prospect};
 use super::table::Entry;
 use super::worker::Worker;
 use crate::base::{Score, tunable};
-use crate::search::{Cached, Depth, Stopped, Window};
+use crate::search::{Depth, Stopped, Window};
 
 /// Below this depth the static evaluation is the only probe.
 const PROBCUT_DEPTH: Depth = Depth::from_plies(3);
@@ -294,12 +294,12 @@ impl<K: BoardKind> Worker<'_, K> {
     #[inline(always)]
     fn evaluate_after(&mut self, parent: &Node<K::Bitboard>, square: Square) -> Score {
         self.counter.count(1);
-        let hash = self.kind.play(parent.board, square).hash();
+        let hash = self.kind.play(parent.board, square).hash() ^ self.geometry_key;
         if let Some(cached) = self.eval_cache.get(hash) {
             return cached.static_eval;
         }
         let static_eval = parent.child(self.kind, self.network, square).static_eval;
-        self.eval_cache.put(hash, Cached { static_eval, is_quiet: false });
+        self.eval_cache.put_lasting(hash, static_eval);
         static_eval
     }
 }

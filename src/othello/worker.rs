@@ -29,6 +29,8 @@ pub struct Worker<'a, K: BoardKind> {
     pub counter: NodeCounter<'a>,
     pub leaf_table: Region<'a>,
     pub eval_cache: EvalCache<'a>,
+    /// Keeps apart the cached evaluations of boards with other sizes or blocks.
+    pub geometry_key: u64,
     /// Whether the midgame search follows the principal variation beyond its depth.
     pub extends: bool,
     team: &'a Team<K::Bitboard>,
@@ -44,6 +46,7 @@ pub struct Worker<'a, K: BoardKind> {
 pub struct SearchContext<'a, K> {
     pub kind: K,
     pub shared: Shared<'a>,
+    pub geometry_key: u64,
     pub evaluator: &'a Evaluator,
     pub selectivity: Selectivity,
 }
@@ -84,6 +87,7 @@ impl<'a, K: BoardKind> SearchContext<'a, K> {
             counter: NodeCounter::new(self.shared.control, NODES_PER_POLL),
             leaf_table: self.shared.part(Part::OthelloLeaves),
             eval_cache: EvalCache(self.shared.part(Part::OthelloEvaluations)),
+            geometry_key: self.geometry_key,
             extends: false,
             team,
             has_helpers: self.shared.threads() > 1,

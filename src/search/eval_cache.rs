@@ -35,10 +35,21 @@ impl EvalCache<'_> {
 
     #[inline(always)]
     pub fn put(self, hash: u64, cached: Cached) {
-        let flag = if cached.is_quiet { QUIET } else { 0 };
-        let word = key(hash) << KEY_SHIFT | flag | u64::from(cached.static_eval.points() as u16);
-        slot(self.0.line_to_write(hash), hash).store(word, Relaxed);
+        slot(self.0.line_to_write(hash), hash).store(pack(hash, cached), Relaxed);
     }
+
+    /// The entry may outlast a clearing of the tables. That suits only a search that a hit speeds up and never
+    /// changes, with a `hash` that covers all that the evaluation depends on.
+    #[inline(always)]
+    pub fn put_lasting(self, hash: u64, static_eval: Score) {
+        slot(self.0.line(hash), hash).store(pack(hash, Cached { static_eval, is_quiet: false }), Relaxed);
+    }
+}
+
+#[inline(always)]
+fn pack(hash: u64, cached: Cached) -> u64 {
+    let flag = if cached.is_quiet { QUIET } else { 0 };
+    key(hash) << KEY_SHIFT | flag | u64::from(cached.static_eval.points() as u16)
 }
 
 #[inline(always)]

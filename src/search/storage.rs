@@ -91,7 +91,7 @@ impl<'a> Region<'a> {
         ((u128::from(hash) * self.lines.len() as u128) >> 64) as usize
     }
 
-    /// For reading only: [`Storage::clear`] would miss what was written here.
+    /// For reading. [`Storage::clear`] may miss what is written here.
     #[inline(always)]
     pub fn line(&self, hash: u64) -> &'a CacheLine {
         &self.lines[self.index(hash)]

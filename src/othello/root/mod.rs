@@ -9,8 +9,6 @@ mod tests;
 
 pub use state::SolveMode;
 
-use std::collections::HashSet;
-
 use super::board::MAX_MARGIN;
 use super::eval::FEWEST_EMPTIES;
 use super::evaluator::Evaluator;
@@ -18,7 +16,7 @@ use super::kind::{BoardKind, with_kind};
 use super::position::Position;
 use super::selectivity::Selectivity;
 use super::worker::SearchContext;
-use crate::base::{Evaluation, Move, Score};
+use crate::base::{Evaluation, Move, Score, Symmetry};
 use crate::cpu::Backend;
 use crate::search::{Depth, Progress, Report, RootQuery, Shared, Stopped};
 use state::Root;
@@ -37,8 +35,14 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    fn context<K>(self, kind: K, shared: Shared<'a>) -> SearchContext<'a, K> {
-        SearchContext { kind, shared, evaluator: self.evaluator, selectivity: self.selectivity }
+    fn context<K>(self, kind: K, shared: Shared<'a>, position: &Position) -> SearchContext<'a, K> {
+        SearchContext {
+            kind,
+            shared,
+            geometry_key: position.geometry().key(),
+            evaluator: self.evaluator,
+            selectivity: self.selectivity,
+        }
     }
 }
 
@@ -63,7 +67,7 @@ pub fn search(
     };
     let last_level = query.limits.confidence.map_or(Selectivity::Exact, Selectivity::with_confidence);
     with_kind!(player.backend, position.geometry(), |kind| {
-        player.context(kind, shared).lead(|mut worker| {
+        player.context(kind, shared, position).lead(|mut worker| {
             worker.extends = true;
             let Some(mut root) =
                 Root::new(worker, shared.control, position.board(), moves, query.lines, mode)
@@ -89,7 +93,7 @@ pub fn search_to_depth(
     depth: Depth,
 ) -> Option<(Move, Score)> {
     with_kind!(player.backend, position.geometry(), |kind| {
-        player.context(kind, shared).lead(|worker| {
+        player.context(kind, shared, position).lead(|worker| {
             let mut root = Root::new(
                 worker,
                 shared.control,
@@ -106,8 +110,19 @@ pub fn search_to_depth(
 
 /// Of moves that mirror each other, as the first four of a game do, one stands for all.
 fn drop_mirror_images(position: &Position, moves: &mut Vec<Move>) {
-    let mut seen = HashSet::new();
-    moves.retain(|&mv| position.after(mv).is_ok_and(|next| seen.insert(next.canonical().0)));
+    let size = position.geometry().size();
+    let canonical_after = |mv: Move| position.after(mv).map(|next| next.canonical().0);
+    let mut distinct: Vec<Move> = Vec::new();
+    for &mv in moves.iter() {
+        // Comparing squares is far cheaper than comparing boards, and rules out most pairs.
+        let squares = Symmetry::ALL.map(|symmetry| symmetry.map_move(mv, size));
+        let is_image_of =
+            |&other: &Move| squares.contains(&other) && canonical_after(other) == canonical_after(mv);
+        if !distinct.iter().any(is_image_of) {
+            distinct.push(mv);
+        }
+    }
+    *moves = distinct;
 }
 
 fn iterate<'a, K: BoardKind>(
