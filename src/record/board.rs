@@ -6,17 +6,17 @@ use crate::base::{Color, LineReader, LineTooLong, Scanner, plain};
 use crate::othello;
 
 const SIZES: [usize; 4] = [4, 6, 8, 10];
-const WIDEST_ROW: usize = 10;
+const MAX_ROW_CELLS: usize = 10;
 
 /// The cells of one line.
-struct Row {
+struct BoardRow {
     /// The row's number in the margin of a diagram.
     label: Option<u8>,
     cells: String,
 }
 
-impl Row {
-    fn parse(line: &str) -> Option<Row> {
+impl BoardRow {
+    fn parse(line: &str) -> Option<BoardRow> {
         let line = plain(line);
         let mut scanner = Scanner::new(line.trim());
         let label: Option<u8> = scanner.take_while(|symbol| symbol.is_ascii_digit()).parse().ok();
@@ -35,18 +35,18 @@ impl Row {
         if !othello::is_only_cells(&cells) {
             return None;
         }
-        let is_row = (SIZES[0]..=WIDEST_ROW).contains(&cells.len()) && !rest.ends_with(';');
+        let is_row = (SIZES[0]..=MAX_ROW_CELLS).contains(&cells.len()) && !rest.ends_with(';');
         // A last symbol that stands apart is the side to move, after a cell too few.
         let is_even = groups.iter().all(|group| group.len() == groups[0].len());
         let is_board = is_even && SIZES.iter().any(|size| size * size == cells.len());
-        (is_row || is_board).then_some(Row { label, cells })
+        (is_row || is_board).then_some(BoardRow { label, cells })
     }
 }
 
 /// `a b c d e f g h`, or `+-----+`.
 fn is_border(line: &str) -> bool {
     let symbols = || line.chars().filter(|symbol| !symbol.is_whitespace() && *symbol != '|');
-    let has_width = (SIZES[0]..=WIDEST_ROW).contains(&symbols().count());
+    let has_width = (SIZES[0]..=MAX_ROW_CELLS).contains(&symbols().count());
     let is_alphabet =
         has_width && symbols().zip('a'..).all(|(found, letter)| found.eq_ignore_ascii_case(&letter));
     is_alphabet || (line.trim().starts_with("+-") && symbols().all(|symbol| "+-".contains(symbol)))
@@ -118,13 +118,13 @@ impl DrawnBoard {
 #[derive(Default)]
 pub struct BoardRows {
     first_line: usize,
-    rows: Vec<Row>,
+    rows: Vec<BoardRow>,
 }
 
 impl BoardRows {
     fn width(&self) -> usize {
         let length = self.rows.first().map_or(0, |row| row.cells.len());
-        if length > WIDEST_ROW { length.isqrt() } else { length }
+        if length > MAX_ROW_CELLS { length.isqrt() } else { length }
     }
 
     fn is_full(&self) -> bool {
@@ -134,8 +134,8 @@ impl BoardRows {
 
     /// Lines of dashes or stars are also drawn as ornaments.
     fn is_ornament(&self) -> bool {
-        let is_empty = |row: &Row| row.cells.chars().all(|cell| "-.".contains(cell));
-        let is_uniform = |row: &Row| row.cells.bytes().all(|cell| cell == row.cells.as_bytes()[0]);
+        let is_empty = |row: &BoardRow| row.cells.chars().all(|cell| "-.".contains(cell));
+        let is_uniform = |row: &BoardRow| row.cells.bytes().all(|cell| cell == row.cells.as_bytes()[0]);
         match &self.rows[..] {
             [only] => is_uniform(only),
             rows => rows.iter().all(is_empty),
@@ -144,8 +144,8 @@ impl BoardRows {
 
     /// Whether `line` belongs to the board so far, or starts the first.
     pub fn push(&mut self, number: usize, line: &str) -> bool {
-        let Some(row) = Row::parse(line) else { return is_border(line) };
-        let is_whole_board = row.cells.len() > WIDEST_ROW;
+        let Some(row) = BoardRow::parse(line) else { return is_border(line) };
+        let is_whole_board = row.cells.len() > MAX_ROW_CELLS;
         let is_another = self.is_full() || is_whole_board;
         if self.is_ornament() && (is_another || row.cells.len() != self.width()) {
             self.rows.clear();

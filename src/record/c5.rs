@@ -5,7 +5,7 @@ use std::io::Read;
 use super::date::iso_date;
 use super::decode::Text;
 use super::error::RecordError;
-use super::fit::{MOST_MOVES, WrittenMove, fit_among, fit_to_the_end};
+use super::fit::{MAX_MOVES, WrittenMove, fit_among, fit_to_the_end};
 use super::header::Header;
 use super::hints::{FIVE_IN_A_ROW, Hints};
 use super::list::holds_moves;
@@ -73,7 +73,7 @@ fn record(text: &str, remark: &str, hints: &Hints) -> Result<Record, RecordError
         add_field(&mut header, FIELDS.get(index).unwrap_or(&"Comment"), field);
     }
     let mut moves = Vec::new();
-    for part in plain(rest).split(';').map(str::trim).filter(|part| !part.is_empty()).take(MOST_MOVES) {
+    for part in plain(rest).split(';').map(str::trim).filter(|part| !part.is_empty()).take(MAX_MOVES) {
         let written = read_move(part).ok_or_else(|| RecordError::expected("a move such as B(H,8)", part));
         moves.push(written.map_err(|cause| cause.at_move(moves.len() + 1))?);
     }

@@ -9,12 +9,12 @@ use super::error::RecordError;
 
 pub const CHUNK_BYTES: usize = 64 << 10;
 /// Of one line, or one game with all its variations.
-pub const LONGEST_PIECE: usize = 32 << 20;
+pub const MAX_PIECE_BYTES: usize = 32 << 20;
 /// What old programs put at the end of a file.
 const END_OF_FILE_MARK: char = '\x1a';
 
 pub fn too_long() -> RecordError {
-    RecordError::TooLong(LONGEST_PIECE)
+    RecordError::TooLong(MAX_PIECE_BYTES)
 }
 
 /// What SGF's `CA` or XML's `encoding` names.
@@ -154,7 +154,7 @@ impl<R: Read> Text<R> {
             let length = end.map_or(rest.len(), |last| last + 1);
             piece.extend(&rest[..length]);
             self.consume(length);
-            if piece.len() > LONGEST_PIECE {
+            if piece.len() > MAX_PIECE_BYTES {
                 return Err(too_long());
             } else if piece.is_empty() {
                 return Ok(None);

@@ -62,8 +62,8 @@ fn first_word(text: &str) -> Option<(&'static str, Meaning)> {
 
 /// The meanings and the numbers of a phrase; none if it has a word that is not known.
 fn read_phrase(text: &str) -> Option<(Vec<Meaning>, Vec<i32>)> {
-    const LONGEST_PHRASE: usize = 100;
-    if text.len() > LONGEST_PHRASE {
+    const MAX_PHRASE_BYTES: usize = 100;
+    if text.len() > MAX_PHRASE_BYTES {
         return None;
     }
     let text = plain(text).to_lowercase();

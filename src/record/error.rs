@@ -69,8 +69,8 @@ pub enum RecordError {
     AfterForfeit,
     #[error("a line or game is longer than {} MB", .0 >> 20)]
     TooLong(usize),
-    #[error("{whole} may have {most} {parts} at most")]
-    TooMany { whole: &'static str, most: usize, parts: &'static str },
+    #[error("{whole} may have {max} {parts} at most")]
+    TooMany { whole: &'static str, max: usize, parts: &'static str },
     /// The file breaks its format's rules in the way that the text says.
     #[error("{0}")]
     Malformed(&'static str),

@@ -12,7 +12,7 @@ const FIVE_IN_A_ROW_SIZES: [u32; 2] = [15, 20];
 /// So many legal moves from the start are no accident.
 pub const TELLING_MOVES: usize = 4;
 /// More than any game has.
-pub const MOST_MOVES: usize = 1000;
+pub const MAX_MOVES: usize = 1000;
 
 /// A move as a file gives it, not yet checked.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::decode::{LONGEST_PIECE, Text, too_long};
+use super::decode::{MAX_PIECE_BYTES, Text, too_long};
 use super::ending::Ending;
 use super::error::RecordError;
 use super::fit::{WrittenMove, fit_among, fit_to_the_end};
@@ -22,14 +22,14 @@ use crate::renju::Rule;
 
 const SIZE: u32 = 15;
 /// Elements inside each other, and the attributes of one. RenjuNet has three and a dozen.
-const DEEPEST: usize = 100;
-const MOST_ATTRIBUTES: usize = 100;
+const MAX_DEPTH: usize = 100;
+const MAX_ATTRIBUTES: usize = 100;
 /// Of all the tables together.
-const MOST_NAMES: usize = 1_000_000;
+const MAX_NAMES: usize = 1_000_000;
 const TABLES: [&str; 4] = ["rule", "opening", "player", "tournament"];
 
-fn at_most(count: usize, most: usize, parts: &'static str) -> Result<(), RecordError> {
-    if count > most { Err(RecordError::TooMany { whole: "XML", most, parts }) } else { Ok(()) }
+fn at_most(count: usize, max: usize, parts: &'static str) -> Result<(), RecordError> {
+    if count > max { Err(RecordError::TooMany { whole: "XML", max, parts }) } else { Ok(()) }
 }
 
 struct Attributes(Vec<(String, String)>);
@@ -41,7 +41,7 @@ impl Attributes {
             let attribute = attribute.map_err(quick_xml::Error::from)?;
             let value = attribute.normalized_value(XmlVersion::Implicit1_0).unwrap_or(attribute.value);
             pairs.push((attribute.key.0.to_ascii_lowercase(), value.trim().to_string()));
-            at_most(pairs.len(), MOST_ATTRIBUTES, "attributes on an element")?;
+            at_most(pairs.len(), MAX_ATTRIBUTES, "attributes on an element")?;
         }
         Ok(Attributes(pairs))
     }
@@ -93,7 +93,7 @@ impl<R: Read> Parser<R> {
 
     pub fn step(&mut self, sink: &mut Sink) -> Result<Progress, RecordError> {
         self.buffer.clear();
-        self.events.get_mut().set_limit(LONGEST_PIECE as u64);
+        self.events.get_mut().set_limit(MAX_PIECE_BYTES as u64);
         let event = self.events.read_event_into(&mut self.buffer);
         let line = self.events.get_ref().get_ref().line;
         if self.events.get_ref().limit() == 0 {
@@ -138,7 +138,7 @@ impl Database {
     fn open(&mut self, element: &BytesStart, line: usize) -> Result<(), RecordError> {
         let (name, attributes) = (element.name().0.to_ascii_lowercase(), Attributes::of(element)?);
         self.depth += 1;
-        at_most(self.depth, DEEPEST, "elements inside each other")?;
+        at_most(self.depth, MAX_DEPTH, "elements inside each other")?;
         match (name.as_str(), &mut self.game) {
             ("game", None) => {
                 self.game = Some(OpenGame { line, attributes, moves: String::new(), comment: String::new() });
@@ -153,7 +153,7 @@ impl Database {
                 let whole_name = format!("{} {}", attributes.get("name"), attributes.get("surname"));
                 let entry = Entry { name: whole_name.trim().into(), date: attributes.get("start").into() };
                 self.tables.insert((name, attributes.get("id").into()), entry);
-                at_most(self.tables.len(), MOST_NAMES, "players and tournaments")?;
+                at_most(self.tables.len(), MAX_NAMES, "players and tournaments")?;
             }
             _ => {}
         }
@@ -164,7 +164,7 @@ impl Database {
         let Some(game) = &mut self.game else { return Ok(()) };
         let place = if self.is_in_moves { &mut game.moves } else { &mut game.comment };
         place.push_str(piece);
-        if place.len() > LONGEST_PIECE { Err(too_long()) } else { Ok(()) }
+        if place.len() > MAX_PIECE_BYTES { Err(too_long()) } else { Ok(()) }
     }
 
     fn entry(&self, table: &str, id: &str) -> Option<&Entry> {

@@ -24,7 +24,7 @@ const EVENT_BYTES: usize = 26;
 pub const MAX_NAME_FILE_BYTES: usize = HEADER_BYTES + (EVENT_BYTES << u16::BITS);
 
 #[derive(Default)]
-struct Header {
+struct FileHeader {
     games: u32,
     year: u16,
     size: u8,
@@ -32,13 +32,13 @@ struct Header {
     depth: u8,
 }
 
-fn header(bytes: &[u8]) -> Option<Header> {
+fn header(bytes: &[u8]) -> Option<FileHeader> {
     let &[19 | 20, ..100, ..=12, ..=31, a, b, c, d @ 0, _, _, low, high, size @ (0 | 8 | 10), 0, depth, _] =
         bytes.get(..HEADER_BYTES)?
     else {
         return None;
     };
-    Some(Header {
+    Some(FileHeader {
         games: u32::from_le_bytes([a, b, c, d]),
         year: u16::from_le_bytes([low, high]),
         size: size.max(8),
@@ -67,7 +67,7 @@ pub struct Parser<R> {
     source: BufReader<R>,
     players: Vec<String>,
     events: Vec<String>,
-    header: Header,
+    header: FileHeader,
     /// How many of the header's games have been read.
     number: u32,
 }
@@ -78,7 +78,7 @@ impl<R: Read> Parser<R> {
             source: BufReader::new(source),
             players: names(name_files("jou"), PLAYER_BYTES, hints),
             events: names(name_files("trn"), EVENT_BYTES, hints),
-            header: Header::default(),
+            header: FileHeader::default(),
             number: 0,
         }
     }
@@ -88,7 +88,7 @@ impl<R: Read> Parser<R> {
             return self.read_header(sink);
         }
         self.number += 1;
-        let Header { games, year, size, depth } = self.header;
+        let FileHeader { games, year, size, depth } = self.header;
         let mut bytes = vec![0; DETAIL_BYTES + usize::from(size).pow(2) - 4];
         self.source.read_exact(&mut bytes).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => RecordError::CutShort { number: self.number, games },

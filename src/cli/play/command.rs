@@ -95,9 +95,9 @@ impl Command<'_> {
 }
 
 fn is_pasted_board(line: &str) -> bool {
-    const FEWEST_CELLS: usize = 16;
+    const MIN_CELLS: usize = 16;
     let line = plain(line);
-    (othello::starts_with_cells(&line) && line.len() > FEWEST_CELLS)
+    (othello::starts_with_cells(&line) && line.len() > MIN_CELLS)
         || (renju::starts_with_setup(&line) && line.contains(';'))
 }
 

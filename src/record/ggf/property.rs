@@ -6,7 +6,7 @@ use crate::othello::{self, Position};
 use crate::record::error::RecordError;
 
 /// Of one game. The longest has about 200.
-const MOST_PROPERTIES: usize = 10_000;
+const MAX_PROPERTIES: usize = 10_000;
 
 pub struct Property<'a> {
     pub column: usize,
@@ -61,8 +61,8 @@ pub fn properties(text: &str) -> Result<Vec<Property<'_>>, ParseError> {
         if !scanner.eat("]") {
             return Err(scanner.expected("]"));
         }
-        if properties.len() == MOST_PROPERTIES {
-            let cause = RecordError::TooMany { whole: "a game", most: MOST_PROPERTIES, parts: "properties" };
+        if properties.len() == MAX_PROPERTIES {
+            let cause = RecordError::TooMany { whole: "a game", max: MAX_PROPERTIES, parts: "properties" };
             return Err(property.fault(cause));
         }
         property.check().map_err(|cause| property.fault(cause))?;

@@ -63,7 +63,7 @@ impl Time {
 
 /// `[[hours:]minutes:]seconds`; nothing at all is zero.
 pub fn parse_duration(text: &str) -> Result<Duration, RecordError> {
-    const LONGEST_SECONDS: f64 = 1e9;
+    const MAX_SECONDS: f64 = 1e9;
     if text.trim().is_empty() {
         return Ok(Duration::ZERO);
     }
@@ -71,7 +71,7 @@ pub fn parse_duration(text: &str) -> Result<Duration, RecordError> {
     for part in text.split(':') {
         seconds = seconds * 60.0 + part.trim().parse().unwrap_or(f64::NAN);
     }
-    if (0.0..LONGEST_SECONDS).contains(&seconds) {
+    if (0.0..MAX_SECONDS).contains(&seconds) {
         Ok(Duration::from_secs_f64(seconds))
     } else {
         Err(RecordError::expected("a time", text))

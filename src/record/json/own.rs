@@ -7,7 +7,7 @@ use crate::base::{Move, Scanner};
 use crate::record::ending::{Ending, Forfeit};
 use crate::record::error::RecordError;
 use crate::record::facts::FIELDS;
-use crate::record::fit::{MOST_MOVES, WrittenMove, checked_line, fit_any, fit_to_the_end};
+use crate::record::fit::{MAX_MOVES, WrittenMove, checked_line, fit_any, fit_to_the_end};
 use crate::record::header::Header;
 use crate::record::hints::Hints;
 use crate::record::list::parse_position;
@@ -104,7 +104,7 @@ pub fn record(game: &Value, fields: &Map<String, Value>, hints: &Hints) -> Resul
     let forfeit = last.as_deref().and_then(Forfeit::named);
     let has_end_mark = forfeit.is_some() || matches!(last.as_deref(), Some("" | "-"));
     let (start, count) = match &game["moves"] {
-        Value::Array(moves) => (&game["start"], (moves.len() - usize::from(has_end_mark)).min(MOST_MOVES)),
+        Value::Array(moves) => (&game["start"], (moves.len() - usize::from(has_end_mark)).min(MAX_MOVES)),
         Value::String(_) => (&game["start"], 0),
         Value::Null => (&game["position"], 0),
         other => return Err(RecordError::expected("a list of moves", &other.to_string())),
@@ -112,7 +112,7 @@ pub fn record(game: &Value, fields: &Map<String, Value>, hints: &Hints) -> Resul
     let moves = (0..count).map(|index| read_move(game, index).map_err(|cause| cause.at_move(index + 1)));
     let moves: Vec<WrittenMove> = match game["moves"].as_str() {
         Some(text) => {
-            Scanner::new(text).all_moves()?.into_iter().take(MOST_MOVES).map(WrittenMove::from).collect()
+            Scanner::new(text).all_moves()?.into_iter().take(MAX_MOVES).map(WrittenMove::from).collect()
         }
         None => moves.collect::<Result<_, _>>()?,
     };

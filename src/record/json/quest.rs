@@ -7,7 +7,7 @@ use crate::base::{Color, Scanner, plain};
 use crate::game::{Game, Variant};
 use crate::record::ending::{Ending, Forfeit};
 use crate::record::error::RecordError;
-use crate::record::fit::{MOST_MOVES, WrittenMove, fit_any, fit_to_the_end};
+use crate::record::fit::{MAX_MOVES, WrittenMove, fit_any, fit_to_the_end};
 use crate::record::header::Header;
 use crate::record::hints::Hints;
 use crate::record::sgf::read_coordinates;
@@ -69,7 +69,7 @@ pub fn record(game: &Value, hints: &Hints) -> Result<Record, RecordError> {
     let mut header = header(fields, position);
     let hints = header.hints(hints);
     let (mut moves, mut status, mut likely) = (Vec::new(), None, None);
-    for (index, entry) in entries.iter().enumerate().take(MOST_MOVES) {
+    for (index, entry) in entries.iter().enumerate().take(MAX_MOVES) {
         let (number, is_last) = (moves.len() + 1, index + 1 == entries.len());
         // A resignation or a loss on time has an entry of its own, with no move or a blank one.
         let is_blank =

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{egaroucid, own, quest};
-use crate::record::decode::{LONGEST_PIECE, Text, too_long};
+use crate::record::decode::{MAX_PIECE_BYTES, Text, too_long};
 use crate::record::error::RecordError;
 use crate::record::hints::Hints;
 use crate::record::sink::{Progress, Sink};
@@ -34,7 +34,7 @@ impl Parser {
             return Ok(Progress::Done);
         }
         let line = text.line;
-        let mut source = text.by_ref().take(LONGEST_PIECE as u64);
+        let mut source = text.by_ref().take(MAX_PIECE_BYTES as u64);
         let value = Value::deserialize(&mut serde_json::Deserializer::from_reader(&mut source));
         if source.limit() == 0 {
             return Err(too_long());

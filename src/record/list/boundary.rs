@@ -3,26 +3,15 @@
 use super::draft::Draft;
 use crate::base::{Move, Point};
 use crate::game::{Game, Variant};
+use crate::record::error::RecordError;
 use crate::record::fit::{TELLING_MOVES, WrittenMove, fit_among, fit_any, game_of};
 use crate::record::hints::{Hints, Lines};
+use crate::record::tree::Record;
 
 /// Lines with no more moves than this are a score sheet's, not games.
 pub const NARROW: usize = 2;
 /// Wrapped lines differ by no more moves than this.
 const RAGGEDNESS: usize = 3;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Verdict {
-    GoesOn,
-    StartsAnother,
-    Unclear,
-}
-
-impl Verdict {
-    fn goes_on_if(condition: bool) -> Verdict {
-        if condition { Verdict::GoesOn } else { Verdict::StartsAnother }
-    }
-}
 
 /// The words between the last line of moves and this one.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,124 +32,123 @@ pub struct NextLine<'a> {
 
 /// What trying the line both ways shows.
 struct Trial {
+    /// Both it and the line before it.
     is_narrow: bool,
-    /// The game so far is a position without moves.
-    follows_a_set_up: bool,
+    is_after_words: bool,
     is_legal_joined: bool,
-    /// How many of its moves are legal from the start.
-    reach_alone: usize,
-    is_whole_game: bool,
+    /// The line as a game of its own.
+    alone: Result<Record, RecordError>,
 }
 
 fn first_move(moves: &[WrittenMove]) -> Option<Move> {
     moves.first().map(|written| written.played.mv)
 }
 
-pub fn judge(draft: &Draft, line: &NextLine, hints: &Hints) -> Verdict {
+fn centre(size: u8) -> Option<Move> {
+    Some(Move::Place(Point::new(size / 2, size / 2)))
+}
+
+fn leaves_the_board(moves: &[WrittenMove], size: u8) -> bool {
+    moves.iter().filter_map(|written| written.played.mv.point()).any(|point| !point.fits(size))
+}
+
+fn is_over(record: &Record) -> bool {
+    record.end().outcome().is_some()
+}
+
+/// None if nothing tells. The steps are the rules in `docs/formats.md`.
+pub fn goes_on(draft: &Draft, line: &NextLine, hints: &Hints) -> Option<bool> {
+    // Step 1: the user's word.
     if let Some(lines) = hints.lines {
-        return Verdict::goes_on_if(lines == Lines::Joined);
+        return Some(lines == Lines::Joined);
     }
-    let is_numbered_on = line.number.is_some_and(|number| number != 1);
-    let is_set_apart = draft.is_closed || (line.between == Between::Title && !draft.is_tagged);
+    // Step 2: a game with tags goes on until its result, and a new move 1 after that.
     if draft.is_tagged {
-        return Verdict::goes_on_if(!is_set_apart || line.number != Some(1));
+        return Some(!draft.is_closed || line.number != Some(1));
     }
+    // Step 3: move 1, or the same first move again, starts a game.
     let is_only_a_pass = line.moves.len() == 1 && first_move(line.moves) == Some(Move::Pass);
-    let repeats_start = line.number == Some(1) || first_move(&draft.moves) == first_move(line.moves);
-    if !draft.moves.is_empty() && repeats_start {
-        return Verdict::goes_on_if(is_only_a_pass);
+    if !draft.moves.is_empty()
+        && (line.number == Some(1) || first_move(&draft.moves) == first_move(line.moves))
+    {
+        return Some(is_only_a_pass);
     }
-    if is_set_apart && !is_numbered_on {
-        return Verdict::StartsAnother;
+    // Step 4: a result or a title ends a game, unless the move numbers go on. So does a finished board.
+    let is_numbered_on = line.number.is_some_and(|number| number != 1);
+    if (draft.is_closed || line.between == Between::Title) && !is_numbered_on {
+        return Some(false);
     }
     let so_far = draft.replay(hints, &[]).ok();
-    if so_far.as_ref().is_some_and(|record| record.end().outcome().is_some()) {
-        return Verdict::goes_on_if(is_only_a_pass);
+    if so_far.as_ref().is_some_and(is_over) {
+        return Some(is_only_a_pass);
     }
-
+    // Step 5: the opening of the other game starts a game.
     let variant =
         so_far.filter(|_| !draft.is_spoiled() || !draft.moves.is_empty()).map(|record| record.variant());
-    let game = variant.map(Variant::game).or(hints.game).or_else(|| game_of(&draft.moves, hints));
-    if let Some(variant) = variant.filter(|_| hints.game.is_none() && line.number.is_none())
-        && starts_the_other_game(draft, variant, line.moves, hints)
+    let may_change_game = hints.game.is_none() && line.number.is_none();
+    if may_change_game
+        && variant.is_some_and(|variant| starts_the_other_game(draft, variant, line.moves, hints))
     {
-        return Verdict::StartsAnother;
+        return Some(false);
     }
-    let alone = fit_any(hints, game, line.moves);
+    // Step 6: legal moves after a number or a position go on, and so do a score sheet's short lines.
+    let game = variant.map(Variant::game).or(hints.game).or_else(|| game_of(&draft.moves, hints));
     let trial = Trial {
         is_narrow: line.moves.len().max(draft.last_width) <= NARROW && !draft.moves.is_empty(),
-        follows_a_set_up: draft.moves.is_empty(),
+        is_after_words: line.between != Between::Nothing && !is_numbered_on,
         is_legal_joined: !draft.is_spoiled() && draft.replay(hints, line.moves).is_ok(),
-        reach_alone: alone.as_ref().map_or_else(|error| error.reach(), |_| line.moves.len()),
-        is_whole_game: alone.is_ok_and(|record| record.end().outcome().is_some()),
+        alone: fit_any(hints, game, line.moves),
     };
-    let is_after_words = line.between != Between::Nothing && !is_numbered_on;
-    let is_expected = trial.is_legal_joined && (line.number.is_some() || trial.follows_a_set_up);
-    if (is_expected || trial.is_narrow) && !is_after_words {
-        Verdict::GoesOn
-    } else if game.is_none_or(|game| game == Game::Othello) {
-        in_othello(line, &trial, is_after_words, hints)
-    } else {
-        let centre = variant.map_or(7, |variant| variant.size() / 2);
-        in_five_in_a_row(draft, line, &trial, is_after_words, Move::Place(Point::new(centre, centre)))
+    let is_expected = trial.is_legal_joined && (line.number.is_some() || draft.moves.is_empty());
+    if (is_expected || trial.is_narrow) && !trial.is_after_words {
+        return Some(true);
+    }
+    // Step 7: the game's own signs.
+    match game {
+        None | Some(Game::Othello) => in_othello(draft, line, &trial, hints),
+        Some(_) => in_five_in_a_row(draft, line, &trial, centre(variant.map_or(15, Variant::size))),
     }
 }
 
-/// In a list of both games, Othello shows by its legal moves, and five in a row by its first in the centre.
+/// Othello shows by its legal moves, and five in a row by its first in the centre.
 fn starts_the_other_game(draft: &Draft, so_far: Variant, moves: &[WrittenMove], hints: &Hints) -> bool {
+    let is_wide = moves.len() > NARROW;
     if so_far.game() != Game::Othello {
-        return moves.len() > NARROW && fit_among(hints, &[Game::Othello], &[8], moves).is_ok();
+        return is_wide && fit_among(hints, &[Game::Othello], &[8], moves).is_ok();
     }
-    let is_off_the_board =
-        |written: &WrittenMove| written.played.mv.point().is_some_and(|point| !point.fits(so_far.size()));
-    let starts_centrally = first_move(moves) == Some(Move::Place(Point::new(7, 7)));
-    starts_centrally
-        && (moves.iter().any(is_off_the_board)
-            || (moves.len() > NARROW && draft.replay(hints, &moves[..1]).is_err()))
+    first_move(moves) == centre(15)
+        && (leaves_the_board(moves, so_far.size()) || (is_wide && draft.replay(hints, &moves[..1]).is_err()))
 }
 
 /// Few moves are legal, so legality tells.
-fn in_othello(line: &NextLine, trial: &Trial, is_after_words: bool, hints: &Hints) -> Verdict {
-    const LARGEST_BOARD: u8 = 10;
-    let is_off_the_board =
-        |written: &WrittenMove| written.played.mv.point().is_some_and(|point| !point.fits(LARGEST_BOARD));
-    if game_of(line.moves, hints) == Some(Game::RENJU) && line.moves.iter().any(is_off_the_board) {
-        return Verdict::StartsAnother;
-    }
-    let is_legal_alone = trial.reach_alone == line.moves.len();
-    match (trial.is_legal_joined, is_legal_alone) {
-        (true, true) if trial.is_narrow || trial.follows_a_set_up => Verdict::Unclear,
-        (_, true) => Verdict::StartsAnother,
-        (true, false) => Verdict::GoesOn,
+fn in_othello(draft: &Draft, line: &NextLine, trial: &Trial, hints: &Hints) -> Option<bool> {
+    const MAX_SIZE: u8 = 10;
+    match (trial.is_legal_joined, &trial.alone) {
+        _ if game_of(line.moves, hints) == Some(Game::RENJU) && leaves_the_board(line.moves, MAX_SIZE) => {
+            Some(false)
+        }
+        (true, Ok(_)) if trial.is_narrow || draft.moves.is_empty() => None,
+        (_, Ok(_)) => Some(false),
+        (true, Err(_)) => Some(true),
         // The line is faulty, or of the other game.
-        (false, false) => Verdict::goes_on_if(trial.reach_alone < TELLING_MOVES && !is_after_words),
+        (false, Err(fault)) => Some(fault.reach() < TELLING_MOVES && !trial.is_after_words),
     }
 }
 
 /// Nearly any moves are legal either way, but most games start in the centre.
-fn in_five_in_a_row(
-    draft: &Draft,
-    line: &NextLine,
-    trial: &Trial,
-    is_after_words: bool,
-    centre: Move,
-) -> Verdict {
-    let is_legal_or_narrow = trial.is_legal_joined || trial.is_narrow;
-    let began_centrally = first_move(&draft.moves) == Some(centre);
+fn in_five_in_a_row(draft: &Draft, line: &NextLine, trial: &Trial, centre: Option<Move>) -> Option<bool> {
+    let began_centrally = first_move(&draft.moves) == centre;
     let is_wrapped = began_centrally && line.moves.len() <= draft.last_width + RAGGEDNESS;
-    if first_move(line.moves) == Some(centre) || trial.is_whole_game {
-        Verdict::StartsAnother
-    } else if is_after_words {
-        match (is_legal_or_narrow, began_centrally && trial.is_narrow) {
-            (_, true) => Verdict::GoesOn,
-            (true, false) if !draft.is_spoiled() => Verdict::Unclear,
-            _ => Verdict::StartsAnother,
-        }
-    } else if line.number.is_some() || draft.is_spoiled() || is_wrapped {
-        Verdict::GoesOn
-    } else if trial.is_legal_joined {
-        Verdict::Unclear
-    } else {
-        Verdict::StartsAnother
+    if first_move(line.moves) == centre || trial.alone.as_ref().is_ok_and(is_over) {
+        return Some(false);
     }
+    let (shows_it_goes_on, may_go_on) = if trial.is_after_words {
+        (
+            began_centrally && trial.is_narrow,
+            (trial.is_legal_joined || trial.is_narrow) && !draft.is_spoiled(),
+        )
+    } else {
+        (line.number.is_some() || draft.is_spoiled() || is_wrapped, trial.is_legal_joined)
+    };
+    (shows_it_goes_on || !may_go_on).then_some(shows_it_goes_on)
 }

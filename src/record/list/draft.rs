@@ -5,10 +5,10 @@ use super::position::{is_position, parse_position};
 use super::token::Context;
 use crate::base::Color;
 use crate::game::{Game, Position};
-use crate::record::decode::{LONGEST_PIECE, too_long};
+use crate::record::decode::{MAX_PIECE_BYTES, too_long};
 use crate::record::ending::{Ending, Forfeit};
 use crate::record::error::RecordError;
-use crate::record::fit::{MOST_MOVES, WrittenMove, checked_line, fit_any, fit_to_the_end};
+use crate::record::fit::{MAX_MOVES, WrittenMove, checked_line, fit_any, fit_to_the_end};
 use crate::record::header::Header;
 use crate::record::hints::Hints;
 use crate::record::tree::{Record, append_line};
@@ -70,24 +70,18 @@ impl Draft {
         self.fault.get_or_insert(error);
     }
 
-    /// Counts text towards the limit for one game, and tells whether it is still within it.
-    pub fn has_room_for(&mut self, text: &str) -> bool {
-        self.bytes = self.bytes.saturating_add(text.len() + 1);
-        if self.bytes > LONGEST_PIECE {
-            self.spoil(too_long());
-        }
-        self.bytes <= LONGEST_PIECE
+    /// Counts text towards the limit for one game.
+    pub fn count(&mut self, bytes: usize) -> Result<(), RecordError> {
+        self.bytes += bytes;
+        if self.bytes > MAX_PIECE_BYTES { Err(too_long()) } else { Ok(()) }
     }
 
     /// A remark on the last move, or on the start.
     pub fn remark(&mut self, text: &str) {
-        if !self.has_room_for(text) {
-            return;
-        }
-        match self.moves.last_mut() {
-            Some(last) => append_line(&mut last.comment, text),
-            None => append_line(&mut self.header.notes.comment, text),
-        }
+        append_line(
+            self.moves.last_mut().map_or(&mut self.header.notes.comment, |last| &mut last.comment),
+            text,
+        );
     }
 
     /// Takes `text` as the result if it reads as one, and otherwise as a remark.
@@ -103,15 +97,14 @@ impl Draft {
     }
 
     pub fn result(&mut self, text: &str) {
-        if self.has_room_for(text) {
-            self.header.set("Result", text);
-        }
+        self.header.set("Result", text);
         self.is_closed = true;
     }
 
-    pub fn push(&mut self, written: WrittenMove) {
+    fn push(&mut self, written: WrittenMove) {
+        self.previous = if written.is_blank { Previous::Dashes } else { Previous::Other };
         // Any game is illegal before it is this long.
-        if self.moves.len() < MOST_MOVES {
+        if self.moves.len() < MAX_MOVES {
             self.moves.push(written);
         }
         self.is_closed = false;
@@ -132,65 +125,50 @@ impl Draft {
     }
 
     fn add_item(&mut self, item: Item) {
-        let previous = std::mem::take(&mut self.previous);
+        // In `3. k9 -- 4. black g7` the opener chooses Black, and g7 is White's.
+        let awaits_choice = self.previous == Previous::Dashes && self.moves.len() == SWAP2_STONES + 1;
         match item {
             Item::Move(mv) => self.push(mv.into()),
-            // In `3. k9 -- 4. black g7` the opener chooses Black, and g7 is White's.
-            Item::Mover(color)
-                if previous == Previous::Dashes
-                    && self.moves.len() == SWAP2_STONES + 1
-                    && !self.names_movers =>
-            {
-                self.previous = previous;
-                self.add_item(Item::Choice(color));
+            Item::Mover(color) if awaits_choice && !self.names_movers => self.choose(&color),
+            Item::Mover(_) => (self.names_movers, self.previous) = (true, Previous::Other),
+            Item::Choice(text) => self.choose(&text),
+            Item::Dashes if self.previous == Previous::Choice => {
+                self.idle_turns += 1;
+                self.previous = Previous::Other;
             }
-            Item::Mover(_) => self.names_movers = true,
+            Item::Dashes => self.push(WrittenMove::blank()),
             Item::Opening(text, game) => {
                 self.header.remark(&format!("Decisions: {text}"));
                 self.header.game.get_or_insert(game);
             }
-            // A choice takes a move's place in the columns, so a filler keeps the colours in theirs.
-            Item::Dashes if previous == Previous::Choice => self.idle_turns += 1,
-            Item::Dashes => {
-                self.push(WrittenMove::blank());
-                self.previous = Previous::Dashes;
-            }
-            Item::Choice(text) => {
-                if previous == Previous::Dashes {
-                    self.moves.pop();
-                    self.idle_turns += 1;
-                }
-                let seat = (self.moves.len() + self.idle_turns) % 2;
-                let chosen = Color::from_name(&text);
-                self.has_swapped = chosen
-                    .map_or(text.eq_ignore_ascii_case("swap") != self.has_swapped, |color| {
-                        color.index() != seat
-                    });
-                self.idle_turns += 1;
-                self.remark(&text);
-                // If the next stone is the other player's, a dash in its place is that player's pass.
-                let passes_the_turn = self.header.names_seats
-                    && chosen.is_some_and(|color| color.index() != self.moves.len() % 2);
-                self.previous = if passes_the_turn { Previous::Other } else { Previous::Choice };
-            }
-            Item::Remark(text) => {
-                self.remark(&text);
-                self.previous = previous;
-            }
-            Item::Words(text) => {
-                self.words(&text);
-                self.previous = previous;
-            }
+            Item::Remark(text) => self.remark(&text),
+            Item::Words(text) => self.words(&text),
             Item::Score(text) => self.result(&text),
-            Item::Open | Item::Close => {
-                if item == Item::Open {
-                    self.open_bracket.get_or_insert(self.moves.len());
-                } else if let Some(before) = self.open_bracket.take() {
-                    self.bracketed_moves += self.moves.len().saturating_sub(before);
-                }
-                self.previous = previous;
+            Item::Open => self.open_bracket = self.open_bracket.or(Some(self.moves.len())),
+            Item::Close => {
+                self.bracketed_moves +=
+                    self.open_bracket.take().map_or(0, |before| self.moves.len().saturating_sub(before))
             }
         }
+    }
+
+    /// A choice takes a move's place in the players' two columns, and dashes beside it only fill a place.
+    fn choose(&mut self, text: &str) {
+        if self.previous == Previous::Dashes {
+            self.moves.pop();
+            self.idle_turns += 1;
+        }
+        let (seat, chosen) = ((self.moves.len() + self.idle_turns) % 2, Color::from_name(text));
+        match chosen {
+            Some(color) => self.has_swapped = color.index() != seat,
+            None => self.has_swapped ^= text.eq_ignore_ascii_case("swap"),
+        }
+        self.idle_turns += 1;
+        self.remark(text);
+        // If the next stone is the other player's, dashes in its place are that player's pass.
+        let hands_over =
+            self.header.names_seats && chosen.is_some_and(|color| color.index() != self.moves.len() % 2);
+        self.previous = if hands_over { Previous::Other } else { Previous::Choice };
     }
 
     /// Starts from the position on `line`, which moves and then OBF's answers may follow.

@@ -1,7 +1,8 @@
 //! Lines as people type and paste them: moves with remarks, positions, OBF and PGN.
 //!
-//! `token` cuts a line up and `line` says what it holds. Nothing marks where one game ends and the next
-//! begins, so `read` asks `boundary` whether each line goes on with the `draft` of the game before it.
+//! `docs/formats.md` states the grammar, and each file here follows one part of it: `token` the tokens, `line`
+//! a line of moves or of prose, `read` the other kinds of line, and `boundary` where a game ends. A `draft` is
+//! the game that is being read.
 
 mod boundary;
 mod draft;

@@ -8,11 +8,11 @@ use crate::{othello, renju};
 
 /// Titles such as "Bob wins" begin like cells, but do not go on so.
 fn is_board(line: &str) -> bool {
-    const MOST_CELLS_IN_A_TITLE: usize = 12;
+    const MAX_CELLS_IN_A_TITLE: usize = 12;
     let cells = line.chars().filter(|symbol| "-.*#XOxo".contains(*symbol)).count();
     let has_discs = line.contains(['X', 'O', 'x', 'o', 'B', 'W', 'b', 'w']);
     let is_long =
-        cells > MOST_CELLS_IN_A_TITLE || (othello::is_only_cells(line) && line.len() > MOST_CELLS_IN_A_TITLE);
+        cells > MAX_CELLS_IN_A_TITLE || (othello::is_only_cells(line) && line.len() > MAX_CELLS_IN_A_TITLE);
     othello::starts_with_cells(line) && has_discs && is_long
 }
 

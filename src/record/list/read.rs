@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::Read;
 
-use super::boundary::{Between, NARROW, NextLine, Verdict, judge};
+use super::boundary::{Between, NARROW, NextLine, goes_on};
 use super::draft::Draft;
 use super::line::{Content, Item, MoveLine, are_moves, content, holds_moves};
 use super::position::is_position;
@@ -11,17 +11,17 @@ use super::tag::{Tag, split_tag};
 use super::token::Context;
 use crate::base::{Move, excerpt};
 use crate::record::board::{BoardRows, DrawnBoard, side_to_move};
-use crate::record::decode::{LONGEST_PIECE, Text, too_long};
+use crate::record::decode::Text;
 use crate::record::ending::{Ending, Forfeit};
 use crate::record::error::RecordError;
 use crate::record::fit::WrittenMove;
 use crate::record::header::{Fact, Header};
 use crate::record::sink::{Notice, Progress, Sink};
 
-const LONGEST_LINE: usize = 1 << 20;
+const MAX_LINE_BYTES: usize = 1 << 20;
 /// The highest row of any board.
-const HIGHEST_ROW: usize = 22;
-const MOST_TAGS: usize = 1000;
+const MAX_ROW: usize = 22;
+const MAX_TAGS: usize = 1000;
 
 /// A line without moves. The next line with moves shows which game it belongs to.
 enum Aside {
@@ -39,7 +39,6 @@ pub struct Parser {
     tag_names: HashSet<String>,
     rows: BoardRows,
     asides: Vec<Aside>,
-    aside_bytes: usize,
     /// The line of a `{` that is still open.
     open_brace: Option<usize>,
     /// The last number that stood alone on a line.
@@ -48,35 +47,15 @@ pub struct Parser {
     has_titles_like_moves: bool,
 }
 
-impl Parser {
-    pub fn step(&mut self, text: &mut Text<impl Read>, sink: &mut Sink) -> Result<Progress, RecordError> {
-        let Some((number, line)) = text.next_line()? else {
-            if let Some(board) = self.rows.take() {
-                self.drawn_board(board, sink);
-            }
-            self.end_braces();
-            self.give_asides_to_draft();
-            self.finish(sink);
-            return Ok(Progress::Done);
-        };
-        if line.len() > LONGEST_LINE {
-            let error = RecordError::TooMany { whole: "a line of moves", most: LONGEST_LINE, parts: "bytes" };
-            return Err(error.at_line(number));
-        }
-        self.line(number, &line, sink)?;
-        if self.aside_bytes > LONGEST_PIECE { Err(too_long()) } else { Ok(Progress::More) }
-    }
-}
-
 /// `Black: Ann`, if the name is a known one.
-fn heading(line: &str) -> Option<Aside> {
+fn heading(line: &str) -> Option<(&str, &str)> {
     let (name, value) = line.split_once([':', '：'])?;
     let is_free_text = !matches!(Fact::named(name)?, Fact::Player(_) | Fact::Name | Fact::Comment);
     // Such as `player1`, which is too long for a damaged move.
     let is_a_name = !value.trim().contains(' ') && value.trim().len() > 5;
     let has_value = value.contains(char::is_alphanumeric) && !are_moves(value, 1);
     let is_heading = has_value && (is_free_text || is_a_name || !holds_moves(value));
-    is_heading.then(|| Aside::Heading(name.trim().into(), value.trim().into()))
+    is_heading.then(|| (name.trim(), value.trim()))
 }
 
 /// `R1 Ann v Bob`: one capital move that no game starts with, and then several words.
@@ -97,6 +76,25 @@ fn share_a_word(one: &str, other: &str) -> bool {
 }
 
 impl Parser {
+    pub fn step(&mut self, text: &mut Text<impl Read>, sink: &mut Sink) -> Result<Progress, RecordError> {
+        let Some((number, line)) = text.next_line()? else {
+            if let Some(board) = self.rows.take() {
+                self.drawn_board(board, sink);
+            }
+            self.end_braces();
+            self.give_asides_to_draft();
+            self.finish(sink);
+            return Ok(Progress::Done);
+        };
+        if line.len() > MAX_LINE_BYTES {
+            let error =
+                RecordError::TooMany { whole: "a line of moves", max: MAX_LINE_BYTES, parts: "bytes" };
+            return Err(error.at_line(number));
+        }
+        self.line(number, &line, sink)?;
+        self.draft.count(line.len() + size_of::<Aside>()).map(|()| Progress::More)
+    }
+
     fn line(&mut self, number: usize, mut line: &str, sink: &mut Sink) -> Result<(), RecordError> {
         while let Some((tag, rest)) = split_tag(line) {
             self.tag(number, tag, sink)?;
@@ -108,7 +106,7 @@ impl Parser {
             return self.text(number, line, sink);
         }
         if let Some(comment) = line.trim_start().strip_prefix('%') {
-            self.set_aside(Aside::Comment(comment.trim().into()));
+            self.asides.push(Aside::Comment(comment.trim().into()));
         } else if self.adds_to_a_board(number, line, sink) {
             // The board is taken when it is whole.
         } else if is_position(line) {
@@ -116,8 +114,8 @@ impl Parser {
         } else if line.trim_start().starts_with("(;") {
             self.begin(number, sink);
             self.draft.spoil(RecordError::StrayMoves(excerpt(line)));
-        } else if let Some(heading) = heading(line) {
-            self.heading(heading);
+        } else if let Some((name, value)) = heading(line) {
+            self.heading(name, value);
         } else {
             self.text(number, line, sink)?;
         }
@@ -166,42 +164,29 @@ impl Parser {
         is_title
     }
 
-    fn set_aside(&mut self, aside: Aside) {
-        let (Aside::Heading(_, text) | Aside::Prose(text) | Aside::Comment(text)) = &aside;
-        self.aside_bytes += text.len() + size_of::<Aside>();
-        self.asides.push(aside);
-    }
-
-    fn take_asides(&mut self) -> Vec<Aside> {
-        self.aside_bytes = 0;
-        std::mem::take(&mut self.asides)
-    }
-
     /// Whether words that give a result would be about the game so far.
     fn awaits_result(&self) -> bool {
         let heads_next_game = self.asides.iter().any(|aside| matches!(aside, Aside::Heading(..)));
         self.draft.is_begun() && !heads_next_game
     }
 
-    fn heading(&mut self, heading: Aside) {
-        if let Aside::Heading(name, value) = &heading
-            && Fact::named(name) == Some(Fact::Result)
+    fn heading(&mut self, name: &str, value: &str) {
+        if Fact::named(name) == Some(Fact::Result)
             && self.awaits_result()
             && self.draft.header.result.is_empty()
         {
             self.draft.result(value);
-            return;
+        } else {
+            self.asides.push(Aside::Heading(name.into(), value.into()));
         }
-        self.set_aside(heading)
     }
 
     fn prose(&mut self, text: &str) {
-        let is_result = Ending::of_words(text).is_some() || Forfeit::named(text).is_some();
-        if is_result && self.awaits_result() {
+        if (Ending::of_words(text).is_some() || Forfeit::named(text).is_some()) && self.awaits_result() {
             self.draft.words(text);
-            return;
+        } else {
+            self.asides.push(Aside::Prose(text.into()));
         }
-        self.set_aside(Aside::Prose(text.into()))
     }
 
     /// A line with only a score, a choice, brackets, or remarks in them.
@@ -214,9 +199,9 @@ impl Parser {
         for item in line.items {
             match item {
                 Item::Score(text) if self.awaits_result() => self.draft.result(&text),
-                Item::Score(text) => self.set_aside(Aside::Heading("Result".into(), text)),
+                Item::Score(text) => self.asides.push(Aside::Heading("Result".into(), text)),
                 Item::Remark(text) | Item::Words(text) | Item::Choice(text) => {
-                    self.set_aside(Aside::Comment(text))
+                    self.asides.push(Aside::Comment(text))
                 }
                 _ => {}
             }
@@ -229,19 +214,18 @@ impl Parser {
         let is_in_a_column = !self.draft.moves.is_empty() && self.draft.last_width <= NARROW;
         if is_in_sequence || !is_bare {
             self.last_count = count;
-        } else if count <= HIGHEST_ROW && is_in_a_column {
+        } else if count <= MAX_ROW && is_in_a_column {
             self.draft.spoil(RecordError::expected("a move such as f5", text).at_line(number));
         } else {
-            self.set_aside(Aside::Comment(text.into()));
+            self.asides.push(Aside::Comment(text.into()));
         }
     }
 
     /// A line with no move that can be read spoils the game that it may be part of.
     fn damaged_line(&mut self, number: usize, line: MoveLine, sink: &mut Sink) {
         let is_in_a_column = self.draft.last_width <= NARROW || line.number.is_some_and(|number| number > 1);
-        let goes_on =
-            self.draft.is_tagged || (self.draft.is_begun() && !self.draft.is_closed && is_in_a_column);
-        if !goes_on {
+        let is_open = self.draft.is_begun() && !self.draft.is_closed && is_in_a_column;
+        if !is_open && !self.draft.is_tagged {
             self.begin(number, sink);
         }
         self.draft.add(number, line);
@@ -263,17 +247,14 @@ impl Parser {
     }
 
     fn moves(&mut self, number: usize, line: MoveLine, sink: &mut Sink) -> Result<(), RecordError> {
-        let verdict = if self.draft.is_begun() {
-            let moves: Vec<WrittenMove> = line.moves().map(WrittenMove::from).collect();
-            let next = NextLine { between: self.between(), number: line.number, moves: &moves };
-            judge(&self.draft, &next, &sink.hints)
+        let moves: Vec<WrittenMove> = line.moves().map(WrittenMove::from).collect();
+        let next = NextLine { between: self.between(), number: line.number, moves: &moves };
+        if self.draft.is_begun()
+            && goes_on(&self.draft, &next, &sink.hints).ok_or(RecordError::UnclearLines(number))?
+        {
+            self.give_asides_to_draft();
         } else {
-            Verdict::StartsAnother
-        };
-        match verdict {
-            Verdict::GoesOn => self.give_asides_to_draft(),
-            Verdict::StartsAnother => self.begin(number, sink),
-            Verdict::Unclear => return Err(RecordError::UnclearLines(number)),
+            self.begin(number, sink);
         }
         self.draft.add(number, line);
         Ok(())
@@ -295,15 +276,13 @@ impl Parser {
             self.draft.is_tagged = true;
         }
         self.give_asides_to_draft();
-        if self.tag_names.len() == MOST_TAGS {
+        if self.tag_names.len() == MAX_TAGS {
             return Err(
-                RecordError::TooMany { whole: "a game", most: MOST_TAGS, parts: "tags" }.at_line(number)
+                RecordError::TooMany { whole: "a game", max: MAX_TAGS, parts: "tags" }.at_line(number)
             );
         }
         self.tag_names.insert(tag.name.into());
-        if self.draft.has_room_for(&tag.value) {
-            self.draft.header.set(tag.name, &tag.value);
-        }
+        self.draft.header.set(tag.name, &tag.value);
         Ok(())
     }
 
@@ -321,16 +300,11 @@ impl Parser {
             Some(Aside::Prose(text) | Aside::Comment(text)) => side_to_move(text),
             _ => None,
         };
-        let side = match stated {
-            Some((color, _)) => {
-                self.asides.pop();
-                color
-            }
-            None => {
-                sink.notice(Notice::GuessedSideToMove);
-                board.side_by_count()
-            }
-        };
+        match stated {
+            Some(_) => drop(self.asides.pop()),
+            None => sink.notice(Notice::GuessedSideToMove),
+        }
+        let side = stated.map_or(board.side_by_count(), |(color, _)| color);
         self.position(board.first_line, &format!("{} {}", board.cells, side.symbol()), sink)
     }
 
@@ -344,20 +318,14 @@ impl Parser {
     }
 
     fn give_asides_to_draft(&mut self) {
-        for aside in self.take_asides() {
+        for aside in std::mem::take(&mut self.asides) {
             match aside {
                 Aside::Heading(name, value) if Fact::named(&name) == Some(Fact::Comment) => {
                     self.draft.remark(&value)
                 }
-                Aside::Heading(name, value) => {
-                    if self.draft.has_room_for(&value) {
-                        self.draft.header.set(&name, &value);
-                    }
-                }
+                Aside::Heading(name, value) => self.draft.header.set(&name, &value),
                 Aside::Prose(text) | Aside::Comment(text) if self.draft.moves.is_empty() => {
-                    if self.draft.has_room_for(&text) {
-                        self.draft.header.remark(&text);
-                    }
+                    self.draft.header.remark(&text)
                 }
                 Aside::Prose(text) | Aside::Comment(text) => self.draft.remark(&text),
             }

@@ -12,7 +12,7 @@ pub const MAGIC: &str = "piskvorky";
 /// Piskvork's own rule comes first.
 const UNNAMED: [Game; 3] = [Game::FiveInARow(Rule::Freestyle), Game::FiveInARow(Rule::Standard), Game::RENJU];
 /// More than the largest board holds, with the lines after the moves.
-const MOST_LINES: usize = 1000;
+const MAX_LINES: usize = 1000;
 
 #[derive(Clone, Copy)]
 pub struct Stone {
@@ -22,7 +22,7 @@ pub struct Stone {
 }
 
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub enum LineKind {
     Header,
     Stone(Stone),
     /// Piskvork's code for how the game ended.
@@ -45,8 +45,8 @@ fn stone(text: &str) -> Option<Stone> {
     Some(Stone { x: x.parse().ok()?, y: y.parse().ok()?, micros })
 }
 
-impl Kind {
-    pub fn of(line: &str) -> Kind {
+impl LineKind {
+    pub fn of(line: &str) -> LineKind {
         let line = plain(line);
         // A spreadsheet fills short rows up with commas.
         let text = line.trim().trim_end_matches(',');
@@ -59,36 +59,37 @@ impl Kind {
             text.split(|symbol: char| !symbol.is_ascii_digit()).filter(|digits| !digits.is_empty()).count();
         let has_letters = text.contains(char::is_alphabetic);
         if text.get(..MAGIC.len()).is_some_and(|word| word.eq_ignore_ascii_case(MAGIC)) {
-            Kind::Header
+            LineKind::Header
         } else if let Some(stone) = stone(text) {
-            Kind::Stone(stone)
+            LineKind::Stone(stone)
         } else if let Ok(status) = text.parse() {
-            Kind::Status(status)
+            LineKind::Status(status)
         } else if is_league {
-            Kind::League
+            LineKind::League
         } else if (numbers > 0 && !has_letters) || (numbers > 1 && text.contains(',')) {
-            Kind::Damaged
+            LineKind::Damaged
         } else {
-            Kind::Text
+            LineKind::Text
         }
     }
 }
 
 pub struct Line {
     pub number: usize,
-    pub kind: Kind,
+    pub kind: LineKind,
     pub text: String,
 }
 
 impl Line {
     pub fn new(number: usize, text: &str) -> Line {
-        Line { number, kind: Kind::of(text), text: text.trim().trim_end_matches(',').into() }
+        Line { number, kind: LineKind::of(text), text: text.trim().trim_end_matches(',').into() }
     }
 
     pub fn add_to(self, lines: &mut Vec<Line>) -> Result<(), RecordError> {
-        if lines.len() == MOST_LINES {
-            return Err(RecordError::TooMany { whole: "a game", most: MOST_LINES, parts: "lines" }
-                .at_line(self.number));
+        if lines.len() == MAX_LINES {
+            return Err(
+                RecordError::TooMany { whole: "a game", max: MAX_LINES, parts: "lines" }.at_line(self.number)
+            );
         }
         if !self.text.is_empty() {
             lines.push(self);
@@ -105,8 +106,8 @@ impl Line {
         let unquoted = self.text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         match (unquoted, self.kind) {
             (Some(name), _) => Some(name.into()),
-            (None, Kind::Text) if self.text == "?" => Some(String::new()),
-            (None, Kind::Text) => Some(self.text.clone()),
+            (None, LineKind::Text) if self.text == "?" => Some(String::new()),
+            (None, LineKind::Text) => Some(self.text.clone()),
             _ => None,
         }
     }
@@ -115,7 +116,7 @@ impl Line {
 /// The moves that `lines` start with, and the lines after them.
 pub fn split_stones(lines: &[Line]) -> (Vec<Stone>, &[Line]) {
     let mut stones = Vec::new();
-    while let Some(&Line { kind: Kind::Stone(stone), .. }) = lines.get(stones.len()) {
+    while let Some(&Line { kind: LineKind::Stone(stone), .. }) = lines.get(stones.len()) {
         stones.push(stone);
     }
     let rest = &lines[stones.len()..];
@@ -127,13 +128,15 @@ pub fn remarks<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Result<String, 
     let (mut remarks, mut previous) = (String::new(), None::<&Line>);
     for line in lines {
         match line.kind {
-            Kind::Status(-1 | 0) => {}
-            Kind::Status(code) if previous.is_none_or(|line| !matches!(line.kind, Kind::Status(_))) => {
+            LineKind::Status(-1 | 0) => {}
+            LineKind::Status(code)
+                if previous.is_none_or(|line| !matches!(line.kind, LineKind::Status(_))) =>
+            {
                 append_line(&mut remarks, &format!("Status: {code}"));
             }
-            Kind::Text => append_line(&mut remarks, &line.text),
+            LineKind::Text => append_line(&mut remarks, &line.text),
             // The line before it broke off the moves.
-            Kind::Stone(_) => return Err(previous.unwrap_or(line).no_move()),
+            LineKind::Stone(_) => return Err(previous.unwrap_or(line).no_move()),
             _ => return Err(line.no_move()),
         }
         previous = Some(line);

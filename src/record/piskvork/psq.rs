@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::line::{Kind, Line, MAGIC, Stone, fit, give_with_guessed_rule, remarks, split_stones};
+use super::line::{Line, LineKind, MAGIC, Stone, fit, give_with_guessed_rule, remarks, split_stones};
 use super::write::own_league;
 use crate::base::{Color, plain};
 use crate::game::Game;
@@ -15,12 +15,15 @@ use crate::record::tree::Record;
 
 /// A title may stand above the header.
 pub fn is_psq(head: &str) -> bool {
-    const MOST_TITLE_LINES: usize = 10;
-    head.trim_start().lines().take(MOST_TITLE_LINES + 1).any(|line| matches!(Kind::of(line), Kind::Header))
+    const MAX_TITLE_LINES: usize = 10;
+    head.trim_start()
+        .lines()
+        .take(MAX_TITLE_LINES + 1)
+        .any(|line| matches!(LineKind::of(line), LineKind::Header))
 }
 
 fn is_header(line: &Line) -> bool {
-    matches!(line.kind, Kind::Header)
+    matches!(line.kind, LineKind::Header)
 }
 
 /// Files that were joined end to end are read one after another.
@@ -51,10 +54,10 @@ struct League<'a> {
 
 fn give(lines: &[Line], sink: &mut Sink) {
     let Some(header) = lines.iter().position(is_header) else { return };
-    let league_line = lines.iter().rposition(|line| matches!(line.kind, Kind::League));
+    let league_line = lines.iter().rposition(|line| matches!(line.kind, LineKind::League));
     // Only after the status, since a move with a slip in it may look the same.
     let league_line =
-        league_line.filter(|&index| index > header && matches!(lines[index - 1].kind, Kind::Status(_)));
+        league_line.filter(|&index| index > header && matches!(lines[index - 1].kind, LineKind::Status(_)));
     let league = league_line.and_then(|index| lines[index].text.split_once(','));
     let league = league.map(|(winner, name)| League { winner, name });
     let rule = league.as_ref().and_then(|league| rule_named(league.name));
@@ -62,7 +65,7 @@ fn give(lines: &[Line], sink: &mut Sink) {
     let (body, postscript) =
         league_line.map_or((lines, &[][..]), |index| (&lines[..index], &lines[index + 1..]));
     let parts =
-        Parts { titles: &body[..header], header: &body[header], body: &body[header + 1..], postscript };
+        Sections { titles: &body[..header], header: &body[header], body: &body[header + 1..], postscript };
     let game = record(&parts, league, rule, sink);
     match rule {
         Some(_) => sink.game(Some(parts.header.number), game),
@@ -70,7 +73,7 @@ fn give(lines: &[Line], sink: &mut Sink) {
     }
 }
 
-struct Parts<'a> {
+struct Sections<'a> {
     titles: &'a [Line],
     header: &'a Line,
     body: &'a [Line],
@@ -92,7 +95,7 @@ fn read_header(header: &Line) -> Result<(u32, bool), RecordError> {
 }
 
 fn record(
-    parts: &Parts,
+    parts: &Sections,
     league: Option<League>,
     rule: Option<Game>,
     sink: &Sink,
@@ -102,7 +105,7 @@ fn record(
     let mut players = <[String; 2]>::default();
     if let [first, second, after @ ..] = rest
         && let (Some(first), Some(second)) = (first.name(), second.name())
-        && after.first().is_none_or(|next| matches!(next.kind, Kind::Status(_) | Kind::Text))
+        && after.first().is_none_or(|next| matches!(next.kind, LineKind::Status(_) | LineKind::Text))
     {
         players = if second_began { [second, first] } else { [first, second] };
         rest = after;

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::line::{Kind, Line, fit, give_with_guessed_rule, remarks, split_stones};
+use super::line::{Line, LineKind, fit, give_with_guessed_rule, remarks, split_stones};
 use crate::record::decode::Text;
 use crate::record::error::RecordError;
 use crate::record::list::are_moves;
@@ -12,12 +12,12 @@ use crate::record::tree::Record;
 const SIZE: u32 = 20;
 
 pub fn is_rec(head: &str) -> bool {
-    const MOST_LINES_ABOVE: usize = 10;
+    const MAX_LINES_ABOVE: usize = 10;
     let lines = head.lines().filter(|line| !line.trim().is_empty());
-    for (index, line) in lines.take(MOST_LINES_ABOVE).enumerate() {
-        match Kind::of(line) {
-            Kind::Stone(_) => return index >= 2,
-            Kind::Text if !are_moves(line, 2) => {}
+    for (index, line) in lines.take(MAX_LINES_ABOVE).enumerate() {
+        match LineKind::of(line) {
+            LineKind::Stone(_) => return index >= 2,
+            LineKind::Text if !are_moves(line, 2) => {}
             _ => return false,
         }
     }
@@ -38,7 +38,7 @@ impl RecParser {
         };
         let line = Line::new(number, &line);
         // Another game begins where a status, two names and a move follow each other.
-        if let (Kind::Stone(_), [.., Line { kind: Kind::Status(_), .. }, first, second]) =
+        if let (LineKind::Stone(_), [.., Line { kind: LineKind::Status(_), .. }, first, second]) =
             (line.kind, &self.lines[..])
             && first.name().is_some()
             && second.name().is_some()
@@ -56,7 +56,7 @@ fn give(lines: &[Line], sink: &mut Sink) {
 }
 
 fn record(lines: &[Line], sink: &Sink) -> Result<Record, RecordError> {
-    let first_move = lines.iter().position(|line| matches!(line.kind, Kind::Stone(_))).unwrap_or(0);
+    let first_move = lines.iter().position(|line| matches!(line.kind, LineKind::Stone(_))).unwrap_or(0);
     let [titles @ .., black, white] = &lines[..first_move] else {
         return Err(RecordError::Malformed("two names must come before the moves"));
     };

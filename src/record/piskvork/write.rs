@@ -1,6 +1,6 @@
 //! Writing `.psq`, with the winner and the rule in a last line as in Gomocup's archives.
 
-use super::line::Kind;
+use super::line::LineKind;
 use crate::base::{Color, Point};
 use crate::game::Game;
 use crate::record::error::Unwritable;
@@ -15,7 +15,7 @@ pub fn own_league(game: Game, size: u8) -> String {
 fn name_line(name: &str) -> String {
     let name = name.replace(char::is_control, " ");
     let name = name.trim();
-    let reads_as_itself = matches!(Kind::of(name), Kind::Text) && !name.ends_with(['"', ',']);
+    let reads_as_itself = matches!(LineKind::of(name), LineKind::Text) && !name.ends_with(['"', ',']);
     match name {
         "" => "?".into(),
         _ if reads_as_itself => name.into(),

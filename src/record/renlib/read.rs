@@ -10,14 +10,14 @@ use super::layout::{
 };
 use crate::base::Color;
 use crate::game::{Game, Variant};
-use crate::record::decode::{LONGEST_PIECE, detect, too_long};
+use crate::record::decode::{MAX_PIECE_BYTES, detect, too_long};
 use crate::record::error::RecordError;
 use crate::record::sgf::{self, Node, Parts};
 use crate::record::sink::{Notice, Sink};
 
 const CENTRE: u8 = 0x78;
 /// Every point with a pass after it.
-const DEEPEST: usize = 2 * 15 * 15;
+const MAX_DEPTH: usize = 2 * 15 * 15;
 
 /// The oldest files have no header, and are told by their first move and a leaf that is no letter.
 pub fn recognises(head: &[u8]) -> bool {
@@ -133,7 +133,7 @@ impl Parser<'_> {
         // The nodes whose children are still to come, each with its flags and the next mover.
         let mut path: Vec<(Node, u8, Color)> = Vec::new();
         while !self.is_at_end() {
-            if path.len() > DEEPEST {
+            if path.len() > MAX_DEPTH {
                 return Err(RecordError::Malformed("a line has more moves than the board can hold"));
             }
             let mover = path.last().map_or(Color::Black, |&(_, _, mover)| mover);
@@ -186,7 +186,7 @@ fn parse(bytes: &[u8], encoding: &'static Encoding) -> Result<Parsed, RecordErro
 
 pub fn read(source: impl Read, sink: &mut Sink) -> Result<(), RecordError> {
     let mut bytes = Vec::new();
-    if source.take(LONGEST_PIECE as u64 + 1).read_to_end(&mut bytes)? > LONGEST_PIECE {
+    if source.take(MAX_PIECE_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_PIECE_BYTES {
         return Err(too_long());
     }
     let mut parsed = parse(&bytes, sink.hints.encoding.unwrap_or(UTF_8))?;

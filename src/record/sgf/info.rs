@@ -52,9 +52,9 @@ pub fn take_info(record: &mut Record) {
 }
 
 fn seconds(text: &str) -> Option<Duration> {
-    const LONGEST_SECONDS: f64 = 1e9;
+    const MAX_SECONDS: f64 = 1e9;
     let seconds: f64 = text.trim().parse().ok()?;
-    (0.001..LONGEST_SECONDS).contains(&seconds).then(|| Duration::from_secs_f64(seconds))
+    (0.001..MAX_SECONDS).contains(&seconds).then(|| Duration::from_secs_f64(seconds))
 }
 
 /// The increment and the grace time of `5 fischer, 120 grace`. None for any other kind of overtime.

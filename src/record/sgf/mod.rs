@@ -2,10 +2,10 @@
 
 mod board;
 mod info;
+mod moves;
 mod points;
 pub mod proof;
 mod read;
-mod steps;
 mod timing;
 mod tree;
 mod walk;

@@ -15,7 +15,7 @@ use crate::record::traverse::preorder;
 use crate::record::tree::{Record, append_line};
 
 /// In one tree. Each may start a game.
-const MOST_SET_UPS: usize = 100_000;
+const MAX_SET_UPS: usize = 100_000;
 
 pub fn read(game: &BracketedGame, sink: &mut Sink) {
     match Trees::of(&game.text).next() {
@@ -26,8 +26,8 @@ pub fn read(game: &BracketedGame, sink: &mut Sink) {
 }
 
 fn best_walk(root: &Node, hints: &Hints) -> Result<Walked, RecordError> {
-    if preorder(std::slice::from_ref(root)).filter(|node| sets_up(node)).count() > MOST_SET_UPS {
-        return Err(RecordError::TooMany { whole: "a tree", most: MOST_SET_UPS, parts: "set-ups" });
+    if preorder(std::slice::from_ref(root)).filter(|node| sets_up(node)).count() > MAX_SET_UPS {
+        return Err(RecordError::TooMany { whole: "a tree", max: MAX_SET_UPS, parts: "set-ups" });
     }
     let mut readings = Vec::new();
     for variant in variants(root, hints)? {

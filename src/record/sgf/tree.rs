@@ -5,10 +5,10 @@ use crate::record::error::RecordError;
 use crate::record::traverse::{Tree, drop_descendants};
 
 /// Nodes on one line from the root. Far beyond any game.
-const DEEPEST: usize = 2000;
+const MAX_DEPTH: usize = 2000;
 /// Of the nodes and values of one tree together, which then take about 400 MB.
-const MOST_PARTS: usize = 4_000_000;
-const LONGEST_NAME: usize = 100;
+const MAX_PARTS: usize = 4_000_000;
+const MAX_NAME_BYTES: usize = 100;
 
 /// Counts the nodes and values of one tree.
 #[derive(Default)]
@@ -17,12 +17,8 @@ pub struct Parts(usize);
 impl Parts {
     pub fn add(&mut self, parts: usize) -> Result<(), RecordError> {
         self.0 += parts;
-        if self.0 > MOST_PARTS {
-            return Err(RecordError::TooMany {
-                whole: "a tree",
-                most: MOST_PARTS,
-                parts: "nodes and values",
-            });
+        if self.0 > MAX_PARTS {
+            return Err(RecordError::TooMany { whole: "a tree", max: MAX_PARTS, parts: "nodes and values" });
         }
         Ok(())
     }
@@ -198,10 +194,10 @@ impl<'a> Trees<'a> {
         loop {
             brackets.push(path.len());
             while self.eat(';') {
-                if path.len() == DEEPEST {
+                if path.len() == MAX_DEPTH {
                     return Err(self.fault(RecordError::TooMany {
                         whole: "a line",
-                        most: DEEPEST,
+                        max: MAX_DEPTH,
                         parts: "nodes",
                     }));
                 }
@@ -246,9 +242,9 @@ impl<'a> Trees<'a> {
     fn name(&mut self) -> Result<Option<String>, Fault> {
         let rest = self.rest();
         let length = rest.find(|symbol: char| !symbol.is_ascii_alphanumeric()).unwrap_or(rest.len());
-        if length > LONGEST_NAME {
+        if length > MAX_NAME_BYTES {
             let cause =
-                RecordError::TooMany { whole: "a property's name", most: LONGEST_NAME, parts: "letters" };
+                RecordError::TooMany { whole: "a property's name", max: MAX_NAME_BYTES, parts: "letters" };
             return Err(self.fault(cause));
         }
         self.offset += length;

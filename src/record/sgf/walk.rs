@@ -1,7 +1,7 @@
 //! Playing a whole tree on one board: its variations, and the games that its set-ups start.
 
+use super::moves::{Dialect, NodeMoves, first_mover, has_move};
 use super::points::read_points;
-use super::steps::{Dialect, Steps, first_mover, has_move};
 use super::timing::take_timing;
 use super::tree::Node;
 use crate::base::{Color, Point, Symmetry};
@@ -46,7 +46,7 @@ pub fn sets_up(node: &Node) -> bool {
 /// A node on the way from the root to the one that is being played.
 struct Visit<'a> {
     node: &'a Node,
-    steps: Steps,
+    moves: NodeMoves,
     /// After its moves.
     replay: Replay,
     /// How many of its children have been entered.
@@ -110,7 +110,7 @@ impl<'a> Walker<'a> {
             match &node.children[..] {
                 [only] if !has_move(node) && (!has_move(only) || sets_up(only)) => {
                     notes
-                        .add(self.dialect.steps(node, &mut Replay::new(usual_start.clone()), false)?.leading);
+                        .add(self.dialect.moves(node, &mut Replay::new(usual_start.clone()), false)?.leading);
                     node = only;
                 }
                 _ => break,
@@ -168,7 +168,7 @@ impl<'a> Walker<'a> {
         mut replay: Replay,
         new_game: Option<Record>,
     ) -> Result<(), RecordError> {
-        let mut steps = self.dialect.steps(node, &mut replay, self.is_on_main_line)?;
+        let mut moves = self.dialect.moves(node, &mut replay, self.is_on_main_line)?;
         let starts_game = new_game.is_some();
         self.walked.games.extend(new_game);
         let (game, earlier_move) = match self.path.last() {
@@ -176,38 +176,38 @@ impl<'a> Walker<'a> {
             _ => (self.walked.games.len() - 1, None),
         };
 
-        let mut leading = std::mem::take(&mut steps.leading);
-        match steps.forfeit {
+        let mut leading = std::mem::take(&mut moves.leading);
+        match moves.forfeit {
             Some(forfeit) if self.is_on_main_line => self.walked.forfeit = Some(forfeit),
             Some(forfeit) => append_line(&mut leading.comment, &forfeit.to_string()),
             None => {}
         }
-        match steps.line.last_mut() {
+        match moves.line.last_mut() {
             Some((_, notes)) if !std::ptr::eq(node, self.dialect.root) => notes.put_first(leading),
-            _ => match earlier_move.and_then(|index| self.path[index].steps.line.last_mut()) {
+            _ => match earlier_move.and_then(|index| self.path[index].moves.line.last_mut()) {
                 Some((_, notes)) => notes.add(leading),
                 None => self.walked.games[game].notes.add(leading),
             },
         }
-        for (played, notes) in &mut steps.line {
+        for (played, notes) in &mut moves.line {
             take_timing(played, &mut notes.comment);
         }
 
-        let latest_move = if steps.line.is_empty() { earlier_move } else { Some(self.path.len()) };
+        let latest_move = if moves.line.is_empty() { earlier_move } else { Some(self.path.len()) };
         let branches = Vec::with_capacity(node.children.len());
-        self.path.push(Visit { node, steps, replay, entered: 0, branches, game, starts_game, latest_move });
+        self.path.push(Visit { node, moves, replay, entered: 0, branches, game, starts_game, latest_move });
         Ok(())
     }
 
     fn leave(&mut self) -> Result<(), RecordError> {
-        let Some(Visit { steps, branches, game, starts_game, .. }) = self.path.pop() else { return Ok(()) };
-        if let Some(fault) = steps.stop.filter(|_| !branches.is_empty()) {
+        let Some(Visit { moves, branches, game, starts_game, .. }) = self.path.pop() else { return Ok(()) };
+        if let Some(fault) = moves.stop.filter(|_| !branches.is_empty()) {
             if starts_game {
                 self.walked.games.truncate(game);
             }
             return Err(fault);
         }
-        let branches = Branch::line_before(steps.line.into_iter(), branches);
+        let branches = Branch::line_before(moves.line.into_iter(), branches);
         match self.path.last_mut() {
             Some(parent) if !starts_game => parent.branches.extend(branches),
             _ => self.walked.games[game].branches = branches,

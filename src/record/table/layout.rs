@@ -9,9 +9,9 @@ use crate::record::list::{are_moves, has_point, is_position};
 const DELIMITERS: [u8; 4] = *b"\t,;|";
 const SAMPLE_ROWS: usize = 50;
 /// More than the largest board has points.
-const MOST_COLUMNS: usize = 1000;
+const MAX_COLUMNS: usize = 1000;
 
-type Row = Vec<String>;
+type Cells = Vec<String>;
 
 pub struct Layout {
     pub delimiter: u8,
@@ -28,18 +28,18 @@ pub fn csv_reader<R: Read>(source: R, delimiter: u8) -> csv::Reader<R> {
     builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All).from_reader(source)
 }
 
-fn filled(row: &Row) -> impl Iterator<Item = &String> {
+fn filled(row: &Cells) -> impl Iterator<Item = &String> {
     row.iter().filter(|cell| !cell.is_empty())
 }
 
-fn known_names(row: &Row) -> usize {
+fn known_names(row: &Cells) -> usize {
     if filled(row).count() < 2 { 0 } else { row.iter().filter(|cell| is_known_name(cell)).count() }
 }
 
 /// Without known names, each row must have one whole game in the same column, and facts beside it.
-fn are_games_with_facts(rows: &[Row]) -> bool {
+fn are_games_with_facts(rows: &[Cells]) -> bool {
     let Some(column) = rows[0].iter().position(|cell| are_moves(cell, 3)) else { return false };
-    let is_game_with_facts = |row: &Row| {
+    let is_game_with_facts = |row: &Cells| {
         let facts: Vec<&String> = filled(row).filter(|&cell| row.get(column) != Some(cell)).collect();
         let is_label = |cell: &str| cell.len() <= 3 && column > 0;
         let are_facts = facts.iter().all(|cell| !has_point(cell) || is_label(cell));
@@ -61,9 +61,9 @@ impl Layout {
 
     pub fn with_delimiter(head: &str, delimiter: u8) -> Option<Layout> {
         let records = csv_reader(head.as_bytes(), delimiter).into_records().take(SAMPLE_ROWS).flatten();
-        let rows: Vec<Row> =
+        let rows: Vec<Cells> =
             records.map(|record| record.iter().map(value_of).map(String::from).collect()).collect();
-        if rows.iter().any(|row| row.len() > MOST_COLUMNS) {
+        if rows.iter().any(|row| row.len() > MAX_COLUMNS) {
             return None;
         }
         let first_game = rows.iter().position(|row| row.len() > 1 && row.iter().any(|cell| is_play(cell)))?;

@@ -10,7 +10,7 @@ use super::layout::{Layout, csv_reader};
 use super::row::Row;
 use super::sheet::Sheet;
 use crate::base::excerpt;
-use crate::record::decode::{LONGEST_PIECE, Text, too_long};
+use crate::record::decode::{MAX_PIECE_BYTES, Text, too_long};
 use crate::record::error::RecordError;
 use crate::record::header::{Fact, Header};
 use crate::record::list::{Draft, has_point, holds_moves};
@@ -48,7 +48,7 @@ impl<R: Read> Parser<R> {
 
     pub fn step(&mut self, sink: &mut Sink) -> Result<Progress, RecordError> {
         let mut cells = StringRecord::new();
-        self.rows.get_mut().set_limit(LONGEST_PIECE as u64);
+        self.rows.get_mut().set_limit(MAX_PIECE_BYTES as u64);
         let has_row = self.rows.read_record(&mut cells)?;
         if self.rows.get_ref().limit() == 0 {
             return Err(too_long());
@@ -64,6 +64,8 @@ impl<R: Read> Parser<R> {
             self.games.title(&row, sink);
         } else if !row.repeats_names() && values.iter().any(|cell| !cell.is_empty()) {
             self.games.row(&row, sink);
+            let facts: usize = row.facts().map(|(name, _)| name.len()).sum();
+            self.games.draft.iter_mut().try_for_each(|draft| draft.count(values.as_slice().len() + facts))?;
         }
         Ok(Progress::More)
     }
@@ -138,11 +140,7 @@ impl Games {
             row.layout.is_sheet && row.facts().next().is_none() && !text.contains(char::is_alphabetic);
         match &mut self.draft {
             _ if is_unused_line => {}
-            Some(draft) => {
-                if draft.has_room_for(&text) {
-                    draft.header.remark(&text);
-                }
-            }
+            Some(draft) => draft.header.remark(&text),
             None => self.titles.remark(&text),
         }
     }

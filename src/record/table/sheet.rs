@@ -84,7 +84,7 @@ impl Sheet {
             }
             match name {
                 _ if is_known => {}
-                _ if is_about_the_game(name) && draft.has_room_for(value) => draft.header.set(name, value),
+                _ if is_about_the_game(name) => draft.header.set(name, value),
                 _ if name.is_empty() || Fact::named(name) == Some(Fact::Comment) => draft.remark(value),
                 _ => draft.remark(&format!("{name}: {value}")),
             }

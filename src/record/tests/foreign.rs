@@ -89,3 +89,10 @@ fn what_a_format_cannot_hold_is_named() {
     assert_eq!(warnings(Format::Ggf), ["variations", "comments"]);
     assert_eq!(warnings(Format::Moves), ["variations", "the players' names", "comments"]);
 }
+
+#[test]
+fn the_manual_s_list_of_two_games_reads_as_two() {
+    let page = include_str!("../../../docs/formats.md");
+    let list = page.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
+    assert_eq!(outline(list), ["f5 d6 c3 d3 c4 f4", "h8 h9 i10 g9"]);
+}

@@ -33,8 +33,8 @@ fn main_line(node: &Node) -> impl Iterator<Item = &Node> {
 }
 
 fn has_the_last_move(node: &Node) -> bool {
-    let moves = node.properties.iter().filter(|(name, _)| mover(name).is_some()).count();
-    moves == 1 && !main_line(node).skip(1).any(has_move)
+    let count = node.properties.iter().filter(|(name, _)| mover(name).is_some()).count();
+    count == 1 && !main_line(node).skip(1).any(has_move)
 }
 
 pub fn first_mover(node: &Node) -> Option<Color> {
@@ -53,7 +53,7 @@ fn add_note(notes: &mut Notes, name: &str, value: &str) {
 
 /// The moves of one node. It has several if its semicolons were left out.
 #[derive(Default)]
-pub struct Steps {
+pub struct NodeMoves {
     /// The notes before the first move.
     pub leading: Notes,
     pub line: Vec<(PlayedMove, Notes)>,
@@ -63,7 +63,7 @@ pub struct Steps {
     pub stop: Option<RecordError>,
 }
 
-impl Steps {
+impl NodeMoves {
     fn latest_notes(&mut self) -> &mut Notes {
         self.line.last_mut().map_or(&mut self.leading, |(_, notes)| notes)
     }
@@ -87,13 +87,13 @@ impl Dialect<'_> {
         Dialect { root, variant, symmetry, stated }
     }
 
-    pub fn steps(
+    pub fn moves(
         &self,
         node: &Node,
         replay: &mut Replay,
         is_on_main_line: bool,
-    ) -> Result<Steps, RecordError> {
-        let (mut steps, mut last_mover) = (Steps::default(), None);
+    ) -> Result<NodeMoves, RecordError> {
+        let (mut moves, mut last_mover) = (NodeMoves::default(), None);
         let (is_root, has_move) = (std::ptr::eq(node, self.root), has_move(node));
         let is_last = is_on_main_line && has_the_last_move(node);
         for (name, value) in &node.properties {
@@ -101,24 +101,24 @@ impl Dialect<'_> {
                 if last_mover.replace(color) == Some(color) {
                     return Err(replay.fault(RecordError::Malformed("a node has two moves by one player")));
                 }
-                self.play(Some(color), value, is_last, replay, &mut steps)?;
+                self.play(Some(color), value, is_last, replay, &mut moves)?;
             } else if QUEST_OPENING.contains(&name.as_str()) {
                 if let Some(color) = name.strip_prefix("QSL").and_then(Color::from_name) {
-                    append_line(&mut steps.latest_notes().comment, &format!("Chooses {color}"));
+                    append_line(&mut moves.latest_notes().comment, &format!("Chooses {color}"));
                 }
                 for point in value.split(',').filter(|point| !point.trim().is_empty()) {
-                    self.play(None, point, false, replay, &mut steps)?;
+                    self.play(None, point, false, replay, &mut moves)?;
                 }
             } else if (!has_move || is_root) && self.hides_a_move(name, value, is_root) {
                 // A root's notes are written apart from its move, so that move excuses nothing.
                 return Err(replay.fault(RecordError::HiddenMove(excerpt(value)).in_property(name)));
             } else if is_root && name != "C" {
-                add_note(&mut steps.leading, name, value);
+                add_note(&mut moves.leading, name, value);
             } else {
-                add_note(steps.latest_notes(), name, value);
+                add_note(moves.latest_notes(), name, value);
             }
         }
-        Ok(steps)
+        Ok(moves)
     }
 
     /// `BB[hh]` is a move with a slip in it.
@@ -138,17 +138,17 @@ impl Dialect<'_> {
         value: &str,
         is_last: bool,
         replay: &mut Replay,
-        steps: &mut Steps,
+        moves: &mut NodeMoves,
     ) -> Result<(), RecordError> {
-        if let Some(fault) = steps.stop.take() {
+        if let Some(fault) = moves.stop.take() {
             return Err(fault);
         }
         let mv = match read_coordinates(value, self.variant) {
             Ok(mv) => self.symmetry.map_move(mv, self.variant.size()),
             Err(cause) => {
                 let forfeit = Forfeit::named(value).ok_or_else(|| replay.fault(cause))?;
-                steps.forfeit = Some(Ending::forfeited_by(color.unwrap_or(replay.position.turn()), forfeit));
-                steps.stop = Some(replay.fault(RecordError::AfterForfeit));
+                moves.forfeit = Some(Ending::forfeited_by(color.unwrap_or(replay.position.turn()), forfeit));
+                moves.stop = Some(replay.fault(RecordError::AfterForfeit));
                 return Ok(());
             }
         };
@@ -162,16 +162,16 @@ impl Dialect<'_> {
         let plies = match replay.play(color, mv) {
             // At the end of a line, an entry with no move need be no pass.
             Err(fault) if mv == Move::Pass => {
-                steps.stop = Some(fault);
+                moves.stop = Some(fault);
                 return Ok(());
             }
             plies => plies?,
         };
         if plies == Plies::PassAndMove {
-            steps.line.push((PlayedMove::unchosen(Move::Pass), Notes::default()));
+            moves.line.push((PlayedMove::unchosen(Move::Pass), Notes::default()));
         }
         if plies != Plies::None {
-            steps.line.push((PlayedMove::unchosen(mv), Notes::default()));
+            moves.line.push((PlayedMove::unchosen(mv), Notes::default()));
         }
         Ok(())
     }
