@@ -49,18 +49,35 @@ fn root_candidates(board: &Board, query: &RootQuery) -> CellSet {
         return query.only.iter().filter_map(|mv| mv.point()).map(Cell::at).collect();
     }
     let legal = |cells: CellSet| cells.iter().filter(|&cell| board.is_legal(cell)).collect::<CellSet>();
-    let middle = board.lines().size / 2;
-    let urgent = match board.has(!board.turn(), Threat::Five) {
-        _ if board.stones().iter().next().is_none() => {
-            [Cell::at(Point::new(middle, middle))].into_iter().collect()
-        }
-        true => movegen::five_blocks(board).into_iter().collect(),
-        false => movegen::candidates(board),
+    let urgent: CellSet = if board.stones().iter().next().is_none() {
+        let middle = board.lines().size / 2;
+        [Cell::at(Point::new(middle, middle))].into_iter().collect()
+    } else if board.has(!board.turn(), Threat::Five) {
+        movegen::five_blocks(board).into_iter().collect()
+    } else {
+        movegen::candidates(board)
     };
-    let mut narrow = [urgent, movegen::nearby_points(board)].into_iter().map(legal);
-    narrow
-        .find(|cells| cells.iter().count() >= query.lines.max(1))
-        .unwrap_or_else(|| legal(*board.empty_cells()))
+    for cells in [urgent, movegen::nearby_points(board)] {
+        let cells = legal(cells);
+        if cells.iter().count() >= query.lines.max(1) {
+            return cells;
+        }
+    }
+    legal(*board.empty_cells())
+}
+
+/// The score of a move that ends the game by itself: a five, the last point, or a second pass.
+fn ending(position: &Position, board: &Board, cell: Cell) -> Option<Score> {
+    let may_end = cell == Cell::PASS
+        || position.empty_points() == 1
+        || board.threat(cell, board.turn()) == Threat::Five;
+    if !may_end {
+        return None;
+    }
+    match position.after(cell.to_move()).ok()?.outcome()? {
+        Outcome::Win(_) => Some(Score::win_in(1)),
+        Outcome::Draw => Some(Score::DRAW),
+    }
 }
 
 impl<'a> Root<'a> {
@@ -80,21 +97,12 @@ impl<'a> Root<'a> {
         if ranked.is_empty() || query.only.contains(&Move::Pass) {
             ranked.push(RankedMove { cell: Cell::PASS, surprise: 0 });
         }
-        let ending = |cell: Cell| {
-            let may_end = cell == Cell::PASS
-                || position.empty_points() == 1
-                || board.threat(cell, board.turn()) == Threat::Five;
-            match may_end.then(|| position.after(cell.to_move()))?.ok()?.outcome()? {
-                Outcome::Win(_) => Some(Score::win_in(1)),
-                Outcome::Draw => Some(Score::DRAW),
-            }
-        };
         let moves: Vec<RootMove> = ranked
             .into_iter()
             .map(|mv| RootMove {
                 mv,
                 score,
-                ending: ending(mv.cell),
+                ending: ending(position, board, mv.cell),
                 ceiling: Score::INFINITE,
                 is_lost: false,
                 nodes: 0,
@@ -200,13 +208,13 @@ impl<'a> Root<'a> {
         Ok(())
     }
 
-    /// Aspiration windows (+67 Elo). Finds the move for `line` in a window around its last score, which doubles
-    /// until the score is inside.
+    /// Aspiration windows (+67 Elo). Finds the move for `line` in a window around its last score. The window is
+    /// doubled until the new score is inside.
     fn aspiration_search(&mut self, line: usize, plies: u32) -> Result<(), Stopped> {
         let centre = self.moves[line].score;
         let is_steady = plies > 3 && !centre.is_decided();
-        let mut delta =
-            if is_steady { (*ASPIRATION_DELTA).max(1) } else { Score::INFINITE - -Score::INFINITE };
+        let full_width = 2 * Score::INFINITE.points();
+        let mut delta = if is_steady { (*ASPIRATION_DELTA).max(1) } else { full_width };
         let below = |score: Score, delta: i32| (score - delta).max(-Score::INFINITE);
         let above = |score: Score, delta: i32| (score + delta).min(Score::INFINITE);
         let mut window = Window { alpha: below(centre, delta), beta: above(centre, delta) };

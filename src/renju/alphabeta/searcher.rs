@@ -103,7 +103,7 @@ impl<'a> Searcher<'a> {
         if self.allows_passes { 0 } else { overlines::penalty(&self.board) }
     }
 
-    /// The mover makes a five so many plies from here.
+    /// The score if the mover makes a five so many plies from here.
     pub fn win_in(&self, plies: u32) -> Score {
         Score::win_in(self.board.ply() as u32 + plies)
     }
