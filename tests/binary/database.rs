@@ -194,3 +194,18 @@ fn the_table_has_rapfis_cells() {
     assert_eq!(written("yxdbtotxt"), expected);
     assert_eq!(written("yxdbtotxtall").lines().nth(1), Some(r#"0,f-15-15-a1--w,!,0,0,none,"""#));
 }
+
+#[test]
+fn a_split_copies_the_line_to_a_position_and_all_that_follows_it() {
+    for name in NAMES {
+        let folder = tempdir().unwrap();
+        let part = folder.path().join("part.db");
+        let lines = ["7,7", "7,7 6,6", "7,7 6,6 5,7", "7,7 6,7"];
+        let mut engine = opened(&folder.path().join(name));
+        ask(&mut engine, &lines.map(|line| note("kept", line)).join("\n"));
+        ask(&mut engine, &format!("yxboard\n7,7,1\n6,6,2\ndone\nyxdbsplit\n{}", part.display()));
+        let mut engine = opened(&part);
+        let is_copied = lines.map(|line| ask(&mut engine, &query("text", line)) == ["TEXT \"kept\""]);
+        assert_eq!(is_copied, [true, true, true, false], "{name}");
+    }
+}

@@ -47,21 +47,22 @@ impl Builder {
 
     fn finish(mut self) -> (Database, u64) {
         for (stones, label) in &self.labels {
-            let mut parents: Vec<_> = stones.parents().collect();
-            if let Some((_, first)) = parents
-                .first()
-                .filter(|_| parents.iter().all(|(_, parent)| self.database.get(parent).is_none()))
-            {
+            let parents: Vec<_> = stones.parents().collect();
+            // A word needs a parent's record to be stored in.
+            let has_stored_parent = parents.iter().any(|(_, parent)| self.database.get(parent).is_some());
+            if !has_stored_parent && let Some((_, first)) = parents.first() {
                 self.database.get_or_add(first);
             }
-            parents.drain(..).for_each(|(point, parent)| self.database.set_board_text(&parent, point, label));
+            for (point, parent) in parents {
+                self.database.set_board_text(&parent, point, label);
+            }
         }
         (self.database, self.left_out)
     }
 }
 
 impl Database {
-    /// With the number of positions that it cannot hold.
+    /// A copy of a whole book, and the number of its positions that a database cannot hold.
     pub fn of_book(book: &Book) -> Result<(Database, u64), BookError> {
         let mut builder = Builder::default();
         book.each_key(|key| {
@@ -89,7 +90,7 @@ impl Database {
         Ok(near)
     }
 
-    /// Of a tree from RenLib.
+    /// The records of a tree from RenLib.
     pub fn of_library(record: &Record) -> Result<Database, BookError> {
         let mut builder = Builder::default();
         tree::each_entry(record, true, &mut |position, entry| {

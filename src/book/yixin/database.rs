@@ -1,6 +1,6 @@
-//! The records by their keys, and the tree that they make.
+//! The records by their keys, and the words that they put on the board.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use encoding_rs::Encoding;
 
@@ -52,101 +52,58 @@ impl Database {
 
     pub fn merge(&mut self, other: Database) {
         for (key, record) in other.records {
-            match self.records.get_mut(&key) {
-                Some(known) => known.merge(record),
-                None => drop(self.records.insert(key, record)),
+            if let Some(known) = self.records.get_mut(&key) {
+                known.merge(record);
+            } else {
+                self.records.insert(key, record);
             }
         }
     }
 
-    /// By the key of the position after each point, so that one word serves all that mirror each other.
+    /// The words on a position's empty points, by the key of the child that each point leads to.
+    /// Points that mirror each other lead to the same child, so they share one word.
     pub fn board_texts(&self, stones: &Stones) -> HashMap<Vec<u8>, &str> {
         let (key, symmetry) = stones.key_with_symmetry();
-        let texts = self.records.get(&key).into_iter().flat_map(|record| &record.board_texts);
-        let on_board = texts.filter(|(point, _)| point.fits(stones.size()));
-        let after = |point| stones.after(symmetry.inverse().map_point(point, stones.size()));
-        on_board.filter_map(|(point, word)| Some((after(*point)?.key(), word.as_str()))).collect()
+        let mut words = HashMap::new();
+        let Some(record) = self.records.get(&key) else { return words };
+        for (stored_point, word) in &record.board_texts {
+            if stored_point.fits(stones.size())
+                && let Some(child) = stones.after(symmetry.inverse().map_point(*stored_point, stones.size()))
+            {
+                words.insert(child.key(), word.as_str());
+            }
+        }
+        words
     }
 
-    /// An empty `word` erases the one that is there. The position must have a record.
+    /// An empty `word` erases the one that is there. Nothing happens if the position has no record.
     pub fn set_board_text(&mut self, stones: &Stones, point: Point, word: &str) {
-        let (Some(child), (key, symmetry)) =
-            (stones.after(point).map(|child| child.key()), stones.key_with_symmetry())
-        else {
+        let (key, symmetry) = stones.key_with_symmetry();
+        let Some(record) = self.records.get_mut(&key) else { return };
+        if word.is_empty() && record.board_texts.is_empty() {
             return;
-        };
-        let Some(record) =
-            self.records.get_mut(&key).filter(|record| !word.is_empty() || !record.board_texts.is_empty())
-        else {
-            return;
-        };
-        let alike = stones.children().filter(|(_, other)| other.key() == child);
-        let alike: Vec<Point> = alike.map(|(point, _)| symmetry.map_point(point, stones.size())).collect();
-        record.board_texts.retain(|(point, _)| !alike.contains(point));
-        if let Some(&least) = alike.iter().min_by_key(|point| (point.y, point.x)).filter(|_| !word.is_empty())
+        }
+        // The record has its points in the key's orientation.
+        let mut mirrors = stones.mirrors_of(point);
+        for mirror in &mut mirrors {
+            *mirror = symmetry.map_point(*mirror, stones.size());
+        }
+        record.board_texts.retain(|(stored_point, _)| !mirrors.contains(stored_point));
+
+        // Rapfi stores the word once, at the first of the mirrors in reading order.
+        let first = mirrors.into_iter().min_by_key(|mirror| (mirror.y, mirror.x));
+        if let Some(first) = first
+            && !word.is_empty()
         {
-            record.board_texts.push((least, word.replace(char::is_control, " ")));
+            record.board_texts.push((first, word.replace(char::is_control, " ")));
         }
     }
 
-    /// Also takes away the board texts that point to it.
+    /// Removes a position's record, and the words that its parents show for it.
     pub fn remove(&mut self, stones: &Stones) {
         self.records.remove(&stones.key());
         for (point, parent) in stones.parents() {
             self.set_board_text(&parent, point, "");
         }
-    }
-
-    fn stored_children(&self, stones: &Stones) -> Vec<Stones> {
-        stones.children().map(|(_, child)| child).filter(|child| self.get(child).is_some()).collect()
-    }
-
-    /// Removes the children that `is_unwanted`, and what hangs on them alone. If it `goes_on`, it looks for more
-    /// below those that stay.
-    pub fn prune(&mut self, top: &Stones, is_unwanted: impl Fn(&DbRecord) -> bool, goes_on: bool) {
-        if let Some(record) = self.records.get_mut(&top.key()) {
-            record.board_texts.clear();
-        }
-        let (mut pending, mut seen) = (vec![top.clone()], HashSet::new());
-        while let Some(stones) = pending.pop() {
-            let key = stones.key();
-            for child in self.stored_children(&stones) {
-                if self.get(&child).is_some_and(&is_unwanted) {
-                    self.remove_if_orphaned(&child, &key);
-                } else if goes_on && seen.insert(child.key()) {
-                    pending.push(child);
-                }
-            }
-        }
-    }
-
-    /// Unless it has a stored parent other than the one with the key `ignored`.
-    fn remove_if_orphaned(&mut self, stones: &Stones, ignored: &[u8]) {
-        let mut parents = stones.parents().map(|(_, parent)| parent.key());
-        if self.get(stones).is_some() && !parents.any(|key| key != ignored && self.records.contains_key(&key))
-        {
-            self.remove(stones);
-            for child in self.stored_children(stones) {
-                self.remove_if_orphaned(&child, ignored);
-            }
-        }
-    }
-
-    /// The records of a position, of all that follow it, and of those that lead to it.
-    pub fn branch(&self, top: &Stones) -> Database {
-        let mut branch = Database::default();
-        branch.get_or_add(top);
-        let mut copy = |neighbours: &dyn Fn(&Stones) -> Vec<Stones>| {
-            let (mut pending, mut seen) = (vec![top.clone()], HashSet::new());
-            while let Some(stones) = pending.pop() {
-                let key = stones.key();
-                branch.records.extend(self.records.get(&key).map(|record| (key, record.clone())));
-                let stored = neighbours(&stones).into_iter().filter(|next| self.get(next).is_some());
-                pending.extend(stored.filter(|next| seen.insert(next.key())));
-            }
-        };
-        copy(&|stones| stones.children().map(|(_, child)| child).collect());
-        copy(&|stones| stones.parents().map(|(_, parent)| parent).collect());
-        branch
     }
 }

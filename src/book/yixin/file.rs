@@ -11,19 +11,19 @@ use crate::book::error::BookError;
 use crate::record::detect_encoding;
 
 const LZ4_MAGIC: &[u8] = &[0x04, 0x22, 0x4d, 0x18];
-/// Of the record that comes first and names the text's encoding.
+/// The key of the first record, which names the text's encoding.
 const CHARSET_KEY: [u8; 3] = [0; 3];
 const UTF_8_CHARSET: &[u8] = b"charset=\"UTF-8\"";
 const NUMBER_BYTES: usize = 5;
-/// Unpacked. It takes about eight times that in memory.
-const MOST_MEGABYTES: u64 = 256;
+/// The limit on the unpacked file. Its records take about eight times as much memory.
+const MAX_MEGABYTES: u64 = 256;
 
-/// An old file without the first record is told only by its name.
+/// An old file that lacks the first record is not recognised here. Only its name tells what it is.
 pub fn recognises(head: &[u8]) -> bool {
     head.starts_with(LZ4_MAGIC) || head.get(4..).is_some_and(|rest| rest.starts_with(&[3, 0, 0, 0, 0]))
 }
 
-/// Bytes with their number before them.
+/// Takes a 16-bit length, and then that many bytes.
 fn take_counted<'a>(rest: &mut &'a [u8]) -> Result<&'a [u8], BookError> {
     let split = rest
         .split_first_chunk()
@@ -48,9 +48,9 @@ impl Database {
         let source: Box<dyn Read> =
             if is_packed { Box::new(FrameDecoder::new(source)) } else { Box::new(source) };
         let mut bytes = Vec::new();
-        let read = source.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes);
-        if read.map_err(|error| BookError::damaged(error.to_string()))? as u64 > MOST_MEGABYTES << 20 {
-            return Err(BookError::TooLarge(MOST_MEGABYTES));
+        let read = source.take((MAX_MEGABYTES << 20) + 1).read_to_end(&mut bytes);
+        if read.map_err(|error| BookError::damaged(error.to_string()))? as u64 > MAX_MEGABYTES << 20 {
+            return Err(BookError::TooLarge(MAX_MEGABYTES));
         }
         if bytes.is_empty() { Ok(Database::default()) } else { Database::decode(&bytes) }
     }
@@ -109,7 +109,7 @@ impl Database {
         self.charset = Charset::Utf8;
     }
 
-    /// Unpacked, which every reader takes. Fails if a text is too long for its record.
+    /// The file without compression, which every reader takes. Fails if a text is too long for its record.
     pub fn to_bytes(&self) -> Result<Vec<u8>, BookError> {
         let encoding = if let Charset::CodePage(encoding) = self.charset { encoding } else { UTF_8 };
         let count = self.records.len() as u32 + u32::from(encoding == UTF_8);

@@ -2,6 +2,7 @@
 //!
 //! It keeps every record as the file has it, also those that a book has no place for, so that saving loses nothing.
 
+mod branch;
 mod convert;
 mod database;
 mod file;

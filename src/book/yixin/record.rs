@@ -51,11 +51,12 @@ fn read_board_text(line: &str) -> Option<(Point, String)> {
 }
 
 impl DbRecord {
-    /// One that is there only to be browsed.
+    /// A record with no result, which only shows that the position is known.
     pub fn undecided() -> DbRecord {
         DbRecord { label: UNDECIDED, ..DbRecord::default() }
     }
 
+    /// Reads the five bytes of numbers and the text of a record in a file.
     pub fn new([label, low, high, depth_low, depth_high]: [u8; 5], text: &str) -> DbRecord {
         let depth_and_bound = i16::from_le_bytes([depth_low, depth_high]);
         let text = text.replace('\0', "");

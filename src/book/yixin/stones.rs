@@ -66,7 +66,7 @@ impl Stones {
         self.key_with_symmetry().0
     }
 
-    /// The symmetry takes these stones' points to the key's.
+    /// The key is the least of the eight mirror images. The symmetry maps these stones onto that image.
     pub fn key_with_symmetry(&self) -> (Vec<u8>, Symmetry) {
         let rule = RULES.iter().position(|&rule| rule == self.rule).unwrap_or(0) as u8;
         least(|symmetry| {
@@ -95,12 +95,18 @@ impl Stones {
         Point::all(self.size).filter_map(|point| Some((point, self.after(point)?)))
     }
 
+    /// The empty points that lead to the same position as `point` does, up to symmetry. It is one of them.
+    pub fn mirrors_of(&self, point: Point) -> Vec<Point> {
+        let Some(key) = self.after(point).map(|child| child.key()) else { return Vec::new() };
+        self.children().filter(|(_, child)| child.key() == key).map(|(mirror, _)| mirror).collect()
+    }
+
     /// This position, and then those after each move.
     pub fn with_children(&self) -> impl Iterator<Item = Stones> {
         std::iter::once(self.clone()).chain(self.children().map(|(_, child)| child))
     }
 
-    /// Each with the point that leads from it to these stones.
+    /// The positions one move earlier, each with the point of that move.
     pub fn parents(&self) -> impl Iterator<Item = (Point, Stones)> {
         let mover = (!self.turn()).index();
         (0..self.by_color[mover].len()).map(move |index| {

@@ -1,9 +1,9 @@
 //! Gomocup's commands, and how those of one line are read.
 
+use super::board::Owner;
 use super::database::{DatabaseCommand, FileCommand};
 use super::error::CommandError;
 use super::notation::{numbers, parse_point};
-use super::stones::Owner;
 use crate::base::{Point, split_word};
 use crate::engine::Balance;
 
@@ -15,9 +15,9 @@ pub enum Command {
         key: String,
         value: String,
     },
-    Begin,
-    /// `None` is a pass.
-    Turn(Option<Point>),
+    /// Asks for the engine's move on the board as it is.
+    Search(MultiPv),
+    Turn(Point),
     Play(Point),
     Takeback(Point),
     Board {
@@ -25,34 +25,41 @@ pub enum Command {
         then_move: bool,
     },
     Swap2Board(Vec<Point>),
-    /// With its arguments.
+    /// The rule and the decisions so far, still as text.
     Opening(String),
     Swap2Step(Swap2Step),
     SoosorvStep(SoosorvStep, Vec<Point>),
-    SearchDefences,
     Balance(Balance),
     ShowForbid,
     ShowInfo,
     ShowRule,
-    NBest(usize),
-    /// With its arguments.
+    /// The question, still as text.
     Solve(String),
     Block(Vec<Point>),
     Unblock(Vec<Point>),
     UnblockAll,
     ClearHash,
-    /// With the moves of its position, where `None` is a pass. Its error counts only while the database is on.
+    /// A command and the moves of its position, where `None` is a pass.
+    /// A bad command is reported only while the database is on.
     Database(Result<DatabaseCommand, CommandError>, Vec<Option<Point>>),
-    /// With the file's name.
     DatabaseFile(FileCommand, String),
     SetDatabase(String),
     SaveDatabase,
     Stop,
     End,
-    /// Needs no action by the time that its turn comes.
     Nothing,
     Unknown(String),
 }
+
+/// Which moves are analysed before the engine plays the best.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MultiPv {
+    Best(usize),
+    /// Every move that answers the threat. With no threat, every move near the stones.
+    EveryDefence,
+}
+
+pub const ONE_MOVE: MultiPv = MultiPv::Best(1);
 
 /// `YXSWAP2STEP1` to `3`.
 #[derive(Clone, Copy)]
@@ -74,23 +81,9 @@ pub enum SoosorvStep {
 }
 
 pub fn recognises(word: &str) -> bool {
-    const WORDS: [&str; 14] = [
-        "opening",
-        "about",
-        "start",
-        "rectstart",
-        "restart",
-        "info",
-        "begin",
-        "turn",
-        "play",
-        "takeback",
-        "board",
-        "swap2board",
-        "stop",
-        "end",
-    ];
-    WORDS.contains(&word) || word.starts_with("yx")
+    let plain =
+        "about start rectstart restart info begin turn play takeback board swap2board opening stop end";
+    word.starts_with("yx") || plain.split(' ').any(|known| known == word)
 }
 
 /// A command of one line. `word` is in lower case.
@@ -103,16 +96,17 @@ pub fn parse_line(word: String, argument: &str) -> Result<Command, CommandError>
             let (key, value) = split_word(argument);
             Command::Info { key: key.to_ascii_lowercase(), value: value.into() }
         }
-        "begin" => Command::Begin,
-        "turn" if numbers(argument) == Some(vec![-1, -1]) => Command::Turn(None),
-        "turn" => Command::Turn(Some(parse_point(argument)?)),
+        "begin" => Command::Search(ONE_MOVE),
+        // A pass leaves the board as it is.
+        "turn" if numbers(argument) == Some(vec![-1, -1]) => Command::Search(ONE_MOVE),
+        "turn" => Command::Turn(parse_point(argument)?),
         "play" => Command::Play(parse_point(argument)?),
         "takeback" => Command::Takeback(parse_point(argument)?),
         "yxshowforbid" => Command::ShowForbid,
         "yxshowinfo" => Command::ShowInfo,
         "yxshowrule" => Command::ShowRule,
-        "yxnbest" => Command::NBest(parse_count(argument)?),
-        "yxsearchdefend" => Command::SearchDefences,
+        "yxnbest" => Command::Search(MultiPv::Best(parse_count(argument)?)),
+        "yxsearchdefend" => Command::Search(MultiPv::EveryDefence),
         "yxbalanceone" => Command::Balance(Balance { target: parse_target(argument)?, with_reply: false }),
         "yxbalancetwo" => Command::Balance(Balance { target: parse_target(argument)?, with_reply: true }),
         "opening" => Command::Opening(argument.into()),

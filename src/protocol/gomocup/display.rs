@@ -5,14 +5,14 @@ use crate::base::{Evaluation, Move, Point};
 use crate::search::{Line, Report};
 
 /// Yixin-Board copies a line of play into a short buffer.
-const MOST_PAINTED_MOVES: usize = 20;
+const MAX_PAINTED_MOVES: usize = 20;
 
 /// How one client is shown a search.
 #[derive(Clone, Copy)]
 pub struct ReportStyle {
     pub size: u8,
-    /// The client is Yixin-Board, which counts rows first and from the top.
-    pub yixin: bool,
+    /// Yixin-Board counts rows first and from the top.
+    pub is_yixin_board: bool,
     pub show_detail: bool,
 }
 
@@ -20,7 +20,7 @@ impl ReportStyle {
     pub fn lines(self, report: &Report) -> Vec<String> {
         let mut lines = self.analysis_lines(report);
         // Other clients would take these for a move.
-        if self.yixin && self.show_detail {
+        if self.is_yixin_board && self.show_detail {
             lines.extend(self.painted_lines(report));
         }
         lines
@@ -29,7 +29,9 @@ impl ReportStyle {
     /// Moves in letters, as the client labels its board.
     fn letters(self, moves: &[Move]) -> String {
         joined(moves, |mv| match mv {
-            Move::Place(point) if self.yixin => Point::new(point.y, self.size - 1 - point.x).to_string(),
+            Move::Place(point) if self.is_yixin_board => {
+                Point::new(point.y, self.size - 1 - point.x).to_string()
+            }
             _ => mv.to_string(),
         })
     }
@@ -72,7 +74,7 @@ impl ReportStyle {
                 text.push(format!("MESSAGE REALTIME LOSE {first}"));
             }
             if index == 0 {
-                let shown = &line.pv[..line.pv.len().min(MOST_PAINTED_MOVES)];
+                let shown = &line.pv[..line.pv.len().min(MAX_PAINTED_MOVES)];
                 text.extend([
                     format!("MESSAGE REALTIME BEST {first}"),
                     format!("MESSAGE REALTIME VAL {}", line.score.number()),

@@ -4,12 +4,12 @@
 
 use crate::base::{LineTooLong, split_word};
 
-/// Its quoted comment may have line breaks, and the block's first line follows the closing quote directly.
+/// This command's quoted comment may have line breaks. The block's first line follows the closing quote directly.
 const COMMENT_COMMAND: &str = "yxedittextdatabase";
-/// The GUI sends no more. A quote that is still open by then has been forgotten.
-const LONGEST_COMMENT: usize = 64 << 10;
+/// The GUI sends no longer comment, so a quote that is still open by then will never be closed.
+const MAX_SENT_COMMENT_BYTES: usize = 64 << 10;
 
-/// The next line is a file's name.
+/// The line after each of these commands is a file's name.
 const FILE_COMMANDS: [&str; 11] = [
     "yxhashdump",
     "yxhashload",
@@ -31,9 +31,9 @@ type Line = Result<String, LineTooLong>;
 pub enum FreeText {
     #[default]
     None,
-    /// For this command.
+    /// Holds the command that the name is for.
     FileName(String),
-    /// As far as it has come.
+    /// Holds the lines of the comment so far.
     Comment(String),
 }
 
@@ -87,7 +87,7 @@ impl FreeText {
         }
         comment.push('\n');
         // A byte that was not UTF-8 has grown to three.
-        if comment.len() > 3 * LONGEST_COMMENT {
+        if comment.len() > 3 * MAX_SENT_COMMENT_BYTES {
             return vec![Ok(COMMENT_COMMAND.into()), Err(LineTooLong)];
         }
         *self = FreeText::Comment(comment);
@@ -126,7 +126,8 @@ mod tests {
 
     #[test]
     fn a_quote_that_is_never_closed_does_not_last_for_ever() {
-        let lines = stripped(&format!("{COMMENT_COMMAND} \"{}ABOUT", "\n".repeat(3 * LONGEST_COMMENT + 1)));
+        let lines =
+            stripped(&format!("{COMMENT_COMMAND} \"{}ABOUT", "\n".repeat(3 * MAX_SENT_COMMENT_BYTES + 1)));
         assert_eq!(lines[1..], [Err(LineTooLong), Ok("ABOUT".into())]);
     }
 }

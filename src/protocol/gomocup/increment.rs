@@ -1,10 +1,10 @@
-//! The increment of a manager that announces none, as it shows in `time_left`.
+//! Guessing the increment from `time_left`, for managers that do not announce it.
 
 use std::time::Duration;
 
-/// No guess is above this part of the game's time, since a clock that is refilled whole looks like a
+/// A guess is at most the game's time divided by this, because a clock that is refilled whole looks like a
 /// growing increment.
-const LARGEST_PART: u32 = 20;
+const MAX_INCREMENT_DIVISOR: u32 = 20;
 
 #[derive(Default)]
 pub struct IncrementGuess {
@@ -26,6 +26,6 @@ impl IncrementGuess {
     }
 
     pub fn increment(&self, game_time: Duration) -> Duration {
-        self.gains[0].min(self.gains[1]).min(game_time / LARGEST_PART)
+        self.gains[0].min(self.gains[1]).min(game_time / MAX_INCREMENT_DIVISOR)
     }
 }

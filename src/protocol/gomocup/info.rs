@@ -18,7 +18,7 @@ const UNLIMITED_MILLIS: i64 = i32::MAX as i64;
 /// About how much of the table one thread fills in a millisecond.
 const FILLED_BYTES_PER_MILLI: u128 = 16 << 10;
 /// A manager's `max_memory` may be more than the machine has, so the table grows no further than this.
-const LARGEST_GROWN_TABLE: u128 = 2 << 30;
+const MAX_GROWN_TABLE_BYTES: u128 = 2 << 30;
 /// The moves that a clock is shared between, early in a game.
 const MOVES_AHEAD: u32 = 7;
 /// A search to less than this depth may end long before its time.
@@ -138,7 +138,7 @@ impl Info {
             limits.nodes.is_some() || limits.depth.is_some_and(|depth| depth < UNREACHED_DEPTH);
         let Some(budget) = limits.time.filter(|_| !may_end_early) else { return 0 };
         let thread_millis = budget.deadline.as_millis() * self.options.settings.threads as u128;
-        (thread_millis * FILLED_BYTES_PER_MILLI).min(LARGEST_GROWN_TABLE) as usize
+        (thread_millis * FILLED_BYTES_PER_MILLI).min(MAX_GROWN_TABLE_BYTES) as usize
     }
 
     pub fn limits(&self, moves_ahead: u32) -> Limits {

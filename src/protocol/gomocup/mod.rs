@@ -1,5 +1,6 @@
 //! The Gomocup (Piskvork) protocol, with Yixin-Board's extensions.
 
+mod board;
 mod command;
 mod database;
 mod display;
@@ -7,11 +8,11 @@ mod error;
 mod free_text;
 mod increment;
 mod info;
+mod moves;
 mod notation;
 mod opening;
 mod parser;
 mod session;
-mod stones;
 mod yixin_opening;
 
 pub use command::recognises;

@@ -1,9 +1,9 @@
 //! The opening rules over Gomocup: `OPENING` for every rule, and `SWAP2BOARD`.
 
+use super::board::{ClientBoard, Owner};
 use super::error::{CommandError, Reply};
 use super::info::Info;
 use super::notation::{NOTATION, coordinate_list};
-use super::stones::{Owner, Stones};
 use crate::base::{Color, Move, Point, split_word};
 use crate::engine::{Engine, Goal, Query};
 use crate::game::{Game, GameState, Seat, Variant};
@@ -103,7 +103,7 @@ impl Negotiator<'_> {
     }
 
     /// `SWAP2BOARD`: the reply, and the board after it.
-    pub fn swap2_board(&mut self, points: &[Point]) -> Result<(String, Stones), CommandError> {
+    pub fn swap2_board(&mut self, points: &[Point]) -> Result<(String, ClientBoard), CommandError> {
         let mut game = self.swap2_game(points)?;
         let engine_seat = game.seat_to_act();
         let half = self.move_limits(&game).divided(2);
@@ -123,21 +123,21 @@ impl Negotiator<'_> {
             take(&mut game, Decision::Place(mv))?;
         }
 
-        let stones = self.stones_of(&game, engine_seat)?;
-        let new_points = &stones.points()[points.len()..];
+        let board = self.board_of(&game, engine_seat)?;
+        let new_points = &board.points()[points.len()..];
         let reply = if new_points.is_empty() { "SWAP".into() } else { coordinate_list(new_points) };
-        Ok((reply, stones))
+        Ok((reply, board))
     }
 
-    fn stones_of(&self, game: &GameState, engine_seat: Seat) -> Result<Stones, CommandError> {
-        let mut stones = Stones::new(self.size);
+    fn board_of(&self, game: &GameState, engine_seat: Seat) -> Result<ClientBoard, CommandError> {
+        let mut board = ClientBoard::new(self.size);
         for (ply, mv) in game.moves().iter().enumerate() {
             let seat = game.seat_of(Color::BOTH[ply % 2]);
             let owner = if seat == engine_seat { Owner::Engine } else { Owner::Opponent };
             if let Some(point) = mv.point() {
-                stones = stones.with(point, owner)?;
+                board = board.with(point, owner)?;
             }
         }
-        Ok(stones)
+        Ok(board)
     }
 }

@@ -1,14 +1,14 @@
 //! From lines to commands, including the blocks that go on until `DONE`.
 
+use super::board::Owner;
 use super::command::{Command, SoosorvStep, parse_count, parse_line, recognises};
 use super::database::DatabaseCommand;
 use super::error::CommandError;
 use super::notation::{numbers, parse_point, point_at};
-use super::stones::Owner;
 use crate::base::{Point, split_word};
 
 /// More than the largest board holds.
-const MOST_BLOCK_LINES: usize = 1000;
+const MAX_BLOCK_LINES: usize = 1000;
 
 /// The commands that are followed by lines of points and `DONE`.
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ enum BlockKind {
     Board,
     QuietBoard,
     Swap2Board,
-    /// With what reads the step from the command's argument.
+    /// Holds the function that reads the step from the command's argument.
     Soosorv(fn(&str) -> Result<SoosorvStep, CommandError>),
     Block,
     Unblock,
@@ -87,7 +87,7 @@ impl Block {
     }
 
     fn read(&mut self, line: &str) -> Result<(), CommandError> {
-        if self.lines_read > MOST_BLOCK_LINES {
+        if self.lines_read > MAX_BLOCK_LINES {
             return Err(CommandError::BlockTooLong);
         }
         match self.kind {
@@ -135,7 +135,7 @@ pub struct Parser {
 }
 
 impl Parser {
-    /// The commands that this line completes: two if it also cuts a block short.
+    /// The commands that this line completes. A command in an unclosed block gives an error and then itself.
     pub fn feed(&mut self, line: &str) -> Vec<Result<Command, CommandError>> {
         let (word, argument) = split_word(line);
         let word = word.to_ascii_lowercase();

@@ -2,53 +2,36 @@
 
 use std::io;
 use std::ops::ControlFlow;
-use std::time::Instant;
 
-use super::command::{Command, SoosorvStep, Swap2Step};
+use super::board::{ClientBoard, Owner};
+use super::command::{Command, ONE_MOVE, SoosorvStep, Swap2Step};
 use super::database::{DatabaseCommand, DatabaseSession};
-use super::display::ReportStyle;
 use super::error::{CommandError, Reply};
 use super::info::{Info, rule_code};
-use super::notation::{coordinate_list, coordinates, move_name, parse_point};
-use super::opening::Negotiator;
+use super::notation::coordinates;
 use super::parser::Parser;
-use super::stones::{Owner, Stones};
 use super::yixin_opening;
-use crate::base::{Move, Point, excerpt};
-use crate::book::yixin;
-use crate::engine::{Balance, Engine, Goal, Level, MOST_HASH_MEGABYTES, MOST_THREADS, Query, play_from_book};
+use crate::base::{Point, excerpt};
+use crate::book::yixin::Stones;
+use crate::engine::{Engine, MOST_HASH_MEGABYTES, MOST_THREADS};
 use crate::game::{Game, Position, Variant};
 use crate::protocol::options::Options;
-use crate::protocol::proving;
 use crate::protocol::session::{NAME, Output, Request, Session, VERSION};
-use crate::renju::{self, Board, candidates};
-use crate::search::{Progress, Report, StopSignal};
-
-/// Which moves a request wants to see analysed before the engine plays the best.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Breadth {
-    Best(usize),
-    /// Every move that answers the threat, or with none every move near the stones.
-    EveryDefence,
-}
-
-const ONE_MOVE: Breadth = Breadth::Best(1);
+use crate::renju;
+use crate::search::StopSignal;
 
 pub struct Gomocup {
-    engine: Engine,
     parser: Parser,
-    info: Info,
-    database: DatabaseSession,
-    /// `None` before `START`. Replaced only by a command that succeeds.
-    stones: Option<Stones>,
-    /// The board was set up for a question, which says nothing of the side that the engine plays.
-    sides_are_open: bool,
+    pub(super) engine: Engine,
+    pub(super) info: Info,
+    pub(super) database: DatabaseSession,
+    /// `None` before `START`. Only a command that succeeds replaces it.
+    pub(super) board: Option<ClientBoard>,
     /// Points that the engine should not choose.
-    blocked: Vec<Point>,
-    /// The client has shown itself to be Yixin-Board.
-    yixin: bool,
-    /// The position after the engine's last move, which it ponders on as long as that is the board.
-    answered: Option<renju::Position>,
+    pub(super) blocked: Vec<Point>,
+    pub(super) is_yixin_board: bool,
+    /// The position after the engine's last move. The engine ponders while that is still on the board.
+    pub(super) ponder_position: Option<renju::Position>,
 }
 
 impl Session for Gomocup {
@@ -66,13 +49,13 @@ impl Session for Gomocup {
             if !is_edit {
                 self.save_edits(output)?;
             }
-            // A script that ends in END still wants its answers; a manager that breaks in with it does not.
-            let scripted = request.ended.is_raised();
+            // A script that ends in END still wants its answers. A manager that sends it during a search does not.
+            let is_script = request.ended.is_raised();
             let mut reply = command.and_then(|command| self.execute(command, request, output));
             if !request.followed.is_raised() {
                 reply = self.database.save_edits().and(reply);
             }
-            if request.ended.is_raised() && !scripted {
+            if request.ended.is_raised() && !is_script {
                 return Ok(ControlFlow::Break(()));
             }
             for line in reply.unwrap_or_else(|cause| vec![format!("ERROR {cause}")]) {
@@ -87,29 +70,26 @@ impl Session for Gomocup {
     }
 
     fn ponder(&mut self, stop: &StopSignal) {
-        let (Some(answered), Ok(board)) = (&self.answered, self.position()) else { return };
-        let is_the_board = answered.rule() == board.rule() && answered.stones().eq(board.stones());
-        if self.info.ponders() && is_the_board {
-            self.engine.ponder(&Position::FiveInARow(answered.clone()), stop);
+        let (Some(position), Ok(current)) = (&self.ponder_position, self.position()) else { return };
+        let is_on_the_board = position.rule() == current.rule() && position.stones().eq(current.stones());
+        if self.info.ponders() && is_on_the_board {
+            self.engine.ponder(&Position::FiveInARow(position.clone()), stop);
         }
     }
 }
 
 impl Gomocup {
     pub fn new(options: Options, engine: Engine) -> Gomocup {
+        let book_file = engine.book().and_then(|book| book.file());
         Gomocup {
-            database: DatabaseSession::new(
-                engine.book().and_then(|book| book.file()),
-                options.writes_nothing,
-            ),
+            database: DatabaseSession::new(book_file, options.writes_nothing),
             engine,
             parser: Parser::default(),
             info: Info::new(options),
-            stones: None,
-            sides_are_open: false,
+            board: None,
             blocked: Vec::new(),
-            yixin: false,
-            answered: None,
+            is_yixin_board: false,
+            ponder_position: None,
         }
     }
 
@@ -122,17 +102,12 @@ impl Gomocup {
         self.database.save_search().or_else(|cause| output.line(format_args!("MESSAGE {cause}")))
     }
 
-    fn set_stones(&mut self, stones: Stones) {
-        self.stones = Some(stones);
-        self.sides_are_open = false;
+    pub(super) fn board(&self) -> Result<ClientBoard, CommandError> {
+        self.board.clone().ok_or(CommandError::NotStarted)
     }
 
-    fn stones(&self) -> Result<Stones, CommandError> {
-        self.stones.clone().ok_or(CommandError::NotStarted)
-    }
-
-    fn position(&self) -> Result<renju::Position, CommandError> {
-        Ok(self.stones()?.position(self.info.rule()?))
+    pub(super) fn position(&self) -> Result<renju::Position, CommandError> {
+        Ok(self.board()?.position(self.info.rule()?))
     }
 
     fn execute(&mut self, command: Command, request: &Request, output: &mut Output) -> Reply {
@@ -147,7 +122,7 @@ impl Gomocup {
                 Ok(vec![format!(r#"name="{NAME}", version="{VERSION}", author="The monoku developers""#)])
             }
             Command::Start(size) => self.start(size),
-            Command::Restart => self.start(self.stones()?.size().into()),
+            Command::Restart => self.start(self.board()?.size().into()),
             Command::Info { key, value } => {
                 self.info.set(&key, &value);
                 // `INFO` may not be answered.
@@ -157,32 +132,25 @@ impl Gomocup {
                 Ok(no_reply)
             }
 
-            Command::Begin | Command::Turn(None) => self.play(self.stones()?, ONE_MOVE, request, output),
-            Command::Turn(Some(point)) => {
-                let mut stones = self.stones()?;
-                if self.sides_are_open {
-                    stones = stones.with_turn_of(Owner::Opponent);
-                }
-                self.play(stones.with(point, Owner::Opponent)?, ONE_MOVE, request, output)
+            Command::Search(multi_pv) => self.play(self.board()?, multi_pv, request, output),
+            Command::Turn(point) => {
+                self.play(self.board()?.with_opponents_move(point)?, ONE_MOVE, request, output)
             }
             Command::Board { stones, then_move } => {
-                let stones = Stones::new(self.stones()?.size()).with_all(stones)?;
+                let board = ClientBoard::new(self.board()?.size()).with_all(stones)?;
                 if then_move {
-                    return self.play(stones, ONE_MOVE, request, output);
+                    return self.play(board, ONE_MOVE, request, output);
                 }
-                self.stones = Some(stones);
-                self.sides_are_open = true;
+                self.board = Some(board.with_open_sides());
                 Ok(no_reply)
             }
-            Command::NBest(lines) => self.play(self.stones()?, Breadth::Best(lines), request, output),
-            Command::SearchDefences => self.play(self.stones()?, Breadth::EveryDefence, request, output),
             Command::Balance(balance) => self.balance(balance, &request.stop),
             Command::Play(point) => {
-                self.set_stones(self.stones()?.with(point, Owner::Engine)?);
+                self.board = Some(self.board()?.with(point, Owner::Engine)?);
                 Ok(vec![coordinates(point)])
             }
             Command::Takeback(point) => {
-                self.stones = Some(self.stones()?.without(point)?);
+                self.board = Some(self.board()?.without(point)?);
                 Ok(vec!["OK".into()])
             }
 
@@ -190,14 +158,14 @@ impl Gomocup {
                 self.negotiate(&request.stop, |negotiator| negotiator.next_decision(&arguments))
             }
             Command::Swap2Board(points) => {
-                let (reply, stones) =
+                let (reply, board) =
                     self.negotiate(&request.stop, |negotiator| negotiator.swap2_board(&points))?;
-                self.set_stones(stones);
+                self.board = Some(board);
                 Ok(vec![reply])
             }
             Command::Swap2Step(step) => {
-                let board = self.stones()?.points();
-                self.negotiate(&request.stop, |negotiator| yixin_opening::swap2(negotiator, step, &board))
+                let points = self.board()?.points();
+                self.negotiate(&request.stop, |negotiator| yixin_opening::swap2(negotiator, step, &points))
             }
             Command::SoosorvStep(step, points) => {
                 self.negotiate(&request.stop, |negotiator| yixin_opening::soosorv(negotiator, step, &points))
@@ -210,7 +178,7 @@ impl Gomocup {
                 Ok(vec![format!("MESSAGE RULE {} {}", rule_code(rule), Game::FiveInARow(rule).name())])
             }
             Command::ShowInfo => {
-                self.yixin = true;
+                self.is_yixin_board = true;
                 Ok(vec![
                     format!("MESSAGE INFO MAX_THREAD_NUM {MOST_THREADS}"),
                     format!("MESSAGE INFO MAX_HASH_SIZE {}", (MOST_HASH_MEGABYTES << 10).ilog2()),
@@ -234,7 +202,7 @@ impl Gomocup {
                 Ok(no_reply)
             }
             Command::Stop => {
-                self.answered = None;
+                self.ponder_position = None;
                 Ok(no_reply)
             }
             Command::SetDatabase(name) => self.database.switch_to(name),
@@ -244,8 +212,8 @@ impl Gomocup {
                 self.database.execute(command?, stones.as_ref())
             }
             Command::DatabaseFile(command, name) => {
-                let board = self.stones()?.with_turn_of(Owner::Engine).position(self.info.rule()?);
-                self.database.execute_on_file(command, &name, &board)
+                let position = self.board()?.with_turn_of(Owner::Engine).position(self.info.rule()?);
+                self.database.execute_on_file(command, &name, &position)
             }
             Command::SaveDatabase => self.database.save_all(),
             Command::Unknown(word) => Ok(vec![format!("UNKNOWN command {}", excerpt(&word))]),
@@ -253,153 +221,26 @@ impl Gomocup {
         }
     }
 
-    /// Cheap, and keeps the table: Yixin-Board sends it before every position.
+    /// Yixin-Board sends `START` before every position of a game, so the table and the histories are kept.
     fn start(&mut self, size: u32) -> Reply {
         let variant = Variant::new(Game::RENJU, Some(size))?;
-        self.set_stones(Stones::new(variant.size()));
+        self.board = Some(ClientBoard::new(variant.size()));
         self.info.reset_clock();
         self.info.reseed();
         Ok(vec!["OK".into()])
     }
 
     /// The position that a database command names, if the database can hold it. The board stays as it is.
-    fn database_position(&self, moves: &[Option<Point>]) -> Result<Option<yixin::Stones>, CommandError> {
+    fn database_position(&self, moves: &[Option<Point>]) -> Result<Option<Stones>, CommandError> {
         let points: Vec<Point> = moves.iter().flatten().copied().collect();
-        let position = Stones::of_game(self.stones()?.size(), &points)?.position(self.info.rule()?);
+        let position = ClientBoard::of_game(self.board()?.size(), &points)?.position(self.info.rule()?);
         let has_pass = points.len() < moves.len();
-        Ok(if has_pass { None } else { yixin::Stones::of(&position) })
-    }
-
-    /// The database's own move, or else a search without the moves that it bans.
-    fn choose(
-        &mut self,
-        board: &renju::Position,
-        mut query: Query,
-        stop: &StopSignal,
-        progress: Progress,
-    ) -> Result<Report, CommandError> {
-        let position = Position::FiveInARow(board.clone());
-        if let Goal::BestMove(skill) = query.goal
-            && skill.level == Level::FULL
-            && let Some(book) = self.database.book_at(board)
-            && let Some(report) = play_from_book(&book, &position, skill, &mut query)
-        {
-            return Ok(report);
-        }
-        let report = self.engine.search(&position, &query, stop, progress)?.report;
-        if self.info.skill().level == Level::FULL {
-            self.database.remember(board, &report, query.only.is_empty());
-        }
-        Ok(report)
+        Ok(if has_pass { None } else { Stones::of(&position) })
     }
 
     fn show_forbid(&self) -> Reply {
         let fouls = self.position()?.fouls();
         let points: String = fouls.iter().map(|(point, _)| format!("{:02}{:02}", point.x, point.y)).collect();
         Ok(vec![format!("FORBID {points}.")])
-    }
-
-    fn solve(&mut self, arguments: &str, stop: &StopSignal) -> Reply {
-        let position = self.position()?;
-        let read_move = |text: &str| parse_point(text).map(Move::Place);
-        let (question, others) = proving::parse_question(arguments, &position, read_move)?;
-        if !others.is_empty() {
-            return Err(CommandError::UnknownOption(others));
-        }
-        self.engine.configure(self.info.settings());
-        let limits = self.info.limits(1);
-        let lines = proving::answer(&mut self.engine, &position, question, limits, stop, move_name)?;
-        let mut reply: Vec<String> = lines[1..].iter().map(|line| format!("MESSAGE MOVE {line}")).collect();
-        reply.push(format!("MESSAGE SOLVED {}", lines[0]));
-        Ok(reply)
-    }
-
-    /// Runs `answer` on the engine's clock.
-    fn negotiate<T>(
-        &mut self,
-        stop: &StopSignal,
-        answer: impl FnOnce(&mut Negotiator) -> Result<T, CommandError>,
-    ) -> Result<T, CommandError> {
-        let began = Instant::now();
-        let size = self.stones()?.size();
-        self.engine.configure(self.info.settings());
-        let reply = answer(&mut Negotiator { engine: &mut self.engine, info: &self.info, size, stop })?;
-        self.info.spend(began.elapsed());
-        Ok(reply)
-    }
-
-    fn move_query(&self, board: &renju::Position, breadth: Breadth) -> Query {
-        let position = Position::FiveInARow(board.clone());
-        let (lines, mut only) = match breadth {
-            Breadth::Best(lines) => (lines, Vec::new()),
-            Breadth::EveryDefence => {
-                let cells = candidates(&Board::new(board));
-                let mut defences = self.unblocked(cells.iter().map(|cell| cell.to_move()).collect());
-                defences.retain(|&mv| position.after(mv).is_ok());
-                (defences.len(), defences)
-            }
-        };
-        if only.is_empty() && !self.blocked.is_empty() {
-            only = self.unblocked(position.legal_moves());
-        }
-        let goal = if lines > 1 { Goal::Lines(lines) } else { Goal::BestMove(self.info.skill()) };
-        Query { only, ..Query::new(goal, self.info.limits(position.moves_ahead())) }
-    }
-
-    /// Makes the engine's move among `stones`, which then are the board.
-    fn play(&mut self, stones: Stones, breadth: Breadth, request: &Request, output: &mut Output) -> Reply {
-        let began = Instant::now();
-        let any_point = stones.empty_points().next().ok_or(CommandError::BoardFull)?;
-        let board = stones.position(self.info.rule()?);
-        let query = self.move_query(&board, breadth);
-
-        let style =
-            ReportStyle { size: stones.size(), yixin: self.yixin, show_detail: self.info.show_detail };
-        let shows_iterations = self.info.show_detail || breadth != ONE_MOVE;
-        let mut progress = |report: &Report| {
-            if shows_iterations && !request.ended.is_raised() {
-                // A failed write shows again when the move is sent.
-                let _ = style.lines(report).iter().try_for_each(|line| output.line(line));
-            }
-        };
-        self.engine.configure(self.info.settings());
-        let report = self.choose(&board, query, &request.stop, &mut progress)?;
-
-        // Managers take no pass, so even a finished game or a board of fouls gets an empty point.
-        let point = report.best_move().and_then(Move::point).unwrap_or(any_point);
-        self.set_stones(stones.with(point, Owner::Engine)?);
-        self.answered = board.after(Move::Place(point)).ok();
-        self.info.spend(began.elapsed());
-
-        let mut reply = Vec::new();
-        if let Some(complaint) = self.info.complaint.take() {
-            reply.push(format!("MESSAGE {complaint}"));
-        }
-        reply.extend(style.lines(&report));
-        reply.push(coordinates(point));
-        Ok(reply)
-    }
-
-    /// Yixin-Board plays the answer, so the board takes it too.
-    fn balance(&mut self, balance: Balance, stop: &StopSignal) -> Reply {
-        let began = Instant::now();
-        let position = self.position()?;
-        let points = self.unblocked(position.legal_moves()).into_iter().filter_map(Move::point).collect();
-        let limits = self.info.limits(Position::FiveInARow(position.clone()).moves_ahead());
-        self.engine.configure(self.info.settings());
-        let found = self.engine.balance(&position, points, balance, limits, stop)?;
-        if found.is_empty() {
-            return Err(CommandError::NoMove);
-        }
-        let played = found.iter().copied().zip([Owner::Engine, Owner::Opponent]);
-        self.stones = Some(self.stones()?.with_all(played)?);
-        self.sides_are_open = true;
-        self.info.spend(began.elapsed());
-        Ok(vec![coordinate_list(&found)])
-    }
-
-    fn unblocked(&self, mut moves: Vec<Move>) -> Vec<Move> {
-        moves.retain(|mv| mv.point().is_some_and(|point| !self.blocked.contains(&point)));
-        moves
     }
 }

@@ -28,21 +28,21 @@ pub fn read_library(path: &Path, variant: Variant) -> Result<Database, BookError
     Ok(database)
 }
 
-/// `board` tells the rule and the size, and the branch to split off.
+/// `position` tells the rule and the size, and the branch to split off.
 pub fn export(
     store: &mut Store,
     export: Export,
-    board: &renju::Position,
+    position: &renju::Position,
     path: &Path,
 ) -> Result<(), BookError> {
     if is_same_file(path, &store.path) {
         return Err(BookError::Storage("it is the database itself".into()));
     }
     let database = store.whole()?;
-    let variant = Variant::of_five_in_a_row(board);
+    let variant = Variant::of_five_in_a_row(position);
     match export {
         Export::Branch => {
-            let branch = Stones::of(board).map(|top| database.branch(&top)).unwrap_or_default();
+            let branch = Stones::of(position).map(|top| database.branch(&top)).unwrap_or_default();
             let mut target = Store::open(path)?;
             target.change(Scope::Whole, |known| known.merge(branch))?;
             target.save()

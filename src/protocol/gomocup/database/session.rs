@@ -176,17 +176,17 @@ impl DatabaseSession {
         Ok(vec![message(format_args!("LOAD START {}", path.display())), message("LOAD DONE")])
     }
 
-    /// `board` tells the rule and the size, and the branch to split off.
-    pub fn execute_on_file(&mut self, command: FileCommand, name: &str, board: &renju::Position) -> Reply {
+    /// `position` tells the rule and the size, and the branch to split off.
+    pub fn execute_on_file(&mut self, command: FileCommand, name: &str, position: &renju::Position) -> Reply {
         let path = self.path_of(name);
         let read = match command {
-            FileCommand::AddLibrary => files::read_library(&path, Variant::of_five_in_a_row(board)),
+            FileCommand::AddLibrary => files::read_library(&path, Variant::of_five_in_a_row(position)),
             FileCommand::Merge => files::read_database(&path),
             FileCommand::Export(format) => {
                 let Some(store) = self.store.as_mut().filter(|_| !self.writes_nothing) else {
                     return Ok(Vec::new());
                 };
-                files::export(store, format, board, &path).map_err(failure(&path))?;
+                files::export(store, format, position, &path).map_err(failure(&path))?;
                 return Ok(vec![format!("MESSAGE wrote {}", path.display())]);
             }
         };
