@@ -19,6 +19,7 @@ mod record;
 mod renju;
 mod search;
 mod study;
+mod sys;
 mod train;
 
 pub use cli::run;

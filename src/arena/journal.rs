@@ -16,9 +16,10 @@ use serde::{Deserialize, Serialize};
 use super::error::{Error, FileError};
 use super::plan::{MatchPlan, MatchSetup};
 use super::result::GameResult;
-use crate::base::{LineReader, Shard, check_writable, keep_numbered_backup, replace_file, with_suffix};
+use crate::base::{LineReader, Shard};
 use crate::game::Game;
 use crate::record::{PlayedMove, ggf, sgf};
+use crate::sys::{check_writable, keep_numbered_backup, replace_file, with_suffix};
 
 const FORMAT: &str = "monoku-match";
 const VERSION: u32 = 1;

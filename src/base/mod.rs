@@ -4,7 +4,6 @@ mod archive;
 mod bits;
 mod color;
 mod evaluation;
-mod file;
 mod moves;
 mod outcome;
 mod point;
@@ -21,10 +20,6 @@ pub use archive::{Archive, ArchiveError, Fields};
 pub use bits::Bits;
 pub use color::Color;
 pub use evaluation::{Evaluation, serialize_number};
-pub use file::{
-    Draft, check_writable, is_same_file, is_special_file, keep_numbered_backup, refuse_read_only,
-    replace_file, with_suffix,
-};
 pub use moves::{IllegalMove, Move};
 pub use outcome::Outcome;
 pub use point::Point;

@@ -11,8 +11,8 @@ const MAX_FAULTS: usize = 20;
 
 /// Where our own scores meet claims, a stored book may hold either: version 0.1 let the claim stand.
 fn mixes_sources(node: &Node) -> bool {
-    let verdicts = || node.moves.iter().filter_map(|child| child.entry.value).chain(node.entry.own);
-    verdicts().any(|verdict| verdict.is_claim()) && verdicts().any(|verdict| !verdict.is_claim())
+    let values = || node.moves.iter().filter_map(|child| child.entry.value).chain(node.entry.own);
+    values().any(|value| value.is_claim()) && values().any(|value| !value.is_claim())
 }
 
 impl Book {

@@ -7,7 +7,7 @@ use std::mem::take;
 use rusqlite::{Transaction, TransactionBehavior};
 use serde::Serialize;
 
-use super::entry::{Entry, Rest, Verdict};
+use super::entry::{BookScore, Entry, Rest};
 use super::error::BookError;
 use super::games::{GameFilter, storable_after};
 use super::key::Key;
@@ -222,17 +222,18 @@ impl Edit<'_> {
         let Expansion { position, lines, depth, is_first, is_exhaustive } = expansion;
         let searched = |line: &Line| Entry {
             best: line.pv.first().copied(),
-            ..Entry::scored(Verdict::of_line(line, *depth))
+            ..Entry::scored(BookScore::of_line(line, *depth))
         };
         for line in lines {
             let Some(next) = line.pv.first().and_then(|&mv| position.after(mv).ok()) else { continue };
-            let own = Verdict::of_finished(&next).unwrap_or(Verdict::of_line(line, *depth).one_ply_later());
+            let own =
+                BookScore::of_finished(&next).unwrap_or(BookScore::of_line(line, *depth).one_ply_later());
             self.merge(&next, Entry { best: line.pv.get(1).copied(), ..Entry::scored(own) })?;
         }
         if let (Some(best), true) = (lines.first(), is_first) {
             self.merge(position, searched(best))?;
         }
-        let last = lines.last().map(|line| Verdict::of_line(line, *depth));
+        let last = lines.last().map(|line| BookScore::of_line(line, *depth));
         let (ceiling, is_proven) = match last {
             // The five-in-a-row search leaves out moves far from the stones, so it proves nothing of them.
             Some(last) if !is_exhaustive => {
@@ -268,7 +269,7 @@ impl Edit<'_> {
     }
 
     /// Returns whether the value has changed.
-    fn set_value(&self, key: &Key, entry: Entry, value: Option<Verdict>) -> Result<bool, BookError> {
+    fn set_value(&self, key: &Key, entry: Entry, value: Option<BookScore>) -> Result<bool, BookError> {
         let differs = entry.value != value;
         if differs {
             self.book.put(key, &Entry { value, ..entry })?;

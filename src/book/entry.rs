@@ -12,7 +12,7 @@ use crate::search::{Line, Proof};
 /// Longer than any game, so it stands for a five at an unknown distance.
 pub const UNKNOWN_PLIES: u32 = 600;
 /// The most that a score short of a five may be.
-pub const LARGEST_ESTIMATE: i32 = 6000;
+pub const MAX_ESTIMATE: i32 = 6000;
 /// Searches that differ by no more plies than this count as equally good.
 pub const DEPTH_SLACK: u32 = 6;
 
@@ -39,7 +39,7 @@ impl Source {
 
 /// A position's score for the side to move, and what it rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Verdict {
+pub struct BookScore {
     /// In Othello, hundredths of a disc.
     pub score: Score,
     pub depth: u32,
@@ -48,34 +48,34 @@ pub struct Verdict {
     pub source: Source,
 }
 
-impl Verdict {
+impl BookScore {
     /// For a move that must have a score, and has none.
-    pub const EVEN: Verdict =
-        Verdict { score: Score::DRAW, depth: 0, proof: Proof::Estimate, source: Source::Monoku };
+    pub const EVEN: BookScore =
+        BookScore { score: Score::DRAW, depth: 0, proof: Proof::Estimate, source: Source::Monoku };
 
-    pub fn claimed(source: Source, score: Score, depth: u32) -> Verdict {
-        Verdict { score, depth, proof: Proof::Estimate, source }
+    pub fn claimed(source: Source, score: Score, depth: u32) -> BookScore {
+        BookScore { score, depth, proof: Proof::Estimate, source }
     }
 
     /// Of a search's line at `depth`. An Othello line must have a margin, not just an outcome.
-    pub fn of_line(line: &Line, depth: u32) -> Verdict {
+    pub fn of_line(line: &Line, depth: u32) -> BookScore {
         let points = match line.score {
             Evaluation::Discs(discs) => discs * f64::from(DISC),
             other => other.number(),
         };
         let proof = if line.proof >= Proof::Outcome { line.proof } else { Proof::Estimate };
-        Verdict { score: Score::new(points.round() as i32), depth, proof, source: Source::Monoku }
+        BookScore { score: Score::new(points.round() as i32), depth, proof, source: Source::Monoku }
     }
 
     /// None unless the game is over.
-    pub fn of_finished(position: &Position) -> Option<Verdict> {
+    pub fn of_finished(position: &Position) -> Option<BookScore> {
         let score = match (position.outcome()?.winner(), position) {
             (_, Position::Othello(board)) => Score::new(board.margin() * DISC),
             (None, _) => Score::DRAW,
             (Some(winner), _) if winner == position.turn() => Score::win_in(0),
             (Some(_), _) => Score::loss_in(0),
         };
-        Some(Verdict { score, proof: Proof::Exact, ..Verdict::EVEN })
+        Some(BookScore { score, proof: Proof::Exact, ..BookScore::EVEN })
     }
 
     pub fn evaluation(self, game: Game) -> Evaluation {
@@ -110,23 +110,23 @@ impl Verdict {
     }
 
     /// For the player who moved into the position.
-    pub fn one_ply_earlier(self) -> Verdict {
+    pub fn one_ply_earlier(self) -> BookScore {
         let plies = i32::from(self.known_plies().is_some());
-        Verdict { score: -self.score.seen_from(plies), depth: self.depth + 1, ..self }
+        BookScore { score: -self.score.seen_from(plies), depth: self.depth + 1, ..self }
     }
 
-    /// For the position after the move that has this verdict.
-    pub fn one_ply_later(self) -> Verdict {
+    /// For the position after the move that has this score.
+    pub fn one_ply_later(self) -> BookScore {
         let plies = i32::from(self.known_plies().is_some_and(|plies| plies > 0));
-        Verdict { score: -self.score.seen_from(-plies), depth: self.depth.saturating_sub(1), ..self }
+        BookScore { score: -self.score.seen_from(-plies), depth: self.depth.saturating_sub(1), ..self }
     }
 
     /// In order of weight: a proof outranks an estimate, our own search a claim, a five a score in points, a nearer
     /// five a further one, and a deeper search a shallower one.
-    pub fn outranks(self, other: Verdict) -> bool {
-        let rank = |verdict: Verdict| {
-            let nearness = verdict.score.is_decided().then_some(verdict.score.points().abs());
-            (verdict.proof, !verdict.is_claim(), nearness, verdict.depth)
+    pub fn outranks(self, other: BookScore) -> bool {
+        let rank = |value: BookScore| {
+            let nearness = value.score.is_decided().then_some(value.score.points().abs());
+            (value.proof, !value.is_claim(), nearness, value.depth)
         };
         rank(self) > rank(other)
     }
@@ -150,9 +150,9 @@ impl Rest {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Entry {
     /// What the book says: backed up from the moves, or else `own`.
-    pub value: Option<Verdict>,
+    pub value: Option<BookScore>,
     /// From one search of the position, or from another engine.
-    pub own: Option<Verdict>,
+    pub own: Option<BookScore>,
     /// The move that goes with `own`, in the key's orientation.
     pub best: Option<Move>,
     pub rest: Option<Rest>,
@@ -162,7 +162,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn scored(own: Verdict) -> Entry {
+    pub fn scored(own: BookScore) -> Entry {
         Entry { own: Some(own), ..Entry::default() }
     }
 

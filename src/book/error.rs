@@ -4,6 +4,8 @@ use std::io;
 
 use rusqlite::{ErrorCode, ffi};
 
+use crate::renju::Flaw;
+
 #[derive(Debug, thiserror::Error)]
 pub enum BookError {
     #[error(transparent)]
@@ -30,6 +32,8 @@ pub enum BookError {
     NoPlace,
     #[error("it is larger than {0} MB")]
     TooLarge(u64),
+    #[error("it is no proof: {0}")]
+    NoProof(Flaw),
     #[error("{0}")]
     Storage(String),
 }

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::entry::{LARGEST_ESTIMATE, UNKNOWN_PLIES, Verdict};
+use super::entry::{BookScore, MAX_ESTIMATE, UNKNOWN_PLIES};
 use crate::base::Score;
 use crate::game::Position;
 
@@ -26,7 +26,7 @@ fn score_of_label(label: &str, stones: u32) -> Option<Score> {
     let (letter, digits) = label.split_at_checked(1).filter(|(_, digits)| !digits.starts_with('+'))?;
     let number = u32::from(digits.parse::<u16>().ok()?);
     let plies = (number + 1).checked_sub(stones).filter(|plies| (1..UNKNOWN_PLIES).contains(plies));
-    let points = Score::new((number as i32).min(LARGEST_ESTIMATE));
+    let points = Score::new((number as i32).min(MAX_ESTIMATE));
     match letter {
         "W" => plies.map(Score::win_in),
         "L" => plies.map(Score::loss_in),
@@ -36,12 +36,12 @@ fn score_of_label(label: &str, stones: u32) -> Option<Score> {
     }
 }
 
-/// The label of a move that leads to `position`, and has this verdict.
-pub fn label_of_score(verdict: Verdict, position: &Position) -> String {
-    let last_move = verdict.known_plies().map(|plies| (stones(position) + plies - 1).to_string());
-    match verdict.score.points() {
-        _ if verdict.score.is_win() => format!("W{}", last_move.unwrap_or_default()),
-        _ if verdict.score.is_loss() => format!("L{}", last_move.unwrap_or_default()),
+/// The label of a move that leads to `position`, and has this score.
+pub fn label_of_score(value: BookScore, position: &Position) -> String {
+    let last_move = value.known_plies().map(|plies| (stones(position) + plies - 1).to_string());
+    match value.score.points() {
+        _ if value.score.is_win() => format!("W{}", last_move.unwrap_or_default()),
+        _ if value.score.is_loss() => format!("L{}", last_move.unwrap_or_default()),
         points @ 0.. => format!("v{points}"),
         points => format!("m{}", -points),
     }

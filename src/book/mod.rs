@@ -26,7 +26,7 @@ pub mod tree;
 pub mod yixin;
 
 pub use edit::{Changes, Expansion};
-pub use entry::{Source, Verdict};
+pub use entry::{BookScore, Source};
 pub use error::BookError;
 pub use export::ExportFormat;
 pub use games::{Counts, GameFilter};

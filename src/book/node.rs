@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::entry::{DEPTH_SLACK, Entry, Rest, Verdict};
+use super::entry::{BookScore, DEPTH_SLACK, Entry, Rest};
 use super::error::BookError;
 use super::games::storable_after;
 use super::key::Key;
@@ -22,7 +22,7 @@ pub struct Child {
     pub key: Key,
     pub entry: Entry,
     /// For the mover. None if it has no score that counts here.
-    pub verdict: Option<Verdict>,
+    pub value: Option<BookScore>,
 }
 
 pub struct Node {
@@ -34,16 +34,16 @@ pub struct Node {
 }
 
 /// A move's score, if it counts in the position that it is played in.
-fn move_verdict(parent: &Entry, child: &Entry) -> Option<Verdict> {
-    let verdict = child.value?.one_ply_earlier();
+fn move_value(parent: &Entry, child: &Entry) -> Option<BookScore> {
+    let value = child.value?.one_ply_earlier();
     // The position has since been searched far deeper without the move.
     let is_stale =
-        parent.rest.is_some_and(|rest| verdict.depth + DEPTH_SLACK < rest.depth) && !verdict.is_decided();
+        parent.rest.is_some_and(|rest| value.depth + DEPTH_SLACK < rest.depth) && !value.is_decided();
     // Another program rates the move above anything that our own search of the position found.
-    let is_unchecked = verdict.is_claim() && child.own.is_none_or(Verdict::is_claim);
+    let is_unchecked = value.is_claim() && child.own.is_none_or(BookScore::is_claim);
     let is_overruled =
-        is_unchecked && parent.own.is_some_and(|own| !own.is_claim() && verdict.score > own.score);
-    (!is_stale && !is_overruled).then_some(verdict)
+        is_unchecked && parent.own.is_some_and(|own| !own.is_claim() && value.score > own.score);
+    (!is_stale && !is_overruled).then_some(value)
 }
 
 impl Book {
@@ -73,25 +73,24 @@ impl Book {
                 None => continue,
             };
             // Two positions that lead to each other by a Renju pass cannot both follow from the other.
-            let verdict = move_verdict(&entry, &child).filter(|_| mv != Move::Pass || position.must_pass());
+            let value = move_value(&entry, &child).filter(|_| mv != Move::Pass || position.must_pass());
             if mv != Move::Pass || storable_after(position, mv).is_some() {
-                moves.push(Child { mv, key: child_key, entry: child, verdict });
+                moves.push(Child { mv, key: child_key, entry: child, value });
             }
         }
         // Other move orders may have given scores to all the moves that its own searches left out.
-        if moves.iter().filter(|child| child.verdict.is_some()).count() == choices {
+        if moves.iter().filter(|child| child.value.is_some()).count() == choices {
             entry.rest = entry.rest.map(|rest| Rest { ceiling: Rest::NONE_LEFT, is_proven: true, ..rest });
         }
         // A proven win goes before a claimed one, however near that is.
-        let rank = |verdict: Verdict| {
-            (verdict.score.is_win() && verdict.is_proven(), verdict.score, verdict.proof, verdict.depth)
+        let rank = |value: BookScore| {
+            (value.score.is_win() && value.is_proven(), value.score, value.proof, value.depth)
         };
         // Of Othello's four first moves, players write f5.
         let middle = position.variant().size() / 2;
         let f5 =
             Some(Move::Place(Point::new(middle + 1, middle))).filter(|_| position.variant().rule().is_none());
-        moves
-            .sort_by_key(|child| Reverse((child.verdict.map(rank), child.key.clone(), Some(child.mv) == f5)));
+        moves.sort_by_key(|child| Reverse((child.value.map(rank), child.key.clone(), Some(child.mv) == f5)));
         Ok(Node { position: position.clone(), key, entry, moves })
     }
 }
@@ -102,8 +101,8 @@ impl Node {
     }
 
     /// The moves that have a score, best first.
-    pub fn scored(&self) -> impl Iterator<Item = (&Child, Verdict)> {
-        self.moves.iter().filter_map(|child| Some((child, child.verdict?)))
+    pub fn scored(&self) -> impl Iterator<Item = (&Child, BookScore)> {
+        self.moves.iter().filter_map(|child| Some((child, child.value?)))
     }
 
     /// One of each set of moves that mirror each other.
@@ -112,17 +111,17 @@ impl Node {
         self.moves.iter().filter(move |child| seen.insert(&child.key))
     }
 
-    /// Whether a move with this verdict is known to be about as good as any outside the book.
-    pub fn outdoes_the_rest(&self, verdict: Verdict) -> bool {
+    /// Whether a move with this score is known to be about as good as any outside the book.
+    pub fn outdoes_the_rest(&self, value: BookScore) -> bool {
         let bar = self.entry.rest.map(|rest| rest.ceiling).or(self.entry.own.map(|own| own.score));
         let unit = if self.game() == Game::Othello { DISC } else { 1 };
         let slack = (tolerance(self.game()) * f64::from(unit)) as i32;
-        verdict.score.is_win() || bar.is_some_and(|bar| verdict.score >= bar - slack)
+        value.score.is_win() || bar.is_some_and(|bar| value.score >= bar - slack)
     }
 
     /// Those scored moves, best first.
-    pub fn trusted(&self) -> impl Iterator<Item = (&Child, Verdict)> {
-        self.scored().take_while(|&(_, verdict)| self.outdoes_the_rest(verdict))
+    pub fn trusted(&self) -> impl Iterator<Item = (&Child, BookScore)> {
+        self.scored().take_while(|&(_, value)| self.outdoes_the_rest(value))
     }
 
     /// The book's best move, or else the one that the position's own search found.
@@ -132,34 +131,37 @@ impl Node {
         self.trusted().next().map(|(best, _)| best.mv).or(own.filter(|&mv| self.position.after(mv).is_ok()))
     }
 
-    /// What the position's value should be, given its moves' values.
-    pub fn backed_up(&self) -> Option<Verdict> {
-        let (own, best) = (self.entry.own, self.scored().next().map(|(_, verdict)| verdict));
-        let Some(mut best) = best else { return own };
-        let is_win = best.score.is_win();
-        if !is_win && !self.entry.rest.is_some_and(|rest| self.leaves_no_doubt(best, rest)) {
-            best.proof = Proof::Estimate;
-        }
-        // With several moves proven, the best one need not be the quickest.
-        if is_win {
-            best.proof = best.proof.min(Proof::Outcome);
-        }
-        let Some(own) = own else { return Some(best).filter(|_| is_win || self.entry.rest.is_some()) };
+    /// What the position's value should be: that of its best move, or its own.
+    pub fn backed_up(&self) -> Option<BookScore> {
+        let is_expanded = self.entry.rest.is_some();
+        let Some(best) = self.value_of_best_move() else { return self.entry.own };
+        // Unless the position is expanded, a better move may be outside the book.
+        let is_only_a_floor = !is_expanded && !best.score.is_win();
+        let Some(own) = self.entry.own else { return Some(best).filter(|_| !is_only_a_floor) };
 
         let keeps_own = if own.is_decided() || best.is_decided() {
-            // Unless the position is expanded, one move shows neither that it is lost nor that it is not won.
-            let says_too_little =
-                self.entry.rest.is_none() && !is_win && (best.score.is_loss() || own.score.is_win());
+            let says_too_little = is_only_a_floor && (best.score.is_loss() || own.score.is_win());
             says_too_little || !best.outranks(own)
         } else {
-            // Unless the position is expanded, its best move may not be in the book.
-            own.depth > best.depth + DEPTH_SLACK || (self.entry.rest.is_none() && own.score >= best.score)
+            own.depth > best.depth + DEPTH_SLACK || (is_only_a_floor && own.score >= best.score)
         };
         Some(if keeps_own { own } else { best })
     }
 
-    /// Whether no other move can turn out better than `best`.
-    fn leaves_no_doubt(&self, best: Verdict, rest: Rest) -> bool {
-        rest.is_proven && rest.ceiling <= best.score && self.scored().all(|(_, verdict)| verdict.is_proven())
+    /// With only as much proof as it gives to the position.
+    fn value_of_best_move(&self) -> Option<BookScore> {
+        let (_, best) = self.scored().next()?;
+        let leaves_no_doubt =
+            self.entry.rest.is_some_and(|rest| rest.is_proven && rest.ceiling <= best.score)
+                && self.scored().all(|(_, value)| value.is_proven());
+        let proof = if best.score.is_win() {
+            // Another move might win sooner.
+            best.proof.min(Proof::Outcome)
+        } else if leaves_no_doubt {
+            best.proof
+        } else {
+            Proof::Estimate
+        };
+        Some(BookScore { proof, ..best })
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::edit::Edit;
-use super::entry::{Entry, Verdict};
+use super::entry::{BookScore, Entry};
 use super::error::BookError;
 use super::key::Key;
 use crate::base::{Move, Score};
@@ -20,8 +20,7 @@ pub fn add_proofs(edit: &mut Edit, file: &[u8]) -> Result<(), BookError> {
     let threads = Threads::start(std::thread::available_parallelism().map_or(1, usize::from))?;
     let mut adder = Adder { edit, seen: HashSet::new() };
     for proof in &proofs {
-        let checked = threads.install(|| verifier.verify(proof));
-        checked.map_err(|flaw| BookError::Storage(format!("it is no proof: {flaw}")))?;
+        threads.install(|| verifier.verify(proof)).map_err(BookError::NoProof)?;
         match &proof.root {
             Root::Defence(answers) => adder.defend(&proof.position, answers)?,
             Root::Attacks(firsts) => {
@@ -57,7 +56,8 @@ impl Adder<'_, '_> {
         if !self.seen.insert(Key::of(&stored)) {
             return Ok(());
         }
-        let lost = Verdict { score: Score::loss_in(answers.plies), proof: Proof::Outcome, ..Verdict::EVEN };
+        let lost =
+            BookScore { score: Score::loss_in(answers.plies), proof: Proof::Outcome, ..BookScore::EVEN };
         self.edit.merge(&stored, Entry::scored(lost))?;
         for (mv, strategy) in renju::replies(position, answers) {
             if let Some(next) = position.after(mv).ok().filter(|_| mv != Move::Pass) {

@@ -2,7 +2,7 @@
 
 use rusqlite::{OptionalExtension, Row, params};
 
-use super::entry::{Entry, Rest, Source, Verdict};
+use super::entry::{BookScore, Entry, Rest, Source};
 use super::error::BookError;
 use super::key::Key;
 use super::store::Book;
@@ -34,9 +34,9 @@ fn read_code<T: Copy>(row: &Row, column: usize, meanings: &[T]) -> rusqlite::Res
 }
 
 /// From four columns, beginning at `first`.
-fn read_verdict(row: &Row, first: usize) -> rusqlite::Result<Option<Verdict>> {
+fn read_value(row: &Row, first: usize) -> rusqlite::Result<Option<BookScore>> {
     let Some(score) = read_score(row, first)? else { return Ok(None) };
-    Ok(Some(Verdict {
+    Ok(Some(BookScore {
         score,
         depth: row.get::<_, u16>(first + 1)?.into(),
         proof: read_code(row, first + 2, &PROOFS)?,
@@ -44,8 +44,8 @@ fn read_verdict(row: &Row, first: usize) -> rusqlite::Result<Option<Verdict>> {
     }))
 }
 
-fn verdict_cells(verdict: Option<Verdict>) -> [Option<i64>; 4] {
-    let Some(Verdict { score, depth, proof, source }) = verdict else { return [None; 4] };
+fn value_cells(value: Option<BookScore>) -> [Option<i64>; 4] {
+    let Some(BookScore { score, depth, proof, source }) = value else { return [None; 4] };
     let proof = PROOFS.iter().position(|&known| known == proof).unwrap_or(0);
     [score.points().into(), depth.min(u16::MAX.into()).into(), proof as i64, source as i64].map(Some)
 }
@@ -60,8 +60,8 @@ fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
     };
     let best: Option<String> = row.get(9)?;
     Ok(Entry {
-        value: read_verdict(row, 1)?,
-        own: read_verdict(row, 5)?,
+        value: read_value(row, 1)?,
+        own: read_value(row, 5)?,
         best: best.and_then(|name| Scanner::new(&name).one_move().ok()),
         rest,
         label: row.get(13)?,
@@ -92,8 +92,8 @@ impl Book {
     }
 
     pub(super) fn put(&self, key: &Key, entry: &Entry) -> Result<(), BookError> {
-        let [score, depth, proof, source] = verdict_cells(entry.value);
-        let [own_score, own_depth, own_proof, own_source] = verdict_cells(entry.own);
+        let [score, depth, proof, source] = value_cells(entry.value);
+        let [own_score, own_depth, own_proof, own_source] = value_cells(entry.own);
         let mut insert = self.connection.prepare_cached(
             "INSERT OR REPLACE INTO positions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)",
         )?;

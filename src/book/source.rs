@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::entry::Verdict;
+use super::entry::BookScore;
 use super::error::BookError;
 use super::key::Key;
 use super::node::{Child, Node};
@@ -26,14 +26,11 @@ pub enum BookSource {
 impl BookSource {
     fn read<T: Default>(&self, game: Game, read: impl FnOnce(&Book) -> Result<T, BookError>) -> T {
         let book = match self {
-            BookSource::None => Ok(None),
+            BookSource::None => return T::default(),
             BookSource::BuiltIn => Book::built_in(game),
-            BookSource::File(path) => Book::open_without_waiting(path).map(Some),
+            BookSource::File(path) => Book::open_without_waiting(path),
         };
-        let answer = book.and_then(|book| match book {
-            Some(book) => book.snapshot(|| read(&book)),
-            None => Ok(T::default()),
-        });
+        let answer = book.and_then(|book| book.snapshot(|| read(&book)));
         answer.inspect_err(|error| log::warn!("cannot read the book: {error}")).unwrap_or_default()
     }
 }
@@ -69,9 +66,11 @@ impl Book {
         };
         Ok(Probe {
             score: entry.value.map(|value| value.evaluation(game)),
-            is_proven: entry.value.is_some_and(Verdict::is_proven),
+            is_proven: entry.value.is_some_and(BookScore::is_proven),
             moves,
-            ceiling: entry.rest.map(|rest| Verdict { score: rest.ceiling, ..Verdict::EVEN }.evaluation(game)),
+            ceiling: entry
+                .rest
+                .map(|rest| BookScore { score: rest.ceiling, ..BookScore::EVEN }.evaluation(game)),
         })
     }
 }
@@ -79,10 +78,10 @@ impl Book {
 fn book_move(node: &Node, child: &Child) -> BookMove {
     BookMove {
         mv: child.mv,
-        score: child.verdict.map(|verdict| verdict.evaluation(node.game())),
-        depth: child.verdict.map_or(0, |verdict| verdict.depth),
-        proof: child.verdict.map_or(Proof::Estimate, |verdict| verdict.proof),
-        is_trusted: child.verdict.is_some_and(|verdict| node.outdoes_the_rest(verdict)),
+        score: child.value.map(|value| value.evaluation(node.game())),
+        depth: child.value.map_or(0, |value| value.depth),
+        proof: child.value.map_or(Proof::Estimate, |value| value.proof),
+        is_trusted: child.value.is_some_and(|value| node.outdoes_the_rest(value)),
         mark: match child.entry.label.as_str() {
             FORCED_LABEL => Some(Mark::Always),
             BANNED_LABEL => Some(Mark::Never),

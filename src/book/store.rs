@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use rusqlite::{Connection, MAIN_DB, OpenFlags};
 
 use super::error::BookError;
-use crate::base::{Draft, check_writable, keep_numbered_backup, refuse_read_only};
 use crate::game::Game;
+use crate::sys::{Draft, check_writable, keep_numbered_backup, refuse_read_only};
 
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 /// "MNKB".
@@ -161,19 +161,16 @@ impl Book {
         Ok(Book { connection, is_writer: false })
     }
 
-    /// None for a game that has no built-in book.
-    pub fn built_in(game: Game) -> Result<Option<Book>, BookError> {
+    /// Empty for a game that has no built-in book.
+    pub fn built_in(game: Game) -> Result<Book, BookError> {
         let bytes: &[u8] = match game {
             Game::Othello => include_bytes!("../../books/othello.book"),
             Game::RENJU => include_bytes!("../../books/renju.book"),
-            _ => &[],
+            _ => return Book::in_memory(),
         };
-        if bytes.is_empty() {
-            return Ok(None);
-        }
         let mut connection = Connection::open_in_memory()?;
         connection.deserialize_bytes(MAIN_DB, bytes)?;
-        Ok(Some(Book { connection, is_writer: false }))
+        Ok(Book { connection, is_writer: false })
     }
 
     /// For reading, also while another process writes.

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use super::entry::{Entry, Source, Verdict};
+use super::entry::{BookScore, Entry, Source};
 use super::error::BookError;
 use super::games::Counts;
 use super::store::Book;
@@ -16,9 +16,7 @@ use crate::search::Proof;
 #[derive(Clone, Debug, Serialize)]
 pub struct Facts {
     /// For the side to move, or for the mover.
-    #[serde(serialize_with = "as_number")]
     pub score: Option<Evaluation>,
-    #[serde(serialize_with = "as_name")]
     pub proof: Option<Proof>,
     pub depth: Option<u32>,
     pub source: Option<Source>,
@@ -51,25 +49,14 @@ pub struct Summary {
     pub moves: Vec<MoveSummary>,
 }
 
-fn as_number<S: Serializer>(score: &Option<Evaluation>, serializer: S) -> Result<S::Ok, S::Error> {
-    match score.map(Evaluation::number) {
-        Some(whole) if whole.fract() == 0.0 => serializer.serialize_i32(whole as i32),
-        number => number.serialize(serializer),
-    }
-}
-
-fn as_name<S: Serializer>(proof: &Option<Proof>, serializer: S) -> Result<S::Ok, S::Error> {
-    proof.map(Proof::name).serialize(serializer)
-}
-
 impl Facts {
-    pub(super) fn new(game: Game, verdict: Option<Verdict>, counts: Counts, entry: &Entry) -> Facts {
-        let score = verdict.map(|verdict| verdict.evaluation(game));
+    pub(super) fn new(game: Game, value: Option<BookScore>, counts: Counts, entry: &Entry) -> Facts {
+        let score = value.map(|value| value.evaluation(game));
         Facts {
             score,
-            proof: verdict.map(|verdict| verdict.proof),
-            depth: verdict.map(|verdict| verdict.depth),
-            source: verdict.map(|verdict| verdict.source),
+            proof: value.map(|value| value.proof),
+            depth: value.map(|value| value.depth),
+            source: value.map(|value| value.source),
             counts,
             label: entry.label.clone(),
             comment: entry.comment.clone(),
@@ -85,7 +72,7 @@ impl Book {
             let mut moves = Vec::new();
             for child in node.distinct_moves() {
                 let counts = self.counts(&child.key, !position.turn())?;
-                let facts = Facts::new(node.game(), child.verdict, counts, &child.entry);
+                let facts = Facts::new(node.game(), child.value, counts, &child.entry);
                 moves.push(MoveSummary { mv: child.mv, facts, played: self.played(&node.key, &child.key)? });
             }
             moves.sort_by_key(|listed| listed.facts.score.is_none().then_some(Reverse(listed.played)));

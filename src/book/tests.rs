@@ -46,12 +46,12 @@ fn edited(book: &Book, change: impl FnOnce(&mut Edit) -> Result<(), BookError>) 
     assert_eq!(book.faults(|| {}).unwrap(), [""; 0]);
 }
 
-fn value(book: &Book, position: &Position) -> Option<Verdict> {
+fn value(book: &Book, position: &Position) -> Option<BookScore> {
     book.entry(&Key::of(position)).unwrap().and_then(|entry| entry.value)
 }
 
-fn estimate(points: i32, depth: u32) -> Verdict {
-    Verdict::claimed(Source::Monoku, Score::new(points), depth)
+fn estimate(points: i32, depth: u32) -> BookScore {
+    BookScore::claimed(Source::Monoku, Score::new(points), depth)
 }
 
 #[test]
@@ -135,8 +135,8 @@ fn scores_back_up_as_in_negamax_in_any_order_and_by_either_way() {
 #[test]
 fn our_own_search_outranks_a_claim_and_a_proof_outranks_both() {
     let (book, position) = (Book::in_memory().unwrap(), parse(Game::RENJU, "h8 h9"));
-    let proof = Verdict { proof: Proof::Outcome, ..estimate(Score::loss_in(30).points(), 1) };
-    let claim = Verdict::claimed(Source::Yixin, Score::win_in(9), 40);
+    let proof = BookScore { proof: Proof::Outcome, ..estimate(Score::loss_in(30).points(), 1) };
+    let claim = BookScore::claimed(Source::Yixin, Score::win_in(9), 40);
     let steps = [
         (claim, claim),
         (estimate(5, 9), estimate(5, 9)),
@@ -163,9 +163,9 @@ fn one_known_move_says_nothing_of_a_position_unless_it_wins() {
     assert!(book.probe(&start).unwrap().best().is_none());
 
     edited(&book, |edit| {
-        edit.merge(&winning, Entry::scored(Verdict::claimed(Source::Yixin, Score::loss_in(8), 5)))
+        edit.merge(&winning, Entry::scored(BookScore::claimed(Source::Yixin, Score::loss_in(8), 5)))
     });
-    assert_eq!(value(&book, &start), Some(Verdict::claimed(Source::Yixin, Score::win_in(9), 6)));
+    assert_eq!(value(&book, &start), Some(BookScore::claimed(Source::Yixin, Score::win_in(9), 6)));
 
     // Our own search of the position finds no such win, so the claim no longer counts.
     edited(&book, |edit| edit.merge(&start, Entry::scored(estimate(-40, 4))));
@@ -211,7 +211,7 @@ fn counts_are_those_of_the_games_that_reach_a_position_and_adding_them_again_add
 
 #[test]
 fn a_book_for_edax_reads_back_with_the_same_scores_as_claims() {
-    let (book, again) = (Book::built_in(Game::Othello).unwrap().unwrap(), Book::in_memory().unwrap());
+    let (book, again) = (Book::built_in(Game::Othello).unwrap(), Book::in_memory().unwrap());
     let (bytes, left_out) = edax::write(&book).unwrap();
     edited(&again, |edit| edax::read(&bytes[..], edit));
     let records = u32::from_le_bytes(bytes[38..42].try_into().unwrap());
@@ -234,7 +234,7 @@ fn egaroucids_leaf_becomes_a_move() {
     edited(&book, |edit| egaroucid::read(&[&b"DICUORAGE\x03\x01\0\0\0"[..], &record].concat()[..], edit));
     assert_eq!(
         value(&book, &parse(Game::Othello, "e6f4")),
-        Some(Verdict::claimed(Source::Egaroucid, Score::new(-200), 20))
+        Some(BookScore::claimed(Source::Egaroucid, Score::new(-200), 20))
     );
 }
 
@@ -264,7 +264,7 @@ fn yixins_database_keeps_its_layout_and_passes_through_a_book() {
     let entry = book.entry(&Key::of(&parse(Game::RENJU, "h8 g8"))).unwrap().unwrap();
     assert_eq!(
         (entry.label.as_str(), entry.value),
-        ("ab", Some(Verdict::claimed(Source::Yixin, Score::loss_in(9), 12)))
+        ("ab", Some(BookScore::claimed(Source::Yixin, Score::loss_in(9), 12)))
     );
     let (again, _) = Database::of_book(&book).unwrap();
     assert_eq!(again.get(&stones("h8 h9")), database.get(&stones("h8 h9")));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::entry::{Entry, Source, Verdict};
+use super::entry::{BookScore, Entry, Source};
 use super::error::BookError;
 use super::games::storable_after;
 use super::key::Key;
@@ -13,8 +13,6 @@ use crate::base::{Move, Score};
 use crate::game::{Game, Position};
 use crate::othello::DISC;
 use crate::record::{Branch, Notes, PlayedMove, Record, sgf};
-
-pub use super::entry::LARGEST_ESTIMATE;
 
 /// Marks an exported tree, so that even one of a single line is not taken for a game.
 const TREE_NAME: &str = "monoku book";
@@ -113,7 +111,7 @@ impl Reader<'_, '_> {
         let is_only_a_score =
             labelled.is_some() && labelled == score && (label.len() > 1 || written.is_some());
         Entry {
-            own: score.map(|score| Verdict::claimed(Source::Record, score, 0).one_ply_later()),
+            own: score.map(|score| BookScore::claimed(Source::Record, score, 0).one_ply_later()),
             label: if is_only_a_score { "" } else { unguarded(label, is_score_label) }.into(),
             comment: unguarded(&comment, is_score_comment).into(),
             ..Entry::default()
@@ -159,14 +157,14 @@ pub fn each_tree(
 fn notes_of(entry: &Entry, position: &Position, wants_score_label: bool) -> Notes {
     let mut label = guarded(&entry.label, is_score_label);
     let mut comment = guarded(&entry.comment, is_score_comment);
-    if let Some(verdict) = entry.value.map(Verdict::one_ply_earlier) {
+    if let Some(value) = entry.value.map(BookScore::one_ply_earlier) {
         let is_in_label = wants_score_label && label.is_empty();
         if is_in_label {
-            label = labels::label_of_score(verdict, position);
+            label = labels::label_of_score(value, position);
         }
         // A bare `W` or `L` might not be read as a score.
         if !is_in_label || label.len() == 1 {
-            let line = labels::score_line(verdict.evaluation(position.variant().game()).number());
+            let line = labels::score_line(value.evaluation(position.variant().game()).number());
             comment = if comment.is_empty() { line } else { format!("{line}\n{comment}") };
         }
     }

@@ -11,7 +11,8 @@ use super::error::UsageError;
 use super::interrupt::{Interrupt, Interrupted, lock};
 use super::records::Records;
 use super::stderr;
-use crate::base::{self, Draft, is_same_file, is_special_file, keep_numbered_backup, printable};
+use crate::base::printable;
+use crate::sys::{self, Draft, is_same_file, is_special_file, keep_numbered_backup};
 
 /// Extensions that promise a format to whoever opens the file. `txt` and unknown ones promise none.
 const FORMAT_EXTENSIONS: [&str; 28] = [
@@ -70,7 +71,7 @@ pub fn cannot_write(path: &Path) -> String {
 
 /// Refuses an output that cannot be written, before any work is done for it. [`Output::new`] does so itself.
 pub fn check_writable(path: &Path) -> Result<()> {
-    base::check_writable(path).with_context(|| cannot_write(path))
+    sys::check_writable(path).with_context(|| cannot_write(path))
 }
 
 /// The interrupt's thread takes the draft away if it has to end the program.

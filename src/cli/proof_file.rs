@@ -7,10 +7,11 @@ use anyhow::{Context, Result, anyhow};
 
 use super::batch::Task;
 use super::{output, stderr};
-use crate::base::{Color, Move, ParseError, Scanner, plain, replace_file, with_suffix};
+use crate::base::{Color, Move, ParseError, Scanner, plain};
 use crate::game::{self, SpeltOut, Variant};
 use crate::record::{Format, Record, Writer, sgf};
 use crate::renju::{self, Position, Proof, TreeTooLarge};
+use crate::sys::{replace_file, with_suffix};
 
 /// By the number of the position, since threads may finish in any order.
 enum Contents {

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::output;
-use crate::base::{Random, check_writable};
+use crate::base::Random;
 use crate::renju::{JournalReader, JournalStore};
+use crate::sys::check_writable;
 
 const EXTENSION: &str = "journal";
 

@@ -11,11 +11,12 @@ use serde_json::json;
 use super::UsageError;
 use super::options::{all_cores, up_to};
 use super::output::{cannot_write, check_writable};
-use crate::base::{Shard, replace_file};
+use crate::base::Shard;
 use crate::cpu::Backend;
 use crate::engine::MOST_THREADS;
 use crate::game::{Game, Variant};
 use crate::othello::Family;
+use crate::sys::replace_file;
 use crate::train::{Folder, Observer, Othello, Renju, Round, RoundError, Run, Start, Trainer, find_samples};
 
 #[derive(clap::Args)]

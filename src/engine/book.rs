@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::level::Skill;
 use super::query::{Goal, Query};
-use crate::base::{Evaluation, Move, Random};
+use crate::base::{Evaluation, Move};
 use crate::game::{Game, Position};
 use crate::renju;
 use crate::search::{Line, Proof, Report};
@@ -146,7 +146,8 @@ pub fn play_from_book(
         return Some(report(vec![win], depth, false));
     }
     candidates.retain(|candidate| !loses_at_once(position, candidate.mv));
-    if let Some(chosen) = pick(&candidates, skill.random_at(&position.to_string())) {
+    if !candidates.is_empty() {
+        let chosen = candidates[skill.random_at(&position.to_string()).below(candidates.len())];
         return Some(report(vec![chosen.line(game)], chosen.depth, true));
     }
 
@@ -156,10 +157,6 @@ pub fn play_from_book(
         query.only = others;
     }
     None
-}
-
-fn pick<'a>(candidates: &[&'a BookMove], mut random: Random) -> Option<&'a BookMove> {
-    candidates.get(random.below(candidates.len().max(1))).copied()
 }
 
 /// The lines that `query` asks for, if the book is sure of its best move and has scores for so many.

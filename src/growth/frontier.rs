@@ -134,7 +134,7 @@ impl DropOut {
         };
 
         let moves: Vec<_> =
-            node.distinct_moves().filter_map(|child| Some((child.mv, child.verdict?.score))).collect();
+            node.distinct_moves().filter_map(|child| Some((child.mv, child.value?.score))).collect();
         let best = moves.first().map_or(-Score::INFINITE, |&(_, score)| score);
         if node.trusted().next().is_none() {
             frontier.repairs.extend(Leaf::new(node, LINES));

@@ -10,7 +10,8 @@ use walkdir::WalkDir;
 
 use super::error::{Error, fault};
 use super::round::Round;
-use crate::base::{Archive, ArchiveError, replace_file};
+use crate::base::{Archive, ArchiveError};
+use crate::sys::replace_file;
 
 const FORMAT: &str = "monoku-training";
 const VERSION: u32 = 1;

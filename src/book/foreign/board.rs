@@ -4,7 +4,7 @@ use std::io::Read;
 
 use crate::base::{Move, Score};
 use crate::book::edit::Edit;
-use crate::book::entry::{Entry, Rest, Source, Verdict};
+use crate::book::entry::{BookScore, Entry, Rest, Source};
 use crate::book::error::BookError;
 use crate::game::Position;
 use crate::othello::{self, Bitboard, Board, DISC, Geometry};
@@ -35,23 +35,23 @@ pub fn move_of(code: u8) -> Option<Move> {
 }
 
 /// None for the values that stand for no score.
-pub fn claim(source: Source, discs: i32, level: u32) -> Option<Verdict> {
-    (discs.abs() <= 64).then(|| Verdict::claimed(source, Score::new(discs * DISC), level))
+pub fn claim(source: Source, discs: i32, level: u32) -> Option<BookScore> {
+    (discs.abs() <= 64).then(|| BookScore::claimed(source, Score::new(discs * DISC), level))
 }
 
 /// Adds a position with its `leaf`: the best move that has no record, and its score.
 pub fn add(
     edit: &mut Edit,
     position: &Position,
-    own: Option<Verdict>,
-    leaf: Option<(Move, Verdict)>,
+    own: Option<BookScore>,
+    leaf: Option<(Move, BookScore)>,
 ) -> Result<(), BookError> {
     let mut entry = Entry { own, ..Entry::default() };
-    if let Some((mv, verdict)) = leaf
+    if let Some((mv, value)) = leaf
         && let Ok(next) = position.after(mv)
     {
-        edit.merge(&next, Entry::scored(verdict.one_ply_later()))?;
-        entry.rest = Some(Rest { ceiling: verdict.score, depth: verdict.depth, is_proven: false });
+        edit.merge(&next, Entry::scored(value.one_ply_later()))?;
+        entry.rest = Some(Rest { ceiling: value.score, depth: value.depth, is_proven: false });
     }
     edit.merge(position, entry)
 }

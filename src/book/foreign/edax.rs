@@ -6,7 +6,7 @@ use std::io::BufRead;
 use super::board::{NO_MOVE, PASS, add, claim, move_of, read_board, take};
 use crate::base::Move;
 use crate::book::edit::Edit;
-use crate::book::entry::{Entry, Rest, Source, Verdict};
+use crate::book::entry::{BookScore, Entry, Rest, Source};
 use crate::book::error::BookError;
 use crate::book::key::Key;
 use crate::book::node::{Child, Node};
@@ -19,7 +19,7 @@ const MAGIC: &[u8] = b"XADEKOOB";
 const VERSION: u8 = 4;
 const NO_SCORE: i8 = -127;
 /// Edax takes a level for the whole book, and plays from it only at that level or a lower one.
-const DEEPEST_LEVEL: u32 = 60;
+const MAX_LEVEL: u32 = 60;
 
 pub fn recognises(head: &[u8]) -> bool {
     head.starts_with(MAGIC)
@@ -46,10 +46,10 @@ pub fn read(mut source: impl BufRead, edit: &mut Edit) -> Result<(), BookError> 
         let scored_move = |[discs, code]: [u8; 2]| move_of(code).zip(scored(discs.cast_signed().into()));
         for _ in 0..links {
             // A link's own record says the same at a greater depth, unless the book has been pruned.
-            if let Some((mv, verdict)) = scored_move(take(&mut source)?)
+            if let Some((mv, value)) = scored_move(take(&mut source)?)
                 && let Ok(next) = position.after(mv)
             {
-                edit.merge(&next, Entry::scored(verdict.one_ply_later()))?;
+                edit.merge(&next, Entry::scored(value.one_ply_later()))?;
             }
         }
         let leaf = scored_move(take(&mut source)?);
@@ -62,12 +62,12 @@ pub fn read(mut source: impl BufRead, edit: &mut Edit) -> Result<(), BookError> 
     Ok(())
 }
 
-fn discs(verdict: Verdict) -> i8 {
-    (f64::from(verdict.score.points()) / f64::from(DISC)).round().clamp(-64.0, 64.0) as i8
+fn discs(value: BookScore) -> i8 {
+    (f64::from(value.score.points()) / f64::from(DISC)).round().clamp(-64.0, 64.0) as i8
 }
 
-fn scored_code(mv: Move, verdict: Verdict) -> [u8; 2] {
-    [discs(verdict).cast_unsigned(), mv.point().map_or(PASS, |point| 8 * point.y + point.x)]
+fn scored_code(mv: Move, value: BookScore) -> [u8; 2] {
+    [discs(value).cast_unsigned(), mv.point().map_or(PASS, |point| 8 * point.y + point.x)]
 }
 
 /// The position as Edax turns it, if it is of the plain board.
@@ -81,15 +81,15 @@ fn oriented(key: &Key) -> Result<Option<Position>, BookError> {
 }
 
 /// A record's links, and its leaf.
-type Moves = (Vec<(Move, Verdict)>, Option<(Move, Verdict)>);
+type Moves = (Vec<(Move, BookScore)>, Option<(Move, BookScore)>);
 
 fn best_discs((links, leaf): &Moves) -> Option<i8> {
-    links.iter().chain(leaf).map(|&(_, verdict)| discs(verdict)).max()
+    links.iter().chain(leaf).map(|&(_, value)| discs(value)).max()
 }
 
 /// None if the position cannot have a record: that needs a leaf, unless every move is a link.
 fn links_and_leaf(node: &Node, recorded: &HashSet<Key>) -> Option<Moves> {
-    let pair = |(child, verdict): (&Child, Verdict)| (child.mv, verdict);
+    let pair = |(child, value): (&Child, BookScore)| (child.mv, value);
     let (links, others): (Vec<_>, Vec<_>) =
         node.scored().partition(|(child, _)| recorded.contains(&child.key));
     let mut links: Vec<_> = links.into_iter().map(pair).collect();
@@ -102,7 +102,7 @@ fn links_and_leaf(node: &Node, recorded: &HashSet<Key>) -> Option<Moves> {
     let own_move =
         node.entry.best.zip(node.entry.own).filter(|&(mv, _)| node.entry.rest.is_none() && is_unlisted(mv));
     let best_other =
-        others.into_iter().map(pair).take(1).chain(own_move).max_by_key(|(_, verdict)| verdict.score);
+        others.into_iter().map(pair).take(1).chain(own_move).max_by_key(|(_, value)| value.score);
     let leaf = best_other.or_else(|| links.pop())?;
     Some((links, Some(leaf)))
 }
@@ -110,7 +110,7 @@ fn links_and_leaf(node: &Node, recorded: &HashSet<Key>) -> Option<Moves> {
 /// The file, and the number of entries that get no record in it.
 pub fn write(book: &Book) -> Result<(Vec<u8>, u64), BookError> {
     let (mut records, mut recorded) = (Vec::new(), HashSet::new());
-    let mut level = DEEPEST_LEVEL;
+    let mut level = MAX_LEVEL;
     // Later positions come first, so it is known by then which moves can be links.
     book.each_entry(|key, entry| {
         let Some(position) = oriented(&key)?.filter(|_| entry.value.is_some()) else { return Ok(()) };
@@ -144,6 +144,6 @@ fn write_record(bytes: &mut Vec<u8>, position: &Position, moves: &Moves, level: 
     let ((links, leaf), best) = (moves, best_discs(moves).unwrap_or(0));
     bytes.extend([i16::from(best); 3].map(i16::to_le_bytes).as_flattened());
     bytes.extend([links.len() as u8, level as u8]);
-    bytes.extend(links.iter().flat_map(|&(mv, verdict)| scored_code(mv, verdict)));
-    bytes.extend(leaf.map_or([NO_SCORE.cast_unsigned(), NO_MOVE], |(mv, verdict)| scored_code(mv, verdict)));
+    bytes.extend(links.iter().flat_map(|&(mv, value)| scored_code(mv, value)));
+    bytes.extend(leaf.map_or([NO_SCORE.cast_unsigned(), NO_MOVE], |(mv, value)| scored_code(mv, value)));
 }

@@ -12,7 +12,7 @@ use crate::othello;
 const MAGIC: &[u8] = b"DICUORAGE";
 const VERSION: u8 = 3;
 /// Higher levels mark a score that was entered by hand.
-const DEEPEST_LEVEL: i8 = 60;
+const MAX_LEVEL: i8 = 60;
 
 pub fn recognises(head: &[u8]) -> bool {
     head.starts_with(MAGIC)
@@ -34,9 +34,8 @@ pub fn read(mut source: impl BufRead, edit: &mut Edit) -> Result<(), BookError> 
         let position = read_board(&mut source, number)?;
         let [value, level, .., leaf_score, leaf_move, leaf_level] =
             take::<9>(&mut source)?.map(u8::cast_signed);
-        let scored = |discs: i8, level: i8| {
-            claim(Source::Egaroucid, discs.into(), level.clamp(0, DEEPEST_LEVEL) as u32)
-        };
+        let scored =
+            |discs: i8, level: i8| claim(Source::Egaroucid, discs.into(), level.clamp(0, MAX_LEVEL) as u32);
         let leaf = move_of(leaf_move.cast_unsigned()).zip(scored(leaf_score, leaf_level));
         let own = scored(value, level);
         add(edit, &position, own, leaf)?;

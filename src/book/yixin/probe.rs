@@ -4,7 +4,7 @@ use super::database::Database;
 use super::record::{BANNED, DbRecord, FORCED, WON};
 use super::stones::Stones;
 use crate::base::Move;
-use crate::book::entry::Verdict;
+use crate::book::entry::BookScore;
 use crate::engine::{BookMove, Mark, OpeningBook, Probe};
 use crate::game::{Game, Position};
 use crate::search::Proof;
@@ -27,7 +27,7 @@ impl OpeningBook for Database {
 }
 
 fn book_move(mv: Move, record: &DbRecord, game: Game) -> BookMove {
-    let verdict = record.verdict().map(Verdict::one_ply_earlier);
+    let verdict = record.verdict().map(BookScore::one_ply_earlier);
     BookMove {
         mv,
         score: verdict.map(|verdict| verdict.evaluation(game)),

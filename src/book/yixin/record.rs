@@ -1,8 +1,8 @@
 //! What the database holds for one position.
 
 use crate::base::{Point, Score};
-use crate::book::entry::{Source, UNKNOWN_PLIES, Verdict, add_lines};
-use crate::book::tree::LARGEST_ESTIMATE;
+use crate::book::entry::MAX_ESTIMATE;
+use crate::book::entry::{BookScore, Source, UNKNOWN_PLIES, add_lines};
 
 /// Labels are for the side that has just moved.
 pub const WON: i8 = b'w' as i8;
@@ -127,7 +127,7 @@ impl DbRecord {
         }
     }
 
-    pub fn verdict(&self) -> Option<Verdict> {
+    pub fn verdict(&self) -> Option<BookScore> {
         let plies = self.plies().unwrap_or(UNKNOWN_PLIES);
         let score = match self.kind() {
             WON => Score::loss_in(plies),
@@ -136,17 +136,15 @@ impl DbRecord {
             _ if self.bound != Bound::Exact => return None,
             _ if self.plies().is_some() && self.value > 0 => Score::win_in(plies),
             _ if self.plies().is_some() => Score::loss_in(plies),
-            _ => Score::new(i32::from(self.value).clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE)),
+            _ => Score::new(i32::from(self.value).clamp(-MAX_ESTIMATE, MAX_ESTIMATE)),
         };
-        Some(Verdict::claimed(Source::Yixin, score, self.depth.max(0) as u32))
+        Some(BookScore::claimed(Source::Yixin, score, self.depth.max(0) as u32))
     }
 
-    pub fn of_verdict(verdict: Verdict) -> DbRecord {
+    pub fn of_verdict(verdict: BookScore) -> DbRecord {
         let points = verdict.score.points();
         let (label, value) = match verdict.known_plies() {
-            _ if !verdict.score.is_decided() => {
-                (UNDECIDED, points.clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE))
-            }
+            _ if !verdict.score.is_decided() => (UNDECIDED, points.clamp(-MAX_ESTIMATE, MAX_ESTIMATE)),
             plies => (if points < 0 { WON } else { LOST }, plies.map_or(0, |_| points)),
         };
         DbRecord {

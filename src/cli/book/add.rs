@@ -9,11 +9,12 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::options::{WriteOption, cannot_use, inputs_for, open_for_writing, progress_bar};
-use crate::base::{is_same_file, printable};
+use crate::base::printable;
 use crate::book::{Changes, InputKind};
 use crate::cli::interrupt::Interrupt;
 use crate::cli::records::{Input, Records, complain_on_stderr};
 use crate::cli::stderr;
+use crate::sys::is_same_file;
 
 #[derive(clap::Args)]
 pub struct Args {

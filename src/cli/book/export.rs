@@ -8,13 +8,13 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 
 use super::options::ReadOption;
-use crate::base::is_special_file;
 use crate::book::{Book, ExportFormat};
 use crate::cli::error::UsageError;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::output::{self, Output};
 use crate::cli::stderr;
 use crate::game::Game;
+use crate::sys::is_special_file;
 
 /// A longer export waits in a temporary file.
 const MAX_BYTES_IN_MEMORY: usize = 256 << 20;

@@ -58,6 +58,7 @@ fn summary(record: &Record) -> String {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    args.book.refuse_as_output(args.out.as_deref())?;
     let book = args.book.open(Some(crate::game::Game::Othello))?;
     let implied = book.only_variant().with_context(|| args.book.context())?;
     let position = match &rejoined(&args.position)[..] {
@@ -67,7 +68,6 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         ),
         _ => return Err(UsageError("give one position, in quotes if it has spaces".into()).into()),
     };
-    args.book.refuse_as_output(args.out.as_deref())?;
     let format =
         args.to.or(args.json.then_some(Format::Json)).or(args.out.as_deref().and_then(Format::of_path));
     let mut writer = format.map(Writer::new);

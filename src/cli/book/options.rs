@@ -35,7 +35,7 @@ impl ReadOption {
             (BookSource::BuiltIn, None) => {
                 Err(UsageError("name a book with --book, or a built-in one with --game".into()).into())
             }
-            (BookSource::BuiltIn, Some(game)) => Ok(Book::built_in(game)?.map_or_else(Book::in_memory, Ok)?),
+            (BookSource::BuiltIn, Some(game)) => Ok(Book::built_in(game)?),
             (BookSource::None, _) => Ok(Book::in_memory()?),
         }
     }

@@ -7,11 +7,11 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::saved;
-use crate::base::{is_special_file, replace_file};
 use crate::cli::error::UsageError;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::{output, stderr};
 use crate::record::{self, Format, Hints, Record, Writer};
+use crate::sys::{is_special_file, replace_file};
 
 pub struct Saver {
     interrupt: Interrupt,

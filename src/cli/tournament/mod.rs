@@ -18,10 +18,11 @@ use crate::arena::{
     self, EngineConfig, EngineConfigError, Journal, Match, MatchPlan, MatchProgress, MatchSetup, Openings,
     Sprt, Standings,
 };
-use crate::base::{Shard, printable, with_suffix};
+use crate::base::{Shard, printable};
 use crate::game::{Blocks, Game, Variant};
 use crate::protocol::Protocol;
 use crate::renju::OpeningRule;
+use crate::sys::with_suffix;
 
 pub const ENGINE_HELP: &str = "\
 An engine is described by words of the form key=value; quote a value that has spaces:

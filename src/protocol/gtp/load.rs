@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use crate::base::is_special_file;
 use crate::game::{Game, GameState};
 use crate::record::{self, Hints, Record};
+use crate::sys::is_special_file;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {

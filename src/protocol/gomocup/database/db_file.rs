@@ -5,9 +5,9 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::base::{check_writable, keep_numbered_backup, replace_file};
 use crate::book::BookError;
 use crate::book::yixin::Database;
+use crate::sys::{check_writable, keep_numbered_backup, replace_file};
 
 /// Tells one state of a file from another: its length, and when it was written.
 type Stamp = (u64, SystemTime);

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::command::Export;
 use super::store::{Scope, Store};
-use crate::base::{is_same_file, replace_file};
 use crate::book::yixin::{Database, Stones};
 use crate::book::{Book, BookError, tree};
 use crate::game::Variant;
 use crate::record::{self, Format, Hints, Writer};
 use crate::renju;
+use crate::sys::{is_same_file, replace_file};
 
 /// A `.db` file or a book, which must exist.
 pub fn read_database(path: &Path) -> Result<Database, BookError> {

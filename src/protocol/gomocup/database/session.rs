@@ -8,7 +8,7 @@ use super::files;
 use super::reply::{children_lines, comment_line, message, record_line};
 use super::store::{Scope, Store};
 use crate::book::yixin::{Database, DbRecord, Stones};
-use crate::book::{BookError, Verdict};
+use crate::book::{BookError, BookScore};
 use crate::game::Variant;
 use crate::protocol::gomocup::error::{CommandError, Reply};
 use crate::protocol::session::NAME;
@@ -214,7 +214,7 @@ impl DatabaseSession {
         let Some(stones) = Stones::of(position) else { return };
         let mut results = Database::default();
         for (rank, line) in report.lines.iter().enumerate() {
-            let verdict = Verdict::of_line(line, report.depth);
+            let verdict = BookScore::of_line(line, report.depth);
             let Some(child) = line.pv.first().and_then(|mv| stones.after(mv.point()?)) else { continue };
             results.get_or_add(&child).merge(DbRecord::of_verdict(verdict.one_ply_later()));
             if rank == 0 && had_every_move {

@@ -10,9 +10,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::db_file::DbFile;
-use crate::base::refuse_read_only;
 use crate::book::yixin::{Database, Stones};
 use crate::book::{Book, BookError};
+use crate::sys::refuse_read_only;
 
 /// The records that a change may read and write.
 #[derive(Clone, Copy)]

@@ -147,23 +147,10 @@ fn last_backup_number(path: &Path) -> io::Result<u64> {
     Ok(last)
 }
 
-/// Whether two paths lead to one file, through links of any kind.
-#[cfg(unix)]
+/// Whether two paths lead to one plain file, through links of any kind.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    match (one.metadata(), other.metadata()) {
-        (Ok(one), Ok(other)) => (one.dev(), one.ino()) == (other.dev(), other.ino()),
-        _ => false,
-    }
-}
-
-/// Whether two paths lead to one file. A second hard link is not seen, but it keeps the old contents itself.
-#[cfg(not(unix))]
-pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    match (one.canonicalize(), other.canonicalize()) {
-        (Ok(one), Ok(other)) => one == other,
-        _ => one.exists() && one == other,
-    }
+    // The comparison opens both, which for a pipe would wait for its writer.
+    one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }
 
 #[cfg(test)]
