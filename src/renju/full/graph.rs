@@ -1,7 +1,7 @@
 //! The positions of a search, what is known of each, and which to work on next. Nothing is forgotten.
 //!
-//! The attacker follows the move whose proof looks cheapest, and the defender the reply that looks dearest, so
-//! that a poor attack is dropped before its easy replies are spent on.
+//! Estimated costs take the place of proof numbers. The attacker follows the move whose proof looks cheapest. The
+//! defender follows the reply that looks hardest, so a poor attack is dropped before work goes into its easy replies.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -14,18 +14,19 @@ use crate::renju::threat::Interner;
 tunable! {
     /// So many of the likeliest replies get a first look before any gets a second.
     FIRST_REPLIES = 4, 2;
-    /// If even a pass holds out, so many other replies are likely to.
+    /// The cost of an open pass counts so many times, since many other replies are then likely to be as hard.
     PASS_FACTOR = 60, 20;
     /// A thread that finds the best attack taken tries another only up to this percentage of its cost.
     SPARE_PERCENT = 200, 50;
     /// The percentage of an attack's cost that counts once work on it has begun.
     BEGUN_PERCENT = 50, 20;
-    /// The percentage of the work that has gone into a move in vain that is added to its cost. Without it, a line
-    /// of fours that puts off a bad score would look cheap for ever.
+    /// This percentage of the work spent on an open move is added to its cost. Without it, a line of fours that
+    /// only puts off a bad score would look cheap for ever.
     SUNK_PERCENT = 30, 10;
+    /// So many wins of neighbouring replies are replayed in a new position.
     MAX_HINTS = 3, 1;
 }
-const DEAREST: Cost = 1e30;
+const MAX_COST: Cost = 1e30;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Weight {
@@ -41,14 +42,14 @@ struct Attack {
 }
 
 struct Defence {
-    /// Each with its cost until it has had a first look.
+    /// Each with the cost that is assumed until its first job has ended.
     replies: Vec<(Move, Cost)>,
     threat: Option<Strategy>,
     weight: Weight,
 }
 
 enum Node {
-    /// It is getting its first look.
+    /// Its first job is running.
     Busy,
     Attack(Box<Attack>),
     Defence(Box<Defence>),
@@ -60,11 +61,11 @@ enum Node {
 pub struct Graph<'a> {
     nodes: HashMap<Key, Node>,
     attacker: Color,
-    /// Otherwise a pass is no reply, and is tried only for the strategy that it gives.
+    /// Whether the rule has a pass. If not, a pass is tried only for the strategy that it gives.
     may_pass: bool,
     shard: Shard,
     interner: &'a Interner,
-    /// The wins that no journal has heard of yet.
+    /// The wins that are not in the journal yet.
     pub unsaved_wins: Vec<(Key, Strategy)>,
     pub wins: u64,
     /// Whether a cost or a result has changed since it was last cleared.
@@ -76,8 +77,8 @@ pub struct Graph<'a> {
 struct Descent {
     line: Vec<Move>,
     seen: HashSet<Key>,
-    /// The shards have parted above.
-    is_shared_out: bool,
+    /// The replies have been split among the shards earlier in the line.
+    is_split: bool,
 }
 
 impl<'a> Graph<'a> {
@@ -96,7 +97,7 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// None before its first look.
+    /// None before the position's first job has ended.
     fn weight(&self, key: Key) -> Option<Weight> {
         match self.nodes.get(&key)? {
             Node::Busy => None,
@@ -161,7 +162,7 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// Its weight, or else its result.
+    /// The node's weight while it is open, and else its result.
     fn weigh_attack(&self, key: Key, attack: &Attack) -> Result<Weight, Discovery> {
         let (mut least, mut sunk) = (attack.attacks.next_cost, attack.attacks.spent);
         for &(point, guess) in &attack.attacks.moves {
@@ -173,7 +174,7 @@ impl<'a> Graph<'a> {
             sunk += self.weight(child).unwrap_or_default().sunk;
         }
         if least.is_finite() {
-            Ok(Weight { cost: least, sunk: sunk.min(DEAREST) })
+            Ok(Weight { cost: least, sunk: sunk.min(MAX_COST) })
         } else {
             Err(Discovery::Lost)
         }
@@ -195,7 +196,7 @@ impl<'a> Graph<'a> {
             is_open = true;
         }
         if is_open {
-            return Ok(Weight { cost: sum.min(DEAREST), sunk });
+            return Ok(Weight { cost: sum.min(MAX_COST), sunk });
         }
         let won = |mv: Move| self.strategy_at(key.after(mv, !self.attacker)).cloned();
         let listed = defence.replies.iter().filter_map(|&(mv, _)| Some((mv.point()?, won(mv)?))).collect();
@@ -246,35 +247,28 @@ impl<'a> Graph<'a> {
 
     fn descend_attack(&mut self, key: Key, descent: &mut Descent) -> Option<Job> {
         let Some(Node::Attack(attack)) = self.nodes.get(&key) else { return None };
-        // `None` is the search for one more move.
-        let mut choices: Vec<(Cost, Option<(Point, Cost)>)> = vec![(attack.attacks.next_cost, None)];
+        // Each attack with its cost, and the search for one more attack, which has no move.
+        let mut options = vec![(attack.attacks.next_cost, None)];
         for &(point, guess) in &attack.attacks.moves {
-            let begun = self.cost(key.after(Move::Place(point), self.attacker));
-            choices.push((
-                begun.map_or(guess, |cost| cost * *BEGUN_PERCENT as Cost / 100.0),
-                Some((point, guess)),
-            ));
-        }
-        choices.sort_by(|one, other| one.0.total_cmp(&other.0));
-        let most = (choices[0].0 * *SPARE_PERCENT as Cost / 100.0).min(Cost::MAX);
-        for (_, choice) in choices.into_iter().take_while(|&(cost, _)| cost <= most) {
-            let job = match choice {
-                Some((point, cost)) => self.descend_by(
-                    key,
-                    Move::Place(point),
-                    self.attacker,
-                    |_| Request::Defend { cost },
-                    descent,
-                ),
-                None => self.widen(key, descent),
+            let mv = Move::Place(point);
+            let cost = match self.cost(key.after(mv, self.attacker)) {
+                Some(cost) => cost * *BEGUN_PERCENT as Cost / 100.0,
+                None => guess,
             };
-            if job.is_some() {
-                return job;
-            }
+            options.push((cost, Some((mv, guess))));
         }
-        None
+        options.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let max_cost = (options[0].0 * *SPARE_PERCENT as Cost / 100.0).min(Cost::MAX);
+        let mut affordable = options.into_iter().take_while(|&(cost, _)| cost <= max_cost);
+        affordable.find_map(|(_, attack)| match attack {
+            Some((mv, cost)) => {
+                self.descend_by(key, mv, self.attacker, |_| Request::Defend { cost }, descent)
+            }
+            None => self.widen(key, descent),
+        })
     }
 
+    /// The job of finding one more attack, unless a thread is doing it.
     fn widen(&mut self, key: Key, descent: &Descent) -> Option<Job> {
         let Some(Node::Attack(attack)) = self.nodes.get_mut(&key) else { return None };
         let tried = attack.attacks.moves.iter().map(|&(point, _)| point).collect();
@@ -299,10 +293,10 @@ impl<'a> Graph<'a> {
 
     fn descend_defence(&mut self, key: Key, descent: &mut Descent) -> Option<Job> {
         let Some(Node::Defence(defence)) = self.nodes.get(&key) else { return None };
-        // The shards part at the first quiet move. All need the pass.
-        let parts_here = !descent.is_shared_out && defence.replies.len() > 20;
+        // The shards split at the first quiet move, which has many replies. Every shard needs the pass.
+        let splits_here = !descent.is_split && defence.replies.len() > 20;
         let is_ours = |child: Key, mv: Move| {
-            !parts_here || mv == Move::Pass || self.shard.holds(child.0 as u32 as usize)
+            !splits_here || mv == Move::Pass || self.shard.holds(child.0 as u32 as usize)
         };
         let (mut first, mut open, mut later) = (Vec::new(), Vec::new(), Vec::new());
         for (rank, &(mv, _)) in defence.replies.iter().enumerate() {
@@ -317,13 +311,13 @@ impl<'a> Graph<'a> {
         }
         open.sort_by(|one, other| other.0.total_cmp(&one.0));
 
-        descent.is_shared_out |= parts_here;
+        descent.is_split |= splits_here;
         let mut order = first.into_iter().chain(open.into_iter().map(|(_, mv)| mv)).chain(later);
         let job = order.find_map(|mv| {
             let request = |graph: &Self| Request::Attack { hints: graph.hints(key, mv), tried: Vec::new() };
             self.descend_by(key, mv, !self.attacker, request, descent)
         });
-        descent.is_shared_out &= !parts_here;
+        descent.is_split &= !splits_here;
         job
     }
 

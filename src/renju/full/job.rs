@@ -9,7 +9,7 @@ use crate::renju::proof::{Answers, Strategy};
 /// A guess at the work that a proof still needs, in seconds of one core, roughly.
 pub type Cost = f32;
 
-/// Stands for the stones, the turn, the rule, the size and the attacker. Journals hold it, so it must stay.
+/// A Zobrist hash of the stones, the turn, the rule, the size and the attacker. Journals hold it, so it must not change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(pub u64);
 
@@ -21,16 +21,8 @@ fn stone(point: Point, color: Color) -> u64 {
 
 impl Key {
     pub fn of(position: &Position, attacker: Color) -> Key {
-        let game = u64::from_le_bytes([
-            3,
-            position.rule() as u8,
-            position.size(),
-            attacker.index() as u8,
-            0,
-            0,
-            0,
-            0,
-        ]);
+        let (rule, attacker) = (position.rule() as u8, attacker.index() as u8);
+        let game = u64::from_le_bytes([3, rule, position.size(), attacker, 0, 0, 0, 0]);
         let empty = scramble(game) ^ (TURN * position.turn().index() as u64);
         Key(position.stones().fold(empty, |key, (point, color)| key ^ stone(point, color)))
     }
@@ -41,7 +33,7 @@ impl Key {
 }
 
 pub struct Job {
-    /// From the root.
+    /// The moves from the root.
     pub line: Vec<Move>,
     pub key: Key,
     pub request: Request,
@@ -58,7 +50,7 @@ pub enum Request {
 #[derive(Clone)]
 pub struct Attacks {
     pub moves: Vec<(Point, Cost)>,
-    /// Of looking for yet another. Infinite if there is none.
+    /// The cost of looking for yet another. Infinite if there is none.
     pub next_cost: Cost,
     /// The work that went into finding these.
     pub spent: Cost,
@@ -70,6 +62,6 @@ pub enum Discovery {
     /// The attacker cannot win.
     Lost,
     Attacks(Attacks),
-    /// Those that need an answer, likeliest first, and the fours that answer any other.
+    /// The replies that need an answer, likeliest first, and the fours that answer any other.
     Replies(Vec<(Move, Cost)>, Option<Strategy>),
 }

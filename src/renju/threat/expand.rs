@@ -31,7 +31,7 @@ const REMEMBERED_EXPANSIONS: usize = 3500;
 #[derive(Clone, Copy)]
 pub(super) struct Expansion {
     pub moves: CellSet,
-    /// The node's state should none of the moves matter, or all go the mover's wrong way.
+    /// The node's state if it has no moves, or if they all fail for the mover.
     pub otherwise: NodeState,
 }
 

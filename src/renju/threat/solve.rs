@@ -27,7 +27,7 @@ const FIRST_THOROUGH_SLICE: u64 = 64;
 /// A win this short is looked for first: the network may prefer a longer one to a plain double three.
 const SHORT_WIN_PLIES: u32 = 5;
 
-/// A claim, in the form in which it was decided.
+/// A claim with its verdict. The claim keeps the kind of threats that decided it, for writing its proof.
 #[derive(Clone, Copy)]
 struct Ruling {
     claim: Claim,
