@@ -75,14 +75,12 @@ pub fn forced_win(answer: &ForcedWin) -> Answer {
     let mut lines = match (main.result, &answer.moves) {
         (WinResult::Win, _) if answer.lists_defences => vec![win_text("threat", main)],
         (WinResult::Win, Some(_)) => moves_that(WinResult::Win).map(|line| win_text("win", line)).collect(),
-        (WinResult::Win, None) => vec![win_text("win", main)],
-        (WinResult::Unknown, _) => vec![win_text("unknown", main)],
-        (WinResult::None | WinResult::Holds, _) => vec![win_text("none", main)],
+        (result, _) => vec![win_text(result.name(), main)],
     };
-    for (label, result) in [("holds", WinResult::Holds), ("unknown", WinResult::Unknown)] {
+    for result in [WinResult::Holds, WinResult::Unknown] {
         let moves: Vec<Move> = moves_that(result).filter_map(|line| line.mv).collect();
         if !moves.is_empty() {
-            lines.push(format!("{label}  {}", spaced(&moves)));
+            lines.push(format!("{}  {}", result.name(), spaced(&moves)));
         }
     }
     if answer.lists_defences && main.result == WinResult::Win && lines.len() == 1 {

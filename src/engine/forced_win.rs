@@ -21,6 +21,17 @@ pub enum WinResult {
     Unknown,
 }
 
+impl WinResult {
+    pub fn name(self) -> &'static str {
+        match self {
+            WinResult::Win => "win",
+            WinResult::None => "none",
+            WinResult::Holds => "holds",
+            WinResult::Unknown => "unknown",
+        }
+    }
+}
+
 /// What is known of a position, or of one move in it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct WinLine {

@@ -1,9 +1,9 @@
 //! The prover's options and answers, which Gomocup and GTP share apart from how they spell a move.
 
 use crate::base::{IllegalMove, Move, excerpt};
-use crate::engine::{Engine, Goal, Query, ResourceError};
+use crate::engine::{Engine, ForcedWin, Goal, Query, ResourceError, WinLine};
 use crate::game;
-use crate::renju::{Ask, Finding, Position, Question};
+use crate::renju::{Ask, Position, Question};
 use crate::search::{Limits, StopSignal};
 
 #[derive(Debug, thiserror::Error)]
@@ -74,14 +74,11 @@ pub fn answer(
     let result = engine.search(&position, &Query::new(Goal::Prove(question), limits), stop, &mut |_| {})?;
     let solution = result.solution.expect("the prover always has an answer");
 
-    let line = |label: &str, finding: &Finding| {
-        let mut words = vec![label.to_string()];
-        words.extend(finding.pv.iter().copied().map(name));
+    let answer = ForcedWin::new(&solution, question);
+    let text = |line: &WinLine| {
+        let mut words = vec![line.result.name().to_string()];
+        words.extend(line.pv.iter().copied().map(name));
         words.join(" ")
     };
-    let mut lines = vec![line(solution.main.verdict.name(), &solution.main)];
-    for finding in &solution.moves {
-        lines.push(line(question.ask.label(finding.verdict), finding));
-    }
-    Ok(lines)
+    Ok([&answer.main].into_iter().chain(answer.moves.iter().flatten()).map(text).collect())
 }

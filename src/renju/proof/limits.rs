@@ -1,7 +1,7 @@
 //! What reading and checking a file of proofs may cost.
 //!
 //! Nodes are shared and compressed, so a small file could ask for any amount of memory or work. The limits grow
-//! with the file. For each byte, the proof of Hogetsu takes 20 bytes of memory and 9 positions.
+//! with the file. Each byte of Hogetsu's proof unpacks to 3.3 bytes, and takes 9 positions to check.
 
 use std::io::{self, Read};
 

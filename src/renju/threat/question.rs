@@ -18,13 +18,6 @@ pub enum Ask {
     Defences,
 }
 
-impl Ask {
-    /// What the attacker's verdict means for a listed move.
-    pub fn label(self, verdict: Verdict) -> &'static str {
-        if (self, verdict) == (Ask::Defences, Verdict::None) { "holds" } else { verdict.name() }
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Question {
     pub ask: Ask,

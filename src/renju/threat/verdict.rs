@@ -11,14 +11,6 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub fn name(self) -> &'static str {
-        match self {
-            Verdict::Win(_) => "win",
-            Verdict::None => "none",
-            Verdict::Unknown => "unknown",
-        }
-    }
-
     pub fn plies(self) -> Option<u32> {
         match self {
             Verdict::Win(plies) => Some(plies),
