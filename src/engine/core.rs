@@ -236,14 +236,13 @@ mod tests {
 
     use super::*;
     use crate::base::{Evaluation, Move, Point};
-    use crate::cpu::Backend;
     use crate::engine::{Level, Skill};
     use crate::game::Game;
     use crate::renju::Question;
     use crate::search::Proof;
 
     fn settings(threads: usize) -> Settings {
-        Settings { threads, hash_bytes: 1 << 20, backend: Backend::detect() }
+        Settings::new(threads, Some(1))
     }
 
     fn search(engine: &mut Engine, game: Game, text: &str, goal: Goal) -> SearchResult {

@@ -93,10 +93,9 @@ mod tests {
     use std::sync::mpsc::channel;
 
     use super::*;
-    use crate::cpu::Backend;
 
     fn pool(count: usize) -> Pool {
-        let settings = Settings { threads: 1, hash_bytes: 0, backend: Backend::PORTABLE };
+        let settings = Settings::new(1, Some(0));
         Pool::new(count, settings, &Knowledge::default())
     }
 

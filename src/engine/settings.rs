@@ -10,6 +10,8 @@ pub struct Settings {
     pub threads: usize,
     pub hash_bytes: usize,
     pub backend: Backend,
+    /// `hash_bytes` is all the memory that there is, so the engine holds one set of tables at a time.
+    pub has_memory_limit: bool,
 }
 
 impl Settings {
@@ -21,7 +23,12 @@ impl Settings {
     /// Unless its size is given, the table has 32 MB for each thread, from 64 to 2048 MB.
     pub fn new(threads: usize, hash_megabytes: Option<usize>) -> Settings {
         let megabytes = hash_megabytes.unwrap_or(threads.saturating_mul(32).clamp(64, 2048));
-        Settings { threads, hash_bytes: megabytes.saturating_mul(1 << 20), backend: Backend::detect() }
+        Settings {
+            threads,
+            hash_bytes: megabytes.saturating_mul(1 << 20),
+            backend: Backend::detect(),
+            has_memory_limit: false,
+        }
     }
 
     /// These settings, cut down until the whole process fits in `bytes`.
@@ -29,7 +36,7 @@ impl Settings {
         let spare = bytes.saturating_sub(Settings::FIXED_BYTES);
         let threads = self.threads.min(spare / 2 / Settings::THREAD_BYTES).max(1);
         let hash_bytes = self.hash_bytes.min(spare.saturating_sub(threads * Settings::THREAD_BYTES));
-        Settings { threads, hash_bytes, ..self }
+        Settings { threads, hash_bytes, has_memory_limit: true, ..self }
     }
 
     /// For each of `engines` that run side by side.
@@ -44,7 +51,7 @@ mod tests {
 
     #[test]
     fn a_memory_limit_shrinks_the_table_and_then_the_threads() {
-        let wanted = Settings { threads: 8, hash_bytes: 256 << 20, backend: Backend::PORTABLE };
+        let wanted = Settings::new(8, Some(256));
         let fitted = |megabytes: usize| {
             let settings = wanted.within_memory(megabytes << 20);
             (settings.threads, settings.hash_bytes >> 20)

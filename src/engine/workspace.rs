@@ -68,6 +68,11 @@ impl Workspace {
         control: &Control,
         search: impl FnOnce(Shared) -> R + Send,
     ) -> io::Result<R> {
+        if settings.has_memory_limit {
+            for tables in [&mut self.main, &mut self.series, &mut self.side] {
+                tables.take_if(|used| used.last_use != table_use);
+            }
+        }
         let threads = match &mut self.threads {
             Some(threads) => threads,
             none => none.insert(Threads::start(settings.threads)?),
@@ -100,14 +105,28 @@ mod tests {
 
     use super::TableUse::{Fresh, Level, Main, Proofs, Series};
     use super::*;
-    use crate::cpu::Backend;
     use crate::game::Game;
     use crate::search::StopSignal;
 
     #[test]
+    fn under_a_memory_limit_there_is_one_set_of_tables() {
+        let (variant, settings) =
+            (Variant::usual(Game::RENJU), Settings::new(1, None).within_memory(30 << 20));
+        let control = Control::new(Limits::default(), StopSignal::default());
+        let mut workspace = Workspace::default();
+        for table_use in [Main(variant), Fresh, Series(variant), Proofs(variant), Main(variant)] {
+            workspace.run(settings, table_use, &control, |_| ()).unwrap();
+            assert_eq!(
+                [&workspace.main, &workspace.series, &workspace.side].into_iter().flatten().count(),
+                1
+            );
+        }
+    }
+
+    #[test]
     fn a_search_finds_only_the_entries_that_it_may() {
         let [othello, renju] = [Game::Othello, Game::RENJU].map(Variant::usual);
-        let settings = Settings { threads: 2, hash_bytes: 4 << 20, backend: Backend::PORTABLE };
+        let settings = Settings::new(2, Some(4));
         let control = Control::new(Limits::default(), StopSignal::default());
         let mut workspace = Workspace::default();
         let uses_and_earlier_visits = [

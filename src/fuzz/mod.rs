@@ -16,7 +16,6 @@ use std::io::Cursor;
 use flate2::Compression;
 
 use crate::base::{Archive, plain, split_word};
-use crate::cpu::Backend;
 use crate::engine::{Engine, Goal, Knowledge, Level, Query, Settings, Skill};
 use crate::game::{Game, Position, Variant};
 use crate::protocol::{self, Options, Protocol};
@@ -27,7 +26,7 @@ use crate::{arena, record};
 const LIMITS: Limits = Limits { time: None, depth: None, nodes: Some(200), confidence: None };
 
 fn settings() -> Settings {
-    Settings { threads: 1, hash_bytes: 1 << 16, backend: Backend::detect() }
+    Settings::new(1, Some(0))
 }
 
 fn choice(data: &[u8]) -> (usize, &[u8]) {

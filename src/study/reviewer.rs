@@ -285,14 +285,13 @@ mod tests {
     use std::cell::Cell;
 
     use super::*;
-    use crate::cpu::Backend;
     use crate::engine::{Knowledge, Settings};
     use crate::game::Variant;
     use crate::record::PlayedMove;
     use crate::search::StopSwitch;
 
     fn review_until(record: &Record, limits: Limits, stop: StopSignal, on_move: impl Fn()) -> Review {
-        let settings = Settings { threads: 1, hash_bytes: 1 << 20, backend: Backend::detect() };
+        let settings = Settings::new(1, Some(1));
         let exact = if limits == Limits::default() { 60 } else { 0 };
         let options = ReviewOptions { limits, exact, skip: 44, wants_proofs: false, stop };
         super::review(&mut Engine::new(settings, Knowledge::default()), record.clone(), &options, on_move)

@@ -1,14 +1,13 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::cpu::Backend;
 use crate::engine::{BookMove, Level, OpeningBook, Probe, Settings};
 use crate::search::Proof;
 
 const RULES: [&str; 6] = ["rif", "yamaguchi", "soosorv-8", "tarannikov", "taraguchi-10", "swap2"];
 
 fn engine() -> Engine {
-    Engine::new(Settings { threads: 1, hash_bytes: 1 << 20, backend: Backend::detect() }, Default::default())
+    Engine::new(Settings::new(1, Some(1)), Default::default())
 }
 
 fn read(rule: &str, text: &str) -> Opening {

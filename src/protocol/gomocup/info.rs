@@ -230,13 +230,12 @@ pub fn rule_code(rule: Rule) -> u8 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cpu::Backend;
 
     fn info(hash_is_given: bool, settings: &str) -> Info {
         let mut info = Info::new(Options {
             protocol: None,
             variant: None,
-            settings: Settings { threads: 1, hash_bytes: 64 << 20, backend: Backend::PORTABLE },
+            settings: Settings::new(1, Some(64)),
             hash_is_given,
             limits: Limits::default(),
             ponder: false,
