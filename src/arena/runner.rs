@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::error::Error;
 use super::handshake::Handshakes;
@@ -67,10 +68,6 @@ struct Schedule<'a> {
     chosen_openings: Mutex<HashMap<usize, OpeningLine>>,
 }
 
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl<'a> Schedule<'a> {
     fn new(games: &Match, referee: Referee<'a>, openings: &'a Openings) -> Schedule<'a> {
         let mut chosen_openings = HashMap::new();
@@ -84,7 +81,7 @@ impl<'a> Schedule<'a> {
     /// One thread's work.
     fn play_games(&self, finished: &Sender<Played>) {
         while !self.referee.abort.is_raised() {
-            let Some(game) = lock(&self.waiting).next() else { return };
+            let Some(game) = self.waiting.lock().next() else { return };
             if finished.send(self.play(game)).is_err() {
                 return;
             }
@@ -93,18 +90,18 @@ impl<'a> Schedule<'a> {
 
     fn play(&self, game: usize) -> Played {
         let round = self.referee.setup.seating(game).round;
-        let known = lock(&self.chosen_openings).get(&round).cloned();
+        let known = self.chosen_openings.lock().get(&round).cloned();
         let opening = match known {
             Some(opening) => opening,
             None => self.openings.of_round(round)?,
         };
-        lock(&self.chosen_openings).insert(round, opening.clone());
+        self.chosen_openings.lock().insert(round, opening.clone());
         self.referee.play(game, &opening)
     }
 
     /// The games in progress are played out.
     fn start_no_more(&self) {
-        *lock(&self.waiting) = Vec::new().into_iter();
+        *self.waiting.lock() = Vec::new().into_iter();
     }
 }
 

@@ -3,7 +3,7 @@
 //! A process can catch them only once. A hang-up that is ignored, as under `nohup`, stays ignored.
 
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -86,9 +86,4 @@ impl Interrupt {
     pub fn exit_code(&self, otherwise: ExitCode) -> ExitCode {
         if self.is_raised() { Interrupted.into() } else { otherwise }
     }
-}
-
-/// For what a command shares with its `wind_up`, which must work even after a panic.
-pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,12 +3,13 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 
 use super::error::UsageError;
-use super::interrupt::{Interrupt, Interrupted, lock};
+use super::interrupt::{Interrupt, Interrupted};
 use super::records::Records;
 use super::stderr;
 use crate::base::printable;
@@ -96,14 +97,14 @@ impl Output {
         // A pipe leaves nothing to remove, and its writer may hold the lock for ever.
         let has_temporary_file = path.is_some_and(|path| !is_special_file(path));
         let to_discard = if has_temporary_file { draft.clone() } else { SharedDraft::default() };
-        let interrupt = Interrupt::catch_or_exit(move || *lock(&to_discard) = None)?;
+        let interrupt = Interrupt::catch_or_exit(move || *to_discard.lock() = None)?;
         let target = match path {
             None => Target::Stdout {
                 writer: BufWriter::new(io::stdout()),
                 is_terminal: io::stdout().is_terminal(),
             },
             Some(path) => {
-                *lock(&draft) = Some(Draft::new(path).with_context(|| cannot_write(path))?);
+                *draft.lock() = Some(Draft::new(path).with_context(|| cannot_write(path))?);
                 Target::File { path: path.into(), draft, is_empty: true }
             }
         };
@@ -132,7 +133,7 @@ impl Output {
             Target::Stdout { writer, is_terminal: false } => writer.write_all(bytes)?,
             Target::File { path, draft, is_empty } => {
                 *is_empty &= bytes.is_empty();
-                let mut draft = lock(draft);
+                let mut draft = draft.lock();
                 draft.as_mut().ok_or(Interrupted)?.write_all(bytes).with_context(|| cannot_write(path))?;
             }
         }
@@ -171,7 +172,7 @@ impl Output {
                 stderr::complain(format_args!("{} was not written", path.display()));
             } else {
                 // The lock is held to the end, so that an interrupt cannot cut the replacement short.
-                let mut draft = lock(draft);
+                let mut draft = draft.lock();
                 let whole = draft.take().ok_or(Interrupted)?;
                 if is_input || is_partial || (may_be_input && leaves_games_out) {
                     keep_backup(path)?;
@@ -187,7 +188,7 @@ impl Drop for Target {
     fn drop(&mut self) {
         // The interrupt's thread shares the draft, so nothing else would remove an unfinished one.
         if let Target::File { draft, .. } = self {
-            *lock(draft) = None;
+            *draft.lock() = None;
         }
     }
 }

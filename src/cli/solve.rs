@@ -3,17 +3,18 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use parking_lot::Mutex;
 use serde_json::json;
 
 use super::batch::{Answer, Batch, Task};
 use super::error::UsageError;
-use super::interrupt::{Interrupt, lock};
+use super::interrupt::Interrupt;
 use super::options::{EngineOptions, LimitOptions, all_cores};
 use super::proof_file::ProofFile;
 use super::proof_state::StateFolder;
@@ -181,7 +182,7 @@ impl Solver<'_> {
     fn answer(&self, engine: &mut Engine, position: &Position, task: &Task) -> Result<Answer> {
         let (args, options) = (self.args, &self.options);
         args.check(options, Some(position.variant().game())).map_err(|cause| ParseError::new(1, cause))?;
-        if let (Position::FiveInARow(board), Some(file)) = (position, lock(&self.proofs).as_ref()) {
+        if let (Position::FiveInARow(board), Some(file)) = (position, self.proofs.lock().as_ref()) {
             let mover = if options.defend { !board.turn() } else { board.turn() };
             file.admit(&board.with_turn(mover), task.text)?;
         }
@@ -207,7 +208,7 @@ impl Solver<'_> {
                 answer
             }
             Ok(Solved::ForcedWin(win)) => {
-                if let (Some(file), Some(proof)) = (lock(&self.proofs).as_mut(), &win.proof) {
+                if let (Some(file), Some(proof)) = (self.proofs.lock().as_mut(), &win.proof) {
                     file.add(proof, task)?;
                 }
                 render::forced_win(&win)
@@ -241,7 +242,7 @@ fn show_proof_progress(bar: &ProgressBar, so_far: ProofProgress) {
 
 /// Only the first call finds anything to save.
 fn save_once(shared: &Mutex<Option<ProofFile>>, is_interrupted: bool) -> Result<()> {
-    let mut file = lock(shared);
+    let mut file = shared.lock();
     file.take().map_or(Ok(()), |file| file.save(is_interrupted))
 }
 

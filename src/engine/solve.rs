@@ -1,7 +1,8 @@
 //! Solving a position: Othello's result, or a forced win in five in a row.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::analysis::Analysis;
@@ -258,7 +259,7 @@ impl Engine {
                 Some((best.mv.point()?, score))
             },
             progress: &|so_far| {
-                progress.lock().unwrap_or_else(PoisonError::into_inner)(SolveProgress::Proof(so_far));
+                progress.lock()(SolveProgress::Proof(so_far));
             },
             stop,
         };

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use crate::base::{Evaluation, Move, Point, Random};
 use crate::engine::{Engine, Goal, Knowledge, Query, ResourceError, Settings};
@@ -36,7 +37,7 @@ impl Generator {
 
     /// A round's opening. It depends on no other round's search, so shards need not repeat each other's.
     pub fn of_round(&self, round: usize) -> Result<Vec<Move>, ResourceError> {
-        let candidates = self.stream.lock().unwrap_or_else(PoisonError::into_inner).of_round(round);
+        let candidates = self.stream.lock().of_round(round);
         most_balanced(self.variant, candidates)
     }
 }

@@ -3,7 +3,7 @@
 //! The tree is too narrow for Lazy SMP, in which threads drift apart by chance. So all threads search the same
 //! iteration, and each defers the moves that another is searching.
 
-use std::sync::{Mutex, PoisonError};
+use parking_lot::Mutex;
 
 use super::root_move::RootMove;
 use crate::renju::board::Board;
@@ -42,15 +42,11 @@ impl Abdada {
     }
 
     pub fn publish(&self, snapshot: RootSnapshot) {
-        *self.main_root.lock().unwrap_or_else(PoisonError::into_inner) = Some(snapshot);
+        *self.main_root.lock() = Some(snapshot);
     }
 
     /// The main thread's root, if it has reached `depth`.
     pub fn main_root(&self, depth: u32) -> Option<RootSnapshot> {
-        self.main_root
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
-            .filter(|root| root.depth >= depth)
+        self.main_root.lock().clone().filter(|root| root.depth >= depth)
     }
 }

@@ -1,8 +1,9 @@
 //! The whole search: threads take jobs from one graph until its root is decided, and the proof is then checked.
 
 use std::io;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
 
 use super::graph::Graph;
 use super::job::{Cost, Discovery, Job, Key};
@@ -85,7 +86,7 @@ pub fn solve_fully(shared: Shared, player: Player, search: FullSearch) -> Result
         scheduler.serve(Worker { shared, player, prover, attacker, interner, adviser, stop });
     });
 
-    let mut work = scheduler.lock();
+    let mut work = scheduler.work.lock();
     work.save();
     if let Some(failure) = work.failure.take() {
         return Err(ProofError::Journal(failure));
@@ -120,10 +121,6 @@ impl Work<'_> {
 }
 
 impl<'a> Scheduler<'a> {
-    fn lock(&self) -> MutexGuard<'_, Work<'a>> {
-        self.work.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn serve(&self, mut worker: Worker) {
         while let Some(job) = self.take_job() {
             let position = job.line.iter().try_fold(self.search.position.clone(), |position, &mv| match mv {
@@ -141,7 +138,7 @@ impl<'a> Scheduler<'a> {
 
     /// Waits while all that is worth doing is being done. None once the search is over.
     fn take_job(&self) -> Option<Job> {
-        let mut work = self.lock();
+        let mut work = self.work.lock();
         while work.graph.result(self.root).is_none()
             && work.failure.is_none()
             && self.shared.control.poll().is_ok()
@@ -157,7 +154,7 @@ impl<'a> Scheduler<'a> {
                 (true, _) => {}
                 // The rest is for other shards.
                 (false, 0) => break,
-                (false, _) => work = self.job_ended.wait(work).unwrap_or_else(PoisonError::into_inner),
+                (false, _) => self.job_ended.wait(&mut work),
             }
         }
         None
@@ -165,7 +162,7 @@ impl<'a> Scheduler<'a> {
 
     fn finish_job(&self, job: &Job, discovery: Discovery) {
         let control = self.shared.control;
-        let mut work = self.lock();
+        let mut work = self.work.lock();
         work.busy_threads -= 1;
         self.job_ended.notify_all();
         if control.poll().is_err() {
