@@ -14,7 +14,7 @@ use super::wthor::NameFiles;
 /// A game that cannot be read gives an error, and the games after it still follow. So does a faulty
 /// variation, right after the game that lacks it. An error in the file as a whole is the last item.
 pub fn read<R: Read>(source: R, hints: &Hints) -> Records<R> {
-    let sink = Sink { hints: hints.clone(), ..Sink::default() };
+    let sink = Sink::new(hints.clone());
     Records { source: Some(source), parser: None, name_files: Box::new(|_| None), sink, number: 0 }
 }
 
@@ -69,16 +69,19 @@ impl<R: Read> Iterator for Records<R> {
     type Item = Result<Record, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.sink.found.is_empty() && (self.source.is_some() || self.parser.is_some()) {
+        loop {
+            if let Some((number, item)) = self.sink.take() {
+                self.number = number;
+                return Some(item);
+            } else if self.source.is_none() && self.parser.is_none() {
+                return None;
+            }
             match self.step() {
                 Ok(Progress::More) => continue,
                 Ok(Progress::Done) => {}
-                Err(cause) => self.sink.found.push_back((self.sink.games, Err(cause.into()))),
+                Err(cause) => self.sink.error(cause.into()),
             }
             self.parser = None;
         }
-        let (number, item) = self.sink.found.pop_front()?;
-        self.number = number;
-        Some(item)
     }
 }

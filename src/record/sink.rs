@@ -54,29 +54,57 @@ pub enum Progress {
     Done,
 }
 
-#[derive(Default)]
+/// A game or a fault, with the game's number.
+type Numbered = (usize, Result<Record, ReadError>);
+
 pub struct Sink {
     /// How many games have been met, sound or not.
     pub games: usize,
-    /// Each with the number of its game.
-    pub found: VecDeque<(usize, Result<Record, ReadError>)>,
+    found: VecDeque<Box<dyn Iterator<Item = Numbered> + Send + Sync>>,
     pub notices: Vec<Notice>,
     pub hints: Hints,
 }
 
 impl Sink {
+    pub fn new(hints: Hints) -> Sink {
+        Sink { games: 0, found: VecDeque::new(), notices: Vec::new(), hints }
+    }
+
     /// The next game, which begins at `line` if the file has lines.
     pub fn game(&mut self, line: Option<usize>, game: Result<Record, RecordError>) {
-        self.games += 1;
         match game {
-            Ok(record) => self.found.push_back((self.games, Ok(record))),
-            Err(cause) => self.fault(line, cause),
+            Ok(record) => self.games(std::iter::once(record)),
+            Err(cause) => {
+                self.games += 1;
+                self.fault(line, cause);
+            }
         }
+    }
+
+    /// Each is made only when it is asked for, since all of them may have a copy of the same long text.
+    pub fn games(&mut self, records: impl ExactSizeIterator<Item = Record> + Send + Sync + 'static) {
+        let numbers = self.games + 1..;
+        self.games += records.len();
+        self.found.push_back(Box::new(numbers.zip(records.map(Ok))));
     }
 
     /// A fault in the last game.
     pub fn fault(&mut self, line: Option<usize>, cause: RecordError) {
-        self.found.push_back((self.games, Err(ReadError { game: Some(self.games), line, cause })));
+        self.error(ReadError { game: Some(self.games), line, cause });
+    }
+
+    pub fn error(&mut self, error: ReadError) {
+        self.found.push_back(Box::new(std::iter::once((self.games, Err(error)))));
+    }
+
+    /// The oldest of what has been found.
+    pub fn take(&mut self) -> Option<Numbered> {
+        loop {
+            match self.found.front_mut()?.next() {
+                None => self.found.pop_front(),
+                item => return item,
+            };
+        }
     }
 
     pub fn notice(&mut self, notice: Notice) {

@@ -58,11 +58,11 @@ pub fn read_tree(root: &Node, line: Option<usize>, remarks: &str, sink: &mut Sin
         Some(next) if first.branches.is_empty() => next.notes.put_first(first.notes),
         _ => sink.game(line, Ok(first)),
     }
-    for game in later {
+    sink.games(later.into_iter().map(move |game| {
         let mut game = Record { tags: tags.clone(), written_result: written_result.clone(), ..game };
         take_info(&mut game);
-        sink.game(line, Ok(game));
-    }
+        game
+    }));
     for fault in faults {
         sink.fault(line, RecordError::InVariation(Box::new(fault)));
     }
