@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::base::{Evaluation, Move, Score};
 use crate::game::{Game, Position};
 use crate::othello::DISC;
-use crate::search::{Line, Proof};
+use crate::search::{Certainty, Line};
 
 /// Longer than any game, so it stands for a five at an unknown distance.
 pub const UNKNOWN_PLIES: u32 = 600;
@@ -44,17 +44,17 @@ pub struct BookScore {
     pub score: Score,
     pub depth: u32,
     /// Never selective, and an estimate unless it is monoku's own.
-    pub proof: Proof,
+    pub proof: Certainty,
     pub source: Source,
 }
 
 impl BookScore {
     /// For a move that must have a score, and has none.
     pub const EVEN: BookScore =
-        BookScore { score: Score::DRAW, depth: 0, proof: Proof::Estimate, source: Source::Monoku };
+        BookScore { score: Score::DRAW, depth: 0, proof: Certainty::Estimate, source: Source::Monoku };
 
     pub fn claimed(source: Source, score: Score, depth: u32) -> BookScore {
-        BookScore { score, depth, proof: Proof::Estimate, source }
+        BookScore { score, depth, proof: Certainty::Estimate, source }
     }
 
     /// Of a search's line at `depth`. An Othello line must have a margin, not just an outcome.
@@ -63,7 +63,7 @@ impl BookScore {
             Evaluation::Discs(discs) => discs * f64::from(DISC),
             other => other.number(),
         };
-        let proof = if line.proof >= Proof::Outcome { line.proof } else { Proof::Estimate };
+        let proof = if line.proof >= Certainty::Outcome { line.proof } else { Certainty::Estimate };
         BookScore { score: Score::new(points.round() as i32), depth, proof, source: Source::Monoku }
     }
 
@@ -75,7 +75,7 @@ impl BookScore {
             (Some(winner), _) if winner == position.turn() => Score::win_in(0),
             (Some(_), _) => Score::loss_in(0),
         };
-        Some(BookScore { score, proof: Proof::Exact, ..BookScore::EVEN })
+        Some(BookScore { score, proof: Certainty::Exact, ..BookScore::EVEN })
     }
 
     pub fn evaluation(self, game: Game) -> Evaluation {
@@ -86,7 +86,7 @@ impl BookScore {
     }
 
     pub fn is_proven(self) -> bool {
-        self.proof >= Proof::Outcome
+        self.proof >= Certainty::Outcome
     }
 
     /// Another program's word, which monoku has not checked.

@@ -12,7 +12,7 @@ use crate::base::{Move, Point};
 use crate::engine::tolerance;
 use crate::game::{Game, Position};
 use crate::othello::DISC;
-use crate::search::Proof;
+use crate::search::Certainty;
 
 #[derive(Clone)]
 pub struct Child {
@@ -156,11 +156,11 @@ impl Node {
                 && self.scored().all(|(_, value)| value.is_proven());
         let proof = if best.score.is_win() {
             // Another move might win sooner.
-            best.proof.min(Proof::Outcome)
+            best.proof.min(Certainty::Outcome)
         } else if leaves_no_doubt {
             best.proof
         } else {
-            Proof::Estimate
+            Certainty::Estimate
         };
         Some(BookScore { proof, ..best })
     }

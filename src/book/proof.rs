@@ -10,7 +10,7 @@ use crate::base::{Move, Score};
 use crate::game::Position;
 use crate::renju::{self, Answers, Root, Strategy, Verifier};
 use crate::search::threads::Threads;
-use crate::search::{Proof, StopSignal};
+use crate::search::{Certainty, StopSignal};
 
 /// Checks a compact file of proofs, and adds their quiet moves and the attacks that lead to them.
 /// The rest of a proof is soon found again.
@@ -57,7 +57,7 @@ impl Adder<'_, '_> {
             return Ok(());
         }
         let lost =
-            BookScore { score: Score::loss_in(answers.plies), proof: Proof::Outcome, ..BookScore::EVEN };
+            BookScore { score: Score::loss_in(answers.plies), proof: Certainty::Outcome, ..BookScore::EVEN };
         self.edit.merge(&stored, Entry::scored(lost))?;
         for (mv, strategy) in renju::replies(position, answers) {
             if let Some(next) = position.after(mv).ok().filter(|_| mv != Move::Pass) {

@@ -8,10 +8,10 @@ use super::key::Key;
 use super::store::Book;
 use crate::base::{Move, Scanner, Score};
 use crate::game::{Position, Variant};
-use crate::search::Proof;
+use crate::search::Certainty;
 
 /// A proof's code is its place here.
-const PROOFS: [Proof; 3] = [Proof::Estimate, Proof::Outcome, Proof::Exact];
+const PROOFS: [Certainty; 3] = [Certainty::Estimate, Certainty::Outcome, Certainty::Exact];
 /// The rows that are fetched at a time, so that a caller may change the table between them.
 const PAGE: i64 = 4096;
 

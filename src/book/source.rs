@@ -9,7 +9,7 @@ use super::node::{Child, Node};
 use super::store::Book;
 use crate::engine::{BookMove, Mark, OpeningBook, Probe};
 use crate::game::{Game, Position};
-use crate::search::Proof;
+use crate::search::Certainty;
 
 /// The labels of a move that is always played, and of one that never is.
 pub const FORCED_LABEL: &str = "!";
@@ -80,7 +80,7 @@ fn book_move(node: &Node, child: &Child) -> BookMove {
         mv: child.mv,
         score: child.value.map(|value| value.evaluation(node.game())),
         depth: child.value.map_or(0, |value| value.depth),
-        proof: child.value.map_or(Proof::Estimate, |value| value.proof),
+        proof: child.value.map_or(Certainty::Estimate, |value| value.proof),
         is_trusted: child.value.is_some_and(|value| node.outdoes_the_rest(value)),
         mark: match child.entry.label.as_str() {
             FORCED_LABEL => Some(Mark::Always),

@@ -10,14 +10,14 @@ use super::games::Counts;
 use super::store::Book;
 use crate::base::{Evaluation, Move};
 use crate::game::{Game, Position};
-use crate::search::Proof;
+use crate::search::Certainty;
 
 /// What a book says of a position, or of a move by the position after it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Facts {
     /// For the side to move, or for the mover.
     pub score: Option<Evaluation>,
-    pub proof: Option<Proof>,
+    pub proof: Option<Certainty>,
     pub depth: Option<u32>,
     pub source: Option<Source>,
     #[serde(flatten)]

@@ -8,7 +8,7 @@ use super::*;
 use crate::base::{Move, Point, Score, Symmetry};
 use crate::game::{Blocks, Game, Position, Variant};
 use crate::record::{PlayedMove, Record};
-use crate::search::Proof;
+use crate::search::Certainty;
 
 fn random_game(rng: &mut fastrand::Rng, variant: Variant, plies: usize) -> Record {
     let (mut position, mut moves) = (variant.start(), Vec::new());
@@ -135,7 +135,7 @@ fn scores_back_up_as_in_negamax_in_any_order_and_by_either_way() {
 #[test]
 fn our_own_search_outranks_a_claim_and_a_proof_outranks_both() {
     let (book, position) = (Book::in_memory().unwrap(), parse(Game::RENJU, "h8 h9"));
-    let proof = BookScore { proof: Proof::Outcome, ..estimate(Score::loss_in(30).points(), 1) };
+    let proof = BookScore { proof: Certainty::Outcome, ..estimate(Score::loss_in(30).points(), 1) };
     let claim = BookScore::claimed(Source::Yixin, Score::win_in(9), 40);
     let steps = [
         (claim, claim),

@@ -188,7 +188,7 @@ impl Batch {
         takes_one_thread: impl Fn(&str) -> bool + Sync,
         answer: impl Fn(&mut Engine, &Task) -> Result<Answer> + Sync,
     ) -> Result<ExitCode> {
-        let (all_threads, knowledge) = (options.settings(all_cores()), options.knowledge()?);
+        let (all_threads, assets) = (options.settings(all_cores()), options.assets()?);
         let (bar, mut exit_code) = (&self.progress_bar()?, ExitCode::SUCCESS);
         let is_list = self.file.is_some() || rejoined(&self.positions).len() > 1;
         let is_small = |(_, text): &Input| is_list && takes_one_thread(text.as_deref().unwrap_or_default());
@@ -202,9 +202,9 @@ impl Batch {
         let mut inputs = self.inputs()?.peekable();
         while let Some(are_small) = inputs.peek().map(is_small) {
             let mut pool = match are_small {
-                true if streams => Pool::new(1, options.one_thread(), &knowledge),
-                true => Pool::new(all_threads.threads, options.one_thread(), &knowledge),
-                false => Pool::new(1, all_threads, &knowledge),
+                true if streams => Pool::new(1, options.one_thread(), &assets),
+                true => Pool::new(all_threads.threads, options.one_thread(), &assets),
+                false => Pool::new(1, all_threads, &assets),
             };
             let alike = iter::from_fn(|| inputs.next_if(|input| is_small(input) == are_small));
             pool.run(alike, work, |line| self.print(line, bar, &mut exit_code))?;

@@ -90,7 +90,7 @@ impl Args {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let settings = args.engine.settings(1);
-    let mut engine = Engine::new(settings, args.engine.knowledge()?);
+    let mut engine = Engine::new(settings, args.engine.assets()?);
     let (mut total_nodes, mut total_time) = (0, Duration::ZERO);
     for suite in SUITES.iter().filter(|suite| args.includes(suite)) {
         let (nodes, time) = engine.in_series(|engine| suite.run(engine))?;

@@ -15,7 +15,7 @@ use crate::engine::{
     BestDecision, Engine, Offer, OpeningError, OpeningOptions, OpeningReport, RankedDecision,
 };
 use crate::game::{OpeningName, OpeningReader, OpeningTextError, Seat};
-use crate::renju::{MOST_OFFERS, OpeningRule};
+use crate::renju::{MAX_OFFERS, OpeningRule};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "RULE")]
     opening_rule: Option<OpeningRule>,
     /// After four moves, the best so many fifth moves of which no two are symmetric
-    #[arg(long, value_name = "N", value_parser = up_to(MOST_OFFERS))]
+    #[arg(long, value_name = "N", value_parser = up_to(MAX_OFFERS))]
     offers: Option<usize>,
     /// Rank so many of the next decisions, or without an opening rule of the next moves
     #[arg(long, value_name = "N", value_parser = up_to(usize::MAX))]

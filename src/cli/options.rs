@@ -13,7 +13,7 @@ use super::error::UsageError;
 use crate::base::ParseError;
 use crate::book::{Book, BookSource};
 use crate::cpu::Backend;
-use crate::engine::{Engine, Knowledge, MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
+use crate::engine::{Assets, Engine, MAX_HASH_MEGABYTES, MAX_THREADS, Settings};
 use crate::game::{Blocks, BoardError, BoardOptions, Game, Position, PositionError, Variant};
 use crate::search::{Budget, Limits};
 
@@ -75,10 +75,10 @@ impl From<BoardError> for UsageError {
 #[derive(clap::Args)]
 pub struct EngineOptions {
     /// Search threads [default: one for a protocol or bench, otherwise all cores]
-    #[arg(long, value_name = "N", value_parser = up_to(MOST_THREADS))]
+    #[arg(long, value_name = "N", value_parser = up_to(MAX_THREADS))]
     threads: Option<usize>,
     /// Size of the transposition table in megabytes, for each search that runs at one time [default: 32 for each of its threads, from 64 to 2048]
-    #[arg(long, value_name = "MB", value_parser = up_to(MOST_HASH_MEGABYTES))]
+    #[arg(long, value_name = "MB", value_parser = up_to(MAX_HASH_MEGABYTES))]
     pub hash: Option<usize>,
     /// Use the portable kernels even where the processor has faster ones
     #[arg(long)]
@@ -115,36 +115,36 @@ impl EngineOptions {
     }
 
     /// With the built-in book unless another is given. A file that is no book is refused now, not in a game.
-    pub fn knowledge(&self) -> Result<Knowledge> {
+    pub fn assets(&self) -> Result<Assets> {
         if let Some(BookSource::File(path)) = &self.book {
             Book::open(path).with_context(|| format!("cannot use {}", path.display()))?;
         }
-        let mut knowledge = self.weights()?;
-        knowledge.book = Some(Arc::new(self.book.clone().unwrap_or(BookSource::BuiltIn)));
-        Ok(knowledge)
+        let mut assets = self.weights()?;
+        assets.book = Some(Arc::new(self.book.clone().unwrap_or(BookSource::BuiltIn)));
+        Ok(assets)
     }
 
     /// With no book.
-    pub fn weights(&self) -> Result<Knowledge> {
-        let mut knowledge = Knowledge::default();
+    pub fn weights(&self) -> Result<Assets> {
+        let mut assets = Assets::default();
         for path in &self.weights {
             let mut bytes = Vec::new();
             let context = || format!("cannot use {}", path.display());
             File::open(path)
                 .and_then(|file| file.take(MAX_WEIGHTS_BYTES).read_to_end(&mut bytes))
                 .with_context(context)?;
-            knowledge.load(&bytes).with_context(context)?;
+            assets.load(&bytes).with_context(context)?;
         }
-        Ok(knowledge)
+        Ok(assets)
     }
 
     pub fn engine_on_all_cores(&self) -> Result<Engine> {
-        Ok(Engine::new(self.settings(all_cores()), self.knowledge()?))
+        Ok(Engine::new(self.settings(all_cores()), self.assets()?))
     }
 }
 
 pub fn all_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS)
+    std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)
 }
 
 #[derive(clap::Args)]

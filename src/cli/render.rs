@@ -7,7 +7,7 @@ use serde_json::json;
 use super::batch::Answer;
 use crate::base::{Evaluation, Move};
 use crate::engine::{Analysis, ForcedWin, ScoredLine, ThreatList, WinLine, WinResult};
-use crate::search::{Proof, Report};
+use crate::search::{Certainty, Report};
 
 pub fn spaced(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
@@ -27,8 +27,8 @@ pub fn iteration(analysis: &Analysis) -> String {
     const MAX_MOVES: usize = 10;
     let Analysis { best, depth, nodes, seconds, .. } = analysis;
     let reach = match best.proof {
-        Proof::Estimate => format!("depth {depth}"),
-        Proof::Selective(percent) => format!("{percent}%"),
+        Certainty::Estimate => format!("depth {depth}"),
+        Certainty::Selective(percent) => format!("{percent}%"),
         proof => proof.name().into(),
     };
     let (score, line) = (score_text(best.score), spaced(&best.pv[..best.pv.len().min(MAX_MOVES)]));
@@ -41,7 +41,7 @@ fn line_text(line: &ScoredLine) -> String {
         None => ("-".into(), "game over".into()),
     };
     let proof = match line.proof {
-        Proof::Selective(percent) => format!("selective {percent}%"),
+        Certainty::Selective(percent) => format!("selective {percent}%"),
         proof => proof.name().into(),
     };
     format!("{mv:<4} {}  {proof:<8}  {pv}", score_text(line.score))

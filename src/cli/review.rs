@@ -182,8 +182,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let (mut output, interrupt) = Output::keeping_partial_work(args.out.as_deref())?;
     let (games, exit_code) = read_games(args, form, &mut output, &interrupt)?;
     let settings = args.engine.settings(all_cores());
-    let knowledge =
-        if args.engine.book.is_some() { args.engine.knowledge()? } else { args.engine.weights()? };
+    let assets = if args.engine.book.is_some() { args.engine.assets()? } else { args.engine.weights()? };
     let limits = args.limits.limits();
     let options = ReviewOptions {
         limits,
@@ -197,10 +196,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let mut printer = Printer::new(output, form, args.view);
     let bar = progress_bar(&games, &options)?;
     let mut pool = if limits.has_depth_or_nodes() {
-        Pool::new(settings.threads.min(games.len()), args.engine.one_thread(), &knowledge)
+        Pool::new(settings.threads.min(games.len()), args.engine.one_thread(), &assets)
     } else {
         let engines = settings.threads.min(games.len()).max(1);
-        Pool::new(engines, settings.divided(engines), &knowledge)
+        Pool::new(engines, settings.divided(engines), &assets)
     };
     pool.run(
         games.into_iter().take_while(|_| !interrupt.is_raised()),

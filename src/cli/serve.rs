@@ -69,18 +69,18 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             level: args.level,
         },
     };
-    let knowledge = match &args.engine.book {
+    let assets = match &args.engine.book {
         Some(BookSource::File(path)) if !path.exists() => {
             stderr::warn(format_args!(
                 "there is no book {} yet; learning a game will make it",
                 path.display()
             ));
-            let mut knowledge = args.engine.weights()?;
-            knowledge.book = Some(Arc::new(BookSource::File(path.clone())));
-            knowledge
+            let mut assets = args.engine.weights()?;
+            assets.book = Some(Arc::new(BookSource::File(path.clone())));
+            assets
         }
-        _ => args.engine.knowledge()?,
+        _ => args.engine.assets()?,
     };
-    protocol::serve_stdio(options, knowledge)?;
+    protocol::serve_stdio(options, assets)?;
     Ok(ExitCode::SUCCESS)
 }

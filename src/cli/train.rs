@@ -13,7 +13,7 @@ use super::options::{all_cores, up_to};
 use super::output::{cannot_write, check_writable};
 use crate::base::Shard;
 use crate::cpu::Backend;
-use crate::engine::MOST_THREADS;
+use crate::engine::MAX_THREADS;
 use crate::game::{Game, Variant};
 use crate::othello::Family;
 use crate::sys::replace_file;
@@ -56,7 +56,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "shard")]
     out: Option<PathBuf>,
     /// Threads to use; the weights do not depend on it [default: all cores]
-    #[arg(long, value_name = "N", value_parser = up_to(MOST_THREADS))]
+    #[arg(long, value_name = "N", value_parser = up_to(MAX_THREADS))]
     threads: Option<usize>,
     /// Print one JSON object for each round
     #[arg(long)]

@@ -8,7 +8,7 @@ use super::core::{Engine, ResourceError};
 use super::query::{Goal, Query};
 use crate::base::{Evaluation, IllegalMove, Move};
 use crate::game::Position;
-use crate::search::{Limits, Line, Proof, Report, StopSignal};
+use crate::search::{Certainty, Limits, Line, Report, StopSignal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
@@ -44,7 +44,7 @@ pub struct ScoredLine {
     #[serde(rename = "move")]
     pub mv: Option<Move>,
     pub score: Evaluation,
-    pub proof: Proof,
+    pub proof: Certainty,
     /// Both sides' moves, starting with `mv`.
     pub pv: Vec<Move>,
     /// Of a selective solve, as a percentage.
@@ -65,7 +65,7 @@ impl From<&Line> for ScoredLine {
             score: line.score,
             proof: line.proof,
             pv: line.pv.clone(),
-            confidence: if let Proof::Selective(percent) = line.proof { Some(percent) } else { None },
+            confidence: if let Certainty::Selective(percent) = line.proof { Some(percent) } else { None },
             winrate: line.score.rounded_winrate(),
             plies_to_five: line.score.known_plies(),
         }

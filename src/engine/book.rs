@@ -8,7 +8,7 @@ use super::query::{Goal, Query};
 use crate::base::{Evaluation, Move};
 use crate::game::{Game, Position};
 use crate::renju;
-use crate::search::{Line, Proof, Report};
+use crate::search::{Certainty, Line, Report};
 
 /// The longest line that is read from a book. Each of its moves costs a probe.
 const MAX_LINE: usize = 8;
@@ -46,7 +46,7 @@ pub struct BookMove {
     /// For the mover.
     pub score: Option<Evaluation>,
     pub depth: u32,
-    pub proof: Proof,
+    pub proof: Certainty,
     /// Its score is known to be about as good as that of any move outside the book.
     pub is_trusted: bool,
     pub mark: Option<Mark>,
@@ -92,7 +92,7 @@ impl Probe {
         });
         let Some(&(best, best_score)) = playable.first() else { return Vec::new() };
         // In a won game, only the quickest win is sure to end it.
-        let is_decided = best.proof >= Proof::Outcome || matches!(best_score, Evaluation::WinIn(_));
+        let is_decided = best.proof >= Certainty::Outcome || matches!(best_score, Evaluation::WinIn(_));
         let least = best_score.number() - if is_decided { 0.0 } else { tolerance(game) };
         playable.iter().take_while(|(_, score)| score.number() >= least).map(|near| near.0).collect()
     }
@@ -114,7 +114,7 @@ fn report(lines: Vec<Line>, depth: u32, is_from_book: bool) -> Report {
 fn short_win(position: &Position) -> Option<Line> {
     let Position::FiveInARow(board) = position else { return None };
     let (plies, pv) = renju::short_vcf(board)?;
-    Some(Line { score: Evaluation::WinIn(plies), proof: Proof::Outcome, pv })
+    Some(Line { score: Evaluation::WinIn(plies), proof: Certainty::Outcome, pv })
 }
 
 /// Whether the opponent has a short win after `mv`, as after any move that ignores a four.
@@ -179,7 +179,7 @@ pub(super) fn lines_from_book(book: &dyn OpeningBook, position: &Position, query
     }
     // A move's exact score is not the position's while another might be better.
     if !probe.is_proven {
-        lines[0].proof = Proof::Estimate;
+        lines[0].proof = Certainty::Estimate;
     }
     Some(report(lines, best.depth, true))
 }
@@ -216,7 +216,7 @@ mod tests {
 
     fn entry(name: &str, score: Option<Evaluation>, mark: Option<Mark>) -> BookMove {
         let mv = Scanner::new(name).one_move().unwrap();
-        BookMove { mv, score, depth: 9, proof: Proof::Estimate, is_trusted: true, mark }
+        BookMove { mv, score, depth: 9, proof: Certainty::Estimate, is_trusted: true, mark }
     }
 
     /// The moves that are played under any seed, and how many are left to a search that has been narrowed.

@@ -2,8 +2,8 @@
 
 use std::io;
 
+use super::assets::Assets;
 use super::book::{OpeningBook, lines_from_book};
-use super::knowledge::Knowledge;
 use super::level::Handicap;
 use super::mirrors::Mirrors;
 use super::perft;
@@ -30,7 +30,7 @@ impl From<io::Error> for ResourceError {
 /// Threads and tables are made at the first search, so a new engine costs nothing.
 pub struct Engine {
     pub(super) settings: Settings,
-    pub(super) knowledge: Knowledge,
+    pub(super) assets: Assets,
     pub(super) workspace: Workspace,
     /// What the searches of a game of five in a row have learnt in that variant, beside the main table's entries.
     histories: Option<(Variant, Box<renju::Histories>)>,
@@ -40,10 +40,10 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(settings: Settings, knowledge: Knowledge) -> Engine {
+    pub fn new(settings: Settings, assets: Assets) -> Engine {
         Engine {
             settings,
-            knowledge,
+            assets,
             workspace: Workspace::default(),
             histories: None,
             is_in_series: false,
@@ -102,9 +102,9 @@ impl Engine {
     ) -> Result<SearchResult, ResourceError> {
         if let (Goal::Prove(question), Position::FiveInARow(board)) = (query.goal, position) {
             let table = TableUse::for_proof(position.variant(), query.limits);
-            let knowledge = self.knowledge.clone();
-            let player = renju::Player { evaluator: knowledge.renju(), backend: self.settings.backend };
-            let prove = |shared: Shared| renju::solve(shared, player, board, question, query.limits.depth);
+            let assets = self.assets.clone();
+            let nnue = renju::Nnue { evaluator: assets.renju(), backend: self.settings.backend };
+            let prove = |shared: Shared| renju::solve(shared, nnue, board, question, query.limits.depth);
             return Ok(self.run(table, query.limits, stop, prove)?.into());
         }
         if let Goal::BestMove(skill) = query.goal
@@ -128,7 +128,7 @@ impl Engine {
     }
 
     pub fn book(&self) -> Option<&dyn OpeningBook> {
-        Some(self.knowledge.book.as_deref()?)
+        Some(self.assets.book.as_deref()?)
     }
 
     /// What the book says to a query for lines, if it knows enough. A search looks in the book only for a move to play.
@@ -180,7 +180,7 @@ impl Engine {
         progress: Progress,
     ) -> Result<Report, ResourceError> {
         let backend = self.settings.backend;
-        let knowledge = self.knowledge.clone();
+        let assets = self.assets.clone();
         let mirrors = Mirrors::new(position, root);
         let root = &RootQuery { allows_passes: self.allows_passes, ..mirrors.narrowed(root) };
         let progress = &mut |report: &Report| progress(&mirrors.completed(report));
@@ -188,18 +188,18 @@ impl Engine {
         let mut kept = self.histories.take();
         let report = self.run(table, root.limits, stop, |shared| match position {
             Position::Othello(board) => {
-                let evaluator = knowledge.othello(board.geometry().family());
-                let player = othello::Player { evaluator, backend, selectivity: Selectivity::MIDGAME };
-                othello::search(shared, player, board, root, solve_mode(goal), progress)
+                let evaluator = assets.othello(board.geometry().family());
+                let params = othello::SearchParams { evaluator, backend, selectivity: Selectivity::MIDGAME };
+                othello::search(shared, params, board, root, solve_mode(goal), progress)
             }
             Position::FiveInARow(board) => {
-                let player = renju::Player { evaluator: knowledge.renju(), backend };
+                let nnue = renju::Nnue { evaluator: assets.renju(), backend };
                 if !root.keeps_histories || table != TableUse::Main(variant) {
-                    return renju::search(shared, player, board, root, progress);
+                    return renju::search(shared, nnue, board, root, progress);
                 }
                 kept.take_if(|(kept_for, _)| *kept_for != variant);
                 let (_, histories) = kept.get_or_insert_with(|| (variant, renju::Histories::new()));
-                renju::search_with_histories(shared, player, board, root, histories, progress)
+                renju::search_with_histories(shared, nnue, board, root, histories, progress)
             }
         });
         self.histories = kept;
@@ -239,7 +239,7 @@ mod tests {
     use crate::engine::{Level, Skill};
     use crate::game::Game;
     use crate::renju::Question;
-    use crate::search::Proof;
+    use crate::search::Certainty;
 
     fn settings(threads: usize) -> Settings {
         Settings::new(threads, Some(1))
@@ -271,7 +271,7 @@ mod tests {
     #[test]
     fn under_depth_or_nodes_no_earlier_search_changes_an_answer() {
         let mut rng = fastrand::Rng::with_seed(30);
-        let mut used = Engine::new(settings(1), Knowledge::default());
+        let mut used = Engine::new(settings(1), Assets::default());
         let goals = [
             Goal::Lines(1),
             Goal::Lines(3),
@@ -297,7 +297,7 @@ mod tests {
                 let depth = rng.bool().then(|| rng.u32(1..7));
                 let limits = Limits { depth, nodes: Some(rng.u64(100..20_000)), ..Limits::default() };
                 let query = Query::new(rng.choice(goals).unwrap(), limits);
-                let fresh = ask(&mut Engine::new(settings(1), Knowledge::default()), &position, &query);
+                let fresh = ask(&mut Engine::new(settings(1), Assets::default()), &position, &query);
                 assert_eq!(ask(&mut used, &position, &query), fresh, "{position} {query:?}");
             }
         }
@@ -310,12 +310,9 @@ mod tests {
         let lines = |engine: &mut Engine, text: &str| {
             search(engine, Game::Othello, text, Goal::Lines(1)).report.lines
         };
-        let mut used = Engine::new(settings(1), Knowledge::default());
+        let mut used = Engine::new(settings(1), Assets::default());
         for text in &boards {
-            assert_eq!(
-                lines(&mut used, text),
-                lines(&mut Engine::new(settings(1), Knowledge::default()), text)
-            );
+            assert_eq!(lines(&mut used, text), lines(&mut Engine::new(settings(1), Assets::default()), text));
         }
     }
 
@@ -323,7 +320,7 @@ mod tests {
     fn one_thread_needs_no_more_than_a_megabyte_of_the_caller_s_stack() {
         let searches = || {
             let (mut rng, mut engine) =
-                (fastrand::Rng::with_seed(31), Engine::new(settings(1), Knowledge::default()));
+                (fastrand::Rng::with_seed(31), Engine::new(settings(1), Assets::default()));
             for _ in 0..10 {
                 let position = random_position(&mut rng);
                 for goal in [Goal::Lines(2), Goal::Solve(1), Goal::Prove(Question::VCT), at_level(10, 1)] {
@@ -337,7 +334,7 @@ mod tests {
 
     #[test]
     fn a_series_shares_its_table_and_repeats() {
-        let mut engine = Engine::new(settings(1), Knowledge::default());
+        let mut engine = Engine::new(settings(1), Assets::default());
         let position = Variant::usual(Game::Othello).parse("f5 d6").unwrap();
         let query = Query::new(Goal::Lines(1), Limits { depth: Some(8), ..Limits::default() });
         let twice = |engine: &mut Engine| {
@@ -353,7 +350,7 @@ mod tests {
 
     #[test]
     fn moves_that_mirror_each_other_get_one_score_and_legal_lines() {
-        let mut engine = Engine::new(settings(1), Knowledge::default());
+        let mut engine = Engine::new(settings(1), Assets::default());
         for (game, text, count) in
             [(Game::Othello, "", 4), (Game::RENJU, "h8", 12), (Game::RENJU, "h8 h9", 7)]
         {
@@ -378,7 +375,7 @@ mod tests {
             engine.search(&position, &Query::new(goal, limits), &StopSignal::default(), &mut |_| {}).unwrap();
             engine.histories.is_some()
         };
-        let mut engine = Engine::new(settings(1), Knowledge::default());
+        let mut engine = Engine::new(settings(1), Assets::default());
         let goals =
             [Goal::Lines(2), at_level(3, 1), at_level(10, 1), Goal::Lines(2), Goal::Prove(Question::VCF)];
         assert_eq!(goals.map(|goal| ask(&mut engine, goal)), [false, false, true, true, true]);
@@ -393,13 +390,13 @@ mod tests {
 
     #[test]
     fn each_goal_gets_its_own_kind_of_answer() {
-        let mut engine = Engine::new(settings(1), Knowledge::default());
+        let mut engine = Engine::new(settings(1), Assets::default());
         let endgame = "---OOOOO--OOOOOO--OOOOXOOOOOOOOOOXOOXXOOOOOXOOOOOOOOXOXO-XXXXXXX X";
         let solved = search(&mut engine, Game::Othello, endgame, Goal::Solve(2)).report;
         let margins: Vec<_> = solved.lines.iter().map(|line| (line.score.number(), line.proof)).collect();
-        assert_eq!(margins, [(2.0, Proof::Exact), (0.0, Proof::Exact)]);
+        assert_eq!(margins, [(2.0, Certainty::Exact), (0.0, Certainty::Exact)]);
         let outcome = search(&mut engine, Game::Othello, endgame, Goal::Prove(Question::VCT)).report;
-        assert_eq!((outcome.best().score.number(), outcome.best().proof), (1.0, Proof::Outcome));
+        assert_eq!((outcome.best().score.number(), outcome.best().proof), (1.0, Certainty::Outcome));
 
         let four_three = "black: e8 f8 g8 h9 h10; white: d8; turn: black";
         let proven = search(&mut engine, Game::RENJU, four_three, Goal::Prove(Question::VCF));
@@ -410,7 +407,7 @@ mod tests {
 
     #[test]
     fn every_level_opens_five_in_a_row_in_the_centre() {
-        let mut engine = Engine::new(settings(1), Knowledge::default());
+        let mut engine = Engine::new(settings(1), Assets::default());
         for level in 1..=10 {
             for seed in 0..4 {
                 let report = search(&mut engine, Game::RENJU, "", at_level(level, seed)).report;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::analysis::{Analysis, ScoredLine};
 use crate::base::{Move, ParseError, Scanner, excerpt, plain};
-use crate::search::Proof;
+use crate::search::Certainty;
 
 /// The scores of some moves, which include the best.
 pub struct ExpectedScores(Vec<(Move, i32)>);
@@ -52,7 +52,7 @@ impl ExpectedScores {
 
     fn difference(&self, solved: &Analysis, only_outcome: bool) -> Option<String> {
         let lines = || solved.moves.iter().flatten().chain([&solved.best]);
-        let needed = if only_outcome { Proof::Outcome } else { Proof::Exact };
+        let needed = if only_outcome { Certainty::Outcome } else { Certainty::Exact };
         if lines().any(|line| line.proof < needed) {
             return Some("not solved".into());
         }

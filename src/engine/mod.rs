@@ -1,11 +1,11 @@
 //! The engine that every client drives: it owns the threads and tables, and picks the search for a query.
 
 mod analysis;
+mod assets;
 mod book;
 mod core;
 mod expected;
 mod forced_win;
-mod knowledge;
 mod level;
 mod mirrors;
 mod opening;
@@ -19,16 +19,16 @@ mod workspace;
 
 pub use self::core::{Engine, ResourceError};
 pub use analysis::{Analysis, AnalysisError, AnalysisOptions, ScoredLine};
+pub use assets::Assets;
 pub use book::{BookMove, Mark, OpeningBook, Probe, play_from_book, tolerance};
 pub use expected::ExpectedScores;
 pub use forced_win::{ForcedWin, ProvenPosition, Verification, WinLine, WinResult};
-pub use knowledge::Knowledge;
 pub use level::{Level, Skill};
 pub use opening::{
     Balance, BestDecision, Offer, OpeningError, OpeningOptions, OpeningReport, RankedDecision,
 };
 pub use pool::Pool;
 pub use query::{Goal, Query, SearchResult};
-pub use settings::{MOST_HASH_MEGABYTES, MOST_THREADS, Settings};
+pub use settings::{MAX_HASH_MEGABYTES, MAX_THREADS, Settings};
 pub use solve::{BadOptions, Mode, SolveError, SolveOptions, SolveProgress, Solved};
 pub use threats::ThreatList;

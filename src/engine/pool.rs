@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::{Condvar, Mutex};
 
+use super::assets::Assets;
 use super::core::Engine;
-use super::knowledge::Knowledge;
 use super::settings::Settings;
 use crate::search::threads::{self, STACK_BYTES};
 use crate::search::{HEADROOM_BYTES, check_room, halve_on_failure};
@@ -42,13 +42,13 @@ impl<R, F: FnMut(R) -> Result<(), E>, E> Outbox<R, F, E> {
 impl Pool {
     /// `count` engines, each with these `settings`. Where memory is short there are fewer engines, not smaller
     /// tables, since a table's size can change an answer.
-    pub fn new(count: usize, settings: Settings, knowledge: &Knowledge) -> Pool {
+    pub fn new(count: usize, settings: Settings, assets: &Assets) -> Pool {
         let stacks = STACK_BYTES.saturating_mul(2 * settings.threads + 1);
         let bytes_each =
             settings.hash_bytes.saturating_mul(2).saturating_add(stacks).saturating_add(HEADROOM_BYTES);
         let fit = |count: usize| check_room(bytes_each.saturating_mul(count)).map(|()| count);
         let count = halve_on_failure("engines", count.max(1), fit).unwrap_or(1);
-        Pool { engines: (0..count).map(|_| Engine::new(settings, knowledge.clone())).collect() }
+        Pool { engines: (0..count).map(|_| Engine::new(settings, assets.clone())).collect() }
     }
 
     /// Does `work` on each job, and hands the results to `take` in the jobs' order, each as soon as it can.
@@ -96,7 +96,7 @@ mod tests {
 
     fn pool(count: usize) -> Pool {
         let settings = Settings::new(1, Some(0));
-        Pool::new(count, settings, &Knowledge::default())
+        Pool::new(count, settings, &Assets::default())
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use super::level::Skill;
 use crate::base::{Evaluation, Move};
 use crate::renju::{Question, Solution};
-use crate::search::{Limits, Line, Proof, Report, RootQuery};
+use crate::search::{Certainty, Limits, Line, Report, RootQuery};
 
 /// Every goal has a meaning in both games. Its number is how many of the best moves get a line of their own.
 #[derive(Clone, Copy, Debug)]
@@ -61,10 +61,12 @@ impl From<Report> for SearchResult {
 impl From<Solution> for SearchResult {
     fn from(solution: Solution) -> SearchResult {
         let line = match solution.main.verdict.plies() {
-            Some(plies) => {
-                Line { score: Evaluation::WinIn(plies), proof: Proof::Outcome, pv: solution.main.pv.clone() }
-            }
-            None => Line { score: Evaluation::Points(0), proof: Proof::Estimate, pv: Vec::new() },
+            Some(plies) => Line {
+                score: Evaluation::WinIn(plies),
+                proof: Certainty::Outcome,
+                pv: solution.main.pv.clone(),
+            },
+            None => Line { score: Evaluation::Points(0), proof: Certainty::Estimate, pv: Vec::new() },
         };
         let report = Report {
             lines: vec![line],

@@ -2,8 +2,8 @@
 
 use crate::cpu::Backend;
 
-pub const MOST_THREADS: usize = 256;
-pub const MOST_HASH_MEGABYTES: usize = 1 << 16;
+pub const MAX_THREADS: usize = 256;
+pub const MAX_HASH_MEGABYTES: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {

@@ -246,7 +246,7 @@ impl Engine {
         stop: &StopSignal,
         progress: &mut (dyn FnMut(SolveProgress) + Send),
     ) -> Result<ForcedWin, SolveError> {
-        let (knowledge, backend, limits) = (self.knowledge.clone(), self.settings.backend, options.limits);
+        let (assets, backend, limits) = (self.assets.clone(), self.settings.backend, options.limits);
         let progress = Mutex::new(progress);
         let search = FullSearch {
             position,
@@ -254,7 +254,7 @@ impl Engine {
             shard: options.shard.unwrap_or(Shard::WHOLE),
             journals: options.journals.as_deref(),
             adviser: &|position| {
-                let probe = knowledge.probe(&Position::FiveInARow(position.clone()));
+                let probe = assets.probe(&Position::FiveInARow(position.clone()));
                 let (best, score) = probe.best()?;
                 Some((best.mv.point()?, score))
             },
@@ -267,7 +267,7 @@ impl Engine {
         let table =
             if is_only_timed { TableUse::Main(Variant::of_five_in_a_row(position)) } else { TableUse::Fresh };
         let solution = self.run(table, limits, stop, |shared| {
-            renju::solve_fully(shared, renju::Player { evaluator: knowledge.renju(), backend }, search)
+            renju::solve_fully(shared, renju::Nnue { evaluator: assets.renju(), backend }, search)
         })??;
         Ok(ForcedWin { attacker: Some(search.attacker), ..ForcedWin::new(&solution, Question::VCT) })
     }

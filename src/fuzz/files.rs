@@ -9,7 +9,7 @@ use flate2::read::GzDecoder;
 use super::{assert_a_legal_move_is_found, choice, settings, variant};
 use crate::arena::{self, EngineConfig, Standings};
 use crate::base::Archive;
-use crate::engine::{Engine, Knowledge};
+use crate::engine::{Assets, Engine};
 use crate::game::{Game, Variant};
 use crate::othello::Family;
 use crate::record::{self, Format, Hints, Record, Writer};
@@ -81,13 +81,13 @@ pub fn weights(data: &[u8]) -> usize {
         _ => (bytes.to_vec(), None),
     };
     with_file("weights", &file, |path| {
-        let mut knowledge = Knowledge::default();
-        let is_loaded = knowledge.load(&file).is_ok();
+        let mut assets = Assets::default();
+        let is_loaded = assets.load(&file).is_ok();
         if let Some(variant) = variant.filter(|_| is_loaded) {
             let position = variant.parse(if variant == small_board { "b1" } else { "h8 h9 i10" });
             assert_a_legal_move_is_found(
                 &position.expect("it is legal"),
-                &mut Engine::new(settings(), knowledge),
+                &mut Engine::new(settings(), assets),
             );
         }
         usize::from(is_loaded) + train::count_samples(path)

@@ -16,7 +16,7 @@ use std::io::Cursor;
 use flate2::Compression;
 
 use crate::base::{Archive, plain, split_word};
-use crate::engine::{Engine, Goal, Knowledge, Level, Query, Settings, Skill};
+use crate::engine::{Assets, Engine, Goal, Level, Query, Settings, Skill};
 use crate::game::{Game, Position, Variant};
 use crate::protocol::{self, Options, Protocol};
 use crate::renju::{self, Notation, Opening, OpeningRule, Passes, Question, Verifier};
@@ -67,8 +67,7 @@ pub fn protocols(data: &[u8]) -> usize {
         skill: Skill { seed: 1, at_random: false, level: Level::FULL },
     };
     let mut output = Vec::new();
-    protocol::serve(options, Knowledge::default(), Cursor::new(input), &mut output)
-        .expect("memory is no pipe");
+    protocol::serve(options, Assets::default(), Cursor::new(input), &mut output).expect("memory is no pipe");
     String::from_utf8(output).expect("replies are UTF-8").lines().count()
 }
 
@@ -98,7 +97,7 @@ pub fn positions(data: &[u8]) -> usize {
     let Ok(position) = variant.parse(&text) else { return 0 };
     let again = variant.parse(&position.to_string()).expect("its own text reads back");
     assert_eq!(again.to_string(), position.to_string());
-    let mut engine = Engine::new(settings(), Knowledge::default());
+    let mut engine = Engine::new(settings(), Assets::default());
     assert_a_legal_move_is_found(&position, &mut engine);
     if let Position::FiveInARow(_) = position {
         let query = Query::new(Goal::Prove(Question { wants_proof: true, ..Question::VCT }), LIMITS);

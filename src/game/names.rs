@@ -30,7 +30,7 @@ impl OpeningName {
             return NamedOpening::of(moves, variant.size()).filter(|_| is_usual).map(OpeningName::from);
         };
         let mut name = othello::opening_name(&position);
-        for &mv in moves.iter().take(othello::MOST_NAMED_PLIES) {
+        for &mv in moves.iter().take(othello::MAX_NAMED_PLIES) {
             position = position.after_implied_pass(mv).ok()?;
             name = othello::opening_name(&position).or(name);
         }

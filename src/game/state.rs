@@ -10,7 +10,7 @@ use crate::base::{Color, IllegalMove, Move, ParseError, Scanner};
 use crate::renju::{Decision, IllegalDecision, Notation, Opening, OpeningRule, OpeningRuleError, Task};
 
 /// Only passes can make a game so long.
-const MOST_UNDOS: usize = 10_000;
+const MAX_UNDOS: usize = 10_000;
 
 /// One of the two players. The first begins as Black, but an opening rule may swap their colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -277,7 +277,7 @@ impl GameState {
     }
 
     fn step(&mut self, next: Position, moves: &[Move]) {
-        if self.undos.len() == MOST_UNDOS {
+        if self.undos.len() == MAX_UNDOS {
             self.undos.pop_front();
         }
         let seat = self.seat_to_act();

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::frontier::{DropOut, LINES};
 use super::leaf::Leaf;
 use crate::book::{Book, BookError};
-use crate::engine::{Engine, Knowledge, Pool, ResourceError, Settings};
+use crate::engine::{Assets, Engine, Pool, ResourceError, Settings};
 use crate::game::Position;
 use crate::record::Record;
 use crate::search::{Budget, Limits, StopSignal};
@@ -31,7 +31,7 @@ pub struct Growth {
     pub limits: Limits,
     /// Each of its threads makes searches of its own.
     pub settings: Settings,
-    pub knowledge: Knowledge,
+    pub assets: Assets,
 }
 
 impl Growth {
@@ -45,7 +45,7 @@ impl Growth {
         advance: &(dyn Fn() + Sync),
     ) -> Result<usize, GrowthError> {
         let (roots, threads) = (add_roots(book, lines)?, self.settings.threads);
-        let mut pool = Pool::new(threads, self.settings.divided(threads), &self.knowledge);
+        let mut pool = Pool::new(threads, self.settings.divided(threads), &self.assets);
         // Repairs come on top of what was asked for. They need a limit too, since in a lost position one move
         // after another turns out to lose.
         let limit = self.searches.saturating_add(self.searches / 4 + 8);

@@ -6,7 +6,7 @@ use crate::base::{Evaluation, Move};
 use crate::book::{Expansion, Key, Node};
 use crate::engine::{Engine, Goal, Query, ResourceError};
 use crate::game::{Game, Position};
-use crate::search::{Limits, Proof, Report, StopSignal};
+use crate::search::{Certainty, Limits, Report, StopSignal};
 
 /// A position whose best moves are wanted, or the next best after those that the book has.
 pub struct Leaf {
@@ -24,7 +24,7 @@ fn has_margins(report: &Report) -> bool {
     report
         .lines
         .iter()
-        .all(|line| line.proof != Proof::Outcome || !matches!(line.score, Evaluation::Discs(_)))
+        .all(|line| line.proof != Certainty::Outcome || !matches!(line.score, Evaluation::Discs(_)))
 }
 
 impl Leaf {

@@ -82,7 +82,7 @@ pub const OPENINGS: &[(&[&str], &str)] = &[
 ];
 
 /// No opening with a name is longer.
-pub const MOST_NAMED_PLIES: usize = 18;
+pub const MAX_NAMED_PLIES: usize = 18;
 
 static BY_POSITION: LazyLock<HashMap<Position, &str>> = LazyLock::new(|| {
     let position = |moves| parse_position(moves, Geometry::PLAIN).expect("the table's moves are legal");
@@ -100,6 +100,6 @@ mod tests {
     #[test]
     fn each_opening_is_a_position_of_its_own() {
         assert_eq!(BY_POSITION.len(), OPENINGS.len());
-        assert_eq!(OPENINGS.iter().map(|(_, moves)| moves.split(' ').count()).max(), Some(MOST_NAMED_PLIES));
+        assert_eq!(OPENINGS.iter().map(|(_, moves)| moves.split(' ').count()).max(), Some(MAX_NAMED_PLIES));
     }
 }

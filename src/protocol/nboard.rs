@@ -13,7 +13,7 @@ use crate::game::{Game, Position};
 use crate::growth::{GrowthError, learn};
 use crate::othello;
 use crate::record::ggf::{self, move_name};
-use crate::search::{Clock, Limits, Proof, Report, StopSignal};
+use crate::search::{Certainty, Clock, Limits, Report, StopSignal};
 
 /// A solve costs about as much as a midgame search this many plies shorter.
 const SOLVE_BONUS: u32 = 6;
@@ -180,7 +180,8 @@ impl NBoard {
             }
             let (mv, score) = (move_name(known.mv), known.line(Game::Othello).score.number());
             let games = position.after(known.mv).ok().and_then(|next| book.games(&next)).unwrap_or(0);
-            let depth = if known.proof >= Proof::Outcome { "100%".into() } else { known.depth.to_string() };
+            let depth =
+                if known.proof >= Certainty::Outcome { "100%".into() } else { known.depth.to_string() };
             output.line(format_args!("book {mv} {score:.2} {} {depth}", games.min(i32::MAX as u64)))?;
         }
         Ok(())
@@ -233,10 +234,10 @@ fn search_lines(report: &Report) -> impl Iterator<Item = String> {
     report.lines.iter().filter(|line| !line.pv.is_empty()).map(|line| {
         let pv: String = line.pv.iter().copied().map(move_name).collect();
         let depth = match line.proof {
-            Proof::Exact => "100%".into(),
-            Proof::Outcome => "100%W".into(),
-            Proof::Selective(percent) => format!("{}@{percent}%", report.depth),
-            Proof::Estimate => report.depth.to_string(),
+            Certainty::Exact => "100%".into(),
+            Certainty::Outcome => "100%W".into(),
+            Certainty::Selective(percent) => format!("{}@{percent}%", report.depth),
+            Certainty::Estimate => report.depth.to_string(),
         };
         format!("search {pv} {:.2} 0 {depth}", line.score.number())
     })

@@ -9,10 +9,10 @@ use super::kind::Protocol;
 use super::nboard::NBoard;
 use super::options::Options;
 use super::session::{Output, Session, Switches};
-use crate::engine::{Engine, Knowledge};
+use crate::engine::{Assets, Engine};
 
-fn open_session(protocol: Protocol, options: Options, knowledge: &Knowledge) -> Box<dyn Session> {
-    let engine = Engine::new(options.settings, knowledge.clone());
+fn open_session(protocol: Protocol, options: Options, assets: &Assets) -> Box<dyn Session> {
+    let engine = Engine::new(options.settings, assets.clone());
     match protocol {
         Protocol::Gomocup => Box::new(Gomocup::new(options, engine.without_passes())),
         Protocol::Gtp => Box::new(Gtp::new(options, engine)),
@@ -21,11 +21,11 @@ fn open_session(protocol: Protocol, options: Options, knowledge: &Knowledge) -> 
 }
 
 /// Converses on stdin and stdout.
-pub fn serve_stdio(options: Options, knowledge: Knowledge) -> io::Result<()> {
+pub fn serve_stdio(options: Options, assets: Assets) -> io::Result<()> {
     let switches = Switches::default();
     #[cfg(unix)]
     watch_stdout(switches.clone())?;
-    converse(options, knowledge, io::stdin(), Output { writer: &mut io::stdout(), switches })
+    converse(options, assets, io::stdin(), Output { writer: &mut io::stdout(), switches })
 }
 
 /// Ends every search once stdout has no reader. A GUI may exit without a word, and a deep search may write
@@ -50,17 +50,17 @@ fn watch_stdout(switches: Switches) -> io::Result<()> {
 #[cfg(any(test, fuzzing))]
 pub fn serve(
     options: Options,
-    knowledge: Knowledge,
+    assets: Assets,
     input: impl Read + Send + 'static,
     output: &mut (dyn io::Write + Send),
 ) -> io::Result<()> {
-    converse(options, knowledge, input, Output { writer: output, switches: Switches::default() })
+    converse(options, assets, input, Output { writer: output, switches: Switches::default() })
 }
 
 /// Goes on until told to quit, or until the input has ended and all its work is done.
 fn converse(
     options: Options,
-    knowledge: Knowledge,
+    assets: Assets,
     input: impl Read + Send + 'static,
     mut output: Output,
 ) -> io::Result<()> {
@@ -71,10 +71,10 @@ fn converse(
         let Some(protocol) = request.protocol else {
             // A line that no protocol knows gets an error, and leaves the choice open.
             let likeliest = Protocol::likeliest(request.line.as_deref().unwrap_or(""));
-            let _ = open_session(likeliest, options, &knowledge).handle(&request, &mut output)?;
+            let _ = open_session(likeliest, options, &assets).handle(&request, &mut output)?;
             continue;
         };
-        let session = session.get_or_insert_with(|| open_session(protocol, options, &knowledge));
+        let session = session.get_or_insert_with(|| open_session(protocol, options, &assets));
         if session.handle(&request, &mut output)?.is_break() {
             break;
         }

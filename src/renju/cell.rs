@@ -8,7 +8,7 @@ pub const GRID: usize = 32;
 pub const CELLS: usize = GRID * GRID;
 /// How far along a line a stone can matter: a five reaches four points, and its ends one more.
 pub const REACH: usize = 5;
-pub const MOST_POINTS: usize = (GRID - 2 * REACH) * (GRID - 2 * REACH);
+pub const MAX_POINTS: usize = (GRID - 2 * REACH) * (GRID - 2 * REACH);
 pub const OFFSETS: [i32; 2 * REACH] = [-1, 1, -2, 2, -3, 3, -4, 4, -5, 5];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -22,12 +22,12 @@ mod threat;
 pub use alphabeta::{Histories, search, search_with_histories, wins_by_fours};
 pub use board::Board;
 pub use cell::{CELLS, Cell, Direction, GRID};
-pub use eval::Player;
+pub use eval::Nnue;
 pub use foul::Foul;
 pub use full::{FullSearch, JournalReader, JournalStore, ProofError, ProofProgress, solve_fully};
 pub use movegen::{candidates, is_quiet};
 pub use opening::{
-    Decision, IllegalDecision, MOST_OFFERS, NamedOpening, Notation, Opening, OpeningRule, OpeningRuleError,
+    Decision, IllegalDecision, MAX_OFFERS, NamedOpening, Notation, Opening, OpeningRule, OpeningRuleError,
     Symmetries, Task,
 };
 pub use position::Position;

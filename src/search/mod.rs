@@ -22,7 +22,7 @@ pub use eval_cache::{Cached, EvalCache};
 pub use layout::Part;
 pub use memory::{HEADROOM_BYTES, check_room, halve_on_failure};
 pub use query::RootQuery;
-pub use report::{Line, Progress, Proof, Report};
+pub use report::{Certainty, Line, Progress, Report};
 pub use storage::Region;
 #[cfg(test)]
 pub use storage::Storage;

@@ -9,7 +9,7 @@ use crate::base::{Evaluation, Move};
 
 /// In rising order of certainty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Proof {
+pub enum Certainty {
     /// From a pruned or depth-limited search, even if the score names a win.
     Estimate,
     /// Searched to the end, but with pruning: each cut is right with this percentage.
@@ -19,18 +19,18 @@ pub enum Proof {
     Exact,
 }
 
-impl Proof {
+impl Certainty {
     pub fn name(self) -> &'static str {
         match self {
-            Proof::Estimate => "estimate",
-            Proof::Selective(_) => "selective",
-            Proof::Outcome => "outcome",
-            Proof::Exact => "exact",
+            Certainty::Estimate => "estimate",
+            Certainty::Selective(_) => "selective",
+            Certainty::Outcome => "outcome",
+            Certainty::Exact => "exact",
         }
     }
 }
 
-impl Serialize for Proof {
+impl Serialize for Certainty {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.name())
     }
@@ -39,7 +39,7 @@ impl Serialize for Proof {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
     pub score: Evaluation,
-    pub proof: Proof,
+    pub proof: Certainty,
     /// The expected play of both sides. Empty if there is no move to name, as in a finished game.
     pub pv: Vec<Move>,
 }
@@ -62,7 +62,7 @@ impl Report {
     }
 
     pub fn finished_game(score: Evaluation, control: &Control) -> Report {
-        Report::new(vec![Line { score, proof: Proof::Exact, pv: Vec::new() }], 0, control)
+        Report::new(vec![Line { score, proof: Certainty::Exact, pv: Vec::new() }], 0, control)
     }
 
     pub fn best(&self) -> &Line {

@@ -7,7 +7,7 @@ use super::score::SearchScore;
 use crate::base::{Evaluation, Move};
 use crate::engine::{Engine, Goal, Query, ResourceError};
 use crate::game::Position;
-use crate::search::{Limits, Proof, Report, StopSignal};
+use crate::search::{Certainty, Limits, Report, StopSignal};
 
 /// Divided by the depth, these give the loss that a search can be sure of. `scripts/review_noise.py`
 /// checks them.
@@ -32,7 +32,7 @@ impl Comparison {
         let mut last_iteration = None;
         let mut margins = HashMap::new();
         let mut remember = |report: &Report| {
-            for line in report.lines.iter().filter(|line| line.proof != Proof::Outcome) {
+            for line in report.lines.iter().filter(|line| line.proof != Certainty::Outcome) {
                 margins.insert(line.pv[0], line.score.number());
             }
             last_iteration = Some(report.clone());
@@ -40,13 +40,13 @@ impl Comparison {
         let query = Query { goal: Goal::Solve(count), limits, only: only.to_vec() };
         let at_the_end = engine.search(position, &query, stop, &mut remember)?.report;
         // An unfinished iteration has searched some moves deeper than others.
-        let has_proof = at_the_end.best().proof >= Proof::Outcome;
+        let has_proof = at_the_end.best().proof >= Certainty::Outcome;
         let report = last_iteration.filter(|_| !has_proof).unwrap_or(at_the_end);
 
         let mut choices = Vec::new();
         for mut line in report.lines {
             // A proven outcome is only a sign, so it takes the last margin if that agrees with it.
-            if let (Evaluation::Discs(sign), Proof::Outcome) = (line.score, line.proof)
+            if let (Evaluation::Discs(sign), Certainty::Outcome) = (line.score, line.proof)
                 && let Some(&margin) = margins.get(&line.pv[0]).filter(|&margin| sign * margin > 1.0)
             {
                 line.score = Evaluation::Discs(margin);
@@ -67,7 +67,9 @@ impl Comparison {
         match best.proof {
             // A quick win says nothing about the depth that other moves need.
             _ if best.score.plies_to_end().is_some() => limits,
-            Proof::Selective(percent) => Limits { confidence: Some(percent), ..limits.multiplied(PATIENCE) },
+            Certainty::Selective(percent) => {
+                Limits { confidence: Some(percent), ..limits.multiplied(PATIENCE) }
+            }
             _ => Limits { depth: Some(self.depth), ..limits.multiplied(PATIENCE) },
         }
     }
@@ -76,7 +78,7 @@ impl Comparison {
 /// How much of the gap between two scores may be the error of searches to `depth`.
 pub fn noise([best, played]: [SearchScore; 2], depth: u32) -> f64 {
     let is_known = |score: SearchScore| match score.score {
-        Evaluation::Discs(_) => score.proof == Proof::Exact,
+        Evaluation::Discs(_) => score.proof == Certainty::Exact,
         _ => score.is_proven(),
     };
     match best.score {

@@ -6,7 +6,7 @@ use crate::base::{Color, Evaluation, Move, Point};
 use crate::engine::Goal;
 use crate::game::Position;
 use crate::record::Record;
-use crate::search::{Line, Proof};
+use crate::search::{Certainty, Line};
 
 const FIVE_IN_A_ROW_SCORES: usize = 12;
 
@@ -31,12 +31,12 @@ fn title_of(record: &Record) -> String {
 
 /// For the side to move. An estimate has `~` after it; `W5` and `L6` are a five in so many plies.
 pub fn score_label(line: &Line) -> String {
-    let doubt = if matches!(line.proof, Proof::Exact | Proof::Outcome) { "" } else { "~" };
+    let doubt = if matches!(line.proof, Certainty::Exact | Certainty::Outcome) { "" } else { "~" };
     let plies = line.score.known_plies().map_or(String::new(), |plies| plies.to_string());
     match (line.score, line.proof) {
-        (Evaluation::Discs(sign), Proof::Outcome) if sign > 0.0 => "W".into(),
-        (Evaluation::Discs(sign), Proof::Outcome) if sign < 0.0 => "L".into(),
-        (Evaluation::Discs(_), Proof::Outcome) => "D".into(),
+        (Evaluation::Discs(sign), Certainty::Outcome) if sign > 0.0 => "W".into(),
+        (Evaluation::Discs(sign), Certainty::Outcome) if sign < 0.0 => "L".into(),
+        (Evaluation::Discs(_), Certainty::Outcome) => "D".into(),
         (Evaluation::Discs(discs), _) => format!("{:+}{doubt}", discs.round() as i32),
         (Evaluation::WinIn(_), _) => format!("W{plies}{doubt}"),
         (Evaluation::LossIn(_), _) => format!("L{plies}{doubt}"),

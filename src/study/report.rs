@@ -6,7 +6,7 @@ use super::review::{Choice, ReviewedMove};
 use super::summary::Summary;
 use crate::base::{Color, Move, serialize_number};
 use crate::game::{OpeningName, Position};
-use crate::search::Proof;
+use crate::search::Certainty;
 
 #[derive(Serialize)]
 pub struct ReviewReport {
@@ -49,12 +49,12 @@ pub struct MoveReport {
     pub mv: Move,
     #[serde(serialize_with = "serialize_number")]
     pub score: f64,
-    pub proof: Proof,
+    pub proof: Certainty,
     /// The played move itself, if none is better.
     pub best: Move,
     #[serde(serialize_with = "serialize_number")]
     pub best_score: f64,
-    pub best_proof: Proof,
+    pub best_proof: Certainty,
     /// The best move, and what should follow it.
     pub pv: Vec<Move>,
     #[serde(serialize_with = "serialize_number")]
@@ -86,7 +86,7 @@ pub struct ChoiceReport {
     pub mv: Move,
     #[serde(serialize_with = "serialize_number")]
     pub score: f64,
-    pub proof: Proof,
+    pub proof: Certainty,
     pub pv: Vec<Move>,
 }
 

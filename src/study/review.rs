@@ -4,7 +4,7 @@ use super::score::SearchScore;
 use crate::base::{Color, Move};
 use crate::record::Record;
 use crate::renju::Variation;
-use crate::search::Proof;
+use crate::search::Certainty;
 
 /// A move that keeps this much may well win too, by a line that was too long to prove.
 const SURE_PERCENT: f64 = 99.0;
@@ -88,7 +88,7 @@ impl ReviewedMove {
     pub(super) fn inherit_proof(&mut self, previous: &ReviewedMove) {
         let known = &previous.played;
         let replies: Vec<Move> = known.line[1..].iter().copied().skip_while(|&mv| mv == Move::Pass).collect();
-        if known.score.proof != Proof::Exact || self.best.score.proof == Proof::Exact {
+        if known.score.proof != Certainty::Exact || self.best.score.proof == Certainty::Exact {
             return;
         }
         let opponent_passed = previous.color == self.color;
@@ -100,7 +100,7 @@ impl ReviewedMove {
         self.others.retain(|other| other.mv() != best.mv() && other.value() <= best.value());
         if self.best.mv() == self.played.mv() && known.line.len() > 1 {
             self.played = best;
-        } else if self.played.score.proof != Proof::Exact && self.played.value() > best.value() {
+        } else if self.played.score.proof != Certainty::Exact && self.played.value() > best.value() {
             self.played.score.score = best.score.score;
         }
     }

@@ -13,7 +13,7 @@ use crate::engine::{Engine, Goal, Query, ResourceError, SearchResult};
 use crate::game::{Game, Position};
 use crate::record::Record;
 use crate::renju::{Ask, Passes, Question};
-use crate::search::{Limits, Proof, StopSignal};
+use crate::search::{Certainty, Limits, StopSignal};
 
 /// How many of the best moves are scored.
 const CHOICES: usize = 3;
@@ -179,7 +179,7 @@ impl Reviewer<'_> {
         let mut duel = Duel { played: hindsight.clone(), rival, depth: first.depth };
         if let Some(found) = first.find(mv) {
             duel.played = found.clone();
-        } else if !is_foul && hindsight.score.proof != Proof::Exact {
+        } else if !is_foul && hindsight.score.proof != Certainty::Exact {
             let mut alone = self.compare(position, 1, &[mv], first.as_far(limits))?;
             duel.played = alone.choices.swap_remove(0);
             duel.depth =
@@ -196,7 +196,7 @@ impl Reviewer<'_> {
         let has_winning_rival = duel.rival.as_ref().is_some_and(|rival| rival.score.is_proven_win());
         if has_winning_rival && !is_foul && !duel.played.score.is_proven() {
             let proven = self.prove(position, mv, false)?.report.best().clone();
-            if proven.proof == Proof::Outcome {
+            if proven.proof == Certainty::Outcome {
                 duel.played = Choice { score: SearchScore::of(&proven), line: proven.pv };
             }
         }
@@ -285,7 +285,7 @@ mod tests {
     use std::cell::Cell;
 
     use super::*;
-    use crate::engine::{Knowledge, Settings};
+    use crate::engine::{Assets, Settings};
     use crate::game::Variant;
     use crate::record::PlayedMove;
     use crate::search::StopSwitch;
@@ -294,7 +294,7 @@ mod tests {
         let settings = Settings::new(1, Some(1));
         let exact = if limits == Limits::default() { 60 } else { 0 };
         let options = ReviewOptions { limits, exact, skip: 44, wants_proofs: false, stop };
-        super::review(&mut Engine::new(settings, Knowledge::default()), record.clone(), &options, on_move)
+        super::review(&mut Engine::new(settings, Assets::default()), record.clone(), &options, on_move)
             .unwrap()
     }
 
@@ -315,7 +315,7 @@ mod tests {
     #[track_caller]
     fn assert_true_if_proven(found: SearchScore, exact: SearchScore) {
         let sign = |score: SearchScore| score.value().partial_cmp(&0.0);
-        assert!(found.proof != Proof::Exact || found == exact, "{found:?} {exact:?}");
+        assert!(found.proof != Certainty::Exact || found == exact, "{found:?} {exact:?}");
         assert!(!found.is_proven() || sign(found) == sign(exact), "{found:?} {exact:?}");
     }
 
@@ -332,8 +332,8 @@ mod tests {
                 proofs +=
                     usize::from(found.played.score.is_proven()) + usize::from(found.best.score.is_proven());
             }
-            for pair in hurried.windows(2).filter(|pair| pair[0].played.score.proof == Proof::Exact) {
-                assert_eq!(pair[1].best.score.proof, Proof::Exact);
+            for pair in hurried.windows(2).filter(|pair| pair[0].played.score.proof == Certainty::Exact) {
+                assert_eq!(pair[1].best.score.proof, Certainty::Exact);
                 assert_eq!(pair[1].best.value().abs(), pair[0].played.value().abs());
             }
         }

@@ -3,13 +3,13 @@
 use std::ops::Neg;
 
 use crate::base::Evaluation;
-use crate::search::{Line, Proof};
+use crate::search::{Certainty, Line};
 
 /// For the side to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SearchScore {
     pub score: Evaluation,
-    pub proof: Proof,
+    pub proof: Certainty,
 }
 
 impl SearchScore {
@@ -31,7 +31,7 @@ impl SearchScore {
     }
 
     pub fn is_proven(self) -> bool {
-        self.proof >= Proof::Outcome
+        self.proof >= Certainty::Outcome
     }
 
     pub fn is_proven_win(self) -> bool {

@@ -5,7 +5,7 @@ use super::score::SearchScore;
 use crate::base::{Color, Evaluation};
 use crate::game::Game;
 use crate::record::{Branch, PlayedMove, Record};
-use crate::search::Proof;
+use crate::search::Certainty;
 
 /// Below this, on the review's scale, a game counts as lost.
 const LOST_DISCS: f64 = -0.5;
@@ -100,12 +100,12 @@ impl Summary<'_> {
     /// A proven score is marked `=`, and one whose outcome alone is proven `!`.
     fn score_text(&self, score: SearchScore) -> String {
         let mark = match score.proof {
-            Proof::Exact => '=',
-            Proof::Outcome => '!',
+            Certainty::Exact => '=',
+            Certainty::Outcome => '!',
             _ => ' ',
         };
         match score.score {
-            Evaluation::Discs(discs) if score.proof == Proof::Exact => format!("{discs:+}{mark}"),
+            Evaluation::Discs(discs) if score.proof == Certainty::Exact => format!("{discs:+}{mark}"),
             Evaluation::Discs(discs) => format!("{discs:+.1}{mark}"),
             _ => format!("{:.0}%{mark}", score.value()),
         }

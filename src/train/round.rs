@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::excerpt;
 use crate::game::Game;
-use crate::othello::eval::network::{Architecture, MOST_STAGES};
+use crate::othello::eval::network::{Architecture, MAX_STAGES};
 use crate::renju::Rule;
 use crate::renju::eval::Dimensions;
 
@@ -165,7 +165,7 @@ impl Round {
                 "window" => round.window = within(1..=1000)?,
                 "exact" if is_othello => round.exact = within(1..=30)?,
                 "blunders" if is_othello => round.blunders = Some(within(1..=1000)?),
-                "stages" if is_othello => round.resize.stages = Some(within(1..=MOST_STAGES)?),
+                "stages" if is_othello => round.resize.stages = Some(within(1..=MAX_STAGES)?),
                 "mirrored" if is_othello => round.resize.mirrored = Some(within(0..=1)? == 1),
                 "rule" if !is_othello => {
                     let rule = serde_json::from_value(value.into()).map_err(|_| RoundError::UnknownRule)?;

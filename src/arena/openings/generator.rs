@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use parking_lot::Mutex;
 
 use crate::base::{Evaluation, Move, Point, Random};
-use crate::engine::{Engine, Goal, Knowledge, Query, ResourceError, Settings};
+use crate::engine::{Assets, Engine, Goal, Query, ResourceError, Settings};
 use crate::game::{Game, Position, Variant};
 use crate::search::{Limits, StopSignal};
 
@@ -114,7 +114,7 @@ fn end_of(variant: Variant, moves: &[Move]) -> Position {
 /// The first candidate that a short search calls balanced, or else the nearest to it.
 fn most_balanced(variant: Variant, candidates: Vec<Vec<Move>>) -> Result<Vec<Move>, ResourceError> {
     let settings = Settings::new(1, Some(1));
-    let mut engine = Engine::new(settings, Knowledge::default());
+    let mut engine = Engine::new(settings, Assets::default());
     let query = Query::new(Goal::Lines(1), Limits { nodes: Some(SEARCH_NODES), ..Limits::default() });
     let (mut best, mut least_imbalance) = (Vec::new(), f64::INFINITY);
     for moves in candidates {

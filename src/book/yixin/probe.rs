@@ -7,7 +7,7 @@ use crate::base::Move;
 use crate::book::entry::BookScore;
 use crate::engine::{BookMove, Mark, OpeningBook, Probe};
 use crate::game::{Game, Position};
-use crate::search::Proof;
+use crate::search::Certainty;
 
 impl OpeningBook for Database {
     fn probe(&self, position: &Position) -> Probe {
@@ -32,7 +32,7 @@ fn book_move(mv: Move, record: &DbRecord, game: Game) -> BookMove {
         mv,
         score: verdict.map(|verdict| verdict.evaluation(game)),
         depth: verdict.map_or(0, |verdict| verdict.depth),
-        proof: Proof::Estimate,
+        proof: Certainty::Estimate,
         // A record does not say which other moves were searched, so only a win is sure to be good enough.
         is_trusted: record.kind() == WON,
         mark: match record.kind() {

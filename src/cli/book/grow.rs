@@ -52,7 +52,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let Some(BookSource::File(path)) = &args.engine.book else {
         return Err(UsageError("--book must name a file here".into()).into());
     };
-    let knowledge = args.engine.weights()?;
+    let assets = args.engine.weights()?;
     let (lines, exit_code) = read_lines(path, &args.records)?;
     if lines.is_empty() {
         return Ok(exit_code);
@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         searches: args.positions,
         limits: args.limits.limits().or_time(DEFAULT_TIME),
         settings: args.engine.settings(all_cores()),
-        knowledge,
+        assets,
     };
     let searches = growth
         .run(&mut book, &lines, &interrupt.stop_signal(), &|| bar.inc(1))

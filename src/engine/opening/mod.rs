@@ -18,7 +18,7 @@ use crate::game::Position;
 use crate::renju::{Decision, Notation, Opening, OpeningRule, Rule, Symmetries, Task};
 use crate::search::{Limits, StopSignal};
 use effort::Effort;
-use random::MOST_DECLARED;
+use random::MAX_DECLARED;
 pub use ranking::Balance;
 use ranking::{Ranker, Scored, by_nearness, distinct};
 pub use report::{BestDecision, Offer, OpeningError, OpeningOptions, OpeningReport, RankedDecision};
@@ -27,7 +27,7 @@ pub use report::{BestDecision, Offer, OpeningError, OpeningOptions, OpeningRepor
 const LINE_NODES: u64 = 15_000;
 /// The time of a line that the book answers, in nodes.
 const BOOK_LINE_NODES: u64 = 2000;
-const MOST_BRANCHES: u64 = 12;
+const MAX_BRANCHES: u64 = 12;
 /// Offers cost Black something, so an opening that ends with them is even if it favours Black this much.
 const OFFERS_COST: f64 = 150.0;
 /// Searches flatter Black in the level positions of Soosorv: its attack fades, while its fouls last. Games are even
@@ -110,7 +110,7 @@ fn placements_after_this(opening: &Opening) -> usize {
 /// How many moves can be followed at each of so many placements, within `lines` lines in all.
 fn breadth(lines: u64, placements: usize) -> usize {
     let mut branches = 1;
-    while branches < MOST_BRANCHES && (branches + 1).pow(placements as u32) <= lines {
+    while branches < MAX_BRANCHES && (branches + 1).pow(placements as u32) <= lines {
         branches += 1;
     }
     branches as usize
@@ -171,7 +171,7 @@ impl Advisor<'_> {
                 Ok(offer)
             }
             Task::Declare(most) => {
-                self.best_of(opening, declarations(most.min(MOST_DECLARED)), 0.0, |_| effort)
+                self.best_of(opening, declarations(most.min(MAX_DECLARED)), 0.0, |_| effort)
             }
             Task::Keep => {
                 let offers = opening.offers();

@@ -4,7 +4,7 @@ use crate::base::{Move, Point, Random};
 use crate::renju::{Decision, Opening, Symmetries, Task};
 
 /// The most offers that are worth declaring.
-pub(super) const MOST_DECLARED: usize = 8;
+pub(super) const MAX_DECLARED: usize = 8;
 /// Every number up to 10 divides it, so one roll is fair among any usual number of choices.
 const DIE_SIDES: usize = 5040;
 
@@ -17,7 +17,7 @@ pub(super) fn decision(opening: &Opening, task: Task, random: &mut Random) -> De
         Task::Offer(count) => offer(opening, count, random),
         Task::SwapOrOffer(count) if takes_third_choice => offer(opening, count, random),
         Task::SwapOrAdd if takes_third_choice => Decision::Add,
-        Task::Declare(most) => Decision::Declare(1 + roll % most.min(MOST_DECLARED)),
+        Task::Declare(most) => Decision::Declare(1 + roll % most.min(MAX_DECLARED)),
         Task::Keep => Decision::Keep(opening.offers()[roll % opening.offers().len()]),
         _ if roll.is_multiple_of(2) => Decision::Swap,
         _ => Decision::Stay,

@@ -13,7 +13,7 @@ use crate::search::{Limits, StopSignal};
 const NODES_PER_CANDIDATE: u64 = 100;
 const FEWEST_CANDIDATES: usize = 8;
 const PAIR_NODES: u64 = 60_000;
-const MOST_PAIRS: u64 = 24;
+const MAX_PAIRS: u64 = 24;
 const FINALISTS: usize = 5;
 
 /// A move with its score for the side that plays it.
@@ -98,7 +98,7 @@ impl Known {
 
 impl Ranker<'_> {
     fn probe(&self, position: &Position) -> Probe {
-        if self.uses_book { self.engine.knowledge.probe(position) } else { Probe::default() }
+        if self.uses_book { self.engine.assets.probe(position) } else { Probe::default() }
     }
 
     /// Nothing unless the book is sure to have the best move.
@@ -227,7 +227,7 @@ impl Ranker<'_> {
             let weight = if first.points() > target { 4.0 } else { 1.0 };
             weight * first.distance_to(target)
         };
-        let count = (effort.nodes / PAIR_NODES).clamp(1, MOST_PAIRS) as usize;
+        let count = (effort.nodes / PAIR_NODES).clamp(1, MAX_PAIRS) as usize;
         let firsts = self.nearest(position, points, count, first_distance, effort.part(0, 3))?;
 
         let reply_distance = |reply: Scored| reply.distance_to(-target);

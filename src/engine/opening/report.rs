@@ -10,7 +10,7 @@ use crate::engine::core::{Engine, ResourceError};
 use crate::engine::level::{Level, Skill};
 use crate::engine::query::{Goal, Query};
 use crate::game::{GameState, OpeningName, Position, Seat};
-use crate::renju::{Decision, MOST_OFFERS, Notation};
+use crate::renju::{Decision, MAX_OFFERS, Notation};
 use crate::search::{Limits, StopSignal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
@@ -148,7 +148,7 @@ impl Engine {
         };
         let offers = match (four_stones, options.offers.or(advised_offers)) {
             (Some(position), Some(count @ 1..)) => {
-                self.best_offers(position, count.min(MOST_OFFERS), limits, stop)?
+                self.best_offers(position, count.min(MAX_OFFERS), limits, stop)?
             }
             _ => Vec::new(),
         };

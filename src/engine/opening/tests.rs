@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use super::*;
 use crate::engine::{BookMove, Level, OpeningBook, Probe, Settings};
-use crate::search::Proof;
+use crate::search::Certainty;
 
 const RULES: [&str; 6] = ["rif", "yamaguchi", "soosorv-8", "tarannikov", "taraguchi-10", "swap2"];
 
@@ -82,7 +82,7 @@ impl OpeningBook for TwoOffers {
             mv: Move::Place(Point::new(x, y)),
             score: Some(Evaluation::Points(points)),
             depth: 20,
-            proof: Proof::Estimate,
+            proof: Certainty::Estimate,
             is_trusted: true,
             mark: None,
         };
@@ -98,7 +98,7 @@ impl OpeningBook for TwoOffers {
 fn offers_keep_the_books_scores_however_many_are_asked_for() {
     let position = read("rif", "h8 h9 j10 g7").position().clone();
     let mut engine = engine();
-    engine.knowledge.book = Some(std::sync::Arc::new(TwoOffers));
+    engine.assets.book = Some(std::sync::Arc::new(TwoOffers));
     let limits = Limits { nodes: Some(5000), ..Limits::default() };
     let mut scores = |count| -> Vec<f64> {
         let offers = engine.best_offers(&position, count, limits, &StopSignal::default()).unwrap();

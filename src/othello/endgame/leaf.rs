@@ -24,7 +24,7 @@ const NO_EDGE_COST: i32 = 5;
 /// For each empty square that is not the mover's to keep: one next to another, or open to the opponent.
 const SHARED_SQUARE_COST: i32 = 6;
 /// This layer takes only boards with fewer empty squares.
-const MOST_MOVES: usize = 16;
+const MAX_MOVES: usize = 16;
 
 pub struct LeafSolver<'a, K> {
     /// Entries of a board, a lower and an upper bound. Only this thread uses it, so none can be torn.
@@ -129,8 +129,8 @@ impl<'a, K: BoardKind> LeafSolver<'a, K> {
         let kind = self.last.kind;
         let children_sorted = kind.empties(board) > SORTED_EMPTIES;
         // A key is a move's cost above its place in `children`, so the least key names the next move.
-        let (mut keys, mut least) = ([u16::MAX; MOST_MOVES], u16::MAX);
-        let mut children = arrayvec::ArrayVec::<(Board<K::Bitboard>, K::Bitboard), MOST_MOVES>::new();
+        let (mut keys, mut least) = ([u16::MAX; MAX_MOVES], u16::MAX);
+        let mut children = arrayvec::ArrayVec::<(Board<K::Bitboard>, K::Bitboard), MAX_MOVES>::new();
         let (corners, edges) = (kind.masks().corners, kind.masks().edges);
         let isolated = !kind.empty(board).neighbours();
         for square in moves.squares() {
@@ -148,8 +148,8 @@ impl<'a, K: BoardKind> LeafSolver<'a, K> {
                 + NO_CORNER_COST * off(corners)
                 + SHARED_SQUARE_COST
                     * (kind.empty(child) & (kind.empty(child).neighbours() | replies)).count();
-            let key = (cost as usize * MOST_MOVES + children.len()) as u16;
-            keys[children.len() % MOST_MOVES] = key;
+            let key = (cost as usize * MAX_MOVES + children.len()) as u16;
+            keys[children.len() % MAX_MOVES] = key;
             least = least.min(key);
             children.push((child, replies));
         }
@@ -157,7 +157,7 @@ impl<'a, K: BoardKind> LeafSolver<'a, K> {
 
         let mut best = Discs::MIN;
         for _ in 0..children.len() {
-            let next = usize::from(least) % MOST_MOVES;
+            let next = usize::from(least) % MAX_MOVES;
             let (child, replies) = children[next];
             let square = (kind.empty(board) ^ kind.empty(child)).first();
             let odd = odd ^ kind.quadrant(square);

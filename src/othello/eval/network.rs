@@ -13,7 +13,7 @@ use super::patterns::{HEADS, Inputs, Layout, SIDES};
 /// The numbers in a row.
 pub const WIDTH: usize = 32;
 pub const HALF: usize = WIDTH / 2;
-pub const MOST_STAGES: usize = 4;
+pub const MAX_STAGES: usize = 4;
 
 /// Rows and activations are in units of 2^-6, and the heads' weights in units of 2^-11.
 pub const ACTIVATION_BITS: i32 = 6;

@@ -3,7 +3,7 @@
 use flate2::Compression;
 
 use super::error_model::{ErrorModel, TERMS};
-use super::network::{Architecture, Head, MOST_STAGES, Network, Row, WIDTH};
+use super::network::{Architecture, Head, MAX_STAGES, Network, Row, WIDTH};
 use super::patterns::{HEADS, Layout};
 use crate::base::{Archive, ArchiveError, Fields};
 use crate::othello::geometry::Family;
@@ -21,7 +21,7 @@ fn format(family: Family) -> Archive {
         kind: kinds[family as usize],
         version: 2,
         longest: 2
-            + MOST_STAGES * rows * size_of::<Row>()
+            + MAX_STAGES * rows * size_of::<Row>()
             + HEADS * size_of::<Head>()
             + 2 * TERMS * size_of::<f32>(),
         compression: Compression::best(),
@@ -30,7 +30,7 @@ fn format(family: Family) -> Archive {
 
 fn architecture(family: Family, [stages, mirrored]: [u8; 2]) -> Result<Architecture, ArchiveError> {
     let stages = usize::from(stages);
-    if !(1..=MOST_STAGES).contains(&stages) || mirrored > u8::from(family == Family::Plain) {
+    if !(1..=MAX_STAGES).contains(&stages) || mirrored > u8::from(family == Family::Plain) {
         return Err(ArchiveError::Damaged("its architecture is impossible".into()));
     }
     Ok(Architecture { stages, mirrored: mirrored == 1 })

@@ -7,12 +7,12 @@ use crate::othello::board::Board;
 use crate::othello::kind::BoardKind;
 use crate::othello::score::{DISC, Discs};
 use crate::othello::selectivity::{NullWindow, Selectivity};
-use crate::search::{Line, Proof, Report, Stopped};
+use crate::search::{Certainty, Line, Report, Stopped};
 
 impl<K: BoardKind> Root<'_, K> {
     pub fn report(&mut self) -> Report {
         let lines: Vec<Line> = (0..self.lines).map(|index| self.line(index)).collect();
-        let plies = if lines[0].proof == Proof::Estimate { self.depth.plies() } else { self.empties };
+        let plies = if lines[0].proof == Certainty::Estimate { self.depth.plies() } else { self.empties };
         self.worker.counter.flush();
         Report::new(lines, plies as u32, self.control)
     }
@@ -20,7 +20,7 @@ impl<K: BoardKind> Root<'_, K> {
     fn line(&mut self, index: usize) -> Line {
         let (proof, discs) = self.proof_and_discs(index);
         let mut pv = vec![self.moves[index].mv];
-        if proof == Proof::Exact {
+        if proof == Certainty::Exact {
             // A stop leaves the line short, and no less true.
             let _ = self.complete_continuation(index);
             pv.extend(&self.moves[index].continuation);
@@ -30,21 +30,21 @@ impl<K: BoardKind> Root<'_, K> {
         Line { score: Evaluation::Discs(discs), proof, pv }
     }
 
-    fn proof_and_discs(&self, index: usize) -> (Proof, f64) {
+    fn proof_and_discs(&self, index: usize) -> (Certainty, f64) {
         // A line's score is proven only if no later move could still turn out better.
         let proven = self.line_bounds(index, |root_move| root_move.proven);
         let (lower, upper) = (proven.lower.count(), proven.upper.count());
         if lower == upper && self.mode != SolveMode::Outcome {
-            return (Proof::Exact, upper.into());
+            return (Certainty::Exact, upper.into());
         }
         if lower.signum() == upper.signum() {
-            return (Proof::Outcome, upper.signum().into());
+            return (Certainty::Outcome, upper.signum().into());
         }
         let root_move = &self.moves[index];
         let score = proven.clamp(root_move.score);
         let proof = match root_move.selectivity {
-            Some(selectivity) if score == root_move.score => Proof::Selective(selectivity.confidence()),
-            _ => Proof::Estimate,
+            Some(selectivity) if score == root_move.score => Certainty::Selective(selectivity.confidence()),
+            _ => Certainty::Estimate,
         };
         (proof, f64::from(score.points()) / f64::from(DISC))
     }

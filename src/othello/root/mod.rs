@@ -28,13 +28,13 @@ const DEEPEST: Depth = Depth::from_plies(MAX_MARGIN);
 
 /// What a search evaluates positions with. The weights must be for the position's family.
 #[derive(Clone, Copy)]
-pub struct Player<'a> {
+pub struct SearchParams<'a> {
     pub evaluator: &'a Evaluator,
     pub backend: Backend,
     pub selectivity: Selectivity,
 }
 
-impl<'a> Player<'a> {
+impl<'a> SearchParams<'a> {
     fn context<K>(self, kind: K, shared: Shared<'a>, position: &Position) -> SearchContext<'a, K> {
         SearchContext {
             kind,
@@ -49,7 +49,7 @@ impl<'a> Player<'a> {
 /// Searches on the current thread pool.
 pub fn search(
     shared: Shared,
-    player: Player,
+    params: SearchParams,
     position: &Position,
     query: &RootQuery,
     mode: SolveMode,
@@ -66,8 +66,8 @@ pub fn search(
         None => DEEPEST,
     };
     let last_level = query.limits.confidence.map_or(Selectivity::Exact, Selectivity::with_confidence);
-    with_kind!(player.backend, position.geometry(), |kind| {
-        player.context(kind, shared, position).lead(|mut worker| {
+    with_kind!(params.backend, position.geometry(), |kind| {
+        params.context(kind, shared, position).lead(|mut worker| {
             worker.extends = true;
             let Some(mut root) =
                 Root::new(worker, shared.control, position.board(), moves, query.lines, mode)
@@ -88,12 +88,12 @@ pub fn search(
 /// measures. A depth of all the empty squares solves. None if the game is over.
 pub fn search_to_depth(
     shared: Shared,
-    player: Player,
+    params: SearchParams,
     position: &Position,
     depth: Depth,
 ) -> Option<(Move, Score)> {
-    with_kind!(player.backend, position.geometry(), |kind| {
-        player.context(kind, shared, position).lead(|worker| {
+    with_kind!(params.backend, position.geometry(), |kind| {
+        params.context(kind, shared, position).lead(|worker| {
             let mut root = Root::new(
                 worker,
                 shared.control,

@@ -3,14 +3,14 @@ use crate::othello::eval::Weights;
 use crate::othello::eval::error_model::ErrorModel;
 use crate::othello::{Family, Geometry, model, parse_position};
 use crate::search::Control;
-use crate::search::{Limits, Proof, StopSignal, Workspace, with_own_tables};
+use crate::search::{Certainty, Limits, StopSignal, Workspace, with_own_tables};
 
 struct Rig<'a> {
     workspace: Workspace,
     backend: Backend,
     evaluator: Option<&'a Evaluator>,
     /// The proof of each progress report.
-    heard: Vec<Proof>,
+    heard: Vec<Certainty>,
 }
 
 impl Rig<'_> {
@@ -26,9 +26,9 @@ impl Rig<'_> {
     fn search(&mut self, position: Position, mode: SolveMode, lines: usize, limits: Limits) -> Report {
         let query = RootQuery { lines, ..RootQuery::analysis(limits) };
         let evaluator = self.evaluator.unwrap_or(Evaluator::built_in(position.geometry().family()));
-        let player = Player { evaluator, backend: self.backend, selectivity: Selectivity::MIDGAME };
+        let params = SearchParams { evaluator, backend: self.backend, selectivity: Selectivity::MIDGAME };
         self.workspace.run(&Control::new(limits, StopSignal::default()), |shared| {
-            search(shared, player, &position, &query, mode, &mut |report| {
+            search(shared, params, &position, &query, mode, &mut |report| {
                 self.heard.push(report.best().proof)
             })
         })
@@ -66,7 +66,7 @@ fn every_move_of_small_endgames_on_any_board_scores_as_in_the_model() {
         for (line, score) in report.lines.iter().zip(expected) {
             assert_eq!(
                 (line.score, line.proof),
-                (Evaluation::Discs(score.into()), Proof::Exact),
+                (Evaluation::Discs(score.into()), Certainty::Exact),
                 "{position}"
             );
             assert_eq!(margin_after(position, &line.pv), f64::from(score));
@@ -86,7 +86,7 @@ fn exact_scores_depend_on_no_thread_count_table_size_backend_or_goal() {
         let outcome = crowded.search(position, SolveMode::Outcome, 1, Limits::default());
         assert_eq!(outcome.best().score.number(), exact.number().clamp(-1.0, 1.0));
         let played = crowded.search(position, SolveMode::Play, 1, Limits::default());
-        assert_eq!((played.best().score, played.best().proof), (exact, Proof::Exact));
+        assert_eq!((played.best().score, played.best().proof), (exact, Certainty::Exact));
         assert_eq!(margin_after(position, &played.best().pv), exact.number());
     }
 }
@@ -107,15 +107,17 @@ fn an_interrupted_solve_claims_only_what_is_true() {
                 let exact =
                     truth.lines.iter().find(|known| known.pv[0] == line.pv[0]).unwrap().score.number();
                 match line.proof {
-                    Proof::Exact => assert_eq!(line.score.number(), exact),
-                    Proof::Outcome => assert_eq!(line.score.number(), exact.clamp(-1.0, 1.0)),
-                    Proof::Estimate | Proof::Selective(_) => {}
+                    Certainty::Exact => assert_eq!(line.score.number(), exact),
+                    Certainty::Outcome => assert_eq!(line.score.number(), exact.clamp(-1.0, 1.0)),
+                    Certainty::Estimate | Certainty::Selective(_) => {}
                 }
                 seen.push(line.proof);
             }
         }
     }
-    assert!([Proof::Estimate, Proof::Outcome, Proof::Exact].iter().all(|proof| seen.contains(proof)));
+    assert!(
+        [Certainty::Estimate, Certainty::Outcome, Certainty::Exact].iter().all(|proof| seen.contains(proof))
+    );
 }
 
 #[test]
@@ -143,7 +145,7 @@ fn a_table_full_of_wrong_selective_scores_changes_no_exact_one() {
             |report: &Report| report.lines.iter().map(|line| (line.score, line.proof)).collect::<Vec<_>>();
         assert_eq!(scores(&found), scores(&truth));
     }
-    assert!(misled.heard.iter().any(|proof| matches!(proof, Proof::Selective(_))));
+    assert!(misled.heard.iter().any(|proof| matches!(proof, Certainty::Selective(_))));
 }
 
 #[test]
@@ -152,7 +154,8 @@ fn a_solve_goes_from_estimates_through_rising_confidence_to_a_proof() {
     let mut rig = Rig::new(2, 16 << 20, Backend::detect());
     rig.search(position, SolveMode::Exact, 1, Limits::default());
     rig.heard.dedup();
-    let [Proof::Estimate, Proof::Selective(first), .., Proof::Selective(last), Proof::Exact] = rig.heard[..]
+    let [Certainty::Estimate, Certainty::Selective(first), .., Certainty::Selective(last), Certainty::Exact] =
+        rig.heard[..]
     else {
         panic!("{:?}", rig.heard);
     };
@@ -179,8 +182,8 @@ fn without_pruning_the_midgame_search_is_minimax() {
             continue;
         }
         let evaluator = Evaluator::built_in(position.geometry().family());
-        let player = Player { evaluator, backend: Backend::detect(), selectivity: Selectivity::Exact };
-        let search = |shared: Shared| search_to_depth(shared, player, &position, Depth::from_plies(4));
+        let params = SearchParams { evaluator, backend: Backend::detect(), selectivity: Selectivity::Exact };
+        let search = |shared: Shared| search_to_depth(shared, params, &position, Depth::from_plies(4));
         // A pass at the root would count as a ply.
         if let Some((Move::Place(_), score)) = with_own_tables(1 << 18, search).unwrap() {
             assert_eq!(score, minimax(evaluator, position, 4), "{position}");
@@ -217,5 +220,5 @@ fn a_depth_near_the_end_solves_since_the_network_does_not_know_the_last_squares(
         let limits = Limits { depth: Some(depth), ..Limits::default() };
         Rig::new(1, 0, Backend::PORTABLE).search(position, SolveMode::Play, 1, limits).best().proof
     });
-    assert_eq!(proofs, [Proof::Estimate, Proof::Exact]);
+    assert_eq!(proofs, [Certainty::Estimate, Certainty::Exact]);
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::error::CommandError;
 use super::increment::IncrementGuess;
 use crate::base::excerpt;
-use crate::engine::{Level, MOST_HASH_MEGABYTES, MOST_THREADS, Settings, Skill};
+use crate::engine::{Level, MAX_HASH_MEGABYTES, MAX_THREADS, Settings, Skill};
 use crate::game::Variant;
 use crate::protocol::options::Options;
 use crate::renju::Rule;
@@ -103,7 +103,7 @@ impl Info {
     }
 
     fn set_hash_size(&mut self, kilobytes: i64) {
-        let kilobytes = kilobytes.clamp(0, (MOST_HASH_MEGABYTES << 10) as i64) as usize;
+        let kilobytes = kilobytes.clamp(0, (MAX_HASH_MEGABYTES << 10) as i64) as usize;
         self.options.settings.hash_bytes = kilobytes.saturating_mul(1 << 10);
         self.options.hash_is_given = true;
     }
@@ -183,7 +183,7 @@ fn setter(key: &str) -> Option<fn(&mut Info, i64)> {
         "max_depth" => |info, depth| info.depth = limit(depth),
         "max_node" => |info, nodes| info.nodes = limit(nodes),
         "thread_num" => {
-            |info, count| info.options.settings.threads = count.clamp(1, MOST_THREADS as i64) as usize
+            |info, count| info.options.settings.threads = count.clamp(1, MAX_THREADS as i64) as usize
         }
         "hash_size" => Info::set_hash_size,
         "pondering" => |info, on| info.options.ponder = on > 0,

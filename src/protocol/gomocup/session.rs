@@ -13,7 +13,7 @@ use super::parser::Parser;
 use super::yixin_opening;
 use crate::base::{Point, excerpt};
 use crate::book::yixin::Stones;
-use crate::engine::{Engine, MOST_HASH_MEGABYTES, MOST_THREADS};
+use crate::engine::{Engine, MAX_HASH_MEGABYTES, MAX_THREADS};
 use crate::game::{Game, Position, Variant};
 use crate::protocol::options::Options;
 use crate::protocol::session::{NAME, Output, Request, Session, VERSION};
@@ -180,8 +180,8 @@ impl Gomocup {
             Command::ShowInfo => {
                 self.is_yixin_board = true;
                 Ok(vec![
-                    format!("MESSAGE INFO MAX_THREAD_NUM {MOST_THREADS}"),
-                    format!("MESSAGE INFO MAX_HASH_SIZE {}", (MOST_HASH_MEGABYTES << 10).ilog2()),
+                    format!("MESSAGE INFO MAX_THREAD_NUM {MAX_THREADS}"),
+                    format!("MESSAGE INFO MAX_HASH_SIZE {}", (MAX_HASH_MEGABYTES << 10).ilog2()),
                 ])
             }
             Command::Block(points) => {

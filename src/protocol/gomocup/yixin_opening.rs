@@ -7,11 +7,11 @@ use super::error::{CommandError, Reply};
 use super::opening::{Negotiator, place_all, take};
 use crate::base::Point;
 use crate::game::GameState;
-use crate::renju::{Decision, MOST_OFFERS, OpeningRule, Symmetries};
+use crate::renju::{Decision, MAX_OFFERS, OpeningRule, Symmetries};
 
 /// The GUI plays Soosorv-8, but lets a person declare more.
 const ENGINES_RULE: OpeningRule = OpeningRule::Soosorv(8);
-const PERSONS_RULE: OpeningRule = OpeningRule::Soosorv(MOST_OFFERS);
+const PERSONS_RULE: OpeningRule = OpeningRule::Soosorv(MAX_OFFERS);
 
 /// `board` holds the stones that `YXBOARD` has set.
 pub fn swap2(negotiator: &mut Negotiator, step: Swap2Step, board: &[Point]) -> Reply {

@@ -13,7 +13,7 @@ use crate::engine::{Goal, Query};
 use crate::game::Position;
 use crate::protocol::session::{Output, Request};
 use crate::renju::SIZES;
-use crate::search::{Limits, Line, Proof, Report, StopSignal};
+use crate::search::{Certainty, Limits, Line, Report, StopSignal};
 
 const USUAL_LINES: usize = 6;
 const POLL: Duration = Duration::from_millis(2);
@@ -130,7 +130,7 @@ fn choices(
 
 fn winrate(line: &Line) -> f64 {
     match line.score {
-        Evaluation::Discs(discs) if line.proof >= Proof::Outcome => 0.5 + 0.5 * discs.clamp(-1.0, 1.0),
+        Evaluation::Discs(discs) if line.proof >= Certainty::Outcome => 0.5 + 0.5 * discs.clamp(-1.0, 1.0),
         Evaluation::Discs(discs) => 1.0 / (1.0 + (-discs / DISCS_PER_BIT).exp2()),
         score => score.winrate().unwrap_or(0.5),
     }

@@ -25,7 +25,7 @@ mod tests;
 mod time_manager;
 
 use super::board::Board;
-use super::eval::Player;
+use super::eval::Nnue;
 use super::position::Position;
 use super::threat::ProverTables;
 use crate::base::{Evaluation, Outcome};
@@ -42,18 +42,18 @@ const MAX_DEPTH: u32 = 60;
 /// Searches on the current thread pool, with empty histories.
 pub fn search(
     shared: Shared,
-    player: Player,
+    nnue: Nnue,
     position: &Position,
     query: &RootQuery,
     progress: Progress,
 ) -> Report {
-    search_with_histories(shared, player, position, query, &mut Histories::new(), progress)
+    search_with_histories(shared, nnue, position, query, &mut Histories::new(), progress)
 }
 
 /// Like [`search`], for one of a game's searches: it starts from the `histories` of the earlier ones, and adds to them.
 pub fn search_with_histories(
     shared: Shared,
-    player: Player,
+    nnue: Nnue,
     position: &Position,
     query: &RootQuery,
     histories: &mut Histories,
@@ -70,16 +70,16 @@ pub fn search_with_histories(
     }
     let board = Board::new(position);
     let abdada = Abdada::new(shared.threads());
-    let searcher = Searcher::new(&board, player, shared, &abdada, query, histories);
+    let searcher = Searcher::new(&board, nnue, shared, &abdada, query, histories);
     let mut root = Root::new(searcher, control, position, query);
     let help = || {
         let histories = &mut Histories::new();
-        let searcher = Searcher::new(&board, player, shared, &abdada, query, histories);
+        let searcher = Searcher::new(&board, nnue, shared, &abdada, query, histories);
         _ = Root::new(searcher, control, position, query).help(MAX_DEPTH);
     };
 
     let prover_tables = ProverTables::new(shared.part(Part::Proofs), shared.part(Part::DeadEnds), 1);
-    let mut prover = RootProver::new(board.clone(), player, &prover_tables, control, query);
+    let mut prover = RootProver::new(board.clone(), nnue, &prover_tables, control, query);
     if let Some(win) = prover.quick_win() {
         root.adopt(win);
     }

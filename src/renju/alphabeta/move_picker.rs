@@ -5,11 +5,11 @@ use arrayvec::ArrayVec;
 use super::history::MoveHistory;
 use crate::base::tunable;
 use crate::renju::board::Board;
-use crate::renju::cell::{Cell, CellSet, MOST_POINTS};
+use crate::renju::cell::{Cell, CellSet, MAX_POINTS};
 use crate::renju::eval::{Accumulator, log_of_sum};
 use crate::renju::movegen;
 
-const SLOTS: usize = MOST_POINTS.next_power_of_two();
+const SLOTS: usize = MAX_POINTS.next_power_of_two();
 /// The key of a move that has been given or ruled out.
 const SPENT: i32 = i32::MIN;
 
@@ -43,9 +43,9 @@ pub struct MovePicker {
     candidates: Candidates,
     /// The moves are ranked only once the table's has failed.
     is_ranked: bool,
-    cells: ArrayVec<Cell, MOST_POINTS>,
+    cells: ArrayVec<Cell, MAX_POINTS>,
     /// `log odds * SLOTS + index` for each cell, so that one scan for the maximum finds the best and its index.
-    keys: ArrayVec<i32, MOST_POINTS>,
+    keys: ArrayVec<i32, MAX_POINTS>,
     total_odds: i32,
     /// The enemy's answer to the last move given, until it has had its bonus.
     refutation: Option<Cell>,

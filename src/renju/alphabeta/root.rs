@@ -18,7 +18,7 @@ use crate::renju::cell::{Cell, CellSet};
 use crate::renju::movegen;
 use crate::renju::point::Threat;
 use crate::renju::position::Position;
-use crate::search::{Control, Depth, Line, Progress, Proof, Report, RootQuery, Stopped, Window};
+use crate::search::{Certainty, Control, Depth, Line, Progress, Report, RootQuery, Stopped, Window};
 
 tunable! {
     /// The first aspiration window reaches so many points to either side of the last score.
@@ -327,7 +327,7 @@ impl<'a> Root<'a> {
         let searched = self.moves[..self.lines].iter().map(|root| {
             let score = Evaluation::of_points(root.score);
             let longest = if root.ending.is_some() { 1 } else { self.depth as usize + 4 };
-            Line { score, proof: Proof::Estimate, pv: expected_line(board, table, root.mv.cell, longest) }
+            Line { score, proof: Certainty::Estimate, pv: expected_line(board, table, root.mv.cell, longest) }
         });
         let lines = self.proven.iter().cloned().chain(searched).collect();
         Report::new(lines, self.depth.max(1), self.control)

@@ -3,9 +3,9 @@
 use crate::base::{Color, Evaluation, tunable};
 use crate::renju::board::Board;
 use crate::renju::cell::Cell;
-use crate::renju::eval::Player;
+use crate::renju::eval::Nnue;
 use crate::renju::threat::{Claim, Prover, ProverTables, Threats};
-use crate::search::{Control, Line, Proof, RootQuery};
+use crate::search::{Certainty, Control, Line, RootQuery};
 
 /// Wins of up to so many plies are looked for before any search, since a longer proof would hide them.
 const SHORT_PLIES: u32 = 7;
@@ -26,12 +26,12 @@ pub struct RootProver<'a> {
 impl<'a> RootProver<'a> {
     pub fn new(
         board: Board,
-        player: Player<'a>,
+        nnue: Nnue<'a>,
         memory: &'a ProverTables<'a>,
         control: &'a Control,
         query: &'a RootQuery,
     ) -> RootProver<'a> {
-        RootProver { mover: board.turn(), prover: Prover::new(board, player, memory, control), query }
+        RootProver { mover: board.turn(), prover: Prover::new(board, nnue, memory, control), query }
     }
 
     fn allowed(&self, line: Line) -> Option<Line> {
@@ -42,7 +42,7 @@ impl<'a> RootProver<'a> {
         let claim = Claim { first: None, attacker: self.mover, threats: Threats::QUICK, horizon };
         let plies = self.prover.advance(claim, nodes).ok()?.plies()?;
         let pv = self.prover.line(claim);
-        self.allowed(Line { score: Evaluation::WinIn(plies), proof: Proof::Outcome, pv })
+        self.allowed(Line { score: Evaluation::WinIn(plies), proof: Certainty::Outcome, pv })
     }
 
     /// The shortest of a win by fours, a short win, and one that the table holds from earlier moves.
@@ -52,7 +52,7 @@ impl<'a> RootProver<'a> {
         let nodes = limits.time.map_or(nodes, |time| nodes.min(256 + time.deadline.as_micros() as u64 / 8));
         let by_fours = self.prover.win_by_fours(nodes);
         let by_fours = by_fours.and_then(|(plies, pv)| {
-            self.allowed(Line { score: Evaluation::WinIn(plies), proof: Proof::Outcome, pv })
+            self.allowed(Line { score: Evaluation::WinIn(plies), proof: Certainty::Outcome, pv })
         });
         let short = (5..=SHORT_PLIES).step_by(2).find_map(|plies| self.win_within(Some(plies), nodes / 2));
         let wins = [short.or_else(|| self.win_within(None, 0)), by_fours];

@@ -6,8 +6,8 @@ use super::overlines;
 use super::table::{Entry, TranspositionTable};
 use crate::base::{Score, tunable};
 use crate::renju::board::Board;
-use crate::renju::cell::{Cell, CellSet, MOST_POINTS};
-use crate::renju::eval::{Accumulator, Player};
+use crate::renju::cell::{Cell, CellSet, MAX_POINTS};
+use crate::renju::eval::{Accumulator, Nnue};
 use crate::renju::movegen;
 use crate::renju::point::Threat;
 use crate::renju::threat::{Scope, Start, Vcf, Zone};
@@ -30,11 +30,11 @@ pub struct Searcher<'a> {
     pub histories: &'a mut Histories,
     pub abdada: &'a Abdada,
     /// The search stack, by ply. The path from the root may begin with a pass.
-    pub static_evals: [Score; MOST_POINTS + 2],
+    pub static_evals: [Score; MAX_POINTS + 2],
     /// By ply: each node's best move, or a pass if it has none.
-    pub best_moves: [Cell; MOST_POINTS + 2],
+    pub best_moves: [Cell; MAX_POINTS + 2],
     /// By ply: whether the node is being searched with a late move reduction of a ply or more.
-    pub is_reduced: [bool; MOST_POINTS + 2],
+    pub is_reduced: [bool; MAX_POINTS + 2],
     vcf: Vcf<'a>,
     allows_passes: bool,
 }
@@ -58,13 +58,13 @@ impl<'a> Searcher<'a> {
     /// A searcher for the calling thread.
     pub fn new(
         board: &Board,
-        player: Player<'a>,
+        nnue: Nnue<'a>,
         shared: Shared<'a>,
         abdada: &'a Abdada,
         query: &RootQuery,
         histories: &'a mut Histories,
     ) -> Searcher<'a> {
-        let mut accumulator = Accumulator::new(player.evaluator, player.backend, board);
+        let mut accumulator = Accumulator::new(nnue.evaluator, nnue.backend, board);
         Searcher {
             static_evals: [accumulator.evaluate(board); _],
             best_moves: [Cell::PASS; _],

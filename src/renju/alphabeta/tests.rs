@@ -2,20 +2,20 @@ use super::*;
 use crate::base::{Color, Move, Point};
 use crate::renju::model::Model;
 use crate::renju::{Rule, parse_position};
-use crate::search::{Control, Limits, Proof, StopSignal, Workspace};
+use crate::search::{Certainty, Control, Limits, StopSignal, Workspace};
 
 fn run(position: &Position, threads: usize, query: &RootQuery) -> Report {
     let control = Control::new(query.limits, StopSignal::default());
     Workspace::new(threads, 1 << 20)
         .unwrap()
-        .run(&control, |shared| search(shared, Player::built_in(), position, query, &mut |_| {}))
+        .run(&control, |shared| search(shared, Nnue::built_in(), position, query, &mut |_| {}))
 }
 
 fn to_depth(depth: u32) -> RootQuery {
     RootQuery::analysis(Limits { depth: Some(depth), ..Limits::default() })
 }
 
-fn best(rule: Rule, text: &str, depth: u32) -> (String, Evaluation, Proof) {
+fn best(rule: Rule, text: &str, depth: u32) -> (String, Evaluation, Certainty) {
     let report = run(&parse_position(text, rule, 15).unwrap(), 1, &to_depth(depth));
     (report.best().pv[0].to_string(), report.best().score, report.best().proof)
 }
@@ -23,14 +23,14 @@ fn best(rule: Rule, text: &str, depth: u32) -> (String, Evaluation, Proof) {
 #[test]
 fn a_double_three_wins_except_for_black_in_renju() {
     let text = "black: f8 g8 h9 h10; white: a1 a3 o1 o3; turn: black";
-    assert_eq!(best(Rule::Freestyle, text, 6), ("h8".into(), Evaluation::WinIn(5), Proof::Outcome));
+    assert_eq!(best(Rule::Freestyle, text, 6), ("h8".into(), Evaluation::WinIn(5), Certainty::Outcome));
     assert_ne!(best(Rule::Renju, text, 6).0, "h8");
 }
 
 #[test]
 fn a_short_win_is_proven_at_any_depth() {
     let text = "black: e8 f8 g8 h9 h10; white: d8; turn: black";
-    assert_eq!(best(Rule::Renju, text, 1), ("h8".into(), Evaluation::WinIn(5), Proof::Outcome));
+    assert_eq!(best(Rule::Renju, text, 1), ("h8".into(), Evaluation::WinIn(5), Certainty::Outcome));
 }
 
 /// A board that is full but for `gaps`. Row 1 is all Black's, and the rest is a pattern that holds no five.
@@ -103,10 +103,10 @@ fn a_proven_win_is_played_out_in_no_more_moves_than_promised() {
             let query = to_depth(if promised == u32::MAX { 6 } else { 1 });
             let control = Control::new(query.limits, StopSignal::default());
             let report = workspace
-                .run(&control, |shared| search(shared, Player::built_in(), &position, &query, &mut |_| {}));
+                .run(&control, |shared| search(shared, Nnue::built_in(), &position, &query, &mut |_| {}));
             match (report.best().score, report.best().proof) {
                 _ if position.turn() != attacker => {}
-                (Evaluation::WinIn(plies), Proof::Outcome) if plies < promised => promised = plies,
+                (Evaluation::WinIn(plies), Certainty::Outcome) if plies < promised => promised = plies,
                 _ if promised == u32::MAX => break,
                 lost_thread => panic!("{position}: {lost_thread:?} after a win in {promised}"),
             }

@@ -59,7 +59,7 @@ struct Applied {
     changes: [Change; 8 * REACH],
     changed: usize,
     /// By block, what the move's own point held.
-    covered: [Row; Dimensions::MOST_BLOCKS],
+    covered: [Row; Dimensions::MAX_BLOCKS],
 }
 
 pub struct Accumulator<'a> {

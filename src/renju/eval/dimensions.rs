@@ -25,7 +25,7 @@ impl Dimensions {
     pub const LARGEST: Dimensions =
         Dimensions { width: 128, hidden: 128, regions: true, mixing: true, tiles: 4 };
     pub const LAYER_SIZES: RangeInclusive<usize> = LANES..=Dimensions::LARGEST.width;
-    pub const MOST_BLOCKS: usize = Dimensions::LARGEST.width / LANES;
+    pub const MAX_BLOCKS: usize = Dimensions::LARGEST.width / LANES;
 
     pub fn is_layer_size(size: usize) -> bool {
         Dimensions::LAYER_SIZES.contains(&size) && size.is_multiple_of(LANES)

@@ -21,9 +21,9 @@ const FACTOR_SHIFT: u32 = 16 - WEIGHT_BITS - TOTAL_SCALE.ilog2();
 /// One block of the points' activations, summed over each region.
 pub type RegionSums = [Row; REGIONS];
 /// A layer's outputs. The policy's has a block more for mixing.
-pub type Blocks = ArrayVec<Row, { Dimensions::MOST_BLOCKS + 1 }>;
+pub type Blocks = ArrayVec<Row, { Dimensions::MAX_BLOCKS + 1 }>;
 /// The totals of the points, the regions and the tiles.
-type Totals = ArrayVec<Row, { 2 * Dimensions::MOST_BLOCKS + Dimensions::LARGEST.tiles }>;
+type Totals = ArrayVec<Row, { 2 * Dimensions::MAX_BLOCKS + Dimensions::LARGEST.tiles }>;
 
 struct Layer {
     /// For each block of outputs, a matrix for each block of inputs.

@@ -9,8 +9,8 @@ pub mod inputs;
 mod kernel;
 pub mod layout;
 mod network;
+mod nnue;
 mod odds;
-mod player;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -22,6 +22,6 @@ pub use accumulator::{Accumulator, BIT};
 pub use dimensions::{Dimensions, LANES};
 pub use kernel::row::ACTIVATION_BITS;
 pub use network::Evaluator;
+pub use nnue::Nnue;
 pub use odds::{log_of_sum, power};
-pub use player::Player;
 pub use weights::{WEIGHT_BITS, Weights};

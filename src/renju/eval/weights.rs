@@ -13,7 +13,7 @@ pub const WEIGHT_BITS: u32 = 10;
 const FORMAT: Archive = Archive {
     kind: Weights::KIND,
     version: 3,
-    longest: Weights::MOST_VECTORS * LANES * size_of::<i16>(),
+    longest: Weights::MAX_VECTORS * LANES * size_of::<i16>(),
     compression: Compression::best(),
 };
 
@@ -28,7 +28,7 @@ pub struct Weights {
 impl Weights {
     pub const KIND: &str = "renju-weights";
     /// More than the largest network has.
-    pub const MOST_VECTORS: usize = 1 << 15;
+    pub const MAX_VECTORS: usize = 1 << 15;
 
     pub fn untrained() -> Weights {
         Weights::zeroed(Dimensions::SMALLEST)

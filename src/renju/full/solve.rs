@@ -11,7 +11,7 @@ use super::journal::{Journal, JournalStore};
 use super::worker::{Adviser, Worker};
 use crate::base::{Color, Move, Shard};
 use crate::renju::board::Board;
-use crate::renju::eval::Player;
+use crate::renju::eval::Nnue;
 use crate::renju::proof::{Flaw, Proof, Verifier};
 use crate::renju::threat::{Finding, Interner, Prover, ProverTables, Solution, Verdict};
 use crate::renju::{Position, Rule};
@@ -69,7 +69,7 @@ struct Scheduler<'a> {
 }
 
 /// Searches on all threads, under any rule but caro. Checking the proof is outside the limits.
-pub fn solve_fully(shared: Shared, player: Player, search: FullSearch) -> Result<Solution, ProofError> {
+pub fn solve_fully(shared: Shared, nnue: Nnue, search: FullSearch) -> Result<Solution, ProofError> {
     let FullSearch { position, attacker, adviser, stop, .. } = search;
     let interner = &Interner::default();
     let mut graph = Graph::new(attacker, position.rule() == Rule::Renju, search.shard, interner);
@@ -81,9 +81,9 @@ pub fn solve_fully(shared: Shared, player: Player, search: FullSearch) -> Result
     threads::on_each(shared.threads(), || {
         // The playing search has its own prover in this part of the table, so each profits from the other.
         let tables = ProverTables::new(shared.part(Part::Proofs), shared.part(Part::DeadEnds), 1);
-        let prover = Prover::new(Board::new(position), player, &tables, shared.control);
+        let prover = Prover::new(Board::new(position), nnue, &tables, shared.control);
         let shared = shared.for_this_thread();
-        scheduler.serve(Worker { shared, player, prover, attacker, interner, adviser, stop });
+        scheduler.serve(Worker { shared, nnue, prover, attacker, interner, adviser, stop });
     });
 
     let mut work = scheduler.work.lock();

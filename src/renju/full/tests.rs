@@ -6,7 +6,7 @@ use crate::base::{Color, Move, Outcome, Point, Shard};
 use crate::renju::proof::{
     Answers, Checker, Flaw, Passes, Proof, Root, Strategy, Verifier, read_proofs, write_proofs,
 };
-use crate::renju::{Player, Position, Rule, Solution, Verdict, parse_position};
+use crate::renju::{Nnue, Position, Rule, Solution, Verdict, parse_position};
 use crate::search::{Control, Limits, StopSignal, Workspace};
 
 const RULES: [Rule; 3] = [Rule::Renju, Rule::Standard, Rule::Freestyle];
@@ -19,7 +19,7 @@ fn solve(position: &Position, attacker: Color, threads: usize, nodes: u64) -> So
         FullSearch { position, attacker, shard: Shard::WHOLE, journals: None, adviser, progress, stop };
     let control = Control::new(Limits { nodes: Some(nodes), ..Limits::default() }, stop.clone());
     let mut workspace = Workspace::new(threads, 4 << 20).unwrap();
-    workspace.run(&control, |shared| solve_fully(shared, Player::built_in(), search)).unwrap()
+    workspace.run(&control, |shared| solve_fully(shared, Nnue::built_in(), search)).unwrap()
 }
 
 fn verify(proof: &Proof) -> Result<(), Flaw> {

@@ -5,11 +5,11 @@ use crate::base::{Color, Evaluation, Move, Point, tunable};
 use crate::renju::alphabeta::search;
 use crate::renju::board::Board;
 use crate::renju::cell::{Cell, CellSet};
-use crate::renju::eval::{Accumulator, Player};
+use crate::renju::eval::{Accumulator, Nnue};
 use crate::renju::position::Position;
 use crate::renju::proof::{Checker, Strategy, Verifier};
 use crate::renju::threat::{Interner, Prover, Search, StrategyWriter};
-use crate::search::{Line, NodeCounter, Proof, RootQuery, Shared, StopSignal};
+use crate::search::{Certainty, Line, NodeCounter, RootQuery, Shared, StopSignal};
 
 tunable! {
     /// The threat search's first try, in thousands of nodes.
@@ -43,7 +43,7 @@ pub type Adviser<'a> = &'a (dyn Fn(&Position) -> Option<(Point, Evaluation)> + S
 pub struct Worker<'a> {
     /// For this thread alone.
     pub shared: Shared<'a>,
-    pub player: Player<'a>,
+    pub nnue: Nnue<'a>,
     pub prover: Prover<'a>,
     pub attacker: Color,
     pub interner: &'a Interner,
@@ -74,7 +74,7 @@ fn replies(moves: Vec<Move>, cost: Cost, threat: Option<Strategy>) -> Discovery 
 }
 
 fn is_proven_win(line: &Line) -> bool {
-    line.proof >= Proof::Outcome && matches!(line.score, Evaluation::WinIn(_))
+    line.proof >= Certainty::Outcome && matches!(line.score, Evaluation::WinIn(_))
 }
 
 impl Worker<'_> {
@@ -100,7 +100,7 @@ impl Worker<'_> {
         let control = self.shared.control.within(1000 * kilonodes);
         let query = RootQuery { only, ..RootQuery::analysis(control.limits()) };
         self.shared.storage.begin_search();
-        let mut report = search(self.shared.under(&control), self.player, position, &query, &mut |_| {});
+        let mut report = search(self.shared.under(&control), self.nnue, position, &query, &mut |_| {});
         NodeCounter::new(self.shared.control, 1).count(report.nodes);
         report.lines.swap_remove(0)
     }
@@ -219,7 +219,7 @@ impl Worker<'_> {
     fn by_policy(&self, position: &Position, points: &[Point]) -> Vec<Move> {
         let (board, mut ranked) = (Board::new(position), Vec::new());
         let cells: CellSet = points.iter().copied().map(Cell::at).collect();
-        let mut accumulator = Accumulator::new(self.player.evaluator, self.player.backend, &board);
+        let mut accumulator = Accumulator::new(self.nnue.evaluator, self.nnue.backend, &board);
         accumulator.policy(&board, &cells, |cell, odds| ranked.push((-odds, cell.to_move())));
         ranked.sort_by_key(|&(rank, _)| rank);
         ranked.into_iter().map(|(_, mv)| mv).collect()

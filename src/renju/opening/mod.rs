@@ -14,5 +14,5 @@ mod tests;
 pub use decision::{Decision, Notation};
 pub use machine::{IllegalDecision, Opening};
 pub use names::NamedOpening;
-pub use rule::{MOST_OFFERS, OpeningRule, OpeningRuleError, Task};
+pub use rule::{MAX_OFFERS, OpeningRule, OpeningRuleError, Task};
 pub use symmetry::Symmetries;

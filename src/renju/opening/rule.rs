@@ -10,7 +10,7 @@ use crate::base::excerpt;
 use crate::renju::rule::Rule;
 
 /// Even the most symmetric four stones on the smallest board leave this many distinct fifth moves.
-pub const MOST_OFFERS: usize = 32;
+pub const MAX_OFFERS: usize = 32;
 const SMALLEST_CENTRED_BOARD: u8 = 13;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub enum OpeningRuleError {
         excerpt(.0)
     )]
     Unknown(String),
-    #[error("the number of offers must be from 1 to {MOST_OFFERS}")]
+    #[error("the number of offers must be from 1 to {MAX_OFFERS}")]
     OfferCount,
     #[error("{0} needs a board of odd size, from {SMALLEST_CENTRED_BOARD} up")]
     BoardSize(OpeningRule),
@@ -86,7 +86,7 @@ impl OpeningRule {
         match self {
             OpeningRule::Rif => [&first_three[..], &[swap, fourth], &fifth].concat(),
             OpeningRule::Yamaguchi => {
-                let declare = (Black, Task::Declare(MOST_OFFERS));
+                let declare = (Black, Task::Declare(MAX_OFFERS));
                 [&first_three[..], &[declare, swap, fourth], &fifth].concat()
             }
             OpeningRule::Soosorv(most) => {
@@ -122,7 +122,7 @@ fn offer_count(digits: &str, usual: usize) -> Result<usize, OpeningRuleError> {
         return Ok(usual);
     }
     match digits.parse() {
-        Ok(count @ 1..=MOST_OFFERS) => Ok(count),
+        Ok(count @ 1..=MAX_OFFERS) => Ok(count),
         _ => Err(OpeningRuleError::OfferCount),
     }
 }

@@ -4,20 +4,20 @@ use arrayvec::ArrayVec;
 
 use crate::base::Score;
 use crate::renju::board::Board;
-use crate::renju::cell::{Cell, CellSet, MOST_POINTS};
-use crate::renju::eval::{Accumulator, BIT, Player, log_of_sum};
+use crate::renju::cell::{Cell, CellSet, MAX_POINTS};
+use crate::renju::eval::{Accumulator, BIT, Nnue, log_of_sum};
 
 const MAX_SURPRISE: i32 = 16 * BIT;
 
 pub(super) struct Guide<'a> {
-    player: Player<'a>,
+    nnue: Nnue<'a>,
     /// Made when it is first needed: a win by fours is found sooner than the network is unpacked.
     accumulator: Option<Accumulator<'a>>,
 }
 
 impl<'a> Guide<'a> {
-    pub fn new(player: Player<'a>) -> Guide<'a> {
-        Guide { player, accumulator: None }
+    pub fn new(nnue: Nnue<'a>) -> Guide<'a> {
+        Guide { nnue, accumulator: None }
     }
 
     /// Must follow a change to another board.
@@ -36,7 +36,7 @@ impl<'a> Guide<'a> {
         self.accumulator.get_or_insert_with(|| {
             let mut fresh = board.clone();
             (0..board.ply()).for_each(|_| fresh.undo());
-            Accumulator::new(self.player.evaluator, self.player.backend, &fresh)
+            Accumulator::new(self.nnue.evaluator, self.nnue.backend, &fresh)
         })
     }
 
@@ -46,7 +46,7 @@ impl<'a> Guide<'a> {
     }
 
     /// For each of `cells` in order, the [`BIT`]s of surprise should it be the best of them.
-    pub fn surprises(&mut self, board: &Board, cells: &CellSet) -> ArrayVec<(Cell, i32), MOST_POINTS> {
+    pub fn surprises(&mut self, board: &Board, cells: &CellSet) -> ArrayVec<(Cell, i32), MAX_POINTS> {
         let mut moves = ArrayVec::new();
         if cells.iter().nth(1).is_none() {
             moves.extend(cells.iter().map(|only| (only, 0)));

@@ -10,7 +10,7 @@ use super::vcf::{Scope, Vcf};
 use crate::base::scramble;
 use crate::renju::board::Board;
 use crate::renju::cell::{CELLS, Cell};
-use crate::renju::eval::Player;
+use crate::renju::eval::Nnue;
 use crate::search::{Control, NodeCounter, Region, Visitors};
 
 const NODES_PER_POLL: u64 = 512;
@@ -56,14 +56,14 @@ impl<'a> Prover<'a> {
     /// `board` must be fresh, since horizons count from its first ply.
     pub fn new(
         board: Board,
-        player: Player<'a>,
+        nnue: Nnue<'a>,
         tables: &'a ProverTables<'a>,
         control: &'a Control,
     ) -> Prover<'a> {
         Prover {
             claim: Claim { first: None, attacker: board.turn(), threats: Threats::QUICK, horizon: None },
             board,
-            guide: Guide::new(player),
+            guide: Guide::new(nnue),
             counter: NodeCounter::new(control, NODES_PER_POLL),
             vcf: Vcf::new(tables.dead_ends, Scope::Exhaustive),
             children: Vec::new(),

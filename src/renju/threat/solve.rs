@@ -15,7 +15,7 @@ use crate::base::{Color, Move, Outcome};
 use crate::renju::Position;
 use crate::renju::board::Board;
 use crate::renju::cell::Cell;
-use crate::renju::eval::Player;
+use crate::renju::eval::Nnue;
 use crate::renju::proof::{Checker, Proof, Root, Verifier};
 use crate::search::{Control, Limits, Part, Shared, StopSignal, Stopped, threads};
 
@@ -61,7 +61,7 @@ struct OpenClaim {
 #[derive(Clone, Copy)]
 struct Solver<'a> {
     shared: Shared<'a>,
-    player: Player<'a>,
+    nnue: Nnue<'a>,
     tables: &'a ProverTables<'a>,
     position: &'a Position,
     question: Question,
@@ -71,7 +71,7 @@ struct Solver<'a> {
 /// Searches on the current thread pool, for wins of at most `depth` plies if that is given.
 pub fn solve(
     shared: Shared,
-    player: Player,
+    nnue: Nnue,
     position: &Position,
     question: Question,
     depth: Option<u32>,
@@ -81,7 +81,7 @@ pub fn solve(
     let max_proof_bytes = if question.threat_fours == 0 { 1 << 18 } else { usize::MAX };
     let proofs = shared.part(Part::ProofsAlone).at_most(max_proof_bytes);
     let tables = &ProverTables::new(proofs, shared.part(Part::DeadEnds), shared.threads());
-    let mover = Solver { shared, player, tables, position, question, horizon };
+    let mover = Solver { shared, nnue, tables, position, question, horizon };
     let passed = position.with_turn(!position.turn());
     let attacker = if question.ask == Ask::Defences { Solver { position: &passed, ..mover } } else { mover };
 
@@ -114,7 +114,7 @@ pub fn solve(
 
 impl Solver<'_> {
     fn prover<'c>(&'c self, control: &'c Control) -> Prover<'c> {
-        Prover::new(Board::new(self.position), self.player, self.tables, control)
+        Prover::new(Board::new(self.position), self.nnue, self.tables, control)
     }
 
     /// One move of each set that mirror each other. The others get its result, reflected.

@@ -2,7 +2,7 @@ use super::*;
 use crate::base::{Move, Point};
 use crate::renju::model::Model;
 use crate::renju::proof::{Flaw, Passes, Proof, Variation, Verifier, read_proofs, write_proofs};
-use crate::renju::{Player, Position, Rule, parse_position, search};
+use crate::renju::{Nnue, Position, Rule, parse_position, search};
 use crate::search::{Control, Limits, RootQuery, StopSignal, Workspace};
 
 const PROVEN_VCF: Question = Question { wants_proof: true, ..Question::VCF };
@@ -26,9 +26,8 @@ impl Bench {
     /// Every win that comes back has been verified, in each form of its proof.
     fn solve(&mut self, position: &Position, question: Question, limits: Limits) -> Solution {
         let control = Control::new(limits, StopSignal::default());
-        let solution = self
-            .0
-            .run(&control, |shared| solve(shared, Player::built_in(), position, question, limits.depth));
+        let solution =
+            self.0.run(&control, |shared| solve(shared, Nnue::built_in(), position, question, limits.depth));
         if question.wants_proof && solution.main.verdict.plies().is_some() {
             let proof = solution
                 .proof
@@ -227,7 +226,7 @@ fn black_defends_by_unmaking_a_foul_and_white_by_making_one() {
 /// Checks `count` positions from quick games, and returns how many wins by fours and by threats they had.
 fn check_self_play(count: usize) -> [usize; 2] {
     let mut rng = fastrand::Rng::with_seed(35);
-    let (mut player, mut bench, mut wins) =
+    let (mut nnue, mut bench, mut wins) =
         (Workspace::new(1, 1 << 20).unwrap(), Bench::new(1, 16 << 20), [0; 2]);
     let (mut position, mut checked) = (Position::new(Rule::Renju, 15), 0);
     while checked < count {
@@ -236,8 +235,8 @@ fn check_self_play(count: usize) -> [usize; 2] {
             Move::Place(Point::new(rng.u8(4..11), rng.u8(4..11)))
         } else {
             let limits = Limits { depth: Some(2), ..Limits::default() };
-            let report = player.run(&Control::new(limits, StopSignal::default()), |shared| {
-                search(shared, Player::built_in(), &position, &RootQuery::game_move(limits), &mut |_| {})
+            let report = nnue.run(&Control::new(limits, StopSignal::default()), |shared| {
+                search(shared, Nnue::built_in(), &position, &RootQuery::game_move(limits), &mut |_| {})
             });
             let by_fours =
                 bench.solve(&position, PROVEN_VCF, Limits::default()).main.verdict != Verdict::None;

@@ -13,7 +13,7 @@ use super::verdict::Verdict;
 use super::zone::Zone;
 use crate::base::Color;
 use crate::renju::board::{Board, stone_key};
-use crate::renju::cell::{Cell, Direction, MOST_POINTS};
+use crate::renju::cell::{Cell, Direction, MAX_POINTS};
 use crate::renju::foul::foul_at;
 use crate::renju::lines::Lines;
 use crate::renju::movegen::{Blocks, blocks_of_four, five_blocks};
@@ -47,7 +47,7 @@ const FOURS_MASK: u64 = 0xff;
 /// No number of fours is enough.
 const HOPELESS: u64 = FOURS_MASK;
 /// More fours than any board has room for.
-pub const MAX_FOURS: u32 = MOST_POINTS as u32 / 2;
+pub const MAX_FOURS: u32 = MAX_POINTS as u32 / 2;
 const _: () = assert!((MAX_FOURS as u64) < HOPELESS);
 /// With fewer fours left, a search is quicker than a look in the table.
 const TABLE_FOURS: u32 = 3;

@@ -13,7 +13,7 @@ const STYLE: &str = include_str!("page.css");
 /// In the order in which they use each other.
 const SCRIPTS: [&str; 3] = [include_str!("board.js"), include_str!("graph.js"), include_str!("page.js")];
 /// Of a larger proof, only the main line is shown.
-const MOST_PROOF_MOVES: usize = 3000;
+const MAX_PROOF_MOVES: usize = 3000;
 
 /// The board from the top left.
 fn cells(position: &Position) -> String {
@@ -44,7 +44,7 @@ fn tree_json(position: &Position, variation: &Variation) -> Value {
 
 /// What to step through in place of a mistake in five in a row: the proof of a win, or else the better line.
 fn better_tree(reviewed: &ReviewedMove, position: &Position) -> Option<Value> {
-    if let Some(proof) = reviewed.proof.as_ref().filter(|proof| count_moves(proof) <= MOST_PROOF_MOVES) {
+    if let Some(proof) = reviewed.proof.as_ref().filter(|proof| count_moves(proof) <= MAX_PROOF_MOVES) {
         let mut tree = tree_json(position, proof);
         tree["is_proof"] = true.into();
         return Some(tree);

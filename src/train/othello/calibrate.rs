@@ -9,7 +9,7 @@ use crate::cpu::Backend;
 use crate::othello::eval::error_model::{ErrorModel, TERMS, terms};
 use crate::othello::eval::network::{ACTIVATION_BITS, OUTPUT_DISCS, WEIGHT_BITS};
 use crate::othello::eval::{FEWEST_EMPTIES, Weights};
-use crate::othello::{DISC, Evaluator, Player, Position, Selectivity, search_to_depth};
+use crate::othello::{DISC, Evaluator, Position, SearchParams, Selectivity, search_to_depth};
 use crate::search::{Depth, Shared, with_own_tables};
 use crate::train::least_squares::least_squares;
 use crate::train::{Error, Observer, Round};
@@ -46,11 +46,11 @@ pub fn calibrate<B: SampleBoard>(
         .collect();
     observer.begin("error model", positions.len());
     let evaluator = Evaluator::new(weights.clone());
-    let player = Player { evaluator: &evaluator, backend, selectivity: Selectivity::Percent99 };
+    let params = SearchParams { evaluator: &evaluator, backend, selectivity: Selectivity::Percent99 };
     let measure = |position: &Position| {
         observer.advance(1);
         // An empty table for each position, or a shallow search would find a deeper one's scores.
-        with_own_tables(TABLE_BYTES, |shared| Ladder::climb(shared, player, position, reach))
+        with_own_tables(TABLE_BYTES, |shared| Ladder::climb(shared, params, position, reach))
     };
     let mut ladders: Vec<Ladder> = positions.par_iter().map(measure).collect::<Result<_, _>>()?;
 
@@ -85,13 +85,13 @@ fn sign(depth: i32) -> i32 {
 }
 
 impl Ladder {
-    fn climb(shared: Shared, player: Player, position: &Position, reach: Reach) -> Ladder {
+    fn climb(shared: Shared, params: SearchParams, position: &Position, reach: Reach) -> Ladder {
         let empties = position.empties() as i32;
-        let score_at = |plies| match search_to_depth(shared, player, position, Depth::from_plies(plies)) {
+        let score_at = |plies| match search_to_depth(shared, params, position, Depth::from_plies(plies)) {
             Some((_, score)) => score.points(),
             None => position.margin() * DISC,
         };
-        let mut scores = vec![player.evaluator.evaluate(position).points()];
+        let mut scores = vec![params.evaluator.evaluate(position).points()];
         scores.extend((1..=reach.depth.min(empties - FEWEST_EMPTIES)).map(score_at));
         Ladder { empties, scores, exact: (empties <= reach.exact).then(|| score_at(empties)) }
     }

@@ -19,7 +19,7 @@ use crate::cpu::{Backend, with_token};
 use crate::game::Game;
 use crate::othello::eval::Weights;
 use crate::othello::eval::patterns::Layout;
-use crate::othello::{Board, DISC, Evaluator, Family, Player, Position, Selectivity};
+use crate::othello::{Board, DISC, Evaluator, Family, Position, SearchParams, Selectivity};
 use crate::search::with_own_tables;
 use learner::Learner;
 use sample_board::SampleBoard;
@@ -133,7 +133,7 @@ impl Othello {
         games: impl Iterator<Item = Random>,
     ) -> Result<Vec<u8>, Error> {
         let evaluator = &Evaluator::new(weights.clone());
-        let player = Player { evaluator, backend: self.backend, selectivity: Selectivity::MIDGAME };
+        let params = SearchParams { evaluator, backend: self.backend, selectivity: Selectivity::MIDGAME };
         let with_geometry = |mut random| (selfplay::choose_geometry(self.family, &mut random), random);
         let (mut games, mut samples) = (games.map(with_geometry).peekable(), Vec::<Sample<B>>::new());
         // The tables know nothing of blocks, so each geometry needs fresh ones.
@@ -141,7 +141,7 @@ impl Othello {
             let table_bytes = if self.family == Family::Plain { TABLE_BYTES } else { 0 };
             with_own_tables(table_bytes, |shared| {
                 while let Some((_, mut random)) = games.next_if(|game| game.0 == geometry) {
-                    selfplay::play_game(shared, player, geometry, round, &mut random, &mut samples);
+                    selfplay::play_game(shared, params, geometry, round, &mut random, &mut samples);
                 }
             })?;
         }

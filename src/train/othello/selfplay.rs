@@ -4,7 +4,7 @@ use super::sample_board::SampleBoard;
 use super::samples::Sample;
 use crate::base::{Random, Score};
 use crate::othello::eval::FEWEST_EMPTIES;
-use crate::othello::{DISC, Family, Geometry, Player, Position, search_to_depth};
+use crate::othello::{DISC, Family, Geometry, Position, SearchParams, search_to_depth};
 use crate::search::{Depth, Shared};
 use crate::train::Round;
 
@@ -45,7 +45,7 @@ fn after_a_random_move(position: Position, random: &mut Random) -> Position {
 /// Appends the game's samples to `samples`.
 pub fn play_game<B: SampleBoard>(
     shared: Shared,
-    player: Player,
+    params: SearchParams,
     geometry: Geometry,
     round: Round,
     random: &mut Random,
@@ -62,7 +62,7 @@ pub fn play_game<B: SampleBoard>(
     while position.empties() as i32 >= FEWEST_EMPTIES {
         let solves = position.empties() as usize <= round.exact;
         let depth = if solves { position.empties() as i32 } else { round.depth as i32 };
-        let found = search_to_depth(shared, player, &position, Depth::from_plies(depth));
+        let found = search_to_depth(shared, params, &position, Depth::from_plies(depth));
         let Some((best, score)) = found.and_then(|(mv, score)| Some((position.after(mv).ok()?, score)))
         else {
             plies.push(Ply { position, score: Score::new(position.margin() * DISC), revisable: false });

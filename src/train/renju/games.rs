@@ -12,7 +12,7 @@ use crate::train::{Error, fault};
 const FORMAT: Archive =
     Archive { kind: "renju-samples", version: 1, longest: 16 << 20, compression: Compression::fast() };
 /// Longer games are mostly dead draws.
-pub const MOST_PLIES: usize = 100;
+pub const MAX_PLIES: usize = 100;
 const NO_POINT: Point = Point::new(u8::MAX, u8::MAX);
 const NO_SCORE: i16 = i16::MIN;
 const OUTCOMES: [Option<Outcome>; 4] =
@@ -82,7 +82,7 @@ impl Game {
     }
 
     pub fn is_played_out(&self) -> bool {
-        self.outcome.is_some() || self.plies.len() >= MOST_PLIES
+        self.outcome.is_some() || self.plies.len() >= MAX_PLIES
     }
 
     /// Each undecided score, as a win rate, with the result that followed. A branch has none.

@@ -50,7 +50,7 @@ impl fit::Learner for Learner {
     const CHECKPOINT: Archive = Archive {
         kind: "renju-checkpoint",
         version: 1,
-        longest: 6 * Weights::MOST_VECTORS * size_of::<Vector>(),
+        longest: 6 * Weights::MAX_VECTORS * size_of::<Vector>(),
         compression: Compression::none(),
     };
     const BATCH: usize = 1024;

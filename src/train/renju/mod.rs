@@ -27,7 +27,7 @@ use crate::cpu::{Backend, with_widest_token};
 use crate::game::Game;
 use crate::renju::eval::layout::Layout;
 use crate::renju::eval::{Evaluator, Weights};
-use crate::renju::{Board, Player, Rule, wins_by_fours};
+use crate::renju::{Board, Nnue, Rule, wins_by_fours};
 use crate::search::with_own_tables;
 use games::Sample;
 use learner::Learner;
@@ -129,10 +129,10 @@ impl Trainer for Renju {
         round: Round,
         games: impl Iterator<Item = Random>,
     ) -> Result<Vec<u8>, Error> {
-        let player = Player { evaluator: &Evaluator::new(weights.clone()), backend: self.0 };
+        let nnue = Nnue { evaluator: &Evaluator::new(weights.clone()), backend: self.0 };
         let play = |mut random| {
             with_own_tables(TABLE_BYTES, |shared| {
-                selfplay::play_with_branches(shared, player, round, &mut random)
+                selfplay::play_with_branches(shared, nnue, round, &mut random)
             })
         };
         Ok(games::to_bytes(&games.map(play).collect::<Result<Vec<_>, _>>()?.concat()))

@@ -1,10 +1,10 @@
 //! One game of self-play, from a random opening that is about even, and its branches.
 
-use super::games::{Game, MOST_PLIES, Ply};
+use super::games::{Game, MAX_PLIES, Ply};
 use crate::base::{Evaluation, Move, Outcome, Point, Random};
 use crate::renju::eval::Accumulator;
 use crate::renju::{
-    Board, Cell, Histories, NamedOpening, Player, Position, Rule, candidates, is_quiet, search_with_histories,
+    Board, Cell, Histories, NamedOpening, Nnue, Position, Rule, candidates, is_quiet, search_with_histories,
 };
 use crate::search::{Control, Limits, Line, RootQuery, Shared, StopSignal};
 use crate::train::Round;
@@ -32,7 +32,7 @@ const OPEN_POINTS: i16 = 400;
 
 struct SelfPlay<'a> {
     shared: Shared<'a>,
-    player: Player<'a>,
+    nnue: Nnue<'a>,
     round: Round,
     histories: Box<Histories>,
 }
@@ -46,7 +46,7 @@ impl SelfPlay<'_> {
         self.shared.storage.begin_search();
         let query = RootQuery::game_move(limits);
         let shared = self.shared.under(&control);
-        search_with_histories(shared, self.player, position, &query, &mut self.histories, &mut |_| {})
+        search_with_histories(shared, self.nnue, position, &query, &mut self.histories, &mut |_| {})
             .lines
             .swap_remove(0)
     }
@@ -76,7 +76,7 @@ impl SelfPlay<'_> {
 
         let (mut position, mut plies) = opening;
         let mut outcome = None;
-        while outcome.is_none() && plies.len() < MOST_PLIES {
+        while outcome.is_none() && plies.len() < MAX_PLIES {
             let Some((ply, score)) = self.ply(&position) else { break };
             plies.push(ply);
             // The last fours of a win teach nothing.
@@ -90,7 +90,7 @@ impl SelfPlay<'_> {
     /// A legal move other than `best`. The higher the policy ranks it, the likelier it is.
     fn mistake(&self, position: &Position, best: Point, random: &mut Random) -> Option<Point> {
         let board = Board::new(position);
-        let mut accumulator = Accumulator::new(self.player.evaluator, self.player.backend, &board);
+        let mut accumulator = Accumulator::new(self.nnue.evaluator, self.nnue.backend, &board);
         let mut choices = Vec::new();
         accumulator.policy(&board, &candidates(&board), |cell, odds| choices.push((cell, odds)));
         choices.retain(|&(cell, _)| cell != Cell::at(best) && board.is_legal(cell));
@@ -163,8 +163,8 @@ fn play_legal_points(empty: &Position, points: impl Iterator<Item = Point>) -> (
 }
 
 /// A game's branches, and then the game.
-pub fn play_with_branches(shared: Shared, player: Player, round: Round, random: &mut Random) -> Vec<Game> {
-    let mut self_play = SelfPlay { shared, player, round, histories: Histories::new() };
+pub fn play_with_branches(shared: Shared, nnue: Nnue, round: Round, random: &mut Random) -> Vec<Game> {
+    let mut self_play = SelfPlay { shared, nnue, round, histories: Histories::new() };
     let game = self_play.game(random);
     let mut games = Vec::new();
     let mut position = Position::new(game.rule, game.size);

@@ -10,7 +10,7 @@ use crate::base::{Move, Point, Random, Score};
 use crate::cpu::{Backend, with_widest_token};
 use crate::renju::eval::layout::Layout;
 use crate::renju::eval::{Accumulator, BIT, Dimensions, Evaluator, Weights};
-use crate::renju::{Board, Cell, Player, Position, Rule, candidates};
+use crate::renju::{Board, Cell, Nnue, Position, Rule, candidates};
 use crate::search::with_own_tables;
 use crate::train::Round;
 
@@ -20,7 +20,7 @@ const FULL: Dimensions = Dimensions { width: 64, hidden: 64, regions: true, mixi
 fn some_games() -> Vec<Game> {
     let round = Round::parse("nodes=100", crate::game::Game::RENJU).unwrap();
     let play = |seed| {
-        with_own_tables(0, |shared| play_with_branches(shared, Player::built_in(), round, &mut Random(seed)))
+        with_own_tables(0, |shared| play_with_branches(shared, Nnue::built_in(), round, &mut Random(seed)))
     };
     (0..8).flat_map(|seed| play(seed).unwrap()).collect()
 }

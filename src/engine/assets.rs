@@ -9,13 +9,13 @@ use crate::othello::{self, Family};
 use crate::renju;
 
 #[derive(Clone, Default)]
-pub struct Knowledge {
+pub struct Assets {
     pub book: Option<Arc<dyn OpeningBook + Send + Sync>>,
     othello: [Option<Arc<othello::Evaluator>>; Family::ALL.len()],
     renju: Option<Arc<renju::eval::Evaluator>>,
 }
 
-impl Knowledge {
+impl Assets {
     /// Takes the contents of a file of weights, and uses them for whichever game and board they are for.
     pub fn load(&mut self, bytes: &[u8]) -> Result<(), ArchiveError> {
         match renju::eval::Weights::from_bytes(bytes) {

@@ -5,14 +5,14 @@ use crate::cpu::Backend;
 
 /// What a search evaluates positions with.
 #[derive(Clone, Copy)]
-pub struct Player<'a> {
+pub struct Nnue<'a> {
     pub evaluator: &'a Evaluator,
     pub backend: Backend,
 }
 
 #[cfg(test)]
-impl Player<'_> {
+impl Nnue<'_> {
     pub fn built_in() -> Self {
-        Player { evaluator: Evaluator::built_in(), backend: Backend::detect() }
+        Nnue { evaluator: Evaluator::built_in(), backend: Backend::detect() }
     }
 }
