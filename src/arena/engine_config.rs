@@ -132,6 +132,7 @@ impl EngineConfig {
 
     fn check_protocol(&self, game: Game) -> Result<(), Unsuitable> {
         match (self.protocol, game) {
+            (Protocol::Json, _) => Err(Unsuitable::Json),
             (Protocol::Gomocup, Game::Othello) => Err(Unsuitable::GomocupForOthello),
             (Protocol::NBoard, Game::FiveInARow(_)) => Err(Unsuitable::NBoardForFiveInARow),
             (Protocol::NBoard, _) if self.nodes.is_some() => Err(Unsuitable::NBoardNodeLimit),

@@ -33,6 +33,8 @@ impl Error {
 pub enum Unsuitable {
     #[error("the Gomocup protocol cannot play Othello")]
     GomocupForOthello,
+    #[error("the JSON protocol plays no games; use gomocup, gtp or nboard")]
+    Json,
     #[error("the NBoard protocol plays only Othello")]
     NBoardForFiveInARow,
     #[error("the NBoard protocol has no node limit; add nodes=none")]
@@ -50,13 +52,13 @@ pub enum Unsuitable {
 pub enum FileError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("exists and is not part of a match; choose another --out")]
+    #[error("exists and is not part of a match; choose another file")]
     Foreign,
     #[error("this match is running already")]
     Locked,
     #[error("GGF holds only Othello games")]
     GgfForFiveInARow,
-    #[error("holds a match that differs in {0}; repeat its options to resume it, or choose another --out")]
+    #[error("holds a match that differs in {0}; repeat its options to resume it, or choose another file")]
     OtherMatch(&'static str),
     #[error("differs from {} in {aspect}", first.display())]
     OtherMatchInMerge { first: PathBuf, aspect: &'static str },

@@ -69,7 +69,7 @@ impl MatchSetup {
             (self.engines != other.engines, "the engines or their limits"),
             (self.opening_rule != other.opening_rule, "the opening rule"),
             (self.openings != other.openings || self.seed != other.seed, "the openings or the seed"),
-            (self != other, "--gauntlet, --margin or --draw-after"),
+            (self != other, "the gauntlet, the margin or the limit on moves"),
         ];
         aspects.into_iter().find_map(|(differs, aspect)| differs.then_some(aspect))
     }

@@ -5,28 +5,32 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+/// A side, and the colour of its pieces. `!color` is the other one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Color {
+    /// Moves first.
     Black,
+    /// Moves second.
     White,
 }
 
 impl Color {
+    /// Black, then White.
     pub const BOTH: [Color; 2] = [Color::Black, Color::White];
 
-    pub const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self as usize
     }
 
-    pub const fn initial(self) -> char {
+    pub(crate) const fn initial(self) -> char {
         match self {
             Color::Black => 'B',
             Color::White => 'W',
         }
     }
 
-    pub const fn symbol(self) -> char {
+    pub(crate) const fn symbol(self) -> char {
         match self {
             Color::Black => 'X',
             Color::White => 'O',
@@ -34,7 +38,7 @@ impl Color {
     }
 
     /// Reads `b`, `black`, `w` or `white` in any case.
-    pub fn from_name(name: &str) -> Option<Color> {
+    pub(crate) fn from_name(name: &str) -> Option<Color> {
         match name.to_ascii_lowercase().as_str() {
             "b" | "black" => Some(Color::Black),
             "w" | "white" => Some(Color::White),

@@ -9,22 +9,24 @@ use super::score::Score;
 
 /// No game is this long. A book gives such a length to a win that is claimed without one.
 const UNKNOWN_PLIES: u32 = 500;
+const MAX_PLIES: u32 = 1000;
 
-/// For the side to move.
+/// A score for the side to move. It prints as `+2`, `-140` or `+M7`, and serializes as its number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Evaluation {
     /// Othello: the final margin.
     Discs(f64),
     /// Five in a row: evaluation points.
     Points(i32),
-    /// Five in a row: the game ends after this many plies.
+    /// Five in a row: the side to move wins after this many plies. From 500 up, the distance is not known.
     WinIn(u32),
+    /// Likewise, but it loses.
     LossIn(u32),
 }
 
 impl Evaluation {
     /// Five in a row.
-    pub fn of_points(score: Score) -> Evaluation {
+    pub(crate) fn of_points(score: Score) -> Evaluation {
         match score.plies_to_end() {
             None => Evaluation::Points(score.points()),
             Some(plies) if score.is_win() => Evaluation::WinIn(plies),
@@ -33,7 +35,7 @@ impl Evaluation {
     }
 
     /// None unless it is a win or a loss.
-    pub fn plies_to_end(self) -> Option<u32> {
+    pub(crate) fn plies_to_end(self) -> Option<u32> {
         match self {
             Evaluation::WinIn(plies) | Evaluation::LossIn(plies) => Some(plies),
             Evaluation::Discs(_) | Evaluation::Points(_) => None,
@@ -46,7 +48,7 @@ impl Evaluation {
     }
 
     /// For the player who moved into this position.
-    pub fn one_ply_earlier(self) -> Evaluation {
+    pub(crate) fn one_ply_earlier(self) -> Evaluation {
         match -self {
             Evaluation::WinIn(plies) => Evaluation::WinIn(plies + 1),
             Evaluation::LossIn(plies) => Evaluation::LossIn(plies + 1),
@@ -59,8 +61,8 @@ impl Evaluation {
         match self {
             Evaluation::Discs(discs) => discs,
             Evaluation::Points(points) => points.into(),
-            Evaluation::WinIn(plies) => Score::win_in(plies).points().into(),
-            Evaluation::LossIn(plies) => Score::loss_in(plies).points().into(),
+            Evaluation::WinIn(plies) => Score::win_in(plies.min(MAX_PLIES)).points().into(),
+            Evaluation::LossIn(plies) => Score::loss_in(plies.min(MAX_PLIES)).points().into(),
         }
     }
 
@@ -71,7 +73,7 @@ impl Evaluation {
     }
 
     /// To the four places that answers give.
-    pub fn rounded_winrate(self) -> Option<f64> {
+    pub(crate) fn rounded_winrate(self) -> Option<f64> {
         self.winrate().map(|winrate| (winrate * 1e4).round() / 1e4)
     }
 }
@@ -99,7 +101,7 @@ impl Neg for Evaluation {
         match self {
             // A plain minus would make a draw "-0".
             Evaluation::Discs(discs) => Evaluation::Discs(0.0 - discs),
-            Evaluation::Points(points) => Evaluation::Points(-points),
+            Evaluation::Points(points) => Evaluation::Points(points.saturating_neg()),
             Evaluation::WinIn(plies) => Evaluation::LossIn(plies),
             Evaluation::LossIn(plies) => Evaluation::WinIn(plies),
         }

@@ -2,18 +2,28 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::point::Point;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+/// A move of any game. It prints, parses and serializes as `h8` or `pass`.
+///
+/// ```
+/// use monoku::{Move, Point};
+///
+/// assert_eq!("H8".parse(), Ok(Move::Place(Point::new(7, 7))));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(into = "String")]
 pub enum Move {
+    /// Puts a disc or a stone on a point.
     Place(Point),
+    /// Gives the turn to the other side.
     Pass,
 }
 
 impl Move {
+    /// `None` for a pass.
     pub fn point(self) -> Option<Point> {
         match self {
             Move::Place(point) => Some(point),
@@ -39,21 +49,30 @@ impl From<Move> for String {
 
 /// Why a move cannot be played. The text continues a sentence that starts with the move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum IllegalMove {
+    /// The game has ended.
     #[error("comes after the end of the game")]
     GameOver,
+    /// The point is outside the board.
     #[error("is off the board")]
     OffBoard,
+    /// The point has a piece.
     #[error("is already occupied")]
     Occupied,
+    /// Othello: the square is blocked.
     #[error("is blocked")]
     Blocked,
+    /// Othello: it encloses none of the opponent's discs.
     #[error("flips no disc")]
     NoFlips,
+    /// It is a pass, which the rules do not allow here.
     #[error("is not allowed while there is a move")]
     UnforcedPass,
+    /// The other side is to move, or an opening decision is due.
     #[error("is out of turn")]
     OutOfTurn,
+    /// Renju: Black may not play there.
     #[error("is a foul for black")]
     Foul,
 }

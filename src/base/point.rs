@@ -5,15 +5,19 @@ use std::fmt;
 /// A square or intersection, counted from 0 at a1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
+    /// The column: 0 is `a`.
     pub x: u8,
+    /// The row: 0 is row 1.
     pub y: u8,
 }
 
 impl Point {
+    /// The point in column `x` and row `y`.
     pub const fn new(x: u8, y: u8) -> Point {
         Point { x, y }
     }
 
+    /// Whether it is on a board of this size.
     pub const fn fits(self, size: u8) -> bool {
         self.x < size && self.y < size
     }

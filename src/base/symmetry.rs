@@ -3,7 +3,9 @@
 use super::moves::Move;
 use super::point::Point;
 
-/// Mirrors the columns, the rows, both or neither, and then perhaps exchanges columns with rows.
+/// One of the eight reflections and rotations of a square board.
+///
+/// It mirrors the columns, the rows, both or neither, and then perhaps exchanges columns with rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symmetry {
     mirrors_x: bool,
@@ -12,6 +14,7 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
+    /// Changes nothing.
     pub const IDENTITY: Symmetry = Symmetry::numbered(0);
     /// Exchanges the first column with the last.
     pub const MIRROR_X: Symmetry = Symmetry::numbered(1);
@@ -57,10 +60,11 @@ impl Symmetry {
         Symmetry { mirrors_x: self.mirrors_y, mirrors_y: self.mirrors_x, ..self }
     }
 
-    /// `point` must be on the board of that `size`.
+    /// The image of a point of a board of this `size`. For a point off the board, the result means nothing.
     pub const fn map_point(self, point: Point, size: u8) -> Point {
-        let x = if self.mirrors_x { size - 1 - point.x } else { point.x };
-        let y = if self.mirrors_y { size - 1 - point.y } else { point.y };
+        let last = size.wrapping_sub(1);
+        let x = if self.mirrors_x { last.wrapping_sub(point.x) } else { point.x };
+        let y = if self.mirrors_y { last.wrapping_sub(point.y) } else { point.y };
         if self.transposes { Point::new(y, x) } else { Point::new(x, y) }
     }
 

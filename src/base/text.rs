@@ -1,6 +1,9 @@
 //! Reading moves from text, with the column of whatever is wrong.
 
 use std::borrow::Cow;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, de};
 
 use super::moves::{IllegalMove, Move};
 use super::point::Point;
@@ -14,20 +17,22 @@ const PASSES: [&str; 5] = ["pass", "pa", "ps", "--", "パス"];
 #[error("expected one move, found {0}")]
 pub struct NotOneMove(String);
 
+/// What is wrong with a text, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("column {column}: {cause}")]
 pub struct ParseError {
     /// Counted in characters, from 1.
     pub column: usize,
+    /// Such as `f5 is already occupied`.
     pub cause: String,
 }
 
 impl ParseError {
-    pub fn new(column: usize, cause: impl Into<String>) -> ParseError {
+    pub(crate) fn new(column: usize, cause: impl Into<String>) -> ParseError {
         ParseError { column, cause: cause.into() }
     }
 
-    pub fn illegal(column: usize, mv: Move, cause: IllegalMove) -> ParseError {
+    pub(crate) fn illegal(column: usize, mv: Move, cause: IllegalMove) -> ParseError {
         ParseError::new(column, format!("{mv} {cause}"))
     }
 }
@@ -254,11 +259,17 @@ pub fn split_word(line: &str) -> (&str, &str) {
     }
 }
 
-impl TryFrom<String> for Move {
-    type Error = NotOneMove;
+impl FromStr for Move {
+    type Err = ParseError;
 
-    fn try_from(text: String) -> Result<Move, NotOneMove> {
-        Scanner::new(&text).one_move()
+    fn from_str(text: &str) -> Result<Move, ParseError> {
+        Scanner::new(&plain(text)).one_move().map_err(|error| ParseError::new(1, error.to_string()))
+    }
+}
+
+impl<'de> Deserialize<'de> for Move {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Move, D::Error> {
+        Scanner::new(&String::deserialize(deserializer)?).one_move().map_err(de::Error::custom)
     }
 }
 

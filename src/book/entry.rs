@@ -19,20 +19,25 @@ pub const DEPTH_SLACK: u32 = 6;
 /// Whose word a score is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Source {
+    /// monoku's own search or proof.
     Monoku,
+    /// A book of Edax's.
     Edax,
+    /// A book of Egaroucid's.
     Egaroucid,
+    /// A database of Yixin's or Rapfi's.
     Yixin,
     /// A score or a label in a tree of moves.
     Record,
 }
 
 impl Source {
-    pub const ALL: [Source; 5] =
+    pub(crate) const ALL: [Source; 5] =
         [Source::Monoku, Source::Edax, Source::Egaroucid, Source::Yixin, Source::Record];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["monoku", "edax", "egaroucid", "yixin", "record"][self as usize]
     }
 }

@@ -18,12 +18,16 @@ const DRAWN: i64 = 0;
 const WON: i64 = 1;
 const NO_RESULT: i64 = 2;
 
-/// Of the games that reach a position. Those with no result count only in the total.
+/// The games that reach a position. Those with no result count only in the total.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Counts {
+    /// All of them.
     pub games: u64,
+    /// Those that Black won.
     pub black_wins: u64,
+    /// Those that were drawn.
     pub draws: u64,
+    /// Those that White won.
     pub white_wins: u64,
 }
 

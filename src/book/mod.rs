@@ -35,4 +35,4 @@ pub use key::Key;
 pub use node::Node;
 pub use source::BookSource;
 pub use store::Book;
-pub use summary::{Facts, Summary};
+pub use summary::{Facts, MoveSummary, Summary};

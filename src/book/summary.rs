@@ -14,32 +14,47 @@ use crate::search::Certainty;
 
 /// What a book says of a position, or of a move by the position after it.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Facts {
     /// For the side to move, or for the mover.
     pub score: Option<Evaluation>,
+    /// How certain the score is.
     pub proof: Option<Certainty>,
+    /// Of the search that gave the score.
     pub depth: Option<u32>,
+    /// Whose word the score is.
     pub source: Option<Source>,
+    /// The games that reach the position.
     #[serde(flatten)]
     pub counts: Counts,
+    /// A word for the move that leads there, or empty text.
     pub label: String,
+    /// Or empty text.
     pub comment: String,
+    /// Five in a row: the expected result, from 0 to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub winrate: Option<f64>,
 }
 
+/// What a book says of one move.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct MoveSummary {
+    /// The move.
     #[serde(rename = "move")]
     pub mv: Move,
+    /// Of the position after it, with the score for the mover.
     #[serde(flatten)]
     pub facts: Facts,
     /// The games that played it in this position. `facts` counts other move orders too.
     pub played: u64,
 }
 
+/// All that a book says of a position and its moves.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Summary {
+    /// Of the position itself.
     #[serde(flatten)]
     pub facts: Facts,
     /// The move that the score comes from.

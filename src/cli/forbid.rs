@@ -2,11 +2,11 @@
 
 use std::process::ExitCode;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::batch::{Answer, Batch};
 use super::error::UsageError;
-use crate::game::{Game, Position};
+use crate::game::{Fouls, Game};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,17 +16,12 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     args.batch.run(Some(Game::RENJU), |position, _| {
-        let Position::FiveInARow(position) = position else {
-            return Err(UsageError("Othello has no fouls".into()).into());
-        };
-        let fouls = position.fouls();
-        let texts: Vec<String> =
-            fouls.iter().map(|(point, foul)| format!("{point} {}", foul.name())).collect();
-        let objects =
-            fouls.iter().map(|(point, foul)| json!({"move": point.to_string(), "reason": foul.name()}));
+        let answer = Fouls::of(position).map_err(|error| UsageError(error.to_string()))?;
+        let texts: Vec<_> =
+            answer.fouls.iter().map(|foul| format!("{} {}", foul.point, foul.reason.name())).collect();
         Ok(Answer {
             text: if texts.is_empty() { "none".into() } else { texts.join(", ") },
-            json: json!({"fouls": objects.collect::<Value>()}),
+            json: json!(answer),
         })
     })
 }

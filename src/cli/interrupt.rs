@@ -19,7 +19,7 @@ const GRACE: Duration = Duration::from_millis(500);
 /// Ends a command early, without a message.
 #[derive(Debug, thiserror::Error)]
 #[error("interrupted")]
-pub struct Interrupted;
+pub(super) struct Interrupted;
 
 impl From<Interrupted> for ExitCode {
     fn from(_: Interrupted) -> ExitCode {

@@ -41,7 +41,7 @@ use interrupt::Interrupted;
 /// An Othello and Renju engine.
 ///
 /// With no subcommand it plays over stdin and stdout, in the protocol of the first line that it reads:
-/// Gomocup, GTP or NBoard.
+/// Gomocup, GTP, NBoard or JSON.
 #[derive(Parser)]
 #[command(name = "monoku", version, args_conflicts_with_subcommands = true)]
 #[command(after_help = "Example:\n  echo 'genmove black' | monoku --game othello")]

@@ -180,8 +180,7 @@ impl Records {
 
     fn unnamed_sources(&self) -> Result<Vec<Source>, UsageError> {
         if !self.is_unspecified() {
-            let size =
-                Variant::new(Game::RENJU, self.game.size).unwrap_or(Variant::usual(Game::RENJU)).size();
+            let size = Variant::size_for_openings(self.game.size);
             let arguments =
                 batch::rejoined(&self.inputs).into_iter().map(|argument| Source::of(argument, size));
             Ok(arguments.chain(self.file.iter().cloned().map(Source::File)).collect())

@@ -184,13 +184,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let settings = args.engine.settings(all_cores());
     let assets = if args.engine.book.is_some() { args.engine.assets()? } else { args.engine.weights()? };
     let limits = args.limits.limits();
-    let options = ReviewOptions {
-        limits,
-        exact: args.exact,
-        skip: args.skip,
-        wants_proofs: form == Form::Html,
-        stop: interrupt.stop_signal(),
-    };
+    let options = ReviewOptions { limits, exact: args.exact, skip: args.skip, view: args.view };
 
     let _reviewing = interrupt.postpone_exit();
     let mut printer = Printer::new(output, form, args.view);
@@ -203,7 +197,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     };
     pool.run(
         games.into_iter().take_while(|_| !interrupt.is_raised()),
-        |engine, game| study::review(engine, game, &options, || bar.inc(1)),
+        |engine, game| {
+            study::review(engine, game, &options, form == Form::Html, &interrupt.stop_signal(), || bar.inc(1))
+        },
         |review| match review? {
             review if review.is_interrupted && review.moves.is_empty() => Ok(()),
             review => bar.suspend(|| printer.print(review)),

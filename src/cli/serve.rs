@@ -59,6 +59,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         variant,
         settings: args.engine.settings(1),
         hash_is_given: args.engine.hash.is_some(),
+        book_is_given: args.engine.book.is_some(),
         limits: args.limits.limits(),
         ponder: args.ponder,
         writes_nothing: false,

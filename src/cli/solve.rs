@@ -22,7 +22,7 @@ use super::watch::WatchOptions;
 use super::{render, stderr, verify};
 use crate::base::{Color, Move, ParseError, Scanner, Shard};
 use crate::engine::{
-    BadOptions, Engine, ExpectedScores, Mode, SolveError, SolveOptions, SolveProgress, Solved,
+    BadOptions, Engine, ExpectedScores, Mode, ProofState, SolveError, SolveOptions, SolveProgress, Solved,
 };
 use crate::game::{Game, Position};
 use crate::renju::{JournalStore, ProofProgress};
@@ -137,7 +137,7 @@ fn with_flags(error: BadOptions) -> String {
 }
 
 impl Args {
-    fn options(&self, state: Option<StateFolder>) -> SolveOptions {
+    fn options(&self) -> SolveOptions {
         let prover = &self.prover;
         SolveOptions {
             limits: Limits { confidence: self.solver.confidence, ..self.limits.limits() },
@@ -156,14 +156,15 @@ impl Args {
             threat_depth: prover.threat_depth,
             wants_proof: prover.proof.is_some(),
             attacker: self.full.attacker,
-            journals: state.map(|folder| Arc::new(folder) as Arc<dyn JournalStore>),
-            shard: self.full.shard,
         }
     }
 
     fn check(&self, options: &SolveOptions, game: Option<Game>) -> Result<(), String> {
         if self.solver.check && matches!(game, Some(Game::FiveInARow(_))) {
             return Err(with_flags(BadOptions::OnlyForOthello));
+        }
+        if self.full.state.is_some() && !options.is_full() {
+            return Err(with_flags(BadOptions::OnlyForFull));
         }
         options.check(game).map_err(with_flags)
     }
@@ -173,6 +174,7 @@ impl Args {
 struct Solver<'a> {
     args: &'a Args,
     options: SolveOptions,
+    state: ProofState,
     stop: StopSignal,
     proofs: Arc<Mutex<Option<ProofFile>>>,
     all_agree: AtomicBool,
@@ -190,7 +192,7 @@ impl Solver<'_> {
 
         let bar = if options.is_full() { progress_line(task)? } else { task.bar.clone() };
         let solved = args.watch.follow(task, &self.stop, |stop, show| {
-            engine.solve(position, options, stop, &mut |progress| match progress {
+            engine.solve_with_state(position, options, &self.state, stop, &mut |progress| match progress {
                 SolveProgress::Iteration(analysis) => show(analysis),
                 SolveProgress::Proof(so_far) => show_proof_progress(&bar, so_far),
             })
@@ -253,7 +255,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return threads.install(|| verify::run(path, game.unwrap_or(Game::RENJU), args.batch.json));
     }
     let state = args.full.state.clone().map(StateFolder);
-    let options = args.options(state.clone());
+    let options = args.options();
     args.check(&options, game).map_err(UsageError)?;
     let parse = args.batch.parser(options.implies_five_in_a_row().then_some(Game::RENJU))?;
 
@@ -267,8 +269,15 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         }
     })?;
 
-    let solver =
-        Solver { args, options, stop: interrupt.stop_signal(), proofs, all_agree: AtomicBool::new(true) };
+    let journals = state.clone().map(|folder| Arc::new(folder) as Arc<dyn JournalStore>);
+    let solver = Solver {
+        args,
+        options,
+        state: ProofState { journals, shard: args.full.shard },
+        stop: interrupt.stop_signal(),
+        proofs,
+        all_agree: AtomicBool::new(true),
+    };
     let (limits, streams) = (solver.options.limits, args.watch.stream);
     let takes_one_thread = |text: &str| {
         let is_quick = parse(text).ok().is_none_or(|position| solver.options.is_quick(&position));

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
@@ -17,7 +17,9 @@ use crate::engine::MAX_THREADS;
 use crate::game::{Game, Variant};
 use crate::othello::Family;
 use crate::sys::replace_file;
-use crate::train::{Folder, Observer, Othello, Renju, Round, RoundError, Run, Start, Trainer, find_samples};
+use crate::train::{
+    Error, Folder, Observer, Othello, Renju, Round, RoundError, Run, Start, Trainer, find_samples,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -93,6 +95,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+fn with_hint(error: Error) -> anyhow::Error {
+    match error {
+        Error::OtherPlan(_) => anyhow!("{error}; repeat --from, --seed and --round, or choose another --dir"),
+        other => other.into(),
+    }
+}
+
 fn train<T: Trainer>(trainer: &T, args: &Args) -> Result<()> {
     let texts = if args.rounds.is_empty() {
         trainer.rounds().to_vec()
@@ -124,7 +133,9 @@ fn train<T: Trainer>(trainer: &T, args: &Args) -> Result<()> {
         observer: &bar,
     };
     for number in 1..=rounds.len() {
-        let Some(summary) = run.finish_round(trainer, number, args.shard)? else { return Ok(()) };
+        let Some(summary) = run.finish_round(trainer, number, args.shard).map_err(with_hint)? else {
+            return Ok(());
+        };
         let line = if args.json { json!(summary).to_string() } else { summary.to_string() };
         bar.suspend(|| writeln!(io::stdout(), "{line}"))?;
     }

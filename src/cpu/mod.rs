@@ -5,6 +5,7 @@
 //! closure handed to another thread must enter again. Forgetting costs speed, never correctness.
 #![allow(unsafe_code)]
 
+#[cfg(feature = "cli")]
 mod allocator;
 mod backend;
 #[cfg(any(test, target_family = "wasm"))]
@@ -12,9 +13,11 @@ mod heap;
 #[cfg(not(target_family = "wasm"))]
 mod mapping;
 mod memory;
+#[cfg(feature = "cli")]
 mod process;
 mod token;
 
+#[cfg(feature = "cli")]
 pub use allocator::Allocator;
 pub use backend::Backend;
 pub(crate) use backend::{with_token, with_widest_token};
@@ -23,6 +26,7 @@ pub use heap::LineArray;
 #[cfg(not(target_family = "wasm"))]
 pub use mapping::LineArray;
 pub use memory::{CacheLine, prefetch};
+#[cfg(feature = "cli")]
 pub use process::{keeping_hangup_ignored, share_heap_if_limited};
 #[cfg(target_arch = "aarch64")]
 pub use token::Neon;

@@ -12,15 +12,16 @@ use crate::search::{Certainty, Limits, Line, Report, StopSignal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
+/// What to find out about a position. By default, its best move.
 #[derive(Clone, Debug, Default)]
 pub struct AnalysisOptions {
     /// Without any, the search takes a second.
     pub limits: Limits,
     /// Ignore the limits and the book, and search until stopped or until the result is proven.
     pub infinite: bool,
-    /// Othello is solved from so many empty squares, whatever the limits.
+    /// Othello is solved from this many empty squares, whatever the limits.
     pub exact: Option<u32>,
-    /// List so many of the best moves. Of moves that mirror each other, only one is listed.
+    /// List this many of the best moves. Of moves that mirror each other, only one is listed.
     pub multipv: Option<usize>,
     /// The moves to choose from. Empty means every move.
     pub only: Vec<Move>,
@@ -39,11 +40,14 @@ pub enum AnalysisError {
 
 /// A move with its score for the side to move, and the play that is expected after it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct ScoredLine {
     /// None in a finished game.
     #[serde(rename = "move")]
     pub mv: Option<Move>,
+    /// For the side to move.
     pub score: Evaluation,
+    /// How certain the score is.
     pub proof: Certainty,
     /// Both sides' moves, starting with `mv`.
     pub pv: Vec<Move>,
@@ -58,8 +62,8 @@ pub struct ScoredLine {
     pub plies_to_five: Option<u32>,
 }
 
-impl From<&Line> for ScoredLine {
-    fn from(line: &Line) -> ScoredLine {
+impl ScoredLine {
+    fn of(line: &Line) -> ScoredLine {
         ScoredLine {
             mv: line.pv.first().copied(),
             score: line.score,
@@ -72,12 +76,18 @@ impl From<&Line> for ScoredLine {
     }
 }
 
+/// The result of a search.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Analysis {
+    /// The best move and its line.
     #[serde(flatten)]
     pub best: ScoredLine,
+    /// Of the last iteration, in plies.
     pub depth: u32,
+    /// The positions that were searched.
     pub nodes: u64,
+    /// The time that it took.
     pub seconds: f64,
     /// If a list was asked for: the best moves, best first.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -89,10 +99,10 @@ pub struct Analysis {
 
 impl Analysis {
     /// The report's best line, and with `as_list` all of its lines too.
-    pub fn new(report: &Report, as_list: bool) -> Analysis {
-        let moves = report.lines.iter().filter(|line| !line.pv.is_empty()).map(ScoredLine::from);
+    pub(crate) fn new(report: &Report, as_list: bool) -> Analysis {
+        let moves = report.lines.iter().filter(|line| !line.pv.is_empty()).map(ScoredLine::of);
         Analysis {
-            best: report.best().into(),
+            best: ScoredLine::of(report.best()),
             depth: report.depth,
             nodes: report.nodes,
             seconds: report.elapsed.as_micros() as f64 / 1e6,

@@ -1,6 +1,7 @@
 //! The engine itself: its threads and tables, and the one way to search.
 
 use std::io;
+use std::sync::Arc;
 
 use super::assets::Assets;
 use super::book::{OpeningBook, lines_from_book};
@@ -129,6 +130,10 @@ impl Engine {
 
     pub fn book(&self) -> Option<&dyn OpeningBook> {
         Some(self.assets.book.as_deref()?)
+    }
+
+    pub fn set_book(&mut self, book: Option<Arc<dyn OpeningBook + Send + Sync>>) {
+        self.assets.book = book;
     }
 
     /// What the book says to a query for lines, if it knows enough. A search looks in the book only for a move to play.

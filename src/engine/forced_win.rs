@@ -8,6 +8,7 @@ use crate::base::{Color, Move};
 use crate::game::Game;
 use crate::renju::{Ask, Finding, Proof, Question, Solution, Verdict, Verifier};
 
+/// Whether there is a forced win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum WinResult {
@@ -22,6 +23,7 @@ pub enum WinResult {
 }
 
 impl WinResult {
+    /// `win`, `none`, `holds` or `unknown`.
     pub fn name(self) -> &'static str {
         match self {
             WinResult::Win => "win",
@@ -34,8 +36,11 @@ impl WinResult {
 
 /// What is known of a position, or of one move in it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct WinLine {
+    /// Whether it wins.
     pub result: WinResult,
+    /// The first move of `pv`, if it has one.
     #[serde(rename = "move")]
     pub mv: Option<Move>,
     /// Both sides' moves, starting with `mv`.
@@ -48,27 +53,30 @@ pub struct WinLine {
     pub shortest: Option<bool>,
 }
 
-#[derive(Clone, Serialize)]
+/// The result of a search for a forced win in five in a row.
+#[derive(Clone, Debug, Serialize)]
 pub struct ForcedWin {
     /// If the defences were asked for, this is the opponent's win after a pass.
     #[serde(flatten)]
     pub main: WinLine,
+    /// The positions that were searched.
     pub nodes: u64,
+    /// The time that it took.
     pub seconds: f64,
     /// If they were asked for: the winning moves or the defences that hold, and then the undecided moves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<WinLine>>,
-    /// In the full mode.
+    /// In the full mode: the side whose win was looked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attacker: Option<Color>,
     #[serde(skip)]
-    pub lists_defences: bool,
+    pub(crate) lists_defences: bool,
     #[serde(skip)]
-    pub proof: Option<Proof>,
+    pub(crate) proof: Option<Proof>,
 }
 
 impl ForcedWin {
-    pub fn new(solution: &Solution, question: Question) -> ForcedWin {
+    pub(crate) fn new(solution: &Solution, question: Question) -> ForcedWin {
         let lists_defences = question.ask == Ask::Defences;
         let line = |finding: &Finding, is_defence: bool| WinLine {
             result: match finding.verdict {

@@ -36,6 +36,10 @@ pub struct BadLevel;
 impl Level {
     pub const FULL: Level = Level(10);
 
+    pub fn new(number: u8) -> Result<Level, BadLevel> {
+        if (1..=Level::FULL.0).contains(&number) { Ok(Level(number)) } else { Err(BadLevel) }
+    }
+
     /// The nearest level to any number.
     pub fn nearest(number: i64) -> Level {
         Level(number.clamp(1, Level::FULL.0.into()) as u8)
@@ -61,10 +65,7 @@ impl FromStr for Level {
     type Err = BadLevel;
 
     fn from_str(text: &str) -> Result<Level, BadLevel> {
-        match text.parse() {
-            Ok(number) if (1..=Level::FULL.0).contains(&number) => Ok(Level(number)),
-            _ => Err(BadLevel),
-        }
+        Level::new(text.parse().map_err(|_| BadLevel)?)
     }
 }
 

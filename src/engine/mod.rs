@@ -30,5 +30,5 @@ pub use opening::{
 pub use pool::Pool;
 pub use query::{Goal, Query, SearchResult};
 pub use settings::{MAX_HASH_MEGABYTES, MAX_THREADS, Settings};
-pub use solve::{BadOptions, Mode, SolveError, SolveOptions, SolveProgress, Solved};
-pub use threats::ThreatList;
+pub use solve::{BadOptions, Mode, ProofState, SolveError, SolveOptions, SolveProgress, Solved};
+pub use threats::{ThreatList, ThreatMove};

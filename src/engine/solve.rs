@@ -33,17 +33,19 @@ pub enum Mode {
     Full,
 }
 
-/// By default it asks for Othello's exact score, or for a win by threats in five in a row.
-#[derive(Clone, Default)]
+/// What to prove. By default, Othello's exact score, or a win by threats in five in a row.
+///
+/// `mode` and all the fields after it are for five in a row.
+#[derive(Clone, Debug, Default)]
 pub struct SolveOptions {
-    /// There is no default limit. `confidence` is for Othello.
+    /// There is no default limit.
     pub limits: Limits,
     /// Othello: solve every move. Five in a row: find every winning move.
     pub all: bool,
     /// Othello: prove only a win, a draw or a loss.
     pub wld: bool,
 
-    /// This and all the rest are for five in a row.
+    /// The kind of win to look for. The default is [`Mode::Vct`].
     pub mode: Option<Mode>,
     /// Go on until the shortest win is known.
     pub shortest: bool,
@@ -62,9 +64,14 @@ pub struct SolveOptions {
 
     /// In the full mode: who is to win, if not the side to move.
     pub attacker: Option<Color>,
-    /// In the full mode: where the work is kept.
+}
+
+/// What a long search in the full mode keeps, and shares with other processes.
+#[derive(Clone, Default)]
+pub struct ProofState {
+    /// Where the work is kept.
     pub journals: Option<Arc<dyn JournalStore>>,
-    /// In the full mode: answer only this part of the replies to the first quiet move.
+    /// Answer only this part of the replies to the first quiet move.
     pub shard: Option<Shard>,
 }
 
@@ -83,7 +90,7 @@ pub enum BadOptions {
     ThreatDepthNeedsVct,
     #[error("the full mode asks only who wins, within a time or a number of nodes")]
     FullAsksOnlyWhoWins,
-    #[error("an attacker, a state and a shard are for the full mode")]
+    #[error("an attacker is for the full mode")]
     OnlyForFull,
     #[error("a win must be within 1 to {MAX_WITHIN} moves, and a threat must have at least one four")]
     OutOfRange,
@@ -106,11 +113,15 @@ pub enum SolveError {
     Resources(#[from] ResourceError),
 }
 
-#[derive(Clone, Serialize)]
+/// The result of a solve.
+#[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Solved {
+    /// Othello's score.
     Othello(Analysis),
+    /// In five in a row, unless the threats were asked for.
     ForcedWin(ForcedWin),
+    /// If they were.
     Threats(ThreatList),
 }
 
@@ -122,12 +133,12 @@ pub enum SolveProgress<'a> {
 }
 
 impl SolveOptions {
-    pub fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.mode == Some(Mode::Full)
     }
 
     /// Whether an option is given that only five in a row has.
-    pub fn implies_five_in_a_row(&self) -> bool {
+    pub(crate) fn implies_five_in_a_row(&self) -> bool {
         self.threats || self.defend || self.first.is_some() || self.shapes_the_win()
     }
 
@@ -137,12 +148,12 @@ impl SolveOptions {
     }
 
     /// Whether more threads would gain little on `position`.
-    pub fn is_quick(&self, position: &Position) -> bool {
+    pub(crate) fn is_quick(&self, position: &Position) -> bool {
         self.mode == Some(Mode::Vcf) || position.is_othello_within(QUICK_EMPTIES)
     }
 
     /// Checks the options against each other, and against `game` if it is known yet.
-    pub fn check(&self, game: Option<Game>) -> Result<(), BadOptions> {
+    pub(crate) fn check(&self, game: Option<Game>) -> Result<(), BadOptions> {
         let refuse = |is_wrong: bool, error| if is_wrong { Err(error) } else { Ok(()) };
         let confidence = self.limits.confidence;
         match game {
@@ -161,8 +172,7 @@ impl SolveOptions {
             let has_bound = self.within.or(self.threat_depth).or(self.limits.depth).is_some();
             refuse(questions > 0 || self.shortest || has_bound, BadOptions::FullAsksOnlyWhoWins)?;
         } else {
-            let has_state = self.journals.is_some() || self.shard.is_some();
-            refuse(self.attacker.is_some() || has_state, BadOptions::OnlyForFull)?;
+            refuse(self.attacker.is_some(), BadOptions::OnlyForFull)?;
         }
         refuse(self.mode == Some(Mode::Vcf) && self.threat_depth.is_some(), BadOptions::ThreatDepthNeedsVct)?;
         let is_within_range = self.within.is_none_or(|moves| (1..=MAX_WITHIN).contains(&moves));
@@ -198,6 +208,18 @@ impl Engine {
         stop: &StopSignal,
         progress: &mut (dyn FnMut(SolveProgress) + Send),
     ) -> Result<Solved, SolveError> {
+        self.solve_with_state(position, options, &ProofState::default(), stop, progress)
+    }
+
+    /// Only the full mode uses `state`.
+    pub fn solve_with_state(
+        &mut self,
+        position: &Position,
+        options: &SolveOptions,
+        state: &ProofState,
+        stop: &StopSignal,
+        progress: &mut (dyn FnMut(SolveProgress) + Send),
+    ) -> Result<Solved, SolveError> {
         options.check(Some(position.variant().game()))?;
         if let Some(mv) = options.first {
             position.after(mv).map_err(|cause| SolveError::IllegalMove { mv, cause })?;
@@ -216,7 +238,7 @@ impl Engine {
                 Solved::Threats(self.threats(board, options.limits, stop)?)
             }
             Position::FiveInARow(board) if options.is_full() => {
-                Solved::ForcedWin(self.win_by_any_moves(board, options, stop, progress)?)
+                Solved::ForcedWin(self.win_by_any_moves(board, options, state, stop, progress)?)
             }
             Position::FiveInARow(_) => Solved::ForcedWin(self.win_by_threats(position, options, stop)?),
         })
@@ -243,6 +265,7 @@ impl Engine {
         &mut self,
         position: &renju::Position,
         options: &SolveOptions,
+        state: &ProofState,
         stop: &StopSignal,
         progress: &mut (dyn FnMut(SolveProgress) + Send),
     ) -> Result<ForcedWin, SolveError> {
@@ -251,8 +274,8 @@ impl Engine {
         let search = FullSearch {
             position,
             attacker: options.attacker.unwrap_or(position.turn()),
-            shard: options.shard.unwrap_or(Shard::WHOLE),
-            journals: options.journals.as_deref(),
+            shard: state.shard.unwrap_or(Shard::WHOLE),
+            journals: state.journals.as_deref(),
             adviser: &|position| {
                 let probe = assets.probe(&Position::FiveInARow(position.clone()));
                 let (best, score) = probe.best()?;

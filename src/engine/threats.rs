@@ -9,7 +9,9 @@ use crate::game::Position;
 use crate::renju::{self, Question, ThreatKind, Verdict};
 use crate::search::{Limits, StopSignal};
 
+/// Every threat that the side to move can make.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct ThreatList {
     /// The strongest first.
     pub threats: Vec<ThreatMove>,
@@ -17,10 +19,14 @@ pub struct ThreatList {
     pub complete: bool,
 }
 
+/// A move that makes a threat.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct ThreatMove {
+    /// The move.
     #[serde(rename = "move")]
     pub mv: Move,
+    /// The strongest threat that it makes.
     pub kind: ThreatKind,
 }
 

@@ -14,6 +14,7 @@ pub use files::{matches, records, weights};
 use std::io::Cursor;
 
 use flate2::Compression;
+use serde_json::{Map, Value};
 
 use crate::base::{Archive, plain, split_word};
 use crate::engine::{Assets, Engine, Goal, Level, Query, Settings, Skill};
@@ -47,7 +48,7 @@ fn assert_a_legal_move_is_found(position: &Position, engine: &mut Engine) {
     }
 }
 
-/// A client's lines, in all three protocols.
+/// A client's lines, in Gomocup, GTP or NBoard.
 pub fn protocols(data: &[u8]) -> usize {
     let (choice, lines) = choice(data);
     // These two take no limit from the options.
@@ -55,11 +56,34 @@ pub fn protocols(data: &[u8]) -> usize {
         String::from_utf8_lossy(lines).to_lowercase().matches(char::is_alphabetic).collect();
     let is_endless = letters.contains("monokusolve") || letters.contains("monokuanalyze");
     let input = [lines, if is_endless { b"\nmonoku-stop\n" } else { b"" }].concat();
+    replies_to(Protocol::ALL[..3].get(choice % 4).copied(), input).lines().count()
+}
+
+/// A client's JSON requests. Each reply must be a JSON object.
+pub fn json(data: &[u8]) -> usize {
+    let text = String::from_utf8_lossy(data);
+    let requests = text.split(['\n', '\r']).filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    let mut is_endless = false;
+    for request in requests {
+        // These rightly take all the memory or the time that they are told to.
+        if ["hash", "threads"].iter().any(|name| request[name].as_u64() > Some(2)) {
+            return 0;
+        }
+        is_endless |= request["do"] == "review" || request["exact"].as_u64() > Some(10);
+    }
+    let input = [data, if is_endless { b"\n{\"do\":\"stop\"}\n" } else { b"" }].concat();
+    let replies = replies_to(Some(Protocol::Json), input);
+    let objects = replies.lines().map(|line| serde_json::from_str::<Map<_, _>>(line).expect("a JSON object"));
+    objects.filter(|reply| !reply.contains_key("error")).count()
+}
+
+fn replies_to(protocol: Option<Protocol>, input: Vec<u8>) -> String {
     let options = Options {
-        protocol: Protocol::ALL.get(choice % 4).copied(),
+        protocol,
         variant: None,
         settings: settings(),
         hash_is_given: true,
+        book_is_given: false,
         limits: LIMITS,
         ponder: false,
         writes_nothing: true,
@@ -68,7 +92,7 @@ pub fn protocols(data: &[u8]) -> usize {
     };
     let mut output = Vec::new();
     protocol::serve(options, Assets::default(), Cursor::new(input), &mut output).expect("memory is no pipe");
-    String::from_utf8(output).expect("replies are UTF-8").lines().count()
+    String::from_utf8(output).expect("replies are UTF-8")
 }
 
 /// An engine's lines, as a match hears them.

@@ -6,7 +6,8 @@ use super::*;
 #[test]
 fn every_seed_is_accepted_and_its_mutants_are_harmless() {
     type Target = fn(&[u8]) -> usize;
-    let targets: [(&str, Target); 8] = [
+    let targets: [(&str, Target); 9] = [
+        ("json", json),
         ("protocols", protocols),
         ("replies", replies),
         ("positions", positions),

@@ -3,6 +3,7 @@
 mod board_options;
 mod decisions;
 mod detect;
+mod fouls;
 mod kind;
 mod mirrors;
 mod names;
@@ -16,6 +17,7 @@ mod variant;
 
 pub use board_options::{BoardError, BoardOptions, PositionError};
 pub use decisions::Decisions;
+pub use fouls::Fouls;
 pub use kind::{Game, UnknownGame};
 pub use names::OpeningName;
 pub use opening_text::{OpeningReader, OpeningTextError};

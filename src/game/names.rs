@@ -8,26 +8,26 @@ use crate::base::Move;
 use crate::othello;
 use crate::renju::NamedOpening;
 
+/// The name of an opening.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct OpeningName {
-    /// Only Renju's openings are numbered.
+    /// Such as `D4`. Only Renju's openings are numbered.
     pub id: Option<String>,
+    /// Such as `Kagetsu` or `Tiger`.
     pub name: &'static str,
 }
 
-impl From<NamedOpening> for OpeningName {
-    fn from(opening: NamedOpening) -> OpeningName {
+impl OpeningName {
+    pub(crate) fn of_renju(opening: NamedOpening) -> OpeningName {
         OpeningName { id: Some(opening.id()), name: opening.name() }
     }
-}
 
-impl OpeningName {
     /// Of the legal `moves` from `start`. In Othello it is that of the last position that has a name.
-    pub fn of(start: &Position, moves: &[Move]) -> Option<OpeningName> {
+    pub(crate) fn of(start: &Position, moves: &[Move]) -> Option<OpeningName> {
         let variant = start.variant();
         let Position::Othello(mut position) = *start else {
             let is_usual = variant.game() == Game::RENJU && *start == variant.start();
-            return NamedOpening::of(moves, variant.size()).filter(|_| is_usual).map(OpeningName::from);
+            return NamedOpening::of(moves, variant.size()).filter(|_| is_usual).map(OpeningName::of_renju);
         };
         let mut name = othello::opening_name(&position);
         for &mv in moves.iter().take(othello::MAX_NAMED_PLIES) {

@@ -62,7 +62,7 @@ impl OpeningReader {
         }
         let mut game = self.new_game.clone();
         game.follow(text, self.offers)?;
-        let name = NamedOpening::of(game.moves(), variant.size()).map(OpeningName::from);
+        let name = NamedOpening::of(game.moves(), variant.size()).map(OpeningName::of_renju);
         Ok((game, name))
     }
 }
@@ -94,7 +94,7 @@ fn name_of(position: &Position, text: &str) -> Option<OpeningName> {
         (Position::Othello(_), Err(_)) => OpeningName::of(position, &[]),
         (Position::FiveInARow(stones), moves) => {
             let moves = moves.unwrap_or_else(|_| order_of(stones));
-            NamedOpening::of(&moves, stones.size()).map(OpeningName::from)
+            NamedOpening::of(&moves, stones.size()).map(OpeningName::of_renju)
         }
     }
 }

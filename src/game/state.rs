@@ -23,9 +23,9 @@ pub enum Seat {
 }
 
 impl Seat {
-    pub const BOTH: [Seat; 2] = [Seat::First, Seat::Second];
+    pub(crate) const BOTH: [Seat; 2] = [Seat::First, Seat::Second];
 
-    pub const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self as usize
     }
 }

@@ -105,7 +105,7 @@ pub enum UnsupportedBlocks {
 
 impl Variant {
     /// The game on its usual board.
-    pub fn usual(game: Game) -> Variant {
+    pub const fn usual(game: Game) -> Variant {
         match game {
             Game::Othello => Variant::Othello(Geometry::PLAIN),
             Game::FiveInARow(rule) => Variant::FiveInARow(rule, Size(15)),
@@ -121,6 +121,11 @@ impl Variant {
             }
             Game::FiveInARow(_) => Err(UnsupportedSize::FiveInARow),
         }
+    }
+
+    /// The board on which the name of a Renju opening is spelt out, if the user asks for `size`.
+    pub fn size_for_openings(size: Option<u32>) -> u8 {
+        Variant::new(Game::RENJU, size).unwrap_or(Variant::usual(Game::RENJU)).size()
     }
 
     /// With these blocked squares in place of its own.

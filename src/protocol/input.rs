@@ -4,6 +4,7 @@ use std::io::{self, Read};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use super::gomocup::FreeText;
+use super::json::Stops;
 use super::kind::Protocol;
 use super::recognition::StopKind;
 use super::session::{Request, Switches};
@@ -36,6 +37,7 @@ fn read_all(
     sender: &SyncSender<io::Result<Request>>,
 ) -> io::Result<()> {
     let mut free_text = FreeText::default();
+    let mut json_stops = Stops::default();
     let mut batch = Vec::new();
     let mut number = 0;
     while let Some(line) = reader.read_line()? {
@@ -50,8 +52,11 @@ fn read_all(
                 switches.stop.stop_requests_before(number);
             }
             switches.followed.stop_requests_before(number);
-            let [stop, ended, followed] =
+            let [mut stop, ended, followed] =
                 [&switches.stop, &switches.ended, &switches.followed].map(|switch| switch.signal_for(number));
+            if protocol == Some(Protocol::Json) {
+                stop = json_stops.notice(text, stop);
+            }
             batch.push(Request { line, protocol, stop, ended, followed });
             number += 1;
         }
@@ -65,6 +70,9 @@ fn read_all(
                 return Ok(());
             }
         }
+    }
+    if protocol == Some(Protocol::Json) {
+        switches.ended.stop_requests_before(u64::MAX);
     }
     Ok(())
 }

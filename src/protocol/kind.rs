@@ -10,22 +10,24 @@ pub enum Protocol {
     Gomocup,
     Gtp,
     NBoard,
+    Json,
 }
 
 impl Protocol {
-    pub const ALL: [Protocol; 3] = [Protocol::Gomocup, Protocol::Gtp, Protocol::NBoard];
+    pub const ALL: [Protocol; 4] = [Protocol::Gomocup, Protocol::Gtp, Protocol::NBoard, Protocol::Json];
 
     pub fn name(self) -> &'static str {
         match self {
             Protocol::Gomocup => "gomocup",
             Protocol::Gtp => "gtp",
             Protocol::NBoard => "nboard",
+            Protocol::Json => "json",
         }
     }
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("the protocols are gomocup, gtp and nboard")]
+#[error("the protocols are gomocup, gtp, nboard and json")]
 pub struct UnknownProtocol;
 
 impl FromStr for Protocol {

@@ -6,6 +6,7 @@
 pub mod gomocup;
 pub mod gtp;
 mod input;
+mod json;
 mod kind;
 pub mod nboard;
 mod options;

@@ -6,7 +6,7 @@ use super::kind::Protocol;
 use crate::base::Random;
 use crate::engine::{Goal, Query, Settings, Skill};
 use crate::game::{Position, Variant};
-use crate::search::{Budget, Clock, Limits};
+use crate::search::{Clock, Limits};
 
 /// For a move with no limit of any kind.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(2);
@@ -22,6 +22,8 @@ pub struct Options {
     pub settings: Settings,
     /// The user has chosen the size of the table, so it does not grow with the clock.
     pub hash_is_given: bool,
+    /// The user has chosen a book, so JSON requests for analysis consult it too.
+    pub book_is_given: bool,
     /// Caps on every move, on top of what the client asks for.
     pub limits: Limits,
     /// Think on the opponent's time.
@@ -54,15 +56,8 @@ impl Options {
         depth: Option<u32>,
         nodes: Option<u64>,
     ) -> Limits {
-        let time = match (clock.budget(moves_ahead), self.limits.time) {
-            (Some(budget), Some(cap)) => {
-                Some(Budget { deadline: budget.deadline.min(cap.deadline), ..budget })
-            }
-            (budget, cap) => budget.or(cap),
-        };
-        let depth = depth.into_iter().chain(self.limits.depth).min();
-        let nodes = nodes.into_iter().chain(self.limits.nodes).min();
-        Limits { time, depth, nodes, confidence: None }.or_time(DEFAULT_MOVE_TIME)
+        let limits = Limits { time: clock.budget(moves_ahead), depth, nodes, confidence: None };
+        limits.within(self.limits).or_time(DEFAULT_MOVE_TIME)
     }
 
     /// For a move whose score the client sees too, so that even a forced one needs a search.

@@ -17,8 +17,10 @@ impl Protocol {
     pub(super) fn of(line: &str) -> Option<Protocol> {
         let (word, rest) = split_word(line);
         let word = word.to_ascii_lowercase();
-        // Both have `play`; only Gomocup's takes a pair of numbers.
-        if gtp::recognises(line) && !(word == "play" && rest.contains(',')) {
+        // GTP and Gomocup both have `play`; only Gomocup's takes a pair of numbers.
+        if word.starts_with('{') {
+            Some(Protocol::Json)
+        } else if gtp::recognises(line) && !(word == "play" && rest.contains(',')) {
             Some(Protocol::Gtp)
         } else if gomocup::recognises(&word) {
             Some(Protocol::Gomocup)

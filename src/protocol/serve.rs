@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use super::gomocup::Gomocup;
 use super::gtp::Gtp;
 use super::input::spawn_reader;
+use super::json::Json;
 use super::kind::Protocol;
 use super::nboard::NBoard;
 use super::options::Options;
@@ -17,6 +18,7 @@ fn open_session(protocol: Protocol, options: Options, assets: &Assets) -> Box<dy
         Protocol::Gomocup => Box::new(Gomocup::new(options, engine.without_passes())),
         Protocol::Gtp => Box::new(Gtp::new(options, engine)),
         Protocol::NBoard => Box::new(NBoard::new(options, engine)),
+        Protocol::Json => Box::new(Json::new(options, assets.clone())),
     }
 }
 

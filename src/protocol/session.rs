@@ -16,7 +16,7 @@ pub struct Request {
     pub protocol: Option<Protocol>,
     /// Raised by a later stop command, and when nobody reads the output any more.
     pub stop: StopSignal,
-    /// Raised by a later Gomocup `END`.
+    /// Raised by a later Gomocup `END`, and in JSON by the end of the input.
     pub ended: StopSignal,
     /// Raised by any later line, and by the end of the input.
     pub followed: StopSignal,

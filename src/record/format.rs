@@ -5,20 +5,32 @@ use std::str::FromStr;
 
 use crate::base::excerpt;
 
+/// A format in which games can be written. It parses from its name, or from a file's extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
+    /// Any game, with variations and comments.
     Sgf,
+    /// Othello games.
     Ggf,
+    /// The last position of each Othello game.
     Obf,
+    /// Five in a row, for Piskvork.
     Psq,
+    /// One RenLib tree of all the games, which must be on 15x15.
     Lib,
+    /// One game to a line.
     Moves,
+    /// One object for each game.
     Json,
+    /// One row for each game.
     Csv,
+    /// Any game's main line, with tags and comments.
     Pgn,
 }
 
 impl Format {
+    /// Every format.
     pub const ALL: [Format; 9] = [
         Format::Sgf,
         Format::Ggf,
@@ -31,6 +43,7 @@ impl Format {
         Format::Pgn,
     ];
 
+    /// Such as `sgf`.
     pub fn name(self) -> &'static str {
         match self {
             Format::Sgf => "sgf",
@@ -46,7 +59,7 @@ impl Format {
     }
 
     /// Another extension that stands for it.
-    pub fn alias(self) -> Option<&'static str> {
+    pub(crate) fn alias(self) -> Option<&'static str> {
         match self {
             Format::Moves => Some("txt"),
             Format::Json => Some("jsonl"),
@@ -54,7 +67,7 @@ impl Format {
         }
     }
 
-    pub fn description(self) -> &'static str {
+    pub(crate) fn description(self) -> &'static str {
         match self {
             Format::Sgf => "Any game, with variations and comments",
             Format::Ggf => "Othello games",
@@ -68,11 +81,12 @@ impl Format {
         }
     }
 
-    pub fn of_path(path: &Path) -> Option<Format> {
+    pub(crate) fn of_path(path: &Path) -> Option<Format> {
         path.extension()?.to_str()?.parse().ok()
     }
 }
 
+/// No format has this name.
 #[derive(Debug, thiserror::Error)]
 #[error("unknown format {0}; the formats are {names}", names = Format::ALL.map(Format::name).join(", "))]
 pub struct UnknownFormat(String);

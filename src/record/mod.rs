@@ -40,7 +40,7 @@ pub use date::iso_date;
 pub use decode::{Text, detect as detect_encoding};
 pub use ending::{Ending, Forfeit};
 pub use error::{ReadError, RecordError, Unwritable};
-pub use format::Format;
+pub use format::{Format, UnknownFormat};
 pub use hints::{Hints, Lines};
 pub use read::{Records, read};
 pub use renlib::recognises as is_library;

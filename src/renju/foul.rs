@@ -9,14 +9,20 @@ use super::lines::Lines;
 use super::pattern::{Segment, Shape};
 use crate::base::Color::Black;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why Renju forbids a point to Black.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Foul {
+    /// It makes six or more in a row.
     Overline,
+    /// It makes two fours at once.
     DoubleFour,
+    /// It makes two threes at once.
     DoubleThree,
 }
 
 impl Foul {
+    /// Such as `double-three`.
     pub fn name(self) -> &'static str {
         match self {
             Foul::Overline => "overline",

@@ -10,29 +10,46 @@ use web_time::Instant;
 
 use super::clock::Budget;
 
-/// A search ends at the first of these that it reaches.
+/// When a search ends: at the first limit that it reaches. The default has none.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let limits = monoku::Limits::depth(20).with_time(Duration::from_secs(5));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
-    pub time: Option<Budget>,
-    pub depth: Option<u32>,
-    pub nodes: Option<u64>,
+    pub(crate) time: Option<Budget>,
+    pub(crate) depth: Option<u32>,
+    pub(crate) nodes: Option<u64>,
     /// Of a solve that prunes, as a percentage.
-    pub confidence: Option<u8>,
+    pub(crate) confidence: Option<u8>,
 }
 
 impl Limits {
+    /// The tighter of each two limits.
+    pub(crate) fn within(self, caps: Limits) -> Limits {
+        let time = match (self.time, caps.time) {
+            (Some(time), Some(cap)) => Some(Budget { deadline: time.deadline.min(cap.deadline), ..time }),
+            (time, cap) => time.or(cap),
+        };
+        let depth = self.depth.into_iter().chain(caps.depth).min();
+        let nodes = self.nodes.into_iter().chain(caps.nodes).min();
+        Limits { time, depth, nodes, ..self }
+    }
+
     /// These limits, or a fixed time if there are none.
-    pub fn or_time(self, time: Duration) -> Limits {
+    pub(crate) fn or_time(self, time: Duration) -> Limits {
         if self == Limits::default() { Limits { time: Some(Budget::fixed(time)), ..self } } else { self }
     }
 
     /// Whether there is a limit on depth or nodes. Unlike time, these end a search at the same place in every run.
-    pub fn has_depth_or_nodes(self) -> bool {
+    pub(crate) fn has_depth_or_nodes(self) -> bool {
         self.depth.is_some() || self.nodes.is_some()
     }
 
     /// With so many times the time and the nodes.
-    pub fn multiplied(self, factor: u32) -> Limits {
+    pub(crate) fn multiplied(self, factor: u32) -> Limits {
         let multiply = |time: Budget| Budget {
             target: time.target.map(|target| target.saturating_mul(factor)),
             deadline: time.deadline.saturating_mul(factor),
@@ -45,7 +62,7 @@ impl Limits {
     }
 
     /// For each of `parts` searches that share these limits.
-    pub fn divided(self, parts: u32) -> Limits {
+    pub(crate) fn divided(self, parts: u32) -> Limits {
         let divide = |time: Budget| Budget {
             target: time.target.map(|target| target / parts),
             deadline: time.deadline / parts,

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use super::control::Control;
 use crate::base::{Evaluation, Move};
 
-/// In rising order of certainty.
+/// How far a score is proven, in rising order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Certainty {
     /// From a pruned or depth-limited search, even if the score names a win.
@@ -16,10 +16,12 @@ pub enum Certainty {
     Selective(u8),
     /// Win, draw or loss is proven; the margin or distance is not.
     Outcome,
+    /// The score is proven.
     Exact,
 }
 
 impl Certainty {
+    /// `estimate`, `selective`, `outcome` or `exact`.
     pub fn name(self) -> &'static str {
         match self {
             Certainty::Estimate => "estimate",

@@ -13,6 +13,7 @@ mod svg;
 
 pub use diagram::{Diagram, score_label};
 pub use page::html_page;
+pub use report::{ChoiceReport, FiveInARowReport, MoveReport, ReviewReport, TotalLoss, report};
 pub use review::Review;
 pub use reviewer::{ReviewOptions, review};
 pub use summary::Summary;

@@ -8,7 +8,7 @@ use super::alternatives::alternatives;
 use super::comparison::{Comparison, noise};
 use super::review::{Choice, Review, ReviewedMove};
 use super::score::SearchScore;
-use crate::base::Move;
+use crate::base::{Color, Move};
 use crate::engine::{Engine, Goal, Query, ResourceError, SearchResult};
 use crate::game::{Game, Position};
 use crate::record::Record;
@@ -23,34 +23,28 @@ const SECOND_LOOK: u32 = 3;
 const PROOF_NODES: u64 = 500_000;
 const DEFAULT_TIME: Duration = Duration::from_millis(250);
 
-#[derive(Clone)]
+/// How to review a game.
+#[derive(Clone, Debug)]
 pub struct ReviewOptions {
     /// For each search. Without any, each takes a quarter of a second.
     pub limits: Limits,
-    /// Othello is solved from so many empty squares, whatever the limits.
+    /// Othello is solved from this many empty squares, whatever the limits. The default is 20.
     pub exact: u32,
-    /// So many moves at the start are left out.
+    /// This many moves at the start are left out.
     pub skip: usize,
-    /// Each missed win gets its whole proof.
-    pub wants_proofs: bool,
-    pub stop: StopSignal,
+    /// The side whose scores are reported. The default is Black.
+    pub view: Color,
 }
 
 impl Default for ReviewOptions {
     fn default() -> ReviewOptions {
-        ReviewOptions {
-            limits: Limits::default(),
-            exact: 20,
-            skip: 0,
-            wants_proofs: false,
-            stop: StopSignal::default(),
-        }
+        ReviewOptions { limits: Limits::default(), exact: 20, skip: 0, view: Color::Black }
     }
 }
 
 impl ReviewOptions {
     /// The plies of a record that get reviewed, from 0.
-    pub fn plies(&self, record: &Record) -> Vec<usize> {
+    pub(crate) fn plies(&self, record: &Record) -> Vec<usize> {
         let moves = record.moves();
         let numbered = (0..moves.len()).filter(|&ply| record.variant().is_numbered(moves[ply]));
         numbered.skip(self.skip).collect()
@@ -61,20 +55,25 @@ impl ReviewOptions {
     }
 }
 
-/// `on_move` hears of each move that has been reviewed. A stop keeps those.
+/// `on_move` hears of each move that has been reviewed. A stop keeps those. If the caller `wants_proofs`,
+/// each missed win gets its whole proof.
 pub fn review(
     engine: &mut Engine,
     record: Record,
     options: &ReviewOptions,
+    wants_proofs: bool,
+    stop: &StopSignal,
     on_move: impl Fn(),
 ) -> Result<Review, ResourceError> {
     let options = &ReviewOptions { limits: options.limits.or_time(DEFAULT_TIME), ..options.clone() };
-    engine.in_series(|engine| Reviewer { engine, options }.review(record, on_move))
+    engine.in_series(|engine| Reviewer { engine, options, wants_proofs, stop }.review(record, on_move))
 }
 
 struct Reviewer<'a> {
     engine: &'a mut Engine,
     options: &'a ReviewOptions,
+    wants_proofs: bool,
+    stop: &'a StopSignal,
 }
 
 /// The played move beside the best other one, if it had any rival.
@@ -119,7 +118,7 @@ impl Reviewer<'_> {
                 continue;
             }
             let reviewed = self.review_move(&positions[ply], ply, &later)?;
-            if self.options.stop.is_raised() {
+            if self.stop.is_raised() {
                 break;
             }
             later = reviewed.best.clone();
@@ -149,12 +148,8 @@ impl Reviewer<'_> {
         if position.outcome().is_none() {
             return Ok(self.compare(position, 1, &[], limits)?.choices.swap_remove(0));
         }
-        let result = self.engine.search(
-            position,
-            &Query::new(Goal::Solve(1), limits),
-            &self.options.stop,
-            &mut |_| {},
-        )?;
+        let result =
+            self.engine.search(position, &Query::new(Goal::Solve(1), limits), self.stop, &mut |_| {})?;
         Ok(Choice { score: SearchScore::of(result.report.best()), line: Vec::new() })
     }
 
@@ -228,7 +223,7 @@ impl Reviewer<'_> {
             leaves_book: false,
             proof: None,
         };
-        if self.options.wants_proofs && reviewed.missed_a_win() {
+        if self.wants_proofs && reviewed.missed_a_win() {
             let tree = self.prove(position, reviewed.best.mv(), true)?.solution.and_then(|found| found.proof);
             reviewed.proof = tree.and_then(|proof| proof.to_tree(Passes::Always).ok()?.pop());
         }
@@ -261,7 +256,7 @@ impl Reviewer<'_> {
         only: &[Move],
         limits: Limits,
     ) -> Result<Comparison, ResourceError> {
-        Comparison::of(self.engine, position, (count, only), limits, &self.options.stop)
+        Comparison::of(self.engine, position, (count, only), limits, self.stop)
     }
 
     /// Five in a row: whether `mv` wins by threats.
@@ -271,7 +266,7 @@ impl Reviewer<'_> {
         mv: Move,
         wants_proof: bool,
     ) -> Result<SearchResult, ResourceError> {
-        let ReviewOptions { limits, stop, .. } = &self.options;
+        let (limits, stop) = (&self.options.limits, self.stop);
         let goal = Goal::Prove(Question { ask: Ask::Move(mv), wants_proof, ..Question::VCT });
         // A win that is known to be there is worth more patience.
         let limits = if wants_proof { limits.multiplied(SECOND_LOOK) } else { *limits };
@@ -293,9 +288,16 @@ mod tests {
     fn review_until(record: &Record, limits: Limits, stop: StopSignal, on_move: impl Fn()) -> Review {
         let settings = Settings::new(1, Some(1));
         let exact = if limits == Limits::default() { 60 } else { 0 };
-        let options = ReviewOptions { limits, exact, skip: 44, wants_proofs: false, stop };
-        super::review(&mut Engine::new(settings, Assets::default()), record.clone(), &options, on_move)
-            .unwrap()
+        let options = ReviewOptions { limits, exact, skip: 44, ..ReviewOptions::default() };
+        super::review(
+            &mut Engine::new(settings, Assets::default()),
+            record.clone(),
+            &options,
+            false,
+            &stop,
+            on_move,
+        )
+        .unwrap()
     }
 
     fn review(record: &Record, limits: Limits) -> Vec<ReviewedMove> {

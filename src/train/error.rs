@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 pub enum Error {
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
+    #[error("{}: begun with another game, board, seed, start or round", .0.display())]
+    OtherPlan(PathBuf),
     #[error("cannot allocate a search table: {0}")]
     Memory(io::Error),
 }

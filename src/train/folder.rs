@@ -59,10 +59,7 @@ impl Folder {
             Some(saved) if saved.version != VERSION => {
                 Err(fault(&path, format_args!("format version {} needs a newer monoku", saved.version)))
             }
-            Some(_) => Err(fault(
-                &path,
-                "begun with another game, board, seed, --from or round; repeat them, or choose another --dir",
-            )),
+            Some(_) => Err(Error::OtherPlan(path)),
         }
     }
 }

@@ -15,6 +15,7 @@ mod files;
 mod folder;
 mod gomocup;
 mod gtp;
+mod json;
 mod known_answers;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -13,7 +13,8 @@ use crate::protocol::Protocol;
 pub fn for_protocol(protocol: Protocol) -> Box<dyn Driver> {
     match protocol {
         Protocol::Gomocup => Box::<gomocup::GomocupDriver>::default(),
-        Protocol::Gtp => Box::<gtp::GtpDriver>::default(),
+        // An engine's settings never pass their check with JSON.
+        Protocol::Gtp | Protocol::Json => Box::<gtp::GtpDriver>::default(),
         Protocol::NBoard => Box::<nboard::NBoardDriver>::default(),
     }
 }

@@ -180,7 +180,7 @@ impl Args {
     fn plan(&self) -> Result<(MatchPlan, Openings)> {
         let mut variant = self.variant()?;
         if let Some(rule) = self.opening_rule {
-            rule.check_size(variant.size()).map_err(|error| UsageError(error.to_string()))?;
+            rule.check(variant.size()).map_err(|error| UsageError(error.to_string()))?;
         }
         let random_blocks = matches!(self.game.blocks(), Some(Blocks::Random(_)));
         if random_blocks && self.openings.is_some() {

@@ -238,6 +238,7 @@ mod tests {
             settings: Settings::new(1, Some(64)),
             hash_is_given,
             limits: Limits::default(),
+            book_is_given: false,
             ponder: false,
             writes_nothing: true,
             seed_is_given: true,

@@ -1,16 +1,26 @@
 //! An opening's decisions, and their text: `h8 h9 h7 stay h6 declare 2 swap offer g7 j8 keep g7`.
 
+use std::fmt;
+use std::str::FromStr;
+
 use crate::base::{Move, ParseError, Point, Scanner};
 
+/// A step under an opening rule. It prints and parses as `h8`, `swap`, `declare 2`, `offer g7 j8` and so on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Decision {
+    /// Plays a move.
     Place(Move),
+    /// The players exchange colours.
     Swap,
+    /// They keep their colours.
     Stay,
     /// Swap2: two more stones follow.
     Add,
+    /// Names the number of fifth moves that Black must offer.
     Declare(usize),
+    /// Offers these fifth moves.
     Offer(Vec<Point>),
+    /// Chooses one of the offers.
     Keep(Point),
 }
 
@@ -43,7 +53,7 @@ pub(super) fn skip_separators(scanner: &mut Scanner) {
 }
 
 impl Decision {
-    pub fn text(&self, notation: Notation) -> String {
+    pub(crate) fn text(&self, notation: Notation) -> String {
         match self {
             Decision::Place(mv) => (notation.write)(*mv),
             Decision::Swap => "swap".into(),
@@ -58,7 +68,7 @@ impl Decision {
         }
     }
 
-    pub fn read(scanner: &mut Scanner, notation: Notation) -> Result<Decision, ParseError> {
+    pub(crate) fn read(scanner: &mut Scanner, notation: Notation) -> Result<Decision, ParseError> {
         skip_separators(scanner);
         if scanner.eat("swap") {
             Ok(Decision::Swap)
@@ -75,6 +85,22 @@ impl Decision {
         } else {
             (notation.read)(scanner).map(Decision::Place)
         }
+    }
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&self.text(Notation::USUAL))
+    }
+}
+
+impl FromStr for Decision {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Decision, ParseError> {
+        let mut scanner = Scanner::new(text);
+        let decision = Decision::read(&mut scanner, Notation::USUAL)?;
+        scanner.finish().map(|()| decision)
     }
 }
 

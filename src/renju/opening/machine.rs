@@ -41,7 +41,7 @@ pub struct Opening {
 
 impl Opening {
     pub fn new(rule: OpeningRule, game: Rule, size: u8) -> Result<Opening, OpeningRuleError> {
-        rule.check_size(size)?;
+        rule.check(size)?;
         let position = Position::new(game, size);
         Ok(Opening { rule, script: rule.script(), position, decisions: Vec::new(), moves: Vec::new() })
     }

@@ -13,39 +13,50 @@ use crate::renju::rule::Rule;
 pub const MAX_OFFERS: usize = 32;
 const SMALLEST_CENTRED_BOARD: u8 = 13;
 
+/// A rule for the first moves of five in a row. It prints and parses as `rif`, `soosorv-8` and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum OpeningRule {
+    /// Three stones, a swap, the fourth move, and two offers for the fifth.
     Rif,
+    /// As RIF, but the opener declares the number of offers.
     Yamaguchi,
-    /// With the most offers that may be declared.
+    /// As RIF, but White declares up to this many offers, and a second swap follows.
     Soosorv(usize),
+    /// A swap may follow each of the first five moves.
     Tarannikov,
-    /// With the number of offers.
+    /// As Tarannikov, but Black may offer this many fifth moves in place of the fourth swap.
     Taraguchi(usize),
+    /// Three stones anywhere. The other player chooses a colour, or adds two and hands the choice back.
     Swap2,
 }
 
+/// Why an opening rule cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OpeningRuleError {
     #[error(
         "unknown opening rule {}; the rules are rif, yamaguchi, soosorv-N, tarannikov, taraguchi-N and swap2",
         excerpt(.0)
     )]
+    /// No rule has this name.
     Unknown(String),
+    /// Its number of offers is out of range.
     #[error("the number of offers must be from 1 to {MAX_OFFERS}")]
     OfferCount,
+    /// The rule needs a board with a centre.
     #[error("{0} needs a board of odd size, from {SMALLEST_CENTRED_BOARD} up")]
     BoardSize(OpeningRule),
+    /// The game is Othello.
     #[error("othello has no opening rules")]
     Othello,
 }
 
-/// What a player must decide.
+/// What an opening rule asks a player to decide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
     /// A move, within the central square of this width if there is one.
     Place(Option<u8>),
+    /// Whether to swap or stay.
     Swap,
     /// Swap2: swap, stay, or add two stones and leave the choice to the opener.
     SwapOrAdd,
@@ -53,6 +64,7 @@ pub enum Task {
     SwapOrOffer(usize),
     /// The number of offers, from 1 up to this.
     Declare(usize),
+    /// Which fifth moves to offer, and this many.
     Offer(usize),
     /// One of the offers.
     Keep,
@@ -67,11 +79,16 @@ const fn central(width: u8) -> Task {
 
 impl OpeningRule {
     /// The game that the rule was made for.
-    pub fn usual_game(self) -> Rule {
+    pub(crate) fn usual_game(self) -> Rule {
         if self == OpeningRule::Swap2 { Rule::Standard } else { Rule::Renju }
     }
 
-    pub fn check_size(self, size: u8) -> Result<(), OpeningRuleError> {
+    pub(crate) fn check(self, size: u8) -> Result<(), OpeningRuleError> {
+        if let OpeningRule::Soosorv(offers) | OpeningRule::Taraguchi(offers) = self
+            && !(1..=MAX_OFFERS).contains(&offers)
+        {
+            return Err(OpeningRuleError::OfferCount);
+        }
         let has_centre = size % 2 == 1 && size >= SMALLEST_CENTRED_BOARD;
         if has_centre || self == OpeningRule::Swap2 { Ok(()) } else { Err(OpeningRuleError::BoardSize(self)) }
     }

@@ -46,6 +46,13 @@ pub struct Answers {
     pub(super) is_reusable: bool,
 }
 
+/// Without the strategy, which may have millions of nodes.
+impl std::fmt::Debug for Proof {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} wins {}", self.attacker(), self.position)
+    }
+}
+
 impl Proof {
     /// If the defender is to move, only the answers of `strategy` count, and its attack is not played.
     pub fn new(position: Position, attacker: Color, strategy: Strategy) -> Proof {

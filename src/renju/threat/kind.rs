@@ -9,22 +9,28 @@ use crate::renju::cell::{Cell, Direction, OFFSETS};
 use crate::renju::pattern::Shape;
 use crate::renju::point::Threat;
 
-/// The strongest first.
+/// What a move threatens, the strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ThreatKind {
+    /// It wins at once.
     Five,
-    /// Or two fours: no one stone stops the five.
+    /// An open four, or two fours: no one stone stops the five.
     OpenFour,
+    /// A four and an open three.
     FourThree,
+    /// A four, which must be blocked at once.
     Four,
+    /// Two open threes.
     DoubleThree,
+    /// An open three.
     Three,
     /// No three or four, but after a pass a win by fours would follow.
     Quiet,
 }
 
 impl ThreatKind {
+    /// Such as `four-three`.
     pub fn name(self) -> &'static str {
         match self {
             ThreatKind::Five => "five",
@@ -38,7 +44,7 @@ impl ThreatKind {
     }
 
     /// Of the mover's stone on a legal `point`, if it makes a three or more.
-    pub fn of(position: &Position, point: Point) -> Option<ThreatKind> {
+    pub(crate) fn of(position: &Position, point: Point) -> Option<ThreatKind> {
         let (mut board, cell) = (Board::new(position), Cell::at(point));
         let threat = board.threat(cell, board.turn());
         if threat == Threat::Five {
