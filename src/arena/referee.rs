@@ -192,7 +192,7 @@ impl<'a> Referee<'a> {
         let mut micros = Some(spent.as_micros() as u64);
         for decision in decisions {
             if game.state.seat_to_act() != seat {
-                let detail = format!("{} {}", decision.text(Notation::USUAL), IllegalMove::OutOfTurn);
+                let detail = format!("{decision} {}", IllegalMove::OutOfTurn);
                 return Err(Failure::Loses(Reason::IllegalMove, detail));
             }
             if let (None, Decision::Place(mv)) = (game.state.pending_opening(), &decision) {

@@ -61,7 +61,7 @@ impl Suite {
         let (mut nodes, mut time) = (0, Duration::ZERO);
         for text in self.positions.lines().filter(|line| !line.starts_with('%')) {
             let position = Variant::usual(self.game).parse(text)?;
-            let report = engine.search(&position, &query, &StopSignal::default(), &mut |_| {})?.report;
+            let report = engine.search(&position, &query, &StopSignal::default(), &mut |_| {})?;
             nodes += report.nodes;
             time += report.elapsed;
         }

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::batch::Answer;
 use crate::base::{Evaluation, Move};
-use crate::engine::{Analysis, ForcedWin, ScoredLine, ThreatList, WinLine, WinResult};
-use crate::search::{Certainty, Report};
+use crate::engine::{Analysis, ForcedWin, ScoredLine, Solved, ThreatList, WinLine, WinResult};
+use crate::search::Certainty;
 
 pub fn spaced(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
@@ -58,9 +58,12 @@ pub fn analysis(analysis: &Analysis) -> Answer {
     Answer { text: format!("{lines}(depth {depth}, {effort})"), json: json!(analysis) }
 }
 
-/// The best line, or with `as_list` all of them.
-pub fn report(report: &Report, as_list: bool) -> Answer {
-    analysis(&Analysis::new(report, as_list))
+pub fn solved(solved: &Solved) -> Answer {
+    match solved {
+        Solved::Othello(answer) => analysis(answer),
+        Solved::ForcedWin(answer) => forced_win(answer),
+        Solved::Threats(list) => threats(list),
+    }
 }
 
 fn win_text(label: &str, line: &WinLine) -> String {
@@ -69,7 +72,7 @@ fn win_text(label: &str, line: &WinLine) -> String {
 }
 
 /// A line for each win or for the threat, and then one for the moves of each other result.
-pub fn forced_win(answer: &ForcedWin) -> Answer {
+fn forced_win(answer: &ForcedWin) -> Answer {
     let ForcedWin { main, nodes, seconds, .. } = answer;
     let moves_that = |result| answer.moves.iter().flatten().filter(move |line| line.result == result);
     let mut lines = match (main.result, &answer.moves) {
@@ -92,7 +95,7 @@ pub fn forced_win(answer: &ForcedWin) -> Answer {
 }
 
 /// A line for each kind.
-pub fn threats(list: &ThreatList) -> Answer {
+fn threats(list: &ThreatList) -> Answer {
     let mut lines = Vec::new();
     for alike in list.threats.chunk_by(|one, other| one.kind == other.kind) {
         let moves: Vec<Move> = alike.iter().map(|threat| threat.mv).collect();

@@ -66,8 +66,8 @@ impl Args {
             let position = record.end();
             let goal = Diagram::goal_for_scores(&position);
             let query = Query::new(goal, self.limits.limits().or_time(DEFAULT_TIME));
-            let result = engine.search(&position, &query, &StopSignal::default(), &mut |_| {})?;
-            diagram.add_scores(&result.report.lines);
+            let report = engine.search(&position, &query, &StopSignal::default(), &mut |_| {})?;
+            diagram.add_scores(&report.lines);
         }
         Ok(diagram)
     }

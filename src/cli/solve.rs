@@ -22,7 +22,8 @@ use super::watch::WatchOptions;
 use super::{render, stderr, verify};
 use crate::base::{Color, Move, ParseError, Scanner, Shard};
 use crate::engine::{
-    BadOptions, Engine, ExpectedScores, Mode, ProofState, SolveError, SolveOptions, SolveProgress, Solved,
+    BadOptions, Engine, ExpectedScores, ForcedWin, Mode, ProofState, SolveError, SolveOptions, SolveProgress,
+    Solved,
 };
 use crate::game::{Game, Position};
 use crate::renju::{JournalStore, ProofProgress};
@@ -197,30 +198,23 @@ impl Solver<'_> {
                 SolveProgress::Proof(so_far) => show_proof_progress(&bar, so_far),
             })
         })?;
-        let answer = match solved {
-            Ok(Solved::Othello(analysis)) => {
-                let mut answer = render::analysis(&analysis);
-                if let Some(agreement) = expected.map(|expected| expected.compare(&analysis, options.wld)) {
-                    self.all_agree.fetch_and(agreement.agrees, Relaxed);
-                    answer.json["agrees"] = json!(agreement.agrees);
-                    answer.json["difference"] = json!(agreement.difference);
-                    answer.text +=
-                        &agreement.difference.map_or("  ok".into(), |how| format!("  DIFFERS: {how}"));
-                }
-                answer
-            }
-            Ok(Solved::ForcedWin(win)) => {
-                if let (Some(file), Some(proof)) = (self.proofs.lock().as_mut(), &win.proof) {
-                    file.add(proof, task)?;
-                }
-                render::forced_win(&win)
-            }
-            Ok(Solved::Threats(list)) => render::threats(&list),
-            Err(SolveError::IllegalMove { mv, cause }) => {
-                return Err(ParseError::illegal(1, mv, cause).into());
-            }
-            Err(error) => return Err(error.into()),
-        };
+        let solved = solved.map_err(|error| match error {
+            SolveError::IllegalMove { mv, cause } => ParseError::illegal(1, mv, cause).into(),
+            other => anyhow::Error::from(other),
+        })?;
+        let mut answer = render::solved(&solved);
+        if let (Solved::Othello(analysis), Some(expected)) = (&solved, expected) {
+            let agreement = expected.compare(analysis, options.wld);
+            self.all_agree.fetch_and(agreement.agrees, Relaxed);
+            answer.json["agrees"] = json!(agreement.agrees);
+            answer.json["difference"] = json!(agreement.difference);
+            answer.text += &agreement.difference.map_or("  ok".into(), |how| format!("  DIFFERS: {how}"));
+        }
+        if let Solved::ForcedWin(ForcedWin { proof: Some(proof), .. }) = &solved
+            && let Some(file) = self.proofs.lock().as_mut()
+        {
+            file.add(proof, task)?;
+        }
         Ok(args.watch.marked(answer, true))
     }
 }

@@ -99,7 +99,7 @@ pub struct Analysis {
 
 impl Analysis {
     /// The report's best line, and with `as_list` all of its lines too.
-    pub(crate) fn new(report: &Report, as_list: bool) -> Analysis {
+    pub(super) fn new(report: &Report, as_list: bool) -> Analysis {
         let moves = report.lines.iter().filter(|line| !line.pv.is_empty()).map(ScoredLine::of);
         Analysis {
             best: ScoredLine::of(report.best()),
@@ -150,6 +150,6 @@ impl Engine {
             return Ok(Analysis::new(&report, as_list));
         }
         let mut on_iteration = |report: &Report| progress(&Analysis::new(report, as_list));
-        Ok(Analysis::new(&self.search(position, &query, stop, &mut on_iteration)?.report, as_list))
+        Ok(Analysis::new(&self.search(position, &query, stop, &mut on_iteration)?, as_list))
     }
 }

@@ -1,4 +1,4 @@
-//! The engine itself: its threads and tables, and the one way to search.
+//! The engine itself: its threads and tables, and the ways to search.
 
 use std::io;
 use std::sync::Arc;
@@ -9,12 +9,12 @@ use super::level::Handicap;
 use super::mirrors::Mirrors;
 use super::perft;
 use super::play_from_book;
-use super::query::{Goal, Query, SearchResult};
+use super::query::{Goal, Query};
 use super::settings::Settings;
 use super::workspace::{TableUse, Workspace};
 use crate::game::{Position, Variant};
 use crate::othello::{self, PerftMethod, Selectivity, SolveMode};
-use crate::renju;
+use crate::renju::{self, Question, Solution};
 use crate::search::{Control, Limits, Progress, Report, RootQuery, Shared, StopSignal};
 
 #[derive(Debug, thiserror::Error)]
@@ -100,14 +100,7 @@ impl Engine {
         query: &Query,
         stop: &StopSignal,
         progress: Progress,
-    ) -> Result<SearchResult, ResourceError> {
-        if let (Goal::Prove(question), Position::FiveInARow(board)) = (query.goal, position) {
-            let table = TableUse::for_proof(position.variant(), query.limits);
-            let assets = self.assets.clone();
-            let nnue = renju::Nnue { evaluator: assets.renju(), backend: self.settings.backend };
-            let prove = |shared: Shared| renju::solve(shared, nnue, board, question, query.limits.depth);
-            return Ok(self.run(table, query.limits, stop, prove)?.into());
-        }
+    ) -> Result<Report, ResourceError> {
         if let Goal::BestMove(skill) = query.goal
             && let Some(handicap) = Handicap::new(skill, position)
         {
@@ -115,17 +108,31 @@ impl Engine {
             let mut report =
                 self.alpha_beta(TableUse::Level, position, query.goal, &root, stop, &mut |_| {})?;
             report.lines = vec![handicap.pick(report.lines)];
-            return Ok(report.into());
+            return Ok(report);
         }
         let mut query = query.clone();
         if let Goal::BestMove(skill) = query.goal
             && let Some(book) = self.book()
             && let Some(report) = play_from_book(book, position, skill, &mut query)
         {
-            return Ok(report.into());
+            return Ok(report);
         }
         let table = self.table_for(position.variant(), &query);
-        Ok(self.alpha_beta(table, position, query.goal, &query.at_root(), stop, progress)?.into())
+        self.alpha_beta(table, position, query.goal, &query.at_root(), stop, progress)
+    }
+
+    /// Five in a row: looks for a forced win by threats.
+    pub fn prove(
+        &mut self,
+        position: &renju::Position,
+        question: Question,
+        limits: Limits,
+        stop: &StopSignal,
+    ) -> Result<Solution, ResourceError> {
+        let table = TableUse::for_proof(Variant::of_five_in_a_row(position), limits);
+        let assets = self.assets.clone();
+        let nnue = renju::Nnue { evaluator: assets.renju(), backend: self.settings.backend };
+        self.run(table, limits, stop, |shared| renju::solve(shared, nnue, position, question, limits.depth))
     }
 
     pub fn book(&self) -> Option<&dyn OpeningBook> {
@@ -230,7 +237,7 @@ fn solve_mode(goal: Goal) -> SolveMode {
     match goal {
         Goal::BestMove(_) | Goal::Lines(_) => SolveMode::Play,
         Goal::Solve(_) => SolveMode::Exact,
-        Goal::Outcome(_) | Goal::Prove(_) => SolveMode::Outcome,
+        Goal::Outcome(_) => SolveMode::Outcome,
     }
 }
 
@@ -240,20 +247,32 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::base::{Evaluation, Move, Point};
+    use crate::base::{Move, Point};
     use crate::engine::{Level, Skill};
     use crate::game::Game;
-    use crate::renju::Question;
     use crate::search::Certainty;
 
-    fn settings(threads: usize) -> Settings {
-        Settings::new(threads, Some(1))
+    fn new_engine() -> Engine {
+        Engine::new(Settings::new(1, Some(1)), Assets::default())
     }
 
-    fn search(engine: &mut Engine, game: Game, text: &str, goal: Goal) -> SearchResult {
-        let position = Variant::usual(game).parse(text).unwrap();
-        let query = Query::new(goal, Limits { nodes: Some(20_000), ..Limits::default() });
-        engine.search(&position, &query, &StopSignal::default(), &mut |_| {}).unwrap()
+    fn ask(engine: &mut Engine, position: &Position, goal: Goal, limits: Limits) -> Report {
+        engine.search(position, &Query::new(goal, limits), &StopSignal::default(), &mut |_| {}).unwrap()
+    }
+
+    fn search(engine: &mut Engine, game: Game, text: &str, goal: Goal) -> Report {
+        ask(engine, &Variant::usual(game).parse(text).unwrap(), goal, Limits::nodes(20_000))
+    }
+
+    /// None in Othello.
+    fn prove(
+        engine: &mut Engine,
+        position: &Position,
+        question: Question,
+        limits: Limits,
+    ) -> Option<Solution> {
+        let Position::FiveInARow(board) = position else { return None };
+        Some(engine.prove(board, question, limits, &StopSignal::default()).unwrap())
     }
 
     fn at_level(level: i64, seed: u64) -> Goal {
@@ -276,34 +295,34 @@ mod tests {
     #[test]
     fn under_depth_or_nodes_no_earlier_search_changes_an_answer() {
         let mut rng = fastrand::Rng::with_seed(30);
-        let mut used = Engine::new(settings(1), Assets::default());
+        let mut used = new_engine();
         let goals = [
             Goal::Lines(1),
             Goal::Lines(3),
             Goal::Solve(2),
             Goal::Outcome(1),
-            Goal::Prove(Question::VCF),
-            Goal::Prove(Question::VCT),
             at_level(5, 1),
             at_level(10, 1),
         ];
-        let ask = |engine: &mut Engine, position: &Position, query: &Query| {
-            let report = engine.search(position, query, &StopSignal::default(), &mut |_| {}).unwrap().report;
-            (report.lines, report.depth, report.nodes)
-        };
+        let searched = |report: Report| (report.lines, report.depth, report.nodes);
+        let proven = |found: Solution| (found.main.verdict, found.main.pv, found.nodes);
         for _ in 0..30 {
             let position = random_position(&mut rng);
-            ask(
-                &mut used,
-                &position,
-                &Query::new(goals[7], Limits::default().or_time(Duration::from_millis(2))),
-            );
+            ask(&mut used, &position, at_level(10, 1), Limits::time(Duration::from_millis(2)));
             for _ in 0..4 {
                 let depth = rng.bool().then(|| rng.u32(1..7));
-                let limits = Limits { depth, nodes: Some(rng.u64(100..20_000)), ..Limits::default() };
-                let query = Query::new(rng.choice(goals).unwrap(), limits);
-                let fresh = ask(&mut Engine::new(settings(1), Assets::default()), &position, &query);
-                assert_eq!(ask(&mut used, &position, &query), fresh, "{position} {query:?}");
+                let limits = Limits { depth, ..Limits::nodes(rng.u64(100..20_000)) };
+                let goal = rng.choice(goals).unwrap();
+                let answer = |engine: &mut Engine| searched(ask(engine, &position, goal, limits));
+                assert_eq!(answer(&mut used), answer(&mut new_engine()), "{position} {goal:?} {limits:?}");
+
+                let question = if rng.bool() { Question::VCF } else { Question::VCT };
+                let answer = |engine: &mut Engine| prove(engine, &position, question, limits).map(proven);
+                assert_eq!(
+                    answer(&mut used),
+                    answer(&mut new_engine()),
+                    "{position} {question:?} {limits:?}"
+                );
             }
         }
     }
@@ -312,26 +331,24 @@ mod tests {
     fn the_same_discs_among_other_blocks_are_evaluated_anew() {
         let open = "---------------------------OX------XXX-------------------------- O";
         let boards = [open.into(), open.replacen('-', "#", 3), open.replacen('-', "#", 9)];
-        let lines = |engine: &mut Engine, text: &str| {
-            search(engine, Game::Othello, text, Goal::Lines(1)).report.lines
-        };
-        let mut used = Engine::new(settings(1), Assets::default());
+        let lines =
+            |engine: &mut Engine, text: &str| search(engine, Game::Othello, text, Goal::Lines(1)).lines;
+        let mut used = new_engine();
         for text in &boards {
-            assert_eq!(lines(&mut used, text), lines(&mut Engine::new(settings(1), Assets::default()), text));
+            assert_eq!(lines(&mut used, text), lines(&mut new_engine(), text));
         }
     }
 
     #[test]
     fn one_thread_needs_no_more_than_a_megabyte_of_the_caller_s_stack() {
         let searches = || {
-            let (mut rng, mut engine) =
-                (fastrand::Rng::with_seed(31), Engine::new(settings(1), Assets::default()));
+            let (mut rng, mut engine) = (fastrand::Rng::with_seed(31), new_engine());
             for _ in 0..10 {
                 let position = random_position(&mut rng);
-                for goal in [Goal::Lines(2), Goal::Solve(1), Goal::Prove(Question::VCT), at_level(10, 1)] {
-                    let query = Query::new(goal, Limits { nodes: Some(20_000), ..Limits::default() });
-                    assert!(engine.search(&position, &query, &StopSignal::default(), &mut |_| {}).is_ok());
+                for goal in [Goal::Lines(2), Goal::Solve(1), Goal::Outcome(1), at_level(10, 1)] {
+                    ask(&mut engine, &position, goal, Limits::nodes(20_000));
                 }
+                prove(&mut engine, &position, Question::VCT, Limits::nodes(20_000));
             }
         };
         std::thread::Builder::new().stack_size(1 << 20).spawn(searches).unwrap().join().unwrap();
@@ -339,13 +356,10 @@ mod tests {
 
     #[test]
     fn a_series_shares_its_table_and_repeats() {
-        let mut engine = Engine::new(settings(1), Assets::default());
+        let mut engine = new_engine();
         let position = Variant::usual(Game::Othello).parse("f5 d6").unwrap();
-        let query = Query::new(Goal::Lines(1), Limits { depth: Some(8), ..Limits::default() });
         let twice = |engine: &mut Engine| {
-            [(); 2].map(|()| {
-                engine.search(&position, &query, &StopSignal::default(), &mut |_| {}).unwrap().report.nodes
-            })
+            [(); 2].map(|()| ask(engine, &position, Goal::Lines(1), Limits::depth(8)).nodes)
         };
         let [first, second] = engine.in_series(twice);
         assert!(second < first);
@@ -355,12 +369,12 @@ mod tests {
 
     #[test]
     fn moves_that_mirror_each_other_get_one_score_and_legal_lines() {
-        let mut engine = Engine::new(settings(1), Assets::default());
+        let mut engine = new_engine();
         for (game, text, count) in
             [(Game::Othello, "", 4), (Game::RENJU, "h8", 12), (Game::RENJU, "h8 h9", 7)]
         {
             let position = Variant::usual(game).parse(text).unwrap();
-            let lines = search(&mut engine, game, text, Goal::Lines(count)).report.lines;
+            let lines = search(&mut engine, game, text, Goal::Lines(count)).lines;
             let mut scores = HashMap::new();
             for line in &lines {
                 let (key, _) = position.after(line.pv[0]).unwrap().canonical();
@@ -375,15 +389,15 @@ mod tests {
     #[test]
     fn only_timed_moves_and_pondering_keep_histories_and_nothing_else_drops_them() {
         let position = Variant::usual(Game::RENJU).parse("h8 h9 j10").unwrap();
-        let limits = Limits { depth: Some(2), ..Limits::default().or_time(Duration::from_secs(600)) };
-        let ask = |engine: &mut Engine, goal| {
-            engine.search(&position, &Query::new(goal, limits), &StopSignal::default(), &mut |_| {}).unwrap();
+        let limits = Limits::depth(2).with_time(Duration::from_secs(600));
+        let mut engine = new_engine();
+        let has_histories = [Goal::Lines(2), at_level(3, 1), at_level(10, 1), Goal::Lines(2)].map(|goal| {
+            ask(&mut engine, &position, goal, limits);
             engine.histories.is_some()
-        };
-        let mut engine = Engine::new(settings(1), Assets::default());
-        let goals =
-            [Goal::Lines(2), at_level(3, 1), at_level(10, 1), Goal::Lines(2), Goal::Prove(Question::VCF)];
-        assert_eq!(goals.map(|goal| ask(&mut engine, goal)), [false, false, true, true, true]);
+        });
+        assert_eq!(has_histories, [false, false, true, true]);
+        prove(&mut engine, &position, Question::VCF, limits);
+        assert!(engine.histories.is_some());
 
         engine.clear_tables();
         assert!(engine.histories.is_none());
@@ -395,27 +409,26 @@ mod tests {
 
     #[test]
     fn each_goal_gets_its_own_kind_of_answer() {
-        let mut engine = Engine::new(settings(1), Assets::default());
+        let mut engine = new_engine();
         let endgame = "---OOOOO--OOOOOO--OOOOXOOOOOOOOOOXOOXXOOOOOXOOOOOOOOXOXO-XXXXXXX X";
-        let solved = search(&mut engine, Game::Othello, endgame, Goal::Solve(2)).report;
+        let solved = search(&mut engine, Game::Othello, endgame, Goal::Solve(2));
         let margins: Vec<_> = solved.lines.iter().map(|line| (line.score.number(), line.proof)).collect();
         assert_eq!(margins, [(2.0, Certainty::Exact), (0.0, Certainty::Exact)]);
-        let outcome = search(&mut engine, Game::Othello, endgame, Goal::Prove(Question::VCT)).report;
+        let outcome = search(&mut engine, Game::Othello, endgame, Goal::Outcome(1));
         assert_eq!((outcome.best().score.number(), outcome.best().proof), (1.0, Certainty::Outcome));
 
-        let four_three = "black: e8 f8 g8 h9 h10; white: d8; turn: black";
-        let proven = search(&mut engine, Game::RENJU, four_three, Goal::Prove(Question::VCF));
-        assert_eq!(proven.report.best().score, Evaluation::WinIn(5));
-        assert_eq!(proven.solution.unwrap().main.pv, proven.report.best().pv);
-        assert_eq!(search(&mut engine, Game::RENJU, "h8 h9", Goal::Lines(3)).report.lines.len(), 3);
+        let four_three = Variant::usual(Game::RENJU).parse("black: e8 f8 g8 h9 h10; white: d8; turn: black");
+        let proven = prove(&mut engine, &four_three.unwrap(), Question::VCF, Limits::nodes(20_000)).unwrap();
+        assert_eq!(proven.main.verdict.plies(), Some(5));
+        assert_eq!(search(&mut engine, Game::RENJU, "h8 h9", Goal::Lines(3)).lines.len(), 3);
     }
 
     #[test]
     fn every_level_opens_five_in_a_row_in_the_centre() {
-        let mut engine = Engine::new(settings(1), Assets::default());
+        let mut engine = new_engine();
         for level in 1..=10 {
             for seed in 0..4 {
-                let report = search(&mut engine, Game::RENJU, "", at_level(level, seed)).report;
+                let report = search(&mut engine, Game::RENJU, "", at_level(level, seed));
                 assert_eq!(report.best_move(), Some(Move::Place(Point::new(7, 7))), "level {level}");
             }
         }

@@ -76,7 +76,7 @@ pub struct ForcedWin {
 }
 
 impl ForcedWin {
-    pub(crate) fn new(solution: &Solution, question: Question) -> ForcedWin {
+    pub(super) fn new(solution: &Solution, question: Question) -> ForcedWin {
         let lists_defences = question.ask == Ask::Defences;
         let line = |finding: &Finding, is_defence: bool| WinLine {
             result: match finding.verdict {

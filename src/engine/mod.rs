@@ -28,7 +28,7 @@ pub use opening::{
     Balance, BestDecision, Offer, OpeningError, OpeningOptions, OpeningReport, RankedDecision,
 };
 pub use pool::Pool;
-pub use query::{Goal, Query, SearchResult};
+pub use query::{Goal, Query};
 pub use settings::{MAX_HASH_MEGABYTES, MAX_THREADS, Settings};
 pub use solve::{BadOptions, Mode, ProofState, SolveError, SolveOptions, SolveProgress, Solved};
 pub use threats::{ThreatList, ThreatMove};

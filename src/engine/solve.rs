@@ -231,8 +231,8 @@ impl Engine {
                 let analysis = |report: &Report| Analysis::new(report, options.all);
                 let on_iteration =
                     &mut |report: &Report| progress(SolveProgress::Iteration(&analysis(report)));
-                let result = self.search(position, &Query::new(goal, options.limits), stop, on_iteration)?;
-                Solved::Othello(analysis(&result.report))
+                let report = self.search(position, &Query::new(goal, options.limits), stop, on_iteration)?;
+                Solved::Othello(analysis(&report))
             }
             Position::FiveInARow(board) if options.threats => {
                 Solved::Threats(self.threats(board, options.limits, stop)?)
@@ -240,20 +240,18 @@ impl Engine {
             Position::FiveInARow(board) if options.is_full() => {
                 Solved::ForcedWin(self.win_by_any_moves(board, options, state, stop, progress)?)
             }
-            Position::FiveInARow(_) => Solved::ForcedWin(self.win_by_threats(position, options, stop)?),
+            Position::FiveInARow(board) => Solved::ForcedWin(self.win_by_threats(board, options, stop)?),
         })
     }
 
     fn win_by_threats(
         &mut self,
-        position: &Position,
+        position: &renju::Position,
         options: &SolveOptions,
         stop: &StopSignal,
     ) -> Result<ForcedWin, SolveError> {
         let question = options.question();
-        let query = Query::new(Goal::Prove(question), options.limits);
-        let result = self.search(position, &query, stop, &mut |_| {})?;
-        let solution = result.solution.expect("the prover answers in five in a row");
+        let solution = self.prove(position, question, options.limits, stop)?;
         if let Some(proof) = &solution.proof {
             Verifier::unlimited(&StopSignal::default()).verify(proof).map_err(ProofError::Flawed)?;
         }

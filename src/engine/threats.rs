@@ -3,9 +3,7 @@
 use serde::Serialize;
 
 use super::core::{Engine, ResourceError};
-use super::query::{Goal, Query};
 use crate::base::{Move, Point};
-use crate::game::Position;
 use crate::renju::{self, Question, ThreatKind, Verdict};
 use crate::search::{Limits, StopSignal};
 
@@ -39,16 +37,15 @@ impl Engine {
         stop: &StopSignal,
     ) -> Result<ThreatList, ResourceError> {
         let points: Vec<Point> = position.legal_moves().into_iter().filter_map(Move::point).collect();
-        let query = Query::new(Goal::Prove(Question::VCF), limits.divided(points.len() as u32 + 1));
+        let limits = limits.divided(points.len() as u32 + 1);
         let mut is_complete = true;
-        let mut wins_by_fours = |position: renju::Position| -> Result<bool, ResourceError> {
-            let result = self.search(&Position::FiveInARow(position), &query, stop, &mut |_| {})?;
-            let verdict = result.solution.map(|solution| solution.main.verdict);
-            is_complete &= verdict != Some(Verdict::Unknown);
-            Ok(matches!(verdict, Some(Verdict::Win(_))))
+        let mut wins_by_fours = |position: &renju::Position| -> Result<bool, ResourceError> {
+            let verdict = self.prove(position, Question::VCF, limits, stop)?.main.verdict;
+            is_complete &= verdict != Verdict::Unknown;
+            Ok(matches!(verdict, Verdict::Win(_)))
         };
 
-        let has_win_already = wins_by_fours(position.clone())?;
+        let has_win_already = wins_by_fours(position)?;
         let mut threats = Vec::new();
         for point in points {
             let mv = Move::Place(point);
@@ -56,7 +53,7 @@ impl Engine {
                 threats.push(ThreatMove { mv, kind });
             } else if !has_win_already
                 && let Ok(next) = position.after(mv)
-                && wins_by_fours(next.with_turn(position.turn()))?
+                && wins_by_fours(&next.with_turn(position.turn()))?
             {
                 threats.push(ThreatMove { mv, kind: ThreatKind::Quiet });
             }

@@ -42,7 +42,7 @@ fn variant(choice: usize) -> Variant {
 fn assert_a_legal_move_is_found(position: &Position, engine: &mut Engine) {
     let query = Query::new(Goal::Lines(1), LIMITS);
     let result = engine.search(position, &query, &StopSignal::default(), &mut |_| {});
-    match result.expect("there is memory").report.best_move() {
+    match result.expect("there is memory").best_move() {
         Some(mv) => assert!(position.after(mv).is_ok(), "{mv} in {position}"),
         None => assert!(position.legal_moves().is_empty(), "no move in {position}"),
     }
@@ -123,10 +123,10 @@ pub fn positions(data: &[u8]) -> usize {
     assert_eq!(again.to_string(), position.to_string());
     let mut engine = Engine::new(settings(), Assets::default());
     assert_a_legal_move_is_found(&position, &mut engine);
-    if let Position::FiveInARow(_) = position {
-        let query = Query::new(Goal::Prove(Question { wants_proof: true, ..Question::VCT }), LIMITS);
-        let result = engine.search(&position, &query, &StopSignal::default(), &mut |_| {});
-        if let Some(proof) = result.expect("there is memory").solution.and_then(|solution| solution.proof) {
+    if let Position::FiveInARow(board) = &position {
+        let question = Question { wants_proof: true, ..Question::VCT };
+        let solution = engine.prove(board, question, LIMITS, &StopSignal::default());
+        if let Some(proof) = solution.expect("there is memory").proof {
             assert_eq!(Verifier::unlimited(&StopSignal::default()).verify(&proof), Ok(()), "{position}");
         }
     }

@@ -60,7 +60,7 @@ impl Leaf {
                 last_with_margins = Some(report.clone());
             }
         };
-        let report = engine.search(&self.position, &query, stop, &mut keep)?.report;
+        let report = engine.search(&self.position, &query, stop, &mut keep)?;
         let report = if has_margins(&report) { Some(report) } else { last_with_margins };
         let Some(Report { mut lines, depth, .. }) = report.filter(|_| !stop.is_raised()) else {
             return Ok(None);

@@ -56,7 +56,7 @@ impl Engine {
     pub fn best_move(&mut self, position: &Position, limits: Limits) -> Result<Option<Move>, Error> {
         let query = Query::new(Goal::BestMove(self.skill), limits.or_time(DEFAULT_MOVE_TIME));
         let result = self.call(|engine, stop| engine.search(&position.0, &query, stop, &mut |_| {}));
-        Ok(result.map_err(Error::resources)?.report.best_move())
+        Ok(result.map_err(Error::resources)?.best_move())
     }
 
     /// The best moves, with their scores and lines.

@@ -137,7 +137,7 @@ impl NBoard {
         let board = self.game.position();
         let position = Position::Othello(board);
         let query = self.options.scored_move(&position, self.limits(board, self.game.clock()));
-        let report = self.engine.search(&position, &query, stop, &mut |_| {})?.report;
+        let report = self.engine.search(&position, &query, stop, &mut |_| {})?;
         self.answered = report.best_move().and_then(|mv| board.after(mv).ok());
 
         let mv = move_name(report.best_move().unwrap_or(Move::Pass));
@@ -164,7 +164,7 @@ impl NBoard {
         self.show_book(None, output)?;
         // A failed write shows again in the lines after the search.
         let mut progress = |report: &Report| drop(show(report, output));
-        let report = self.engine.search(&Position::Othello(position), &query, stop, &mut progress)?.report;
+        let report = self.engine.search(&Position::Othello(position), &query, stop, &mut progress)?;
         show(&report, output)?;
         output.line(node_stats(&report))?;
         Ok(output.line("status")?)
@@ -207,7 +207,7 @@ impl NBoard {
         self.engine.in_series(|engine| {
             for (moves_made, &position) in positions.iter().enumerate().rev() {
                 let query = Query::new(Goal::Lines(1), limits[moves_made]);
-                let report = engine.search(&Position::Othello(position), &query, stop, &mut |_| {})?.report;
+                let report = engine.search(&Position::Othello(position), &query, stop, &mut |_| {})?;
                 if stop.is_raised() {
                     break;
                 }

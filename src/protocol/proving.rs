@@ -1,10 +1,9 @@
 //! The prover's options and answers, which Gomocup and GTP share apart from how they spell a move.
 
 use crate::base::{IllegalMove, Move, excerpt};
-use crate::engine::{Engine, ForcedWin, Goal, Query, ResourceError, WinLine};
-use crate::game;
-use crate::renju::{Ask, Position, Question};
-use crate::search::{Limits, StopSignal};
+use crate::engine::{Engine, Mode, SolveError, SolveOptions, Solved, WinLine};
+use crate::game::Position;
+use crate::search::StopSignal;
 
 #[derive(Debug, thiserror::Error)]
 pub enum QuestionError {
@@ -16,6 +15,8 @@ pub enum QuestionError {
     ThreatDepth(String),
     #[error("illegal move: {name} {cause}")]
     IllegalMove { name: String, cause: IllegalMove },
+    #[error(transparent)]
+    Solve(#[from] SolveError),
 }
 
 /// Reads `vcf|vct [all|defend|move MOVE] [shortest] [threat-depth N]`, and returns the other words too.
@@ -23,35 +24,36 @@ pub fn parse_question<E: From<QuestionError>>(
     arguments: &str,
     position: &Position,
     read_move: impl Fn(&str) -> Result<Move, E>,
-) -> Result<(Question, String), E> {
+) -> Result<(SolveOptions, String), E> {
     let arguments = arguments.to_ascii_lowercase();
     let mut words = arguments.split_whitespace();
-    let mut question = match words.next() {
-        Some("vcf") => Question::VCF,
-        Some("vct") => Question::VCT,
+    let mode = match words.next() {
+        Some("vcf") => Mode::Vcf,
+        Some("vct") => Mode::Vct,
         _ => return Err(QuestionError::Mode.into()),
     };
+    let mut question = SolveOptions { mode: Some(mode), ..SolveOptions::default() };
     let mut others = Vec::new();
     while let Some(word) = words.next() {
         match word {
-            "all" | "defend" | "move" if question.ask != Ask::Win => {
+            "all" | "defend" | "move" if question.all || question.defend || question.first.is_some() => {
                 return Err(QuestionError::TwoQuestions.into());
             }
-            "all" => question.ask = Ask::AllMoves,
-            "defend" => question.ask = Ask::Defences,
+            "all" => question.all = true,
+            "defend" => question.defend = true,
             "move" => {
                 let name = words.next().unwrap_or("");
                 let mv = read_move(name)?;
                 if let Err(cause) = position.after(mv) {
                     return Err(QuestionError::IllegalMove { name: name.to_ascii_uppercase(), cause }.into());
                 }
-                question.ask = Ask::Move(mv);
+                question.first = Some(mv);
             }
             "shortest" => question.shortest = true,
-            "threat-depth" if question.threat_fours > 0 => {
+            "threat-depth" if mode == Mode::Vct => {
                 let depth = words.next().unwrap_or("");
                 match depth.parse() {
-                    Ok(fours) if fours > 0 => question.threat_fours = fours,
+                    Ok(fours) if fours > 0 => question.threat_depth = Some(fours),
                     _ => return Err(QuestionError::ThreatDepth(depth.into()).into()),
                 }
             }
@@ -65,16 +67,13 @@ pub fn parse_question<E: From<QuestionError>>(
 pub fn answer(
     engine: &mut Engine,
     position: &Position,
-    question: Question,
-    limits: Limits,
+    question: &SolveOptions,
     stop: &StopSignal,
     name: fn(Move) -> String,
-) -> Result<Vec<String>, ResourceError> {
-    let position = game::Position::FiveInARow(position.clone());
-    let result = engine.search(&position, &Query::new(Goal::Prove(question), limits), stop, &mut |_| {})?;
-    let solution = result.solution.expect("the prover always has an answer");
-
-    let answer = ForcedWin::new(&solution, question);
+) -> Result<Vec<String>, QuestionError> {
+    let Solved::ForcedWin(answer) = engine.solve(position, question, stop, &mut |_| {})? else {
+        unreachable!("only five in a row is asked for a forced win")
+    };
     let text = |line: &WinLine| {
         let mut words = vec![line.result.name().to_string()];
         words.extend(line.pv.iter().copied().map(name));

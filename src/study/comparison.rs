@@ -38,7 +38,7 @@ impl Comparison {
             last_iteration = Some(report.clone());
         };
         let query = Query { goal: Goal::Solve(count), limits, only: only.to_vec() };
-        let at_the_end = engine.search(position, &query, stop, &mut remember)?.report;
+        let at_the_end = engine.search(position, &query, stop, &mut remember)?;
         // An unfinished iteration has searched some moves deeper than others.
         let has_proof = at_the_end.best().proof >= Certainty::Outcome;
         let report = last_iteration.filter(|_| !has_proof).unwrap_or(at_the_end);

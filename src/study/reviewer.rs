@@ -8,11 +8,11 @@ use super::alternatives::alternatives;
 use super::comparison::{Comparison, noise};
 use super::review::{Choice, Review, ReviewedMove};
 use super::score::SearchScore;
-use crate::base::{Color, Move};
-use crate::engine::{Engine, Goal, Query, ResourceError, SearchResult};
+use crate::base::{Color, Evaluation, Move};
+use crate::engine::{Engine, Goal, Query, ResourceError};
 use crate::game::{Game, Position};
 use crate::record::Record;
-use crate::renju::{Ask, Passes, Question};
+use crate::renju::{self, Ask, Passes, Question, Solution};
 use crate::search::{Certainty, Limits, StopSignal};
 
 /// How many of the best moves are scored.
@@ -148,9 +148,9 @@ impl Reviewer<'_> {
         if position.outcome().is_none() {
             return Ok(self.compare(position, 1, &[], limits)?.choices.swap_remove(0));
         }
-        let result =
+        let report =
             self.engine.search(position, &Query::new(Goal::Solve(1), limits), self.stop, &mut |_| {})?;
-        Ok(Choice { score: SearchScore::of(result.report.best()), line: Vec::new() })
+        Ok(Choice { score: SearchScore::of(report.best()), line: Vec::new() })
     }
 
     /// `hindsight` is the played move, with the score of the position after it.
@@ -189,10 +189,15 @@ impl Reviewer<'_> {
             duel.learn_from(hindsight);
         }
         let has_winning_rival = duel.rival.as_ref().is_some_and(|rival| rival.score.is_proven_win());
-        if has_winning_rival && !is_foul && !duel.played.score.is_proven() {
-            let proven = self.prove(position, mv, false)?.report.best().clone();
-            if proven.proof == Certainty::Outcome {
-                duel.played = Choice { score: SearchScore::of(&proven), line: proven.pv };
+        if let Position::FiveInARow(board) = position
+            && has_winning_rival
+            && !is_foul
+            && !duel.played.score.is_proven()
+        {
+            let found = self.prove(board, mv, false)?.main;
+            if let Some(plies) = found.verdict.plies() {
+                let score = SearchScore { score: Evaluation::WinIn(plies), proof: Certainty::Outcome };
+                duel.played = Choice { score, line: found.pv };
             }
         }
 
@@ -223,8 +228,11 @@ impl Reviewer<'_> {
             leaves_book: false,
             proof: None,
         };
-        if self.wants_proofs && reviewed.missed_a_win() {
-            let tree = self.prove(position, reviewed.best.mv(), true)?.solution.and_then(|found| found.proof);
+        if let Position::FiveInARow(board) = position
+            && self.wants_proofs
+            && reviewed.missed_a_win()
+        {
+            let tree = self.prove(board, reviewed.best.mv(), true)?.proof;
             reviewed.proof = tree.and_then(|proof| proof.to_tree(Passes::Always).ok()?.pop());
         }
         Ok(reviewed)
@@ -259,19 +267,19 @@ impl Reviewer<'_> {
         Comparison::of(self.engine, position, (count, only), limits, self.stop)
     }
 
-    /// Five in a row: whether `mv` wins by threats.
+    /// Whether `mv` wins by threats.
     fn prove(
         &mut self,
-        position: &Position,
+        board: &renju::Position,
         mv: Move,
         wants_proof: bool,
-    ) -> Result<SearchResult, ResourceError> {
-        let (limits, stop) = (&self.options.limits, self.stop);
-        let goal = Goal::Prove(Question { ask: Ask::Move(mv), wants_proof, ..Question::VCT });
+    ) -> Result<Solution, ResourceError> {
+        let question = Question { ask: Ask::Move(mv), wants_proof, ..Question::VCT };
         // A win that is known to be there is worth more patience.
-        let limits = if wants_proof { limits.multiplied(SECOND_LOOK) } else { *limits };
+        let limits =
+            if wants_proof { self.options.limits.multiplied(SECOND_LOOK) } else { self.options.limits };
         let limits = Limits { nodes: limits.nodes.or(Some(PROOF_NODES)), depth: None, ..limits };
-        self.engine.search(position, &Query::new(goal, limits), stop, &mut |_| {})
+        self.engine.prove(board, question, limits, self.stop)
     }
 }
 

@@ -118,8 +118,8 @@ fn most_balanced(variant: Variant, candidates: Vec<Vec<Move>>) -> Result<Vec<Mov
     let query = Query::new(Goal::Lines(1), Limits { nodes: Some(SEARCH_NODES), ..Limits::default() });
     let (mut best, mut least_imbalance) = (Vec::new(), f64::INFINITY);
     for moves in candidates {
-        let result = engine.search(&end_of(variant, &moves), &query, &StopSignal::default(), &mut |_| {})?;
-        let score = result.report.best().score;
+        let report = engine.search(&end_of(variant, &moves), &query, &StopSignal::default(), &mut |_| {})?;
+        let score = report.best().score;
         let tolerance = if matches!(score, Evaluation::Discs(_)) { BALANCED_DISCS } else { BALANCED_POINTS };
         let imbalance = score.number().abs();
         if imbalance <= tolerance {

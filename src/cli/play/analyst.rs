@@ -7,10 +7,9 @@ use anyhow::Result;
 use super::keyboard::Keyboard;
 use super::screen::{draw, say};
 use crate::cli::render;
-use crate::engine::{Engine, ForcedWin, Goal, Query, SearchResult};
+use crate::engine::{Analysis, AnalysisOptions, Engine, Query, SolveOptions, SolveProgress};
 use crate::game::Position;
-use crate::renju::Question;
-use crate::search::{Limits, Report};
+use crate::search::{Limits, StopSignal};
 use crate::study::Diagram;
 
 const ANALYSIS_LINES: usize = 3;
@@ -26,51 +25,49 @@ pub struct Analyst<'a> {
 impl Analyst<'_> {
     pub fn show_scores(self, mut diagram: Diagram) -> Result<()> {
         let query = Query::new(Diagram::goal_for_scores(&self.position), self.limits);
-        let result = self
+        let report = self
             .keyboard
             .until_now(|stop| self.engine.search(&self.position, &query, stop, &mut |_| {}))??;
-        diagram.add_scores(&result.report.lines);
+        diagram.add_scores(&report.lines);
         Ok(draw(&diagram, true)?)
     }
 
     /// A script has no key to press, so there the limits hold.
-    pub fn analyze(mut self) -> Result<()> {
-        let limits = if self.keyboard.is_interactive() { Limits::default() } else { self.limits };
-        let only = self.position.distinct_moves().unwrap_or_default();
-        let result = self.watch(&Query { goal: Goal::Lines(ANALYSIS_LINES), limits, only })?;
-        Ok(say(render::report(&result.report, true).text)?)
+    pub fn analyze(self) -> Result<()> {
+        let infinite = self.keyboard.is_interactive();
+        let options = AnalysisOptions { infinite, multipv: Some(ANALYSIS_LINES), ..self.limits.into() };
+        let analysis =
+            watch(self.keyboard, |stop, show| self.engine.analyze(&self.position, &options, stop, show))??;
+        Ok(say(render::analysis(&analysis).text)?)
     }
 
-    pub fn solve(mut self) -> Result<()> {
-        let limits = if self.keyboard.is_interactive() { Limits::default() } else { self.limits };
-        let goal = match self.position {
-            Position::Othello(_) => Goal::Solve(1),
-            Position::FiveInARow(_) => Goal::Prove(Question::VCT),
-        };
-        let result = self.watch(&Query::new(goal, limits))?;
-        let answer = match &result.solution {
-            Some(solution) => render::forced_win(&ForcedWin::new(solution, Question::VCT)),
-            None => render::report(&result.report, false),
-        };
-        Ok(say(answer.text)?)
+    pub fn solve(self) -> Result<()> {
+        let options =
+            if self.keyboard.is_interactive() { SolveOptions::default() } else { self.limits.into() };
+        let solved = watch(self.keyboard, |stop, show| {
+            self.engine.solve(&self.position, &options, stop, &mut |progress| {
+                if let SolveProgress::Iteration(analysis) = progress {
+                    show(analysis);
+                }
+            })
+        })??;
+        Ok(say(render::solved(&solved).text)?)
     }
+}
 
-    fn watch(&mut self, query: &Query) -> Result<SearchResult> {
-        let is_interactive = self.keyboard.is_interactive();
+/// Runs `search`. At a terminal it shows each iteration, and any key stops it.
+fn watch<T>(
+    keyboard: &mut Keyboard,
+    search: impl FnOnce(&StopSignal, &mut (dyn FnMut(&Analysis) + Send)) -> T,
+) -> io::Result<T> {
+    let is_interactive = keyboard.is_interactive();
+    if is_interactive {
+        say("press any key to stop")?;
+    }
+    let mut show = |analysis: &Analysis| {
         if is_interactive {
-            say("press any key to stop")?;
+            let _ = write!(io::stdout(), "{}\r\n", render::iteration(analysis));
         }
-        let mut show = |report: &Report| {
-            if is_interactive {
-                let _ = write!(
-                    io::stdout(),
-                    "{}\r\n",
-                    render::iteration(&crate::engine::Analysis::new(report, false))
-                );
-            }
-        };
-        Ok(self
-            .keyboard
-            .until_any_key(|stop| self.engine.search(&self.position, query, stop, &mut show))??)
-    }
+    };
+    keyboard.until_any_key(|stop| search(stop, &mut show))
 }

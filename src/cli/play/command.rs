@@ -3,7 +3,7 @@
 use super::side::Side;
 use crate::base::{Color, ParseError, Scanner, plain, split_word};
 use crate::protocol::nboard::move_fields;
-use crate::renju::{Decision, Notation, Task};
+use crate::renju::{Decision, Task};
 use crate::{othello, renju};
 
 pub const HELP: &str = "\
@@ -123,9 +123,5 @@ pub fn parse_decision(text: &str, task: Option<Task>) -> Result<Decision, ParseE
         Some(Task::Declare(_)) => "declare ",
         _ => "",
     };
-    let text = format!("{implied_word}{text}");
-    let mut scanner = Scanner::new(&text);
-    let decision = Decision::read(&mut scanner, Notation::USUAL)?;
-    scanner.finish()?;
-    Ok(decision)
+    format!("{implied_word}{text}").parse()
 }

@@ -127,11 +127,11 @@ impl Terminal {
             _ if !is_studying && self.table.side_to_act() != Side::Human => say("the engines are playing")?,
             Command::Hint => {
                 let hint = self.think(Level::FULL)?;
-                say(format_args!("hint: {}", hint.text(Notation::USUAL)))?;
+                say(format_args!("hint: {hint}"))?;
             }
             Command::Go if is_studying => {
                 let choice = self.think(Level::FULL)?;
-                self.try_moves(&choice.text(Notation::USUAL))?;
+                self.try_moves(&choice.to_string())?;
             }
             Command::Go => self.take_engines_turn(Level::FULL)?,
             Command::Play(moves) if is_studying => self.try_moves(moves)?,
@@ -224,7 +224,7 @@ impl Terminal {
                 return Ok(advice.decision);
             }
             let query = Query::new(Goal::BestMove(skill), self.limits);
-            let report = self.engine.search(&self.table.position(), &query, stop, &mut |_| {})?.report;
+            let report = self.engine.search(&self.table.position(), &query, stop, &mut |_| {})?;
             if report.is_from_book {
                 say(format_args!("from the book"))?;
             }
@@ -234,7 +234,7 @@ impl Terminal {
 
     /// What follows a step by the holder of `color`: any forced pass, saving, and the board.
     fn finish_turn(&mut self, color: Color, decision: &Decision) -> io::Result<()> {
-        say(format_args!("{color}: {}", decision.text(Notation::USUAL)))?;
+        say(format_args!("{color}: {decision}"))?;
         if self.table.game.pass_if_forced() {
             say(format_args!("{} has no move and passes", !color))?;
         }

@@ -119,7 +119,7 @@ impl Ranker<'_> {
             return Ok(score);
         }
         let query = Query::new(Goal::Lines(1), effort.limits());
-        Ok(self.engine.search(position, &query, self.stop, &mut |_| {})?.report.best().score)
+        Ok(self.engine.search(position, &query, self.stop, &mut |_| {})?.best().score)
     }
 
     /// The best `count` of some legal points, best first.
@@ -133,7 +133,7 @@ impl Ranker<'_> {
         let only = points.iter().copied().map(Move::Place).collect();
         let query = Query { goal: Goal::Lines(count), limits: effort.limits(), only };
         let position = Position::FiveInARow(position.clone());
-        let report = self.engine.search(&position, &query, self.stop, &mut |_| {})?.report;
+        let report = self.engine.search(&position, &query, self.stop, &mut |_| {})?;
         let mut best = Vec::new();
         for line in &report.lines {
             if let Some(&Move::Place(point)) = line.pv.first() {

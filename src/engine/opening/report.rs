@@ -10,7 +10,7 @@ use crate::engine::core::{Engine, ResourceError};
 use crate::engine::level::{Level, Skill};
 use crate::engine::query::{Goal, Query};
 use crate::game::{GameState, OpeningName, Position, Seat};
-use crate::renju::{Decision, MAX_OFFERS, Notation};
+use crate::renju::{Decision, MAX_OFFERS};
 use crate::search::{Limits, StopSignal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
@@ -99,7 +99,7 @@ impl RankedDecision {
 
     fn of(advice: &Advice) -> RankedDecision {
         let score = Evaluation::of_points(Score::new(advice.points as i32));
-        RankedDecision::new(advice.decision.text(Notation::USUAL), score)
+        RankedDecision::new(advice.decision.to_string(), score)
     }
 }
 
@@ -172,7 +172,7 @@ impl Engine {
         let query = Query { goal: Goal::Lines(count), limits, only };
         let report = match self.book_lines(position, &query) {
             Some(report) => report,
-            None => self.search(position, &query, stop, &mut |_| {})?.report,
+            None => self.search(position, &query, stop, &mut |_| {})?,
         };
         let lines = report.lines.iter();
         Ok(lines

@@ -80,7 +80,7 @@ impl Gomocup {
         {
             return Ok(report);
         }
-        let report = self.engine.search(&position, &query, stop, progress)?.report;
+        let report = self.engine.search(&position, &query, stop, progress)?;
         if uses_database {
             self.database.remember(board, &report, query.only.is_empty());
         }
@@ -138,15 +138,15 @@ impl Gomocup {
 
     /// `YXSOLVE` is only a question, so it takes no time from the clock.
     pub(super) fn solve(&mut self, arguments: &str, stop: &StopSignal) -> Reply {
-        let position = self.position()?;
+        let position = Position::FiveInARow(self.position()?);
         let read_move = |text: &str| parse_point(text).map(Move::Place);
-        let (question, others) = proving::parse_question(arguments, &position, read_move)?;
+        let (mut question, others) = proving::parse_question(arguments, &position, read_move)?;
         if !others.is_empty() {
             return Err(CommandError::UnknownOption(others));
         }
         self.engine.configure(self.info.settings());
-        let limits = self.info.limits(1);
-        let lines = proving::answer(&mut self.engine, &position, question, limits, stop, move_name)?;
+        question.limits = self.info.limits(1);
+        let lines = proving::answer(&mut self.engine, &position, &question, stop, move_name)?;
         let mut reply: Vec<String> = lines[1..].iter().map(|line| format!("MESSAGE MOVE {line}")).collect();
         reply.push(format!("MESSAGE SOLVED {}", lines[0]));
         Ok(reply)

@@ -118,7 +118,7 @@ impl Negotiator<'_> {
         // The protocol takes White by playing White's move.
         if game.pending_opening().is_none() && game.seat_to_act() == engine_seat {
             let query = Query::new(Goal::BestMove(self.info.skill()), half);
-            let report = self.engine.search(game.position(), &query, self.stop, &mut |_| {})?.report;
+            let report = self.engine.search(game.position(), &query, self.stop, &mut |_| {})?;
             let mv = report.best_move().ok_or(CommandError::NoMove)?;
             take(&mut game, Decision::Place(mv))?;
         }

@@ -189,8 +189,8 @@ fn analyze(gtp: &mut Gtp, live: LiveRequest, request: &Request, output: &mut Out
         let search = move || {
             let mut send = |report: &Report| drop(sender.send(info(report, format)));
             // A failure shows again when a move is asked for.
-            if let Ok(result) = gtp.engine.search(&position, &query, &request.followed, &mut send) {
-                send(&result.report);
+            if let Ok(report) = gtp.engine.search(&position, &query, &request.followed, &mut send) {
+                send(&report);
             }
         };
         std::thread::Builder::new().spawn_scoped(scope, search)?;

@@ -125,7 +125,7 @@ impl Gtp {
     ) -> Result<Move, CommandError> {
         let position = self.position_for(color)?;
         let query = Query { only, ..self.options.scored_move(&position, self.move_limits(color, &position)) };
-        let report = self.engine.search(&position, &query, stop, progress)?.report;
+        let report = self.engine.search(&position, &query, stop, progress)?;
         progress(&report);
         self.last_score = Some(report.best().score);
         self.last_is_from_book = report.is_from_book;

@@ -47,7 +47,7 @@ fn timed_search(
     if limits == Limits::default() {
         limits = gtp.options.move_limits(Clock::default(), 1, None, None);
     }
-    Ok(gtp.engine.search(gtp.game.position(), &Query::new(goal(lines), limits), stop, &mut |_| {})?.report)
+    Ok(gtp.engine.search(gtp.game.position(), &Query::new(goal(lines), limits), stop, &mut |_| {})?)
 }
 
 pub fn analyze(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {
@@ -79,12 +79,11 @@ pub fn book_moves(gtp: &mut Gtp) -> String {
 }
 
 pub fn solve(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {
-    if let Position::FiveInARow(position) = gtp.game.position() {
-        let (question, options) = proving::parse_question(arguments, position, vertex)?;
-        let limits = parse_options(&options)?.limits;
-        return Ok(
-            proving::answer(&mut gtp.engine, position, question, limits, stop, vertex_name)?.join("\n")
-        );
+    let position = gtp.game.position();
+    if let Position::FiveInARow(_) = position {
+        let (mut question, options) = proving::parse_question(arguments, position, vertex)?;
+        question.limits = parse_options(&options)?.limits;
+        return Ok(proving::answer(&mut gtp.engine, position, &question, stop, vertex_name)?.join("\n"));
     }
     let (mode, options) = split_word(arguments);
     let goal = match mode.to_ascii_lowercase().as_str() {
@@ -93,9 +92,7 @@ pub fn solve(gtp: &mut Gtp, arguments: &str, stop: &StopSignal) -> Answer {
         _ => return Err(CommandError::Expected("the mode exact or wld")),
     };
     let SearchOptions { limits, lines } = parse_options(options)?;
-    let result =
-        gtp.engine.search(gtp.game.position(), &Query::new(goal(lines), limits), stop, &mut |_| {})?;
-    Ok(describe(&result.report))
+    Ok(describe(&gtp.engine.search(position, &Query::new(goal(lines), limits), stop, &mut |_| {})?))
 }
 
 /// Pairs of `time`, `depth`, `nodes` or `multipv` and a number.

@@ -3,7 +3,7 @@
 use super::error::{Answer, CommandError};
 use super::wire::{column_name, vertex_name};
 use crate::base::{Color, Move, Outcome, Point};
-use crate::game::{Game, Position};
+use crate::game::{Fouls, Game, Position};
 use crate::othello::BLOCKED;
 
 /// GoGui's sign for a point that is not part of the board. At a `#` it would lose its place in the row.
@@ -65,9 +65,8 @@ pub fn final_result(position: &Position) -> String {
 }
 
 pub fn fouls(position: &Position) -> String {
-    let Position::FiveInARow(position) = position else { return String::new() };
-    let line = |(point, foul): &(Point, crate::renju::Foul)| {
-        format!("{} {}", vertex_name(Move::Place(*point)), foul.name())
-    };
-    position.fouls().iter().map(line).collect::<Vec<_>>().join("\n")
+    let fouls = Fouls::of(position).map(|answer| answer.fouls).unwrap_or_default();
+    let lines =
+        fouls.iter().map(|foul| format!("{} {}", vertex_name(Move::Place(foul.point)), foul.reason.name()));
+    lines.collect::<Vec<_>>().join("\n")
 }
