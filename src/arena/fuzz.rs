@@ -22,7 +22,7 @@ pub fn hear(output: &[u8], protocol: Protocol, variant: Variant, rule: Option<Op
     let opening = rule.and_then(|rule| Opening::new(rule, variant.rule()?, variant.size()).ok());
     let turn = Turn {
         color: position.turn(),
-        opening: rule.zip(opening.as_ref()),
+        opening: opening.as_ref(),
         start: &position,
         position: &position,
         moves: &[],

@@ -75,7 +75,7 @@ impl Facts {
             counts,
             label: entry.label.clone(),
             comment: entry.comment.clone(),
-            winrate: score.and_then(Evaluation::winrate).map(|winrate| (winrate * 1e4).round() / 1e4),
+            winrate: score.and_then(Evaluation::rounded_winrate),
         }
     }
 }

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use encoding_rs::{Encoding, UTF_8};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
 use super::error::UsageError;
@@ -170,7 +170,7 @@ impl Batch {
     }
 
     fn run_on_texts(&self, mut answer: impl FnMut(&Task) -> Result<Answer>) -> Result<ExitCode> {
-        let (bar, mut exit_code) = (&self.progress_bar()?, ExitCode::SUCCESS);
+        let (bar, mut exit_code) = (&self.progress_bar(), ExitCode::SUCCESS);
         for input in self.inputs()? {
             self.print(self.answer(input, bar, &mut answer), bar, &mut exit_code)?;
         }
@@ -189,7 +189,7 @@ impl Batch {
         answer: impl Fn(&mut Engine, &Task) -> Result<Answer> + Sync,
     ) -> Result<ExitCode> {
         let (all_threads, assets) = (options.settings(all_cores()), options.assets()?);
-        let (bar, mut exit_code) = (&self.progress_bar()?, ExitCode::SUCCESS);
+        let (bar, mut exit_code) = (&self.progress_bar(), ExitCode::SUCCESS);
         let is_list = self.file.is_some() || rejoined(&self.positions).len() > 1;
         let is_small = |(_, text): &Input| is_list && takes_one_thread(text.as_deref().unwrap_or_default());
         let work = |engine: &mut Engine, input| {
@@ -245,17 +245,16 @@ impl Batch {
         Ok(())
     }
 
-    fn progress_bar(&self) -> Result<ProgressBar> {
+    fn progress_bar(&self) -> ProgressBar {
         let is_typed = |path: &Path| path.as_os_str() == "-" && io::stdin().is_terminal();
         let Some(path) = self.file.as_deref().filter(|path| io::stderr().is_terminal() && !is_typed(path))
         else {
-            return Ok(ProgressBar::hidden());
+            return ProgressBar::hidden();
         };
-        let (bar, template) = match count_positions(path) {
-            Some(count) => (ProgressBar::new(count), "{bar:16} {pos}/{len}  {eta} left  {wide_msg}"),
-            None => (ProgressBar::no_length(), "{pos} done  {wide_msg}"),
-        };
-        Ok(bar.with_style(ProgressStyle::with_template(template)?).with_finish(ProgressFinish::AndClear))
+        match count_positions(path) {
+            Some(count) => stderr::progress_bar(Some(count), "{bar:16} {pos}/{len}  {eta} left  {wide_msg}"),
+            None => stderr::progress_bar(None, "{pos} done  {wide_msg}"),
+        }
     }
 
     fn inputs(&self) -> Result<Box<dyn Iterator<Item = Input> + Send + '_>> {

@@ -10,11 +10,12 @@ use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
 
 use super::error::UsageError;
-use crate::base::ParseError;
+use crate::base::{Color, ParseError};
 use crate::book::{Book, BookSource};
 use crate::cpu::Backend;
 use crate::engine::{Assets, Engine, MAX_HASH_MEGABYTES, MAX_THREADS, Settings};
 use crate::game::{Blocks, BoardError, BoardOptions, Game, Position, PositionError, Variant};
+use crate::record::Hints;
 use crate::search::{Budget, Limits};
 
 /// Far more than any network takes. The rest of a longer file, which may never end, is not read.
@@ -39,6 +40,10 @@ pub struct GameOptions {
 impl GameOptions {
     pub fn blocks(&self) -> Option<Blocks> {
         self.blocked.clone().map(|blocks| blocks.seeded(self.seed))
+    }
+
+    pub fn hints(&self) -> Hints {
+        Hints { game: self.game, size: self.size, blocks: self.blocks(), ..Hints::default() }
     }
 
     pub fn board(&self) -> BoardOptions {
@@ -168,6 +173,10 @@ impl LimitOptions {
 
 pub fn up_to(most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+pub fn parse_color(name: &str) -> Result<Color, &'static str> {
+    Color::from_name(name).ok_or("expected black or white")
 }
 
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {

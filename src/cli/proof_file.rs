@@ -48,7 +48,7 @@ impl ProofFile {
     /// Refuses a position whose proof this file could not hold. `text` is the position as it was given.
     pub fn admit(&self, position: &Position, text: &str) -> Result<(), ParseError> {
         let Contents::Library(_) = self.contents else { return Ok(()) };
-        let empty_board = Record::of_branches(Variant::of_five_in_a_row(position).start(), Vec::new());
+        let empty_board = Record::at(Variant::of_five_in_a_row(position).start());
         if moves_to(position, text).is_some() && Writer::new(Format::Lib).add(&empty_board).is_ok() {
             return Ok(());
         }

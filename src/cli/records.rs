@@ -215,12 +215,10 @@ impl Records {
         mut take: impl FnMut(Record) -> Result<Result<(), Refusal>>,
     ) -> Result<ExitCode> {
         let hints = Hints {
-            game: self.game.game,
-            size: self.game.size,
             preferred: input.preferred,
-            blocks: self.game.blocks(),
             encoding: self.encoding,
             lines: self.lines,
+            ..self.game.hints()
         };
         let mut exit_code = ExitCode::SUCCESS;
         let mut report = |fault: String| {

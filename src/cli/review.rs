@@ -5,12 +5,11 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
 use super::error::UsageError;
 use super::interrupt::Interrupt;
-use super::options::{EngineOptions, LimitOptions, all_cores};
+use super::options::{EngineOptions, LimitOptions, all_cores, parse_color};
 use super::output::{self, Output};
 use super::records::Records;
 use super::stderr;
@@ -61,10 +60,6 @@ pub struct Args {
     limits: LimitOptions,
     #[command(flatten)]
     engine: EngineOptions,
-}
-
-fn parse_color(name: &str) -> Result<Color, &'static str> {
-    Color::from_name(name).ok_or("expected black or white")
 }
 
 impl Args {
@@ -171,12 +166,6 @@ fn read_games(
     Ok((games, exit_code))
 }
 
-fn progress_bar(games: &[Record], options: &ReviewOptions) -> Result<ProgressBar> {
-    let moves: usize = games.iter().map(|game| options.plies(game).len()).sum();
-    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} moves  {eta} left")?;
-    Ok(ProgressBar::new(moves as u64).with_style(style).with_finish(ProgressFinish::AndClear))
-}
-
 pub fn run(args: &Args) -> Result<ExitCode> {
     let form = args.form()?;
     let (mut output, interrupt) = Output::keeping_partial_work(args.out.as_deref())?;
@@ -188,7 +177,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
     let _reviewing = interrupt.postpone_exit();
     let mut printer = Printer::new(output, form, args.view);
-    let bar = progress_bar(&games, &options)?;
+    let moves = games.iter().map(|game| options.plies(game).len() as u64).sum();
+    let bar = stderr::progress_bar(Some(moves), "{bar:24} {pos}/{len} moves  {eta} left");
     let mut pool = if limits.has_depth_or_nodes() {
         Pool::new(settings.threads.min(games.len()), args.engine.one_thread(), &assets)
     } else {

@@ -8,14 +8,14 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 use parking_lot::Mutex;
 use serde_json::json;
 
 use super::batch::{Answer, Batch, Task};
 use super::error::UsageError;
 use super::interrupt::Interrupt;
-use super::options::{EngineOptions, LimitOptions, all_cores};
+use super::options::{EngineOptions, LimitOptions, all_cores, parse_color};
 use super::proof_file::ProofFile;
 use super::proof_state::StateFolder;
 use super::watch::WatchOptions;
@@ -88,7 +88,7 @@ struct SolverOptions {
 #[command(next_help_heading = "With --mode full")]
 struct FullOptions {
     /// Who is to win [default: the side to move]
-    #[arg(long, value_name = "COLOR", value_parser = |name: &str| Color::from_name(name).ok_or("expected black or white"))]
+    #[arg(long, value_name = "COLOR", value_parser = parse_color)]
     attacker: Option<Color>,
     /// Keep the work in this folder, and go on from what it holds
     #[arg(long, value_name = "FOLDER")]
@@ -191,7 +191,7 @@ impl Solver<'_> {
         }
         let expected = args.solver.check.then(|| ExpectedScores::parse(task.text)).transpose()?;
 
-        let bar = if options.is_full() { progress_line(task)? } else { task.bar.clone() };
+        let bar = if options.is_full() { progress_line(task) } else { task.bar.clone() };
         let solved = args.watch.follow(task, &self.stop, |stop, show| {
             engine.solve_with_state(position, options, &self.state, stop, &mut |progress| match progress {
                 SolveProgress::Iteration(analysis) => show(analysis),
@@ -220,12 +220,11 @@ impl Solver<'_> {
 }
 
 /// The file's own bar, or else a line of its own on a terminal.
-fn progress_line(task: &Task) -> Result<ProgressBar> {
+fn progress_line(task: &Task) -> ProgressBar {
     if !task.bar.is_hidden() || !io::stderr().is_terminal() {
-        return Ok(task.bar.clone());
+        return task.bar.clone();
     }
-    let style = ProgressStyle::with_template("{elapsed}  {wide_msg}")?;
-    Ok(ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear))
+    stderr::progress_bar(None, "{elapsed}  {wide_msg}")
 }
 
 fn show_proof_progress(bar: &ProgressBar, so_far: ProofProgress) {

@@ -1,7 +1,9 @@
-//! Errors, warnings, notes and the log. Whatever they quote, it cannot steer a terminal.
+//! Errors, warnings, notes, progress bars and the log. Whatever they quote, it cannot steer a terminal.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::base::printable;
 
@@ -25,6 +27,13 @@ pub fn note(message: impl Display) {
     if io::stderr().is_terminal() {
         say("note", message);
     }
+}
+
+/// It shows only on a terminal, and is cleared when it ends.
+pub fn progress_bar(length: Option<u64>, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    let bar = length.map_or_else(ProgressBar::no_length, ProgressBar::new);
+    bar.with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
 /// The log is silent unless `RUST_LOG` asks for it.

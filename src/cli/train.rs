@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::UsageError;
 use super::options::{all_cores, up_to};
 use super::output::{cannot_write, check_writable};
+use super::stderr::progress_bar;
 use crate::base::Shard;
 use crate::cpu::Backend;
 use crate::engine::MAX_THREADS;
@@ -116,8 +117,7 @@ fn train<T: Trainer>(trainer: &T, args: &Args) -> Result<()> {
         std::fs::create_dir_all(&args.dir).with_context(|| cannot_write(&args.dir))?;
         check_writable(out)?;
     }
-    let style = ProgressStyle::with_template("{bar:24} {pos}/{len}  {eta} left  {wide_msg}")?;
-    let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+    let bar = progress_bar(Some(0), "{bar:24} {pos}/{len}  {eta} left  {wide_msg}");
     let start = match &args.from {
         None => Start::Nothing,
         Some(path) if path.as_os_str() == "built-in" => Start::BuiltIn,

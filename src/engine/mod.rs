@@ -23,7 +23,7 @@ pub use assets::Assets;
 pub use book::{BookMove, Mark, OpeningBook, Probe, play_from_book, tolerance};
 pub use expected::ExpectedScores;
 pub use forced_win::{ForcedWin, ProvenPosition, Verification, WinLine, WinResult};
-pub use level::{Level, Skill};
+pub use level::{BadLevel, Level, Skill};
 pub use opening::{
     Balance, BestDecision, Offer, OpeningError, OpeningOptions, OpeningReport, RankedDecision,
 };

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::core::{Engine, ResourceError};
-use crate::base::{Move, Point};
+use crate::base::Move;
 use crate::renju::{self, Question, ThreatKind, Verdict};
 use crate::search::{Limits, StopSignal};
 
@@ -36,7 +36,7 @@ impl Engine {
         limits: Limits,
         stop: &StopSignal,
     ) -> Result<ThreatList, ResourceError> {
-        let points: Vec<Point> = position.legal_moves().into_iter().filter_map(Move::point).collect();
+        let points = position.legal_points();
         let limits = limits.divided(points.len() as u32 + 1);
         let mut is_complete = true;
         let mut wins_by_fours = |position: &renju::Position| -> Result<bool, ResourceError> {

@@ -22,6 +22,11 @@ impl Game {
         Game::FiveInARow(Rule::CaroExact),
     ];
 
+    /// Whether both are Othello, or both are five in a row.
+    pub fn is_like(self, other: Game) -> bool {
+        (self == Game::Othello) == (other == Game::Othello)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Game::Othello => "othello",

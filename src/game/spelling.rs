@@ -69,9 +69,7 @@ impl SpeltOut {
 
     /// None unless the name is one of the variant's own game.
     pub fn for_variant(text: &str, variant: Variant) -> Option<SpeltOut> {
-        let is_othello = |game| game == Game::Othello;
-        SpeltOut::of(text, variant.size())
-            .filter(|spelt| is_othello(spelt.game) == is_othello(variant.game()))
+        SpeltOut::of(text, variant.size()).filter(|spelt| spelt.game.is_like(variant.game()))
     }
 
     /// An error in the spelt-out text, at its place in the text as it was given.

@@ -2,13 +2,12 @@
 
 use std::io;
 use std::ops::ControlFlow;
-use std::str::FromStr;
 
 use super::options::Options;
 use super::session::{NAME, Output, Request, Session};
 use crate::base::{Color, LineTooLong, Move, ParseError, excerpt, split_word};
 use crate::book::Book;
-use crate::engine::{Engine, Goal, Level, Query, ResourceError};
+use crate::engine::{BadLevel, Engine, Goal, Query, ResourceError};
 use crate::game::{Game, Position};
 use crate::growth::{GrowthError, learn};
 use crate::othello;
@@ -38,8 +37,8 @@ enum CommandError {
     TooLong(#[from] LineTooLong),
     #[error("expected a number from 1 up, found {}", excerpt(.0))]
     NotPositive(String),
-    #[error("{0}")]
-    Level(<Level as FromStr>::Err),
+    #[error(transparent)]
+    Level(#[from] BadLevel),
     #[error("game, {0}")]
     Game(ParseError),
     #[error(transparent)]
@@ -116,7 +115,7 @@ impl NBoard {
         let (key, value) = split_word(setting);
         match key.to_ascii_lowercase().as_str() {
             "depth" => self.depth = Some(positive(value)?),
-            "level" => self.options.skill.level = value.parse().map_err(CommandError::Level)?,
+            "level" => self.options.skill.level = value.parse()?,
             "game" => {
                 self.game = ggf::Game::parse(value).map_err(CommandError::Game)?;
                 self.options.reseed();

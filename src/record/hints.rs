@@ -81,9 +81,8 @@ impl Hints {
     pub fn variants(&self, games: &[Game], sizes: &[u32]) -> Result<Vec<Variant>, RecordError> {
         let mut games = self.game.map_or(games.to_vec(), |game| vec![game]);
         let mut sizes = self.size.map_or(sizes.to_vec(), |size| vec![size]);
-        let is_alike = |one: Game, other: Game| (one == Game::Othello) == (other == Game::Othello);
         if let Some(preferred) = self.preferred
-            && let Some(first) = games.iter().position(|&game| is_alike(game, preferred.game()))
+            && let Some(first) = games.iter().position(|game| game.is_like(preferred.game()))
         {
             if games.len() > 1 {
                 games.insert(first, preferred.game());

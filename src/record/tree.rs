@@ -189,6 +189,11 @@ impl Record {
         Record::of_branches(start, Vec::new())
     }
 
+    /// One line of legal moves, with every pass.
+    pub fn of_line(start: Position, moves: &[Move]) -> Record {
+        Record::of_branches(start, Branch::line(moves.iter().copied().map(PlayedMove::unchosen)))
+    }
+
     /// For moves that have been played on a board already. [`Record::new`] checks any others.
     pub fn of_branches(start: Position, branches: Vec<Branch>) -> Record {
         Record {

@@ -85,6 +85,10 @@ impl Position {
         moves.filter(|&mv| self.check(mv).is_ok()).collect()
     }
 
+    pub fn legal_points(&self) -> Vec<Point> {
+        self.legal_moves().into_iter().filter_map(Move::point).collect()
+    }
+
     fn check(&self, mv: Move) -> Result<(), IllegalMove> {
         match mv {
             _ if self.outcome.is_some() => Err(IllegalMove::GameOver),

@@ -256,7 +256,7 @@ mod tests {
 
     #[test]
     fn counters_share_one_node_limit() {
-        let control = Control::new(Limits { nodes: Some(100), ..Limits::default() }, StopSignal::default());
+        let control = Control::new(Limits::nodes(100), StopSignal::default());
         NodeCounter::new(&control, 1000).count(60);
         let mut counter = NodeCounter::new(&control, 10);
         counter.count(39);

@@ -335,7 +335,7 @@ mod tests {
         for _ in 0..30 {
             let record = random_game(&mut rng);
             let truth = review(&record, Limits::default());
-            let hurried = review(&record, Limits { nodes: Some(1 << rng.u32(9..16)), ..Limits::default() });
+            let hurried = review(&record, Limits::nodes(1 << rng.u32(9..16)));
             for (found, exact) in hurried.iter().zip(&truth) {
                 assert_true_if_proven(found.played.score, exact.played.score);
                 assert_true_if_proven(found.best.score, exact.best.score);

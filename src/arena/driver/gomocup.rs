@@ -193,7 +193,7 @@ impl Driver for GomocupDriver {
 
     fn decide(&mut self, process: &mut Process, turn: &Turn) -> Result<Vec<Decision>, Failure> {
         // Swap2 has a command that other engines know too.
-        let is_swap2 = matches!(turn.opening, Some((OpeningRule::Swap2, _)));
+        let is_swap2 = turn.opening.is_some_and(|opening| opening.rule() == OpeningRule::Swap2);
         let stones: String = turn.moves.iter().map(|&mv| (NOTATION.write)(mv) + "\n").collect();
         let (command, rest) = match is_swap2 {
             true => ("SWAP2BOARD", format!("\n{stones}DONE")),

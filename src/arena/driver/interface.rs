@@ -4,7 +4,7 @@ use crate::arena::engine_config::EngineConfig;
 use crate::arena::process::{Failure, Process};
 use crate::base::{Color, Move};
 use crate::game::{GameState, Position, Variant};
-use crate::renju::{Decision, Notation, Opening, OpeningRule};
+use crate::renju::{Decision, Notation, Opening};
 use crate::search::Clock;
 
 /// What an engine is told when it is to move.
@@ -12,7 +12,7 @@ pub struct Turn<'a> {
     /// The engine's, at present.
     pub color: Color,
     /// While an opening rule is being followed.
-    pub opening: Option<(OpeningRule, &'a Opening)>,
+    pub opening: Option<&'a Opening>,
     /// Only in Othello can it be other than the usual one.
     pub start: &'a Position,
     pub position: &'a Position,
@@ -23,10 +23,9 @@ pub struct Turn<'a> {
 
 impl Turn<'_> {
     pub fn of(game: &GameState, clock: Clock) -> Turn<'_> {
-        let opening = game.pending_opening().map(|opening| (opening.rule(), opening));
         Turn {
             color: game.turn(),
-            opening,
+            opening: game.pending_opening(),
             start: game.start(),
             position: game.position(),
             moves: game.moves(),
@@ -36,7 +35,7 @@ impl Turn<'_> {
 
     /// The rule and its decisions so far.
     pub(super) fn opening_words(&self, notation: Notation) -> String {
-        self.opening.map_or(String::new(), |(rule, opening)| format!("{rule} {}", opening.text(notation)))
+        self.opening.map_or(String::new(), |opening| format!("{} {}", opening.rule(), opening.text(notation)))
     }
 }
 

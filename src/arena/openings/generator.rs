@@ -115,7 +115,7 @@ fn end_of(variant: Variant, moves: &[Move]) -> Position {
 fn most_balanced(variant: Variant, candidates: Vec<Vec<Move>>) -> Result<Vec<Move>, ResourceError> {
     let settings = Settings::new(1, Some(1));
     let mut engine = Engine::new(settings, Assets::default());
-    let query = Query::new(Goal::Lines(1), Limits { nodes: Some(SEARCH_NODES), ..Limits::default() });
+    let query = Query::new(Goal::Lines(1), Limits::nodes(SEARCH_NODES));
     let (mut best, mut least_imbalance) = (Vec::new(), f64::INFINITY);
     for moves in candidates {
         let report = engine.search(&end_of(variant, &moves), &query, &StopSignal::default(), &mut |_| {})?;

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::options::{WriteOption, cannot_use, inputs_for, open_for_writing, progress_bar};
+use super::options::{WriteOption, cannot_use, inputs_for, open_for_writing};
 use crate::base::printable;
 use crate::book::{Changes, InputKind};
 use crate::cli::interrupt::Interrupt;
@@ -48,7 +48,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let book = open_for_writing(path)?;
     // It is all one edit, so an interrupt adds nothing and the command can be given again.
     let interrupt = Interrupt::catch_or_exit(|| {})?;
-    let bar = progress_bar(None, "games")?;
+    let bar = stderr::progress_bar(None, "{pos} games  {wide_msg}");
     let mut edit = book.edit().with_context(|| cannot_use(path))?;
     let mut exit_code = ExitCode::SUCCESS;
     for (input, kind) in inputs.iter().zip(kinds) {

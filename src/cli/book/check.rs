@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::options::{ReadOption, progress_bar};
+use super::options::ReadOption;
 use crate::cli::stderr;
 use crate::game::Game;
 
@@ -21,7 +21,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     let book = args.book.open(args.game)?;
     let (entries, games) = book.size().with_context(|| args.book.context())?;
-    let bar = progress_bar(Some(entries + games), "checked")?;
+    let bar = stderr::progress_bar(Some(entries + games), "{bar:24} {pos}/{len} checked  {eta} left");
     let faults = book.snapshot(|| book.faults(|| bar.inc(1))).with_context(|| args.book.context())?;
     bar.finish_and_clear();
     if !faults.is_empty() {

@@ -12,6 +12,7 @@ use crate::cli::batch::{parse_position, rejoined};
 use crate::cli::error::UsageError;
 use crate::cli::options::GameOptions;
 use crate::cli::output::Output;
+use crate::cli::render::spaced;
 use crate::cli::stderr;
 use crate::record::{Format, Record, Writer};
 
@@ -51,9 +52,8 @@ fn parse_years(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
 
 fn summary(record: &Record) -> String {
     let [black, white] = &record.tags.players;
-    let moves: Vec<String> = record.moves().iter().map(ToString::to_string).collect();
-    let cells =
-        [&record.tags.date, black, white, &record.result_text(), &record.tags.event, &moves.join(" ")];
+    let moves = spaced(&record.moves());
+    let cells = [&record.tags.date, black, white, &record.result_text(), &record.tags.event, &moves];
     cells.map(|cell| cell.replace(char::is_control, " ")).join("\t") + "\n"
 }
 

@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::options::{cannot_use, open_for_writing, progress_bar, read_lines};
+use super::options::{cannot_use, open_for_writing, read_lines};
 use crate::base::Shard;
 use crate::book::BookSource;
 use crate::cli::error::UsageError;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::options::{EngineOptions, LimitOptions, all_cores, up_to};
 use crate::cli::records::Records;
+use crate::cli::stderr::progress_bar;
 use crate::growth::{DropOut, Growth};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -59,7 +60,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
     let mut book = open_for_writing(path)?;
     let interrupt = Interrupt::catch()?;
-    let bar = progress_bar(Some(args.positions as u64), "searches")?;
+    let bar = progress_bar(Some(args.positions as u64), "{bar:24} {pos}/{len} searches  {eta} left");
     let growth = Growth {
         shape: DropOut {
             breadths: args.moves.clone(),

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::book::{Book, BookSource};
 use crate::cli::error::UsageError;
@@ -108,15 +107,4 @@ pub fn read_lines(book: &Path, records: &Records) -> Result<(Vec<Record>, ExitCo
         }
     }
     Ok((lines, exit_code))
-}
-
-/// It shows only on a terminal.
-pub fn progress_bar(length: Option<u64>, unit: &str) -> Result<ProgressBar> {
-    let (bar, template) = match length {
-        Some(length) => {
-            (ProgressBar::new(length), format!("{{bar:24}} {{pos}}/{{len}} {unit}  {{eta}} left"))
-        }
-        None => (ProgressBar::no_length(), format!("{{pos}} {unit}  {{wide_msg}}")),
-    };
-    Ok(bar.with_style(ProgressStyle::with_template(&template)?).with_finish(ProgressFinish::AndClear))
 }

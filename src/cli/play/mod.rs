@@ -27,7 +27,6 @@ use super::options::{EngineOptions, GameOptions, LimitOptions};
 use crate::base::Random;
 use crate::engine::Level;
 use crate::game::{Game, GameState, Seat, Variant};
-use crate::record::{Hints, Record};
 use crate::renju::OpeningRule;
 use keyboard::Keyboard;
 use saver::Saver;
@@ -66,16 +65,6 @@ pub struct Args {
 }
 
 impl Args {
-    fn load(&self, path: &Path) -> Result<Record> {
-        let hints = Hints {
-            game: self.game.game,
-            size: self.game.size,
-            blocks: self.game.blocks(),
-            ..Hints::default()
-        };
-        saved::load(path, 1, &hints)
-    }
-
     fn new_game(&self) -> Result<GameState, UsageError> {
         let implied = self.opening_rule.map_or(Game::Othello, |rule| Game::FiveInARow(rule.usual_game()));
         let variant = self.game.variant(Some(implied))?.unwrap_or(Variant::usual(implied));
@@ -88,7 +77,7 @@ impl Args {
             Side::Engine(_) if self.level.is_some() => Side::Engine(None),
             side => side,
         };
-        Table::resumed(self.load(path)?, |game, saved| {
+        Table::resumed(saved::load(path, 1, &self.game.hints())?, |game, saved| {
             self.sides(game, saved.map(|sides| sides.map(at_the_given_level)))
         })
     }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use crate::base::{Color, Move, split_word};
 use crate::cli::records::{read_file, with_hint};
 use crate::game::{Blocks, Game, GameState, SpeltOut, Variant};
-use crate::record::{self, Branch, Hints, PlayedMove, Record, Records, Tags};
+use crate::record::{self, Hints, Record, Records, Tags};
 use crate::renju::Notation;
 
 /// An SGF property of a game that has no move yet, so that even its first line is only a variation.
@@ -34,10 +34,8 @@ pub fn load_named(text: &str) -> Result<Record> {
 
 /// From moves or a position, on the board that is in use unless they are of the other game.
 pub fn from_text(text: &str, board: Variant) -> Result<Record> {
-    let is_othello = |game| game == Game::Othello;
-    let told = Game::of_text(text, None);
-    let hints = match told {
-        Some(game) if is_othello(game) != is_othello(board.game()) => Hints::default(),
+    let hints = match Game::of_text(text, None) {
+        Some(game) if !game.is_like(board.game()) => Hints::default(),
         _ => Hints {
             game: Some(board.game()),
             size: Some(board.size().into()),
@@ -45,7 +43,7 @@ pub fn from_text(text: &str, board: Variant) -> Result<Record> {
             ..Hints::default()
         },
     };
-    let size = if is_othello(board.game()) { Variant::usual(Game::RENJU).size() } else { board.size() };
+    let size = if board.game() == Game::Othello { Variant::usual(Game::RENJU).size() } else { board.size() };
     let spelt = SpeltOut::of(text, size);
     pick(record::read(spelt.as_ref().map_or(text, |spelt| &spelt.with_decisions).as_bytes(), &hints), 1)
 }
@@ -80,10 +78,7 @@ pub fn record_of(game: &GameState, names: [String; 2]) -> Record {
         Some(opening) => format!("{} {}", opening.rule(), opening.text(Notation::USUAL)),
         None => String::new(),
     };
-    let mut record = Record::of_branches(
-        game.start().clone(),
-        Branch::line(game.moves().iter().copied().map(PlayedMove::unchosen)),
-    );
+    let mut record = Record::of_line(game.start().clone(), game.moves());
     record.tags = Tags { players, opening, ..Tags::default() };
     record
 }

@@ -7,6 +7,7 @@ use super::saved;
 use super::side::Side;
 use super::variations::{Cursor, Variations};
 use crate::base::{Color, IllegalMove, Move};
+use crate::cli::render::spaced;
 use crate::game::{GameState, Position};
 use crate::record::Record;
 use crate::study::Diagram;
@@ -88,10 +89,9 @@ impl Table {
         let (variant, moves, game) = (self.game.variant(), self.moves(), self.game.moves());
         let shared = moves.iter().zip(game).take_while(|(one, other)| one == other).count();
         let number = |moves: &[Move]| moves.iter().filter(|&&mv| variant.is_numbered(mv)).count();
-        let names = |moves: &[Move]| moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ");
         let mut text = format!("after move {} of {}", number(&game[..shared]), number(game));
         if shared < moves.len() {
-            text += &format!(", variation {}", names(&moves[shared..]));
+            text += &format!(", variation {}", spaced(&moves[shared..]));
         }
         let next_in_game = game.get(shared).filter(|_| shared == moves.len());
         if let Some(next) = next_in_game {
@@ -100,7 +100,7 @@ impl Table {
         let mut tried = self.variations.after(moves);
         tried.retain(|mv| Some(mv) != next_in_game);
         if !tried.is_empty() {
-            text += &format!("; tried here: {}", names(&tried));
+            text += &format!("; tried here: {}", spaced(&tried));
         }
         text
     }

@@ -23,10 +23,7 @@ impl Cursor {
     }
 
     pub fn record(&self) -> Record {
-        Record::of_branches(
-            self.start.clone(),
-            Branch::line(self.moves().iter().copied().map(PlayedMove::unchosen)),
-        )
+        Record::of_line(self.start.clone(), self.moves())
     }
 
     /// By so many moves as players count them, or as far as the line goes. A forced pass goes with the move before it.

@@ -3,10 +3,11 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 
 use crate::arena::{MatchPlan, MatchProgress, Openings};
 use crate::base::printable;
+use crate::cli::stderr::progress_bar;
 
 pub struct Display<'a> {
     bar: ProgressBar,
@@ -16,10 +17,7 @@ pub struct Display<'a> {
 
 impl<'a> Display<'a> {
     pub fn new(plan: &'a MatchPlan, openings: &Openings, out: &'a Path) -> Display<'a> {
-        let style = ProgressStyle::with_template("{bar:24} {pos}/{len}  {elapsed}, {eta} left  {wide_msg}");
-        let bar = ProgressBar::new(0)
-            .with_style(style.expect("the template is valid"))
-            .with_finish(ProgressFinish::AndClear);
+        let bar = progress_bar(Some(0), "{bar:24} {pos}/{len}  {elapsed}, {eta} left  {wide_msg}");
         let display = Display { bar, plan, out };
         display.notice(&format!("Saving games in {}", out.display()));
         if let Openings::Listed(list) = openings

@@ -362,7 +362,7 @@ impl Advisor<'_> {
             points = Symmetries::of(position).distinct(points);
         }
         if !opening.moves().is_empty() {
-            points = by_nearness(position, points.into_iter());
+            points = by_nearness(position, points);
         }
         let has_offers =
             opening.tasks_left().any(|task| matches!(task, Task::Offer(_) | Task::SwapOrOffer(_)));

@@ -43,20 +43,15 @@ pub struct Balance {
 }
 
 /// Nearest to the stones first, and then to the centre.
-pub(super) fn by_nearness(position: &renju::Position, points: impl Iterator<Item = Point>) -> Vec<Point> {
+pub(super) fn by_nearness(position: &renju::Position, mut points: Vec<Point>) -> Vec<Point> {
     let stones: Vec<_> = position.stones().collect();
     let middle = position.size() / 2;
     let distance = |one: Point, other: Point| one.x.abs_diff(other.x).max(one.y.abs_diff(other.y));
-    let mut points: Vec<Point> = points.collect();
     points.sort_by_cached_key(|&point| {
         let to_stones = stones.iter().map(|&(stone, _)| distance(stone, point)).min();
         (to_stones, distance(point, Point::new(middle, middle)))
     });
     points
-}
-
-fn legal_points(position: &renju::Position) -> impl Iterator<Item = Point> {
-    position.legal_moves().into_iter().filter_map(Move::point)
 }
 
 pub(super) struct Ranker<'a> {
@@ -158,7 +153,7 @@ impl Ranker<'_> {
         if sure < count {
             // The book's moves go first, so that they stand for those that are alike.
             let points = best.iter().map(|scored| scored.point);
-            let points = points.chain(by_nearness(position, legal_points(position)));
+            let points = points.chain(by_nearness(position, position.legal_points()));
             let mut others = Symmetries::of(position).distinct(points);
             others.retain(|&point| best.iter().all(|scored| scored.point != point));
             if !others.is_empty() {
@@ -235,7 +230,7 @@ impl Ranker<'_> {
         let mut least_distance = f64::INFINITY;
         for (index, first) in firsts.iter().enumerate() {
             let Ok(next) = position.after(Move::Place(first.point)) else { continue };
-            let replies = by_nearness(&next, legal_points(&next));
+            let replies = by_nearness(&next, next.legal_points());
             let for_pair = effort.part(index, firsts.len());
             let nearest = self.nearest(&next, replies, 1, reply_distance, for_pair.part(0, 2))?;
             // The nearest of many shallow scores is often a lucky one, so the pairs are judged by a deeper search.
@@ -278,7 +273,7 @@ impl Engine {
         stop: &StopSignal,
     ) -> Result<Vec<Point>, ResourceError> {
         let effort = Effort::new(limits);
-        let points = by_nearness(position, points.into_iter());
+        let points = by_nearness(position, points);
         let target = f64::from(balance.target);
         self.as_one_question(limits, |engine| {
             let mut ranker = Ranker { engine, stop, uses_book: false };

@@ -99,7 +99,7 @@ fn offers_keep_the_books_scores_however_many_are_asked_for() {
     let position = read("rif", "h8 h9 j10 g7").position().clone();
     let mut engine = engine();
     engine.assets.book = Some(std::sync::Arc::new(TwoOffers));
-    let limits = Limits { nodes: Some(5000), ..Limits::default() };
+    let limits = Limits::nodes(5000);
     let mut scores = |count| -> Vec<f64> {
         let offers = engine.best_offers(&position, count, limits, &StopSignal::default()).unwrap();
         offers.into_iter().map(Scored::points).collect()

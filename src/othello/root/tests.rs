@@ -134,7 +134,7 @@ fn a_table_full_of_wrong_selective_scores_changes_no_exact_one() {
     let mut rng = fastrand::Rng::with_seed(11);
     for _ in 0..6 {
         let mut position = plain_game(&mut rng, 21);
-        misled.search(position, SolveMode::Play, 2, Limits { nodes: Some(300_000), ..Limits::default() });
+        misled.search(position, SolveMode::Play, 2, Limits::nodes(300_000));
         while position.empties() > 18 {
             let Some(next) = rng.choice(model::successors(position)) else { break };
             position = next;
@@ -194,7 +194,7 @@ fn without_pruning_the_midgame_search_is_minimax() {
 #[test]
 fn the_principal_variation_is_searched_beyond_the_depth() {
     let position = parse_position("f5 d6 c3 d3 c4", Geometry::PLAIN).unwrap();
-    let limits = Limits { depth: Some(10), ..Limits::default() };
+    let limits = Limits::depth(10);
     let report = Rig::new(1, 1 << 20, Backend::detect()).search(position, SolveMode::Play, 1, limits);
     assert_eq!(report.depth, 10);
     assert!(report.best().pv.len() > 11, "{:?}", report.best().pv);
@@ -203,7 +203,7 @@ fn the_principal_variation_is_searched_beyond_the_depth() {
 #[test]
 fn the_midgame_search_takes_a_wipe_out() {
     let position = parse_position("d3 c3 b3 d2 e1 d6 d7 e3", Geometry::PLAIN).unwrap();
-    let limits = Limits { depth: Some(6), ..Limits::default() };
+    let limits = Limits::depth(6);
     let report = Rig::new(2, 1 << 20, Backend::detect()).search(position, SolveMode::Play, 1, limits);
     assert_eq!(
         (report.best().pv[0].to_string(), report.best().score),

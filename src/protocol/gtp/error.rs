@@ -1,10 +1,8 @@
 //! Why a command gets a failure response.
 
-use std::str::FromStr;
-
 use super::load::LoadError;
 use crate::base::{Color, IllegalMove, LineTooLong, ParseError, excerpt};
-use crate::engine::{Level, ResourceError};
+use crate::engine::{BadLevel, ResourceError};
 use crate::game::{UnknownGame, UnsupportedBlocks};
 use crate::protocol::proving::QuestionError;
 use crate::renju::{IllegalDecision, OpeningRuleError};
@@ -26,8 +24,8 @@ pub enum CommandError {
     UnknownKey { key: String, known: &'static str },
     #[error("syntax error: a pass is not a square")]
     PassAsSquare,
-    #[error("{0}")]
-    Level(<Level as FromStr>::Err),
+    #[error(transparent)]
+    Level(#[from] BadLevel),
     #[error(transparent)]
     Question(#[from] QuestionError),
 

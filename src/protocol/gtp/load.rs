@@ -30,10 +30,7 @@ pub fn load_game(path: &Path, plies: usize, named: Option<Game>) -> Result<GameS
     let mut record = first_record(path, None);
     if let Some(named) = named {
         // The named game settles the rule, but it makes no Othello game one of five in a row, or the reverse.
-        let is_other_kind = |record: &Record| {
-            let game = record.variant().game();
-            (game == Game::Othello) != (named == Game::Othello)
-        };
+        let is_other_kind = |record: &Record| !record.variant().game().is_like(named);
         if !record.as_ref().is_ok_and(is_other_kind) {
             record = first_record(path, Some(named));
         }

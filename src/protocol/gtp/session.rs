@@ -150,7 +150,7 @@ impl Gtp {
     }
 
     pub(super) fn set_level(&mut self, level: &str) -> Answer {
-        self.options.skill.level = level.parse().map_err(CommandError::Level)?;
+        self.options.skill.level = level.parse()?;
         Ok(String::new())
     }
 

@@ -69,7 +69,7 @@ fn every_line_is_legal_under_any_rule_size_and_limit() {
     for round in 0..20 {
         let mut position = Position::new(Rule::ALL[round % 5], [5, 7, 15, 22][round % 4]);
         while position.outcome().is_none() && position.stones().count() < 50 {
-            let limits = Limits { nodes: Some(1 << rng.u32(..13)), ..Limits::default() };
+            let limits = Limits::nodes(1 << rng.u32(..13));
             let query = RootQuery { lines: rng.usize(1..4), ..RootQuery::analysis(limits) };
             let report = run(&position, rng.usize(1..4), &query);
             assert_eq!(report.lines.len(), query.lines.min(position.empty_points() as usize));

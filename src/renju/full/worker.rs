@@ -63,10 +63,6 @@ fn cost_of(score: Evaluation) -> Cost {
     }
 }
 
-fn legal_points(position: &Position) -> Vec<Point> {
-    position.legal_moves().into_iter().filter_map(Move::point).collect()
-}
-
 /// Shares `cost` among the defender's `moves`. Each is thought half as hard as the one before.
 fn replies(moves: Vec<Move>, cost: Cost, threat: Option<Strategy>) -> Discovery {
     let shares = std::iter::successors(Some(cost / 2.0), |share| Some(share / 2.0));
@@ -149,7 +145,7 @@ impl Worker<'_> {
         }
 
         // 3. List the attacks that are left. Against a four there is only the block.
-        let mut untried = checker.board.blocks(self.attacker).unwrap_or_else(|| legal_points(position));
+        let mut untried = checker.board.blocks(self.attacker).unwrap_or_else(|| position.legal_points());
         untried.retain(|point| !tried.contains(point));
         if tried.len() >= SEARCHED_ATTACKS || untried.is_empty() {
             let moves = untried.into_iter().map(|point| (point, HOPELESS)).collect();
@@ -209,7 +205,7 @@ impl Worker<'_> {
         if is_proven_win(&best) {
             return Discovery::Lost;
         }
-        let mut moves = self.by_policy(position, &legal_points(position));
+        let mut moves = self.by_policy(position, &position.legal_points());
         moves.sort_by_key(|mv| Some(mv) != best.pv.first());
         moves.insert(moves.len().min(1), Move::Pass);
         replies(moves, cost_of(-best.score), None)

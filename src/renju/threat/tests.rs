@@ -119,7 +119,7 @@ fn the_shortest_win_by_threats_is_that_of_a_full_width_search() {
     let mut by_threats = 0;
     for round in 0..400 {
         let position = Model::scatter(&mut rng, Rule::ALL[round % 5], 7, (0.14, 0.14));
-        let limits = Limits { depth: Some(7), ..Limits::default() };
+        let limits = Limits::depth(7);
         let found =
             Bench::new(1, 1 << 20).solve(&position, Question { shortest: true, ..PROVEN_VCT }, limits).main;
         let expected = [1, 3, 5, 7].into_iter().find(|&plies| wins_by_any_threats(&position, plies));
@@ -234,7 +234,7 @@ fn check_self_play(count: usize) -> [usize; 2] {
         let mv = if stones < 5 {
             Move::Place(Point::new(rng.u8(4..11), rng.u8(4..11)))
         } else {
-            let limits = Limits { depth: Some(2), ..Limits::default() };
+            let limits = Limits::depth(2);
             let report = nnue.run(&Control::new(limits, StopSignal::default()), |shared| {
                 search(shared, Nnue::built_in(), &position, &RootQuery::game_move(limits), &mut |_| {})
             });
