@@ -10,7 +10,7 @@ use flate2::write::GzEncoder;
 
 use super::excerpt;
 
-const LONGEST_HEADER: u64 = 80;
+const MAX_HEADER_BYTES: u64 = 80;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ArchiveError {
@@ -66,7 +66,7 @@ impl Archive {
     /// Returns the version.
     fn read_header(&self, source: &mut impl BufRead) -> Result<u32, ArchiveError> {
         let mut line = Vec::new();
-        source.take(LONGEST_HEADER).read_until(b'\n', &mut line)?;
+        source.take(MAX_HEADER_BYTES).read_until(b'\n', &mut line)?;
         let line = String::from_utf8_lossy(&line);
         let fields = line.strip_prefix("monoku ").and_then(|rest| rest.strip_suffix('\n')?.split_once(' '));
         match fields.and_then(|(kind, version)| Some((kind, version.parse().ok()?))) {

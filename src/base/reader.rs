@@ -2,12 +2,12 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-const LONGEST_LINE: usize = 64 << 10;
+const MAX_LINE_BYTES: usize = 64 << 10;
 /// A file with a longer line holds no lines at all, and may never end.
-const LONGEST_SKIP_IN_A_FILE: usize = 32 << 20;
+const MAX_SKIPPED_FILE_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the line is longer than {LONGEST_LINE} bytes")]
+#[error("the line is longer than {MAX_LINE_BYTES} bytes")]
 pub struct LineTooLong;
 
 fn is_line_end(byte: u8) -> bool {
@@ -41,7 +41,7 @@ impl<R: Read> LineReader<R> {
     }
 
     pub fn of_file(source: R) -> LineReader<R> {
-        LineReader { longest_skip: LONGEST_SKIP_IN_A_FILE, ..LineReader::new(source) }
+        LineReader { longest_skip: MAX_SKIPPED_FILE_BYTES, ..LineReader::new(source) }
     }
 
     /// Whether the next line has arrived already, so that reading it cannot block.
@@ -70,7 +70,7 @@ impl<R: Read> LineReader<R> {
             }
         }
         let mut bytes = Vec::new();
-        match self.read_at_most(LONGEST_LINE, |piece| bytes.extend_from_slice(piece))? {
+        match self.read_at_most(MAX_LINE_BYTES, |piece| bytes.extend_from_slice(piece))? {
             Boundary::InputEnd if bytes.is_empty() => Ok(None),
             Boundary::InputEnd | Boundary::LineEnd => {
                 let text = String::from_utf8_lossy(&bytes);
@@ -118,8 +118,9 @@ mod tests {
 
     #[test]
     fn no_line_spoils_the_next() {
-        let input = [b"\xef\xbb\xbfone\r\n\xff\n".to_vec(), vec![b'x'; 3 * LONGEST_LINE], b"\nlast".to_vec()]
-            .concat();
+        let input =
+            [b"\xef\xbb\xbfone\r\n\xff\n".to_vec(), vec![b'x'; 3 * MAX_LINE_BYTES], b"\nlast".to_vec()]
+                .concat();
         let mut reader = LineReader::new(&input[..]);
         let lines: Vec<_> = std::iter::from_fn(|| reader.read_line().unwrap()).collect();
         assert_eq!(lines, [Ok("one".into()), Ok("\u{fffd}".into()), Err(LineTooLong), Ok("last".into())]);

@@ -39,8 +39,8 @@ impl ParseError {
 
 /// A user's text for an error message: quoted, short, and with no character that could break a line.
 pub fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 24;
-    let shown: String = text.chars().take(LONGEST).collect();
+    const MAX_CHARS: usize = 24;
+    let shown: String = text.chars().take(MAX_CHARS).collect();
     let ellipsis = if shown.len() < text.len() { "..." } else { "" };
     format!("{shown:?}{ellipsis}")
 }
@@ -147,8 +147,8 @@ impl<'a> Scanner<'a> {
 
     /// Whether all that is left is a score such as `34-30` or `1/2-1/2`.
     fn is_at_final_score(&self) -> bool {
-        const LONGEST_SCORE: usize = 31;
-        if self.rest.len() > LONGEST_SCORE {
+        const MAX_SCORE_BYTES: usize = 31;
+        if self.rest.len() > MAX_SCORE_BYTES {
             return false;
         }
         let score = self.rest.trim_end_matches([' ', ')', ']']);

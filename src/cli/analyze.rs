@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use super::batch::{Batch, Task};
+use super::batch::{Batch, BatchItem};
 use super::interrupt::Interrupt;
 use super::options::{EngineOptions, LimitOptions, up_to};
 use super::render;
@@ -56,9 +56,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (parse, options) = (args.batch.parser(None)?, args.options());
     let interrupt = Interrupt::catch_or_exit(|| {})?;
     let stop = interrupt.stop_signal();
-    let answer = |engine: &mut Engine, task: &Task| {
-        let position = parse(task.text)?;
-        match args.watch.follow(task, &stop, |stop, show| engine.analyze(&position, &options, stop, show))? {
+    let answer = |engine: &mut Engine, item: &BatchItem| {
+        let position = parse(item.text)?;
+        match args.watch.follow(item, &stop, |stop, show| engine.analyze(&position, &options, stop, show))? {
             Ok(analysis) => Ok(args.watch.marked(render::analysis(&analysis), true)),
             Err(error @ AnalysisError::IllegalMove { .. }) => {
                 Err(ParseError::new(1, format!("--only: {error}")).into())

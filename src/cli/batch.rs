@@ -93,7 +93,7 @@ pub struct Answer {
 }
 
 /// One position of a batch.
-pub struct Task<'a> {
+pub struct BatchItem<'a> {
     /// Of its line or argument.
     pub number: usize,
     pub text: &'a str,
@@ -102,7 +102,7 @@ pub struct Task<'a> {
     json: bool,
 }
 
-impl Task<'_> {
+impl BatchItem<'_> {
     pub fn print(&self, answer: Answer) -> io::Result<()> {
         self.bar.suspend(|| print_line(&self.render(answer)))
     }
@@ -151,25 +151,25 @@ impl Batch {
     pub fn run(
         &self,
         implied: Option<Game>,
-        mut answer: impl FnMut(&Position, &Task) -> Result<Answer>,
+        mut answer: impl FnMut(&Position, &BatchItem) -> Result<Answer>,
     ) -> Result<ExitCode> {
         let parse = self.parser(implied)?;
-        self.run_on_texts(|task| answer(&parse(task.text)?, task))
+        self.run_on_texts(|item| answer(&parse(item.text)?, item))
     }
 
     /// Like [`Batch::run`], but a position that is none of the `preferred` game may be one of another.
     pub fn run_preferring(
         &self,
         preferred: Option<Game>,
-        mut answer: impl FnMut(&Position, &Task) -> Result<Answer>,
+        mut answer: impl FnMut(&Position, &BatchItem) -> Result<Answer>,
     ) -> Result<ExitCode> {
         if preferred.is_none() {
             return self.run(None, answer);
         }
-        self.run_on_texts(|task| answer(&parse_position(&self.game, preferred, task.text)?, task))
+        self.run_on_texts(|item| answer(&parse_position(&self.game, preferred, item.text)?, item))
     }
 
-    fn run_on_texts(&self, mut answer: impl FnMut(&Task) -> Result<Answer>) -> Result<ExitCode> {
+    fn run_on_texts(&self, mut answer: impl FnMut(&BatchItem) -> Result<Answer>) -> Result<ExitCode> {
         let (bar, mut exit_code) = (&self.progress_bar(), ExitCode::SUCCESS);
         for input in self.inputs()? {
             self.print(self.answer(input, bar, &mut answer), bar, &mut exit_code)?;
@@ -186,17 +186,17 @@ impl Batch {
         (options, interrupt): (&EngineOptions, &Interrupt),
         streams: bool,
         takes_one_thread: impl Fn(&str) -> bool + Sync,
-        answer: impl Fn(&mut Engine, &Task) -> Result<Answer> + Sync,
+        answer: impl Fn(&mut Engine, &BatchItem) -> Result<Answer> + Sync,
     ) -> Result<ExitCode> {
         let (all_threads, assets) = (options.settings(all_cores()), options.assets()?);
         let (bar, mut exit_code) = (&self.progress_bar(), ExitCode::SUCCESS);
         let is_list = self.file.is_some() || rejoined(&self.positions).len() > 1;
         let is_small = |(_, text): &Input| is_list && takes_one_thread(text.as_deref().unwrap_or_default());
         let work = |engine: &mut Engine, input| {
-            self.answer(input, bar, |task| {
+            self.answer(input, bar, |item| {
                 let _searching = interrupt.postpone_exit();
                 interrupt.check()?;
-                answer(engine, task)
+                answer(engine, item)
             })
         };
         let mut inputs = self.inputs()?.peekable();
@@ -217,11 +217,11 @@ impl Batch {
         &self,
         (number, text): Input,
         bar: &ProgressBar,
-        answer: impl FnOnce(&Task) -> Result<Answer>,
+        answer: impl FnOnce(&BatchItem) -> Result<Answer>,
     ) -> (usize, Result<String>) {
         let line = text.and_then(|text| {
-            let task = Task { number, text: &text, bar, json: self.json };
-            Ok(task.render(answer(&task)?))
+            let item = BatchItem { number, text: &text, bar, json: self.json };
+            Ok(item.render(answer(&item)?))
         });
         (number, line)
     }

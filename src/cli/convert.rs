@@ -9,7 +9,7 @@ use clap::builder::PossibleValue;
 
 use super::error::UsageError;
 use super::output::{Output, check_extension};
-use super::records::{Records, complain_on_stderr};
+use super::records::{RecordOptions, complain_on_stderr};
 use super::stderr;
 use crate::record::{Format, Lines, Record, Unwritable, Writer};
 
@@ -36,7 +36,7 @@ impl ValueEnum for Lines {
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    records: Records,
+    records: RecordOptions,
     /// The format to write [default: by the extension of --out]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<Format>,

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde_json::json;
 
-use super::batch::{Answer, Batch, Task};
+use super::batch::{Answer, Batch, BatchItem};
 use super::error::UsageError;
 use super::interrupt::Interrupt;
 use super::options::{EngineOptions, LimitOptions, up_to};
@@ -72,8 +72,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         seed: args.batch.game.seed,
     };
     let interrupt = Interrupt::catch_or_exit(|| {})?;
-    let answer = |engine: &mut Engine, task: &Task| {
-        let (game, name) = reader.read(task.text).map_err(with_flag)?;
+    let answer = |engine: &mut Engine, item: &BatchItem| {
+        let (game, name) = reader.read(item.text).map_err(with_flag)?;
         match engine.report_on_opening(&game, name.clone(), &options, &interrupt.stop_signal()) {
             Ok(report) => Ok(Answer { text: text(name.as_ref(), &report), json: json!(report) }),
             Err(OpeningError::NotFourStones) => {

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::error::UsageError;
 use super::interrupt::{Interrupt, Interrupted};
-use super::records::Records;
+use super::records::RecordOptions;
 use super::stderr;
 use crate::base::printable;
 use crate::sys::{self, Draft, is_same_file, is_special_file, keep_numbered_backup};
@@ -149,7 +149,7 @@ impl Output {
     }
 
     /// After a fault, a file stays as it was if nothing was written, or if it was one of the inputs.
-    pub fn finish(self, records: &Records, exit_code: ExitCode) -> Result<ExitCode> {
+    pub fn finish(self, records: &RecordOptions, exit_code: ExitCode) -> Result<ExitCode> {
         self.finish_reading(&records.paths(), records.is_selective(), exit_code)
     }
 

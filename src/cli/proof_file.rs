@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::batch::Task;
+use super::batch::BatchItem;
 use super::{output, stderr};
 use crate::base::{Color, Move, ParseError, Scanner, plain};
 use crate::game::{self, SpeltOut, Variant};
@@ -57,18 +57,18 @@ impl ProofFile {
         Err(ParseError::new(1, cause))
     }
 
-    pub fn add(&mut self, proof: &Proof, task: &Task) -> Result<()> {
-        let moves = moves_to(&proof.position, task.text);
+    pub fn add(&mut self, proof: &Proof, item: &BatchItem) -> Result<()> {
+        let moves = moves_to(&proof.position, item.text);
         let too_large = |cause| keep_compact(&self.path, proof, cause);
         match &mut self.contents {
-            Contents::Compact(proofs) => _ = proofs.insert(task.number, proof.clone()),
+            Contents::Compact(proofs) => _ = proofs.insert(item.number, proof.clone()),
             Contents::Sgf(trees) => {
                 let moves = moves.filter(|moves| self.is_full && !moves.contains(&Move::Pass));
-                trees.insert(task.number, sgf::proof::write(proof, moves.as_deref()).map_err(too_large)?);
+                trees.insert(item.number, sgf::proof::write(proof, moves.as_deref()).map_err(too_large)?);
             }
             Contents::Library(games) => {
                 let moves = moves.context("no moves lead to the position")?;
-                games.insert(task.number, sgf::proof::as_game(proof, &moves).map_err(too_large)?);
+                games.insert(item.number, sgf::proof::as_game(proof, &moves).map_err(too_large)?);
             }
         }
         self.is_empty = false;

@@ -18,7 +18,7 @@ use crate::game::{Game, SpeltOut, Variant};
 use crate::record::{self, Hints, Lines, Notice, ReadError, Record, RecordError};
 
 #[derive(clap::Args)]
-pub struct Records {
+pub struct RecordOptions {
     /// Files of games in any format, - for stdin, or a game's moves [default: stdin]
     #[arg(value_name = "GAMES")]
     inputs: Vec<String>,
@@ -158,7 +158,7 @@ impl Input {
     }
 }
 
-impl Records {
+impl RecordOptions {
     pub fn is_unspecified(&self) -> bool {
         self.inputs.is_empty() && self.file.is_empty()
     }

@@ -11,12 +11,12 @@ use super::error::UsageError;
 use super::interrupt::Interrupt;
 use super::options::{EngineOptions, LimitOptions, all_cores, parse_color};
 use super::output::{self, Output};
-use super::records::Records;
+use super::records::RecordOptions;
 use super::stderr;
 use crate::base::Color;
 use crate::engine::Pool;
 use crate::record::{Format, Record, Writer};
-use crate::study::{self, Review, ReviewOptions, Summary, html_page};
+use crate::study::{self, Commentary, Review, ReviewOptions, html_page};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Form {
@@ -37,7 +37,7 @@ enum Form {
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    records: Records,
+    records: RecordOptions,
     /// [default: by the extension of --out, otherwise table]
     #[arg(long, value_name = "FORM", ignore_case = true)]
     to: Option<Form>,
@@ -99,15 +99,15 @@ impl Printer {
     }
 
     fn print(&mut self, review: Review) -> Result<()> {
-        let summary = Summary { review: &review, view: self.view };
+        let commentary = Commentary { review: &review, view: self.view };
         match self.form {
             Form::Table => {
                 let gap = if self.printed == 0 { "" } else { "\n" };
-                self.output.write(format!("{gap}{}\n", summary.table()))?;
+                self.output.write(format!("{gap}{}\n", commentary.table()))?;
             }
-            Form::Json => self.output.write(format!("{}\n", json!(summary.report())))?,
+            Form::Json => self.output.write(format!("{}\n", json!(commentary.report())))?,
             Form::Sgf | Form::Lib => {
-                let bytes = self.writer.add(&summary.annotated()).map_err(anyhow::Error::msg)?;
+                let bytes = self.writer.add(&commentary.annotated()).map_err(anyhow::Error::msg)?;
                 self.output.write(bytes)?;
             }
             Form::Html => self.for_page.push(review),

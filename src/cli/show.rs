@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::options::{EngineOptions, LimitOptions};
 use super::output::{self, Output};
-use super::records::{Records, complain_on_stderr};
+use super::records::{RecordOptions, complain_on_stderr};
 use crate::engine::{Engine, Query};
 use crate::record::Record;
 use crate::search::StopSignal;
@@ -25,7 +25,7 @@ enum Form {
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    records: Records,
+    records: RecordOptions,
     /// [default: svg if --out ends so, otherwise text]
     #[arg(long, value_name = "FORM", ignore_case = true)]
     to: Option<Form>,

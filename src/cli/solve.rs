@@ -12,7 +12,7 @@ use indicatif::ProgressBar;
 use parking_lot::Mutex;
 use serde_json::json;
 
-use super::batch::{Answer, Batch, Task};
+use super::batch::{Answer, Batch, BatchItem};
 use super::error::UsageError;
 use super::interrupt::Interrupt;
 use super::options::{EngineOptions, LimitOptions, all_cores, parse_color};
@@ -182,17 +182,17 @@ struct Solver<'a> {
 }
 
 impl Solver<'_> {
-    fn answer(&self, engine: &mut Engine, position: &Position, task: &Task) -> Result<Answer> {
+    fn answer(&self, engine: &mut Engine, position: &Position, item: &BatchItem) -> Result<Answer> {
         let (args, options) = (self.args, &self.options);
         args.check(options, Some(position.variant().game())).map_err(|cause| ParseError::new(1, cause))?;
         if let (Position::FiveInARow(board), Some(file)) = (position, self.proofs.lock().as_ref()) {
             let mover = if options.defend { !board.turn() } else { board.turn() };
-            file.admit(&board.with_turn(mover), task.text)?;
+            file.admit(&board.with_turn(mover), item.text)?;
         }
-        let expected = args.solver.check.then(|| ExpectedScores::parse(task.text)).transpose()?;
+        let expected = args.solver.check.then(|| ExpectedScores::parse(item.text)).transpose()?;
 
-        let bar = if options.is_full() { progress_line(task) } else { task.bar.clone() };
-        let solved = args.watch.follow(task, &self.stop, |stop, show| {
+        let bar = if options.is_full() { progress_line(item) } else { item.bar.clone() };
+        let solved = args.watch.follow(item, &self.stop, |stop, show| {
             engine.solve_with_state(position, options, &self.state, stop, &mut |progress| match progress {
                 SolveProgress::Iteration(analysis) => show(analysis),
                 SolveProgress::Proof(so_far) => show_proof_progress(&bar, so_far),
@@ -213,16 +213,16 @@ impl Solver<'_> {
         if let Solved::ForcedWin(ForcedWin { proof: Some(proof), .. }) = &solved
             && let Some(file) = self.proofs.lock().as_mut()
         {
-            file.add(proof, task)?;
+            file.add(proof, item)?;
         }
         Ok(args.watch.marked(answer, true))
     }
 }
 
 /// The file's own bar, or else a line of its own on a terminal.
-fn progress_line(task: &Task) -> ProgressBar {
-    if !task.bar.is_hidden() || !io::stderr().is_terminal() {
-        return task.bar.clone();
+fn progress_line(item: &BatchItem) -> ProgressBar {
+    if !item.bar.is_hidden() || !io::stderr().is_terminal() {
+        return item.bar.clone();
     }
     stderr::progress_bar(None, "{elapsed}  {wide_msg}")
 }
@@ -277,7 +277,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         // With a state, each position goes on from the work of the one before.
         state.is_none() && (limits.has_depth_or_nodes() || (limits.time.is_none() && !streams && is_quick))
     };
-    let answer = |engine: &mut Engine, task: &Task| solver.answer(engine, &parse(task.text)?, task);
+    let answer = |engine: &mut Engine, item: &BatchItem| solver.answer(engine, &parse(item.text)?, item);
     let exit_code = args.batch.search((&args.engine, &interrupt), streams, takes_one_thread, answer);
     save_once(&solver.proofs, interrupt.is_raised())?;
     let exit_code = exit_code?;

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
 
-use super::batch::{Answer, Task};
+use super::batch::{Answer, BatchItem};
 use super::render;
 use crate::engine::Analysis;
 use crate::search::StopSignal;
@@ -19,19 +19,19 @@ impl WatchOptions {
     /// Runs `search` with a signal to stop at, and a callback for its iterations.
     pub fn follow<T>(
         &self,
-        task: &Task,
+        item: &BatchItem,
         stop: &StopSignal,
         search: impl FnOnce(&StopSignal, &mut (dyn FnMut(&Analysis) + Send)) -> T,
     ) -> io::Result<T> {
         if !self.stream {
-            return Ok(search(stop, &mut |analysis| show_iteration(analysis, task)));
+            return Ok(search(stop, &mut |analysis| show_iteration(analysis, item)));
         }
         // Nobody is left to read the rest of a search whose pipe has closed.
         let (stop, give_up) = stop.with_own_switch();
         let mut written = Ok(());
         let result = search(&stop, &mut |analysis| {
             if written.is_ok() {
-                written = task.print(self.marked(render::analysis(analysis), false));
+                written = item.print(self.marked(render::analysis(analysis), false));
             }
             if written.is_err() {
                 give_up.stop_requests_before(u64::MAX);
@@ -48,15 +48,15 @@ impl WatchOptions {
     }
 }
 
-fn show_iteration(analysis: &Analysis, task: &Task) {
+fn show_iteration(analysis: &Analysis, item: &BatchItem) {
     static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
     log::info!("{}", render::iteration(analysis));
     if !*IS_TERMINAL {
         return;
     }
-    if task.bar.is_hidden() {
+    if item.bar.is_hidden() {
         let _ = writeln!(io::stderr(), "{}", render::iteration(analysis));
     } else {
-        task.bar.set_message(render::iteration(analysis));
+        item.bar.set_message(render::iteration(analysis));
     }
 }

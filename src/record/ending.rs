@@ -128,7 +128,7 @@ impl Ending {
         Ending::forfeited_by(loser, forfeit)
     }
 
-    pub fn by_black_s_lead(lead: i32) -> Ending {
+    pub fn by_black_lead(lead: i32) -> Ending {
         let winner = match lead {
             0 => return Ending::won_by(None),
             1.. => Color::Black,
@@ -141,7 +141,7 @@ impl Ending {
     pub fn on_the_board(position: &Position) -> Option<Ending> {
         let outcome = position.outcome()?;
         Some(match position {
-            Position::Othello(position) => Ending::by_black_s_lead(position.black_margin()),
+            Position::Othello(position) => Ending::by_black_lead(position.black_margin()),
             Position::FiveInARow(_) => Ending::won_by(outcome.winner()),
         })
     }
@@ -188,7 +188,7 @@ impl Ending {
             return Some(Ending::won_by(None));
         }
         let (black, white): (u8, u8) = (black.parse().ok()?, white.parse().ok()?);
-        let ending = Ending::by_black_s_lead(i32::from(black) - i32::from(white));
+        let ending = Ending::by_black_lead(i32::from(black) - i32::from(white));
         let counts_discs = black.max(white) > 1;
         Some(if counts_discs { ending } else { Ending::won_by(ending.winner) })
     }

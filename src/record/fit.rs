@@ -162,7 +162,7 @@ pub fn fit_to_the_end(
     if !is_no_move {
         return whole;
     }
-    if let Some(notes) = shorter.last_move_s_notes() {
+    if let Some(notes) = shorter.last_move_notes() {
         append_line(&mut notes.comment, &last.comment);
     }
     Ok(shorter)

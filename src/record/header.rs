@@ -189,7 +189,7 @@ impl Header {
         let squares = record.variant().geometry()?.squares();
         // A lone 1 is far likelier a point than a disc.
         let black = whole_number(black).filter(|&black| black != 1 && (0..=squares).contains(&black))?;
-        Some(Ending::by_black_s_lead(2 * black - squares))
+        Some(Ending::by_black_lead(2 * black - squares))
     }
 
     /// The result as far as it is known before the moves are checked.
@@ -203,21 +203,21 @@ impl Header {
             record.set_result(&self.result);
         }
         let mut ending = self.tags.ending.or(record.tags.ending);
-        let with_the_board_s_margin = |stated: Ending| {
+        let with_board_margin = |stated: Ending| {
             Ending::on_the_board(&record.end())
                 .filter(|shown| shown.winner == stated.winner)
                 .unwrap_or(stated)
         };
         if self.discs.iter().any(|count| !count.is_empty()) {
             match (ending, self.ending_by_discs(&record)) {
-                (None, Some(counted)) => ending = Some(with_the_board_s_margin(counted)),
+                (None, Some(counted)) => ending = Some(with_board_margin(counted)),
                 (known, Some(counted)) if known == Some(counted) => {}
                 _ => self.remark(&format!("Score: {}", self.discs.join("-").trim_end_matches('-'))),
             }
         }
         if !self.winner.is_empty() {
             match (ending, self.ending_by_winner()) {
-                (None, Some(stated)) => ending = Some(with_the_board_s_margin(stated)),
+                (None, Some(stated)) => ending = Some(with_board_margin(stated)),
                 (Some(known), Some(stated)) if known.winner == stated.winner => {}
                 _ => self.remark(&format!("Winner: {}", self.winner)),
             }

@@ -228,7 +228,7 @@ impl Record {
     }
 
     /// Those of the main line's last move.
-    pub fn last_move_s_notes(&mut self) -> Option<&mut Notes> {
+    pub fn last_move_notes(&mut self) -> Option<&mut Notes> {
         let mut branch = self.branches.first_mut()?;
         while !branch.next.is_empty() {
             branch = &mut branch.next[0];

@@ -102,7 +102,7 @@ impl<R: Read> Parser<R> {
             players: [name(&self.players, 1), name(&self.players, 2)],
             event: name(&self.events, 0),
             date: year.to_string(),
-            ending: Some(Ending::by_black_s_lead(2 * i32::from(bytes[6]) - i32::from(size).pow(2))),
+            ending: Some(Ending::by_black_lead(2 * i32::from(bytes[6]) - i32::from(size).pow(2))),
             remarks: format!("Black's theoretical score at {depth} empty squares: {}", bytes[7]),
             ..Tags::default()
         };

@@ -27,7 +27,7 @@ pub use storage::Region;
 #[cfg(test)]
 pub use storage::Storage;
 #[cfg(test)]
-pub use tables::Workspace;
+pub use tables::TestTables;
 pub use tables::{Shared, Tables, with_own_tables};
 pub use visitors::{Visit, Visitors};
 pub use window::Window;

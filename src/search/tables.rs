@@ -99,14 +99,14 @@ impl Tables {
 
 /// Threads with their tables, for tests that have no engine.
 #[cfg(test)]
-pub struct Workspace(Threads, Tables);
+pub struct TestTables(Threads, Tables);
 
 #[cfg(test)]
-impl Workspace {
-    pub fn new(threads: usize, table_bytes: usize) -> io::Result<Workspace> {
+impl TestTables {
+    pub fn new(threads: usize, table_bytes: usize) -> io::Result<TestTables> {
         let threads = Threads::start(threads)?;
         let tables = Tables::new(&threads, table_bytes)?;
-        Ok(Workspace(threads, tables))
+        Ok(TestTables(threads, tables))
     }
 
     pub fn run<R: Send>(&mut self, control: &Control, search: impl FnOnce(Shared) -> R + Send) -> R {
@@ -123,12 +123,11 @@ mod tests {
 
     #[test]
     fn a_search_with_no_time_to_warm_the_table_leaves_it_alone() {
-        let mut workspace = Workspace::new(1, 16 << 20).unwrap();
+        let mut tables = TestTables::new(1, 16 << 20).unwrap();
         let mut visit = |seconds: Option<u64>| {
             let limits = seconds.map(|seconds| Limits::default().or_time(Duration::from_secs(seconds)));
             let control = Control::new(limits.unwrap_or_default(), StopSignal::default());
-            workspace
-                .run(&control, |shared| shared.storage.whole().line_to_write(0).0[0].fetch_add(1, Relaxed))
+            tables.run(&control, |shared| shared.storage.whole().line_to_write(0).0[0].fetch_add(1, Relaxed))
         };
         // Each visit reports how many came to the same table before it.
         assert_eq!([None, None, Some(0), Some(3600), Some(0)].map(&mut visit), [0, 1, 0, 2, 3]);

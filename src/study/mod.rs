@@ -1,6 +1,7 @@
 //! Studying games: reviews, and the diagrams and pages that show them.
 
 mod alternatives;
+mod commentary;
 mod comparison;
 mod diagram;
 mod page;
@@ -8,12 +9,11 @@ mod report;
 mod review;
 mod reviewer;
 mod score;
-mod summary;
 mod svg;
 
+pub use commentary::Commentary;
 pub use diagram::{Diagram, score_label};
 pub use page::html_page;
 pub use report::{ChoiceReport, FiveInARowReport, MoveReport, ReviewReport, TotalLoss, report};
 pub use review::Review;
 pub use reviewer::{ReviewOptions, review};
-pub use summary::Summary;

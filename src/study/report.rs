@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use super::commentary::Commentary;
 use super::review::{Choice, ReviewedMove};
 use super::reviewer::{ReviewOptions, review};
-use super::summary::Summary;
 use crate::base::{Color, Move, serialize_number};
 use crate::engine::{Engine, ResourceError};
 use crate::game::{OpeningName, Position};
@@ -147,10 +147,10 @@ pub fn report(
     stop: &StopSignal,
 ) -> Result<ReviewReport, ResourceError> {
     let review = review(engine, record, options, false, stop, || {})?;
-    Ok(Summary { review: &review, view: options.view }.report())
+    Ok(Commentary { review: &review, view: options.view }.report())
 }
 
-impl Summary<'_> {
+impl Commentary<'_> {
     pub fn report(&self) -> ReviewReport {
         let record = &self.review.record;
         let positions = record.positions();

@@ -12,7 +12,7 @@ use super::options::{WriteOption, cannot_use, inputs_for, open_for_writing};
 use crate::base::printable;
 use crate::book::{Changes, InputKind};
 use crate::cli::interrupt::Interrupt;
-use crate::cli::records::{Input, Records, complain_on_stderr};
+use crate::cli::records::{Input, RecordOptions, complain_on_stderr};
 use crate::cli::stderr;
 use crate::sys::is_same_file;
 
@@ -21,7 +21,7 @@ pub struct Args {
     #[command(flatten)]
     book: WriteOption,
     #[command(flatten)]
-    records: Records,
+    records: RecordOptions,
     /// Print the counts as a JSON object
     #[arg(long)]
     json: bool,

@@ -12,7 +12,7 @@ use crate::book::BookSource;
 use crate::cli::error::UsageError;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::options::{EngineOptions, LimitOptions, all_cores, up_to};
-use crate::cli::records::Records;
+use crate::cli::records::RecordOptions;
 use crate::cli::stderr::progress_bar;
 use crate::growth::{DropOut, Growth};
 
@@ -23,7 +23,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(1);
 #[command(mut_arg("inputs", |inputs| inputs.value_name("POSITION").help("Positions to grow from, or games: all the positions of a finished one, and the last of any other")))]
 pub struct Args {
     #[command(flatten)]
-    records: Records,
+    records: RecordOptions,
     /// Make so many more searches
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = up_to(usize::MAX))]
     positions: usize,

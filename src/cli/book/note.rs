@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::options::{WriteOption, cannot_use, open_for_writing, read_lines};
 use crate::book::BookError;
-use crate::cli::records::Records;
+use crate::cli::records::RecordOptions;
 use crate::cli::stderr;
 
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub struct Args {
     #[command(flatten)]
     book: WriteOption,
     #[command(flatten)]
-    records: Records,
+    records: RecordOptions,
     /// A word for the move that leads here; ! has it played, x never. An empty one erases the old
     #[arg(long, value_name = "WORD", group = "note", allow_hyphen_values = true)]
     label: Option<String>,

@@ -11,7 +11,7 @@ use crate::book::{Book, BookSource};
 use crate::cli::error::UsageError;
 use crate::cli::options::parse_book;
 use crate::cli::output::is_read_from;
-use crate::cli::records::{Input, Records, complain_on_stderr};
+use crate::cli::records::{Input, RecordOptions, complain_on_stderr};
 use crate::game::{Game, Variant};
 use crate::record::Record;
 
@@ -78,7 +78,7 @@ fn only_variant(path: &Path) -> Option<Variant> {
 }
 
 /// The inputs, which are of the book's game unless they or the options name another.
-pub fn inputs_for(book: &Path, records: &Records) -> Result<Vec<Input>> {
+pub fn inputs_for(book: &Path, records: &RecordOptions) -> Result<Vec<Input>> {
     let (mut inputs, preferred) = (records.sources()?, only_variant(book));
     for input in &mut inputs {
         input.preferred = preferred;
@@ -87,7 +87,7 @@ pub fn inputs_for(book: &Path, records: &Records) -> Result<Vec<Input>> {
 }
 
 /// The positions to work on, as the lines that lead to them. With none given, it is the start of the game.
-pub fn read_lines(book: &Path, records: &Records) -> Result<(Vec<Record>, ExitCode)> {
+pub fn read_lines(book: &Path, records: &RecordOptions) -> Result<(Vec<Record>, ExitCode)> {
     if records.is_unspecified() {
         let is_stdin_empty =
             || io::stdin().is_terminal() || io::stdin().lock().fill_buf().is_ok_and(<[u8]>::is_empty);

@@ -9,7 +9,7 @@ use crate::record::{Record, Tags};
 /// Starts the remark that names the sides, if the players' names are those of other people.
 const CONTINUED: &str = "Continued by: ";
 
-pub struct Facts {
+pub struct SavedFacts {
     /// Without its moves.
     record: Record,
     /// The moves that its result is about.
@@ -20,13 +20,13 @@ pub struct Facts {
     pub sides: Option<[Side; 2]>,
 }
 
-impl Facts {
-    pub fn of_new_game(game: &GameState) -> Facts {
-        Facts::of(record_of(game, Default::default()), game)
+impl SavedFacts {
+    pub fn of_new_game(game: &GameState) -> SavedFacts {
+        SavedFacts::of(record_of(game, Default::default()), game)
     }
 
     /// `game` is what `record` resumes as.
-    pub fn of(mut record: Record, game: &GameState) -> Facts {
+    pub fn of(mut record: Record, game: &GameState) -> SavedFacts {
         let names = Seat::BOTH.map(|seat| record.tags.players[game.color_of(seat).index()].clone());
         let (continued, others): (Vec<&str>, Vec<&str>) =
             record.tags.remarks.lines().partition(|line| line.starts_with(CONTINUED));
@@ -38,7 +38,7 @@ impl Facts {
         record.notes.other.retain(|(name, _)| name != UNPLAYED);
         record.branches.clear();
         let names = names.map(|name| if Side::is_name(&name) { String::new() } else { name });
-        Facts { record, moves: game.moves().to_vec(), names, sides }
+        SavedFacts { record, moves: game.moves().to_vec(), names, sides }
     }
 
     /// The record of `game` as it now stands, without variations.

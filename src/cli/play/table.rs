@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use super::facts::Facts;
+use super::facts::SavedFacts;
 use super::saved;
 use super::side::Side;
 use super::variations::{Cursor, Variations};
@@ -17,7 +17,7 @@ pub struct Table {
     /// By seat.
     pub sides: [Side; 2],
     variations: Variations,
-    facts: Facts,
+    facts: SavedFacts,
     /// None at the game's own position. While there is one the game waits.
     cursor: Option<Cursor>,
 }
@@ -25,7 +25,7 @@ pub struct Table {
 impl Table {
     pub fn new(game: GameState, sides: [Side; 2]) -> Table {
         Table {
-            facts: Facts::of_new_game(&game),
+            facts: SavedFacts::of_new_game(&game),
             game,
             sides,
             variations: Variations::default(),
@@ -40,7 +40,7 @@ impl Table {
     ) -> Result<Table> {
         let game = saved::resume(&record)?;
         let variations = Variations(std::mem::take(&mut record.branches));
-        let facts = Facts::of(record, &game);
+        let facts = SavedFacts::of(record, &game);
         Ok(Table { sides: seat(&game, facts.sides), game, variations, facts, cursor: None })
     }
 

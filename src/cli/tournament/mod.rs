@@ -38,7 +38,7 @@ An engine is described by words of the form key=value; quote a value that has sp
 Example:
   monoku match --game renju --games 10 --engine 'cmd=monoku depth=4' --engine 'cmd=monoku depth=2'";
 
-const LONGEST_WAIT: Duration = Duration::from_secs(1_000_000);
+const MAX_WAIT: Duration = Duration::from_secs(1_000_000);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -196,7 +196,7 @@ impl Args {
             engines,
             gauntlet: self.gauntlet,
             openings: openings.identity(),
-            margin_millis: self.margin.min(LONGEST_WAIT).as_millis() as u64,
+            margin_millis: self.margin.min(MAX_WAIT).as_millis() as u64,
             draw_after: self.draw_after,
             opening_rule: self.opening_rule,
             random_blocks,
@@ -271,8 +271,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let interrupt = Interrupt::catch()?;
     let out = args.out.clone().unwrap_or_else(unused_name);
     let mut journal = open_journal(&out, Match { plan: plan.clone(), results: Default::default() })?;
-    let display = progress::Display::new(&plan, &openings, &out);
-    let patience = args.patience.min(LONGEST_WAIT);
+    let display = progress::ProgressDisplay::new(&plan, &openings, &out);
+    let patience = args.patience.min(MAX_WAIT);
     let show_progress = |tally: &MatchProgress| display.update(tally);
     let outcome = arena::play_match(
         &mut journal,

@@ -9,16 +9,16 @@ use crate::arena::{MatchPlan, MatchProgress, Openings};
 use crate::base::printable;
 use crate::cli::stderr::progress_bar;
 
-pub struct Display<'a> {
+pub struct ProgressDisplay<'a> {
     bar: ProgressBar,
     plan: &'a MatchPlan,
     out: &'a Path,
 }
 
-impl<'a> Display<'a> {
-    pub fn new(plan: &'a MatchPlan, openings: &Openings, out: &'a Path) -> Display<'a> {
+impl<'a> ProgressDisplay<'a> {
+    pub fn new(plan: &'a MatchPlan, openings: &Openings, out: &'a Path) -> ProgressDisplay<'a> {
         let bar = progress_bar(Some(0), "{bar:24} {pos}/{len}  {elapsed}, {eta} left  {wide_msg}");
-        let display = Display { bar, plan, out };
+        let display = ProgressDisplay { bar, plan, out };
         display.notice(&format!("Saving games in {}", out.display()));
         if let Openings::Listed(list) = openings
             && 2 * list.len() < plan.games

@@ -3,10 +3,10 @@ use crate::othello::eval::Weights;
 use crate::othello::eval::error_model::ErrorModel;
 use crate::othello::{Family, Geometry, model, parse_position};
 use crate::search::Control;
-use crate::search::{Certainty, Limits, StopSignal, Workspace, with_own_tables};
+use crate::search::{Certainty, Limits, StopSignal, TestTables, with_own_tables};
 
 struct Rig<'a> {
-    workspace: Workspace,
+    tables: TestTables,
     backend: Backend,
     evaluator: Option<&'a Evaluator>,
     /// The proof of each progress report.
@@ -16,7 +16,7 @@ struct Rig<'a> {
 impl Rig<'_> {
     fn new(threads: usize, table_bytes: usize, backend: Backend) -> Self {
         Rig {
-            workspace: Workspace::new(threads, table_bytes).unwrap(),
+            tables: TestTables::new(threads, table_bytes).unwrap(),
             backend,
             evaluator: None,
             heard: Vec::new(),
@@ -27,7 +27,7 @@ impl Rig<'_> {
         let query = RootQuery { lines, ..RootQuery::analysis(limits) };
         let evaluator = self.evaluator.unwrap_or(Evaluator::built_in(position.geometry().family()));
         let params = SearchParams { evaluator, backend: self.backend, selectivity: Selectivity::MIDGAME };
-        self.workspace.run(&Control::new(limits, StopSignal::default()), |shared| {
+        self.tables.run(&Control::new(limits, StopSignal::default()), |shared| {
             search(shared, params, &position, &query, mode, &mut |report| {
                 self.heard.push(report.best().proof)
             })

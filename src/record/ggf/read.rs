@@ -184,7 +184,7 @@ fn set_result(record: &mut Record, value: &str) {
     let Some(lead) = lead.trim().parse().ok().filter(|lead: &f64| lead.abs() < 1000.0) else {
         return record.set_result(value);
     };
-    let mut ending = Ending::by_black_s_lead(lead.abs().ceil().copysign(lead) as i32);
+    let mut ending = Ending::by_black_lead(lead.abs().ceil().copysign(lead) as i32);
     match how {
         "l" => return record.set_result("adjourned"),
         "r" => ending.forfeit = Some(Forfeit::Resignation),

@@ -325,7 +325,7 @@ fn wthor_file(games: &[&str]) -> Vec<u8> {
 fn wthor_has_no_passes_and_may_be_joined_or_cut() {
     let (passing, file) = ("d3 c3 b3 b2 f5 a3 a1 c1 e3", wthor_file(&["f5 f5", "f5 d6"]));
     let record = only_game(wthor_file(&[passing]));
-    assert_eq!((record.moves().len(), record.tags.ending), (10, Some(Ending::by_black_s_lead(16))));
+    assert_eq!((record.moves().len(), record.tags.ending), (10, Some(Ending::by_black_lead(16))));
     let joined = [&wthor_file(&[passing])[..], &file, &file[..30]].concat();
     assert_eq!(
         outline(joined),

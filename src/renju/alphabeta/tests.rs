@@ -2,11 +2,11 @@ use super::*;
 use crate::base::{Color, Move, Point};
 use crate::renju::model::Model;
 use crate::renju::{Rule, parse_position};
-use crate::search::{Certainty, Control, Limits, StopSignal, Workspace};
+use crate::search::{Certainty, Control, Limits, StopSignal, TestTables};
 
 fn run(position: &Position, threads: usize, query: &RootQuery) -> Report {
     let control = Control::new(query.limits, StopSignal::default());
-    Workspace::new(threads, 1 << 20)
+    TestTables::new(threads, 1 << 20)
         .unwrap()
         .run(&control, |shared| search(shared, Nnue::built_in(), position, query, &mut |_| {}))
 }
@@ -97,12 +97,12 @@ fn a_proven_win_is_played_out_in_no_more_moves_than_promised() {
     let mut long_wins = 0;
     for round in 0..600 {
         let mut position = Model::scatter(&mut rng, Rule::ALL[round % 5], 12, (0.07, 0.07));
-        let (attacker, mut workspace) = (position.turn(), Workspace::new(1, 4 << 20).unwrap());
+        let (attacker, mut tables) = (position.turn(), TestTables::new(1, 4 << 20).unwrap());
         let mut promised = u32::MAX;
         while position.outcome().is_none() {
             let query = to_depth(if promised == u32::MAX { 6 } else { 1 });
             let control = Control::new(query.limits, StopSignal::default());
-            let report = workspace
+            let report = tables
                 .run(&control, |shared| search(shared, Nnue::built_in(), &position, &query, &mut |_| {}));
             match (report.best().score, report.best().proof) {
                 _ if position.turn() != attacker => {}

@@ -7,7 +7,7 @@ use crate::renju::proof::{
     Answers, Checker, Flaw, Passes, Proof, Root, Strategy, Verifier, read_proofs, write_proofs,
 };
 use crate::renju::{Nnue, Position, Rule, Solution, Verdict, parse_position};
-use crate::search::{Control, Limits, StopSignal, Workspace};
+use crate::search::{Control, Limits, StopSignal, TestTables};
 
 const RULES: [Rule; 3] = [Rule::Renju, Rule::Standard, Rule::Freestyle];
 const ENOUGH_NODES: u64 = 200_000_000;
@@ -18,8 +18,8 @@ fn solve(position: &Position, attacker: Color, threads: usize, nodes: u64) -> So
     let search =
         FullSearch { position, attacker, shard: Shard::WHOLE, journals: None, adviser, progress, stop };
     let control = Control::new(Limits { nodes: Some(nodes), ..Limits::default() }, stop.clone());
-    let mut workspace = Workspace::new(threads, 4 << 20).unwrap();
-    workspace.run(&control, |shared| solve_fully(shared, Nnue::built_in(), search)).unwrap()
+    let mut tables = TestTables::new(threads, 4 << 20).unwrap();
+    tables.run(&control, |shared| solve_fully(shared, Nnue::built_in(), search)).unwrap()
 }
 
 fn verify(proof: &Proof) -> Result<(), Flaw> {

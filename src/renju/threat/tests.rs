@@ -3,7 +3,7 @@ use crate::base::{Move, Point};
 use crate::renju::model::Model;
 use crate::renju::proof::{Flaw, Passes, Proof, Variation, Verifier, read_proofs, write_proofs};
 use crate::renju::{Nnue, Position, Rule, parse_position, search};
-use crate::search::{Control, Limits, RootQuery, StopSignal, Workspace};
+use crate::search::{Control, Limits, RootQuery, StopSignal, TestTables};
 
 const PROVEN_VCF: Question = Question { wants_proof: true, ..Question::VCF };
 const PROVEN_VCT: Question = Question { wants_proof: true, ..Question::VCT };
@@ -16,11 +16,11 @@ fn verify_tree(position: &Position, tree: &[Variation]) -> Result<(), Flaw> {
     verify(&Proof::from_tree(position.clone(), position.turn(), tree)?)
 }
 
-struct Bench(Workspace);
+struct Bench(TestTables);
 
 impl Bench {
     fn new(threads: usize, table_bytes: usize) -> Bench {
-        Bench(Workspace::new(threads, table_bytes).unwrap())
+        Bench(TestTables::new(threads, table_bytes).unwrap())
     }
 
     /// Every win that comes back has been verified, in each form of its proof.
@@ -227,7 +227,7 @@ fn black_defends_by_unmaking_a_foul_and_white_by_making_one() {
 fn check_self_play(count: usize) -> [usize; 2] {
     let mut rng = fastrand::Rng::with_seed(35);
     let (mut nnue, mut bench, mut wins) =
-        (Workspace::new(1, 1 << 20).unwrap(), Bench::new(1, 16 << 20), [0; 2]);
+        (TestTables::new(1, 1 << 20).unwrap(), Bench::new(1, 16 << 20), [0; 2]);
     let (mut position, mut checked) = (Position::new(Rule::Renju, 15), 0);
     while checked < count {
         let stones = position.stones().count();

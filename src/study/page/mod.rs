@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::commentary::Commentary;
 use super::review::{Review, ReviewedMove};
-use super::summary::Summary;
 use crate::base::{Color, Move, Point};
 use crate::game::Position;
 use crate::renju::Variation;
@@ -58,7 +58,7 @@ fn better_tree(reviewed: &ReviewedMove, position: &Position) -> Option<Value> {
 
 fn game_json(review: &Review, view: Color) -> Value {
     let positions = review.record.positions();
-    let mut game = json!(Summary { review, view }.report());
+    let mut game = json!(Commentary { review, view }.report());
     game["start"] = json!({"cells": cells(&positions[0]), "turn": positions[0].turn()});
     game["line"] = json!(review.record.moves());
     game["comment"] = json!(review.record.notes.comment);

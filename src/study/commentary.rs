@@ -11,7 +11,7 @@ use crate::search::Certainty;
 const LOST_DISCS: f64 = -0.5;
 const LOST_PERCENT: f64 = 25.0;
 
-pub struct Summary<'a> {
+pub struct Commentary<'a> {
     pub review: &'a Review,
     /// Whose scores are given.
     pub view: Color,
@@ -26,7 +26,7 @@ fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-impl Summary<'_> {
+impl Commentary<'_> {
     fn record(&self) -> &Record {
         &self.review.record
     }
