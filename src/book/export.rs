@@ -12,7 +12,7 @@ use super::store::Book;
 use super::summary::Facts;
 use super::tree;
 use super::yixin::Database;
-use crate::record::{Format, Record, Writer, guarded};
+use crate::record::{Format, Record, Writer, csv_line, guarded};
 
 pub const COLUMNS: [&str; 13] = [
     "game",
@@ -59,8 +59,10 @@ impl Book {
                 Ok(left_out(&[(positions, what), (self.size()?.1, "games"), (self.notes()?, "notes")]))
             }
             ExportFormat::Csv => {
-                out.write_all(&csv_line(&COLUMNS))?;
-                self.write_rows(|row| out.write_all(&csv_line(&COLUMNS.map(|column| cell(row, column)))))
+                out.write_all(csv_line(COLUMNS).as_bytes())?;
+                self.write_rows(|row| {
+                    out.write_all(csv_line(COLUMNS.map(|column| cell(row, column))).as_bytes())
+                })
             }
             ExportFormat::Json => self.write_rows(|row| writeln!(out, "{row}")),
         })
@@ -117,13 +119,4 @@ fn cell(row: &Value, column: &str) -> String {
         Value::String(text) => text.clone(),
         number => number.to_string(),
     }
-}
-
-pub fn csv_line(cells: &[impl AsRef<[u8]>]) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-    writer
-        .write_record(cells)
-        .ok()
-        .and_then(|()| writer.into_inner().ok())
-        .expect("writing to memory cannot fail")
 }

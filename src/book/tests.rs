@@ -248,7 +248,7 @@ fn yixins_database_keeps_its_layout_and_passes_through_a_book() {
     let mut database = Database::default();
     database.get_or_add(&stones("h8")).comment = "two\n\"lines\" 黒".into();
     database.set_board_text(&stones("h8"), Point::new(7, 8), "ab");
-    *database.get_or_add(&stones("h8 h9")) = DbRecord::of_verdict(estimate(-29_991, 12));
+    *database.get_or_add(&stones("h8 h9")) = DbRecord::of_book_score(estimate(-29_991, 12));
     assert_eq!(stones("h8 h9").key(), [2, 15, 15, 7, 7, 6, 7]);
     assert_eq!(database.get(&stones("h8")).unwrap().text(), "@BTXT@76ab\x08two\n\"lines\" 黒");
     assert_eq!(database.get(&stones("h8 i8")).unwrap().shown(), "w10");

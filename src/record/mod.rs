@@ -45,7 +45,7 @@ pub use hints::{Hints, Lines};
 pub use read::{Records, read};
 pub use renlib::recognises as is_library;
 pub use sink::Notice;
-pub use table::guarded;
+pub use table::{csv_line, guarded};
 pub use tree::{Branch, Notes, PlayedMove, Record, Tags};
 pub use writer::Writer;
 pub use wthor::MAX_NAME_FILE_BYTES;

@@ -18,7 +18,7 @@ use crate::record::Record;
 
 /// An entry's record, and the word that its parents show for it.
 fn record_of(entry: Entry) -> (DbRecord, Option<String>) {
-    let mut record = entry.value.or(entry.own).map_or_else(DbRecord::undecided, DbRecord::of_verdict);
+    let mut record = entry.value.or(entry.own).map_or_else(DbRecord::undecided, DbRecord::of_book_score);
     record.comment = entry.comment;
     match entry.label.as_str() {
         FORCED_LABEL => (DbRecord { label: FORCED, ..record }, None),
@@ -106,7 +106,7 @@ impl Database {
         let record = self.records.get(&key);
         let word = stones.parents().find_map(|(_, parent)| self.board_texts(&parent).get(&key).copied());
         let mut entry = Entry {
-            own: record.and_then(DbRecord::verdict),
+            own: record.and_then(DbRecord::book_score),
             label: record.and_then(DbRecord::tag).map(String::from).unwrap_or_default(),
             comment: record.map(|record| record.comment.clone()).unwrap_or_default(),
             ..Entry::default()

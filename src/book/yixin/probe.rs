@@ -27,11 +27,11 @@ impl OpeningBook for Database {
 }
 
 fn book_move(mv: Move, record: &DbRecord, game: Game) -> BookMove {
-    let verdict = record.verdict().map(BookScore::one_ply_earlier);
+    let value = record.book_score().map(BookScore::one_ply_earlier);
     BookMove {
         mv,
-        score: verdict.map(|verdict| verdict.evaluation(game)),
-        depth: verdict.map_or(0, |verdict| verdict.depth),
+        score: value.map(|value| value.evaluation(game)),
+        depth: value.map_or(0, |value| value.depth),
         proof: Certainty::Estimate,
         // A record does not say which other moves were searched, so only a win is sure to be good enough.
         is_trusted: record.kind() == WON,

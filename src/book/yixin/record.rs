@@ -127,7 +127,7 @@ impl DbRecord {
         }
     }
 
-    pub fn verdict(&self) -> Option<BookScore> {
+    pub fn book_score(&self) -> Option<BookScore> {
         let plies = self.plies().unwrap_or(UNKNOWN_PLIES);
         let score = match self.kind() {
             WON => Score::loss_in(plies),
@@ -141,16 +141,16 @@ impl DbRecord {
         Some(BookScore::claimed(Source::Yixin, score, self.depth.max(0) as u32))
     }
 
-    pub fn of_verdict(verdict: BookScore) -> DbRecord {
-        let points = verdict.score.points();
-        let (label, value) = match verdict.known_plies() {
-            _ if !verdict.score.is_decided() => (UNDECIDED, points.clamp(-MAX_ESTIMATE, MAX_ESTIMATE)),
+    pub fn of_book_score(known: BookScore) -> DbRecord {
+        let points = known.score.points();
+        let (label, value) = match known.known_plies() {
+            _ if !known.score.is_decided() => (UNDECIDED, points.clamp(-MAX_ESTIMATE, MAX_ESTIMATE)),
             plies => (if points < 0 { WON } else { LOST }, plies.map_or(0, |_| points)),
         };
         DbRecord {
             label,
             value: value as i16,
-            depth: verdict.depth.min(1000) as i16,
+            depth: known.depth.min(1000) as i16,
             bound: Bound::Exact,
             ..DbRecord::default()
         }

@@ -12,4 +12,4 @@ mod write;
 pub use formula::guarded;
 pub use layout::Layout;
 pub use read::Parser;
-pub use write::{is_own, names_row, write};
+pub use write::{csv_line, is_own, names_row, write};

@@ -10,8 +10,8 @@ use crate::record::tree::Record;
 const PLAY_COLUMNS: [&str; 8] = ["result", "rule", "size", "comment", "start", "moves", "position", "next"];
 const FIELDS_BEFORE_PLAY: usize = 12;
 
-fn row<Cell: AsRef<[u8]>>(cells: impl IntoIterator<Item = Cell>) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
+pub fn csv_line(cells: impl IntoIterator<Item: AsRef<[u8]>>) -> String {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     writer.write_record(cells).expect("memory takes any row");
     String::from_utf8_lossy(&writer.into_inner().expect("memory takes any row")).into_owned()
 }
@@ -19,13 +19,13 @@ fn row<Cell: AsRef<[u8]>>(cells: impl IntoIterator<Item = Cell>) -> String {
 pub fn names_row() -> String {
     let mut names: Vec<&str> = FIELDS.iter().map(|field| field.key).collect();
     names.splice(FIELDS_BEFORE_PLAY..FIELDS_BEFORE_PLAY, PLAY_COLUMNS);
-    row(names)
+    csv_line(names)
 }
 
 /// Whether `head` starts with monoku's own names, with or without those after the play.
 pub fn is_own(head: &str) -> bool {
     let names = FIELDS[..FIELDS_BEFORE_PLAY].iter().map(|field| field.key).chain(PLAY_COLUMNS);
-    head.starts_with(row(names).trim_end())
+    head.starts_with(csv_line(names).trim_end())
 }
 
 /// `next` is the move that followed, if the record was cut.
@@ -52,5 +52,5 @@ pub fn write(record: &Record, next: Option<Move>) -> String {
             next.map_or(String::new(), |mv| mv.to_string()),
         ],
     );
-    row(cells)
+    csv_line(cells)
 }

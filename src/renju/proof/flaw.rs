@@ -30,7 +30,7 @@ pub(super) enum Cause {
     TooMuchWork(u64),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Flaw {
     reversed_line: Vec<Move>,
     cause: Cause,
@@ -65,5 +65,3 @@ impl fmt::Display for Flaw {
         write!(f, ": {}", self.cause)
     }
 }
-
-impl std::error::Error for Flaw {}

@@ -43,10 +43,6 @@ impl Bench {
     }
 }
 
-fn nodes(nodes: u64) -> Limits {
-    Limits { nodes: Some(nodes), ..Limits::default() }
-}
-
 fn answer(rule: Rule, text: &str, question: Question) -> Solution {
     Bench::new(1, 1 << 20).solve(&parse_position(text, rule, 15).unwrap(), question, Limits::default())
 }
@@ -90,7 +86,8 @@ fn wins_by_threats_verify_under_every_rule_on_any_threads_and_table() {
             let shares = (0.08 + rng.f32() / 6.0, 0.08 + rng.f32() / 12.0);
             let position = Model::scatter(&mut rng, rule, 9, shares);
             if bench.solve(&position, Question::VCF, Limits::default()).main.verdict == Verdict::None {
-                wins += usize::from(bench.solve(&position, PROVEN_VCT, nodes(100_000)).proof.is_some());
+                wins +=
+                    usize::from(bench.solve(&position, PROVEN_VCT, Limits::nodes(100_000)).proof.is_some());
             }
         }
         assert!(wins > 10, "{rule:?}: {wins} wins");
@@ -152,7 +149,8 @@ fn no_defence_can_be_left_out_of_a_proof() {
     let mut tried = 0;
     for round in 0..100 {
         let position = Model::scatter(&mut rng, Rule::ALL[round % 5], 9, (0.1, 0.1));
-        let Some(proof) = Bench::new(1, 1 << 20).solve(&position, PROVEN_VCT, nodes(5000)).proof else {
+        let Some(proof) = Bench::new(1, 1 << 20).solve(&position, PROVEN_VCT, Limits::nodes(5000)).proof
+        else {
             continue;
         };
         for attack in without_one_defence(&proof.to_tree(Passes::Always).unwrap()[0]) {
@@ -242,8 +240,9 @@ fn check_self_play(count: usize) -> [usize; 2] {
                 bench.solve(&position, PROVEN_VCF, Limits::default()).main.verdict != Verdict::None;
             assert_eq!(by_fours, Model::of(&position).has_vcf(position.turn(), u32::MAX), "{position}");
             wins[0] += usize::from(by_fours);
-            wins[1] +=
-                usize::from(!by_fours && bench.solve(&position, PROVEN_VCT, nodes(200_000)).proof.is_some());
+            wins[1] += usize::from(
+                !by_fours && bench.solve(&position, PROVEN_VCT, Limits::nodes(200_000)).proof.is_some(),
+            );
             checked += 1;
             report.best_move().unwrap()
         };

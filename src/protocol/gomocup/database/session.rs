@@ -214,11 +214,11 @@ impl DatabaseSession {
         let Some(stones) = Stones::of(position) else { return };
         let mut results = Database::default();
         for (rank, line) in report.lines.iter().enumerate() {
-            let verdict = BookScore::of_line(line, report.depth);
+            let value = BookScore::of_line(line, report.depth);
             let Some(child) = line.pv.first().and_then(|mv| stones.after(mv.point()?)) else { continue };
-            results.get_or_add(&child).merge(DbRecord::of_verdict(verdict.one_ply_later()));
+            results.get_or_add(&child).merge(DbRecord::of_book_score(value.one_ply_later()));
             if rank == 0 && had_every_move {
-                results.get_or_add(&stones).merge(DbRecord::of_verdict(verdict));
+                results.get_or_add(&stones).merge(DbRecord::of_book_score(value));
             }
         }
         self.searched = Some((stones, results));
