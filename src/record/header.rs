@@ -95,6 +95,9 @@ impl Header {
     pub fn set(&mut self, name: &str, value: &str) {
         let value = value.trim();
         let is_unknown = value.chars().all(|symbol| "?.-".contains(symbol));
+        // `Game` is usually a number or a title, but monoku's JSON names the rule so.
+        let is_rule = key_of(name) == "game" && self.game.is_none() && value.parse::<Game>().is_ok();
+        let name = if is_rule { "Rule" } else { name };
         if name.eq_ignore_ascii_case("info") {
             self.remark(value);
         } else if !is_unknown && !Fact::named(name).is_some_and(|fact| self.take(fact, value)) {

@@ -52,6 +52,12 @@ pub struct Draft {
     fault: Option<RecordError>,
 }
 
+/// `resign 1-0`: a word in place of the last move, and then the result that ends a game in PGN.
+pub fn forfeit_and_score(text: &str) -> Option<(&str, &str)> {
+    let (word, score) = text.rsplit_once(' ')?;
+    (Forfeit::named(word).is_some() && Ending::of_score(score).is_some()).then_some((word.trim(), score))
+}
+
 impl Draft {
     pub fn new(first_line: usize, header: Header) -> Draft {
         Draft { first_line, header, ..Draft::default() }
@@ -86,7 +92,10 @@ impl Draft {
 
     /// Takes `text` as the result if it reads as one, and otherwise as a remark.
     pub fn words(&mut self, text: &str) {
-        if let Some(forfeit) = Forfeit::named(text).filter(|_| !text.eq_ignore_ascii_case("time")) {
+        if let Some((word, score)) = forfeit_and_score(text) {
+            self.words(word);
+            self.result(score);
+        } else if let Some(forfeit) = Forfeit::named(text).filter(|_| !text.eq_ignore_ascii_case("time")) {
             self.forfeit = Some(forfeit);
             self.is_closed = true;
         } else if Ending::of_words(text).is_some() {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Read;
 
 use super::boundary::{Between, NARROW, NextLine, goes_on};
-use super::draft::Draft;
+use super::draft::{Draft, forfeit_and_score};
 use super::line::{Content, Item, MoveLine, are_moves, content, holds_moves};
 use super::position::is_position;
 use super::tag::{Tag, split_tag};
@@ -182,7 +182,8 @@ impl Parser {
     }
 
     fn prose(&mut self, text: &str) {
-        if (Ending::of_words(text).is_some() || Forfeit::named(text).is_some()) && self.awaits_result() {
+        let is_forfeit = Forfeit::named(text).is_some() || forfeit_and_score(text).is_some();
+        if (is_forfeit || Ending::of_words(text).is_some()) && self.awaits_result() {
             self.draft.words(text);
         } else {
             self.asides.push(Aside::Prose(text.into()));

@@ -1,6 +1,6 @@
 //! What each column of a table holds, by its name and the cells below it.
 
-use super::cell::{DateOrder, is_error, without_zero_fraction};
+use super::cell::{DateOrder, is_error, shows_year_is_last, with_century, without_zero_fraction};
 use crate::base::Color;
 use crate::record::header::{Fact, key_of};
 use crate::record::list::{are_moves, has_point, is_position};
@@ -59,6 +59,8 @@ pub struct Column {
     pub is_for_games: bool,
     pub is_for_a_player: bool,
     pub date_order: Option<DateOrder>,
+    /// Its dates end in the year, even if that has only two digits.
+    pub is_year_last: bool,
 }
 
 impl Column {
@@ -66,10 +68,12 @@ impl Column {
     pub fn tidied(&self, cell: &str) -> String {
         match Fact::named(&self.name) {
             None | Some(Fact::Player(_) | Fact::Event | Fact::Comment | Fact::Termination) => cell.into(),
-            _ => self
-                .date_order
-                .and_then(|order| order.rewrite(cell))
-                .unwrap_or(without_zero_fraction(cell).into()),
+            Some(Fact::Date) => {
+                let in_full = with_century(cell).filter(|_| self.is_year_last);
+                let date = in_full.unwrap_or(without_zero_fraction(cell).into());
+                self.date_order.and_then(|order| order.rewrite(&date)).unwrap_or(date)
+            }
+            _ => without_zero_fraction(cell).into(),
         }
     }
 }
@@ -132,6 +136,8 @@ pub fn columns(names: &[String], samples: &[Vec<&str>]) -> Vec<Column> {
         (0..claims.len()).filter(|&index| claims[index] == strongest).collect();
     let may_lack_a_player = matches!(strongest_columns[..], [only] if !has_games(only));
     let has_column = |wanted: &str| names.iter().any(|name| key_of(name) == wanted);
+    // monoku's JSON, once pandas has made a table of it, has a `version`, and a `start` only if a game needs one.
+    let has_end_positions = has_column("moves") && (has_column("start") || has_column("version"));
     let mut columns: Vec<Column> = Vec::new();
     for ((name, cells), claim) in names.iter().zip(samples).zip(claims) {
         let stem = stem_of(name);
@@ -140,7 +146,7 @@ pub fn columns(names: &[String], samples: &[Vec<&str>]) -> Vec<Column> {
         let comes_too_late = columns.iter().any(|column| matches!(column.role, Role::Number | Role::Moves));
         let role = if claim == strongest && claim != Claim::None {
             Role::Moves
-        } else if stem == "position" && has_column("start") && has_column("moves") {
+        } else if stem == "position" && has_end_positions {
             Role::End
         } else if mostly(cells, is_position)
             || (stem == "start" && has_column("position"))
@@ -162,7 +168,8 @@ pub fn columns(names: &[String], samples: &[Vec<&str>]) -> Vec<Column> {
             role,
             is_for_games,
             is_for_a_player: claim == Claim::Player,
-            date_order: DateOrder::of(cells).filter(|_| Fact::named(name) == Some(Fact::Date)),
+            date_order: DateOrder::of(cells),
+            is_year_last: cells.iter().any(|cell| shows_year_is_last(cell)),
         });
     }
     columns

@@ -43,6 +43,8 @@ fn a_last_entry_with_no_move_is_the_resignation() {
         "(;GM[Othello]RE[+64:t]B[f5]W[d6]B[c3]W[//300];)",
         "(;GM[Othello]RE[+64:r]B[f5]W[d6]B[c3]W[PA];)",
         "[Result \"1-0\"]\n1. f5 d6 2. c3 -- 1-0",
+        "1. f5 d6 2. c3 resign 1-0",
+        "[Event \"x\"]\n1. h8 h9 2. i10\ntimeout 1-0",
         "Winner,Moves\nblack,f5 d6 c3 pass",
         r#"{"result":"B+R","moves":["f5","d6","c3",null]}"#,
         r#"{"moves":["f5","d6","c3","resign"]}"#,
@@ -117,9 +119,36 @@ fn numbers_and_dates_mean_the_same_after_a_spreadsheet() {
         let games = read_with(format!("Date,Moves\n3/5/2024,f5\n{later},f5\n"), &Hints::default()).games;
         assert_eq!(games[0].tags.date, first);
     }
-    for text in ["start,moves,position\n#NAME?,f5 f6,#NAME?\n", "black,moves\nAnn,f5\nBob,#NAME?\n"] {
+    for text in [
+        "start,moves,position\n#NAME?,f5 f6,#NAME?\n",
+        "black,moves\nAnn,f5\nBob,#NAME?\n",
+        "black,start,moves\nAnn,#NOM?,f5 f6\n",
+        "black;start;moves\nAnn;#ЗНАЧ!;f5 f6\n",
+    ] {
         assert!(outline(text).last().unwrap().contains("a spreadsheet has put"), "{text}");
     }
+}
+
+#[test]
+fn a_year_of_two_digits_is_read_where_the_column_shows_that_it_comes_last() {
+    for (first, later, expected) in [
+        ("3/5/24", "11/23/24", "2024-03-05"),
+        ("23/11/98", "3/5/24", "1998-11-23"),
+        ("3/5/24", "3/6/24", "3/5/2024"),
+        ("5-Mar-24", "5-Mar-24", "5/Mar/2024"),
+        ("23/11/24", "24/03/05", "23/11/24"),
+        ("2024-03-05", "3/5/24", "2024-03-05"),
+    ] {
+        let games = read_with(format!("Date,Moves\n{first},f5\n{later},f5\n"), &Hints::default()).games;
+        assert_eq!(games[0].tags.date, expected);
+    }
+}
+
+#[test]
+fn our_json_reads_the_same_after_pandas_has_made_a_table_of_it() {
+    let table = ",version,game,size,moves,position\n\
+                 0,1,freestyle,15,\"['h8', 'h9']\",black: h8; white: h9; turn: black\n";
+    assert_sgf_has(table, &["RU[freestyle]", ";B[hh];W[hg])"]);
 }
 
 #[test]
