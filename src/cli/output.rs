@@ -1,11 +1,12 @@
 //! Where a command's result goes: stdout, or a file that is replaced only once it is whole.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use parking_lot::Mutex;
 
 use super::error::UsageError;
@@ -13,6 +14,7 @@ use super::interrupt::{Interrupt, Interrupted};
 use super::records::RecordOptions;
 use super::stderr;
 use crate::base::printable;
+use crate::book::Book;
 use crate::sys::{self, Draft, is_same_file, is_special_file, keep_numbered_backup};
 
 /// Extensions that promise a format to whoever opens the file. `txt` and unknown ones promise none.
@@ -70,8 +72,19 @@ pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
+/// A book may hold weeks of work, and one slip between `--book` and `--out` would put text in its place.
+fn refuse_book(path: &Path) -> Result<()> {
+    let mut head = [0; 64];
+    let has_head = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok();
+    if has_head && Book::recognises(&head) {
+        bail!("{}: it is a book, which only a copy of a book may replace", cannot_write(path));
+    }
+    Ok(())
+}
+
 /// Refuses an output that cannot be written, before any work is done for it. [`Output::new`] does so itself.
 pub fn check_writable(path: &Path) -> Result<()> {
+    refuse_book(path)?;
     sys::check_writable(path).with_context(|| cannot_write(path))
 }
 
@@ -104,6 +117,7 @@ impl Output {
                 is_terminal: io::stdout().is_terminal(),
             },
             Some(path) => {
+                refuse_book(path)?;
                 *draft.lock() = Some(Draft::new(path).with_context(|| cannot_write(path))?);
                 Target::File { path: path.into(), draft, is_empty: true }
             }

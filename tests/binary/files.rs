@@ -44,6 +44,24 @@ fn an_input_that_is_replaced_is_kept_and_stays_private() {
 }
 
 #[test]
+fn no_text_replaces_a_book() {
+    let folder = Folder::new();
+    folder.run("monoku book add --book b f5d6");
+    for command in [
+        "review --depth 1 f5d6 --book b --out b",
+        "show f5 --out b",
+        "convert f5 --to sgf --out b",
+        "play --out b",
+        "solve h8a1i8a3j8a5 --proof b",
+        "book export --game othello --to csv --out b",
+    ] {
+        let finished = folder.run(&format!("monoku {command}"));
+        assert!(finished.code == Some(1) && finished.stderr.contains("it is a book"), "{command}");
+    }
+    assert_eq!(folder.run("monoku book games --book b --to moves").stdout, "f5 d6\n");
+}
+
+#[test]
 fn positions_that_their_proofs_replace_are_kept() {
     let folder = Folder::new();
     folder.write("p.sgf", FORCED_WIN);

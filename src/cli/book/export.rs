@@ -14,7 +14,7 @@ use crate::cli::interrupt::Interrupt;
 use crate::cli::output::{self, Output};
 use crate::cli::stderr;
 use crate::game::Game;
-use crate::sys::is_special_file;
+use crate::sys::{self, is_special_file};
 
 /// A longer export waits in a temporary file.
 const MAX_BYTES_IN_MEMORY: usize = 256 << 20;
@@ -75,7 +75,7 @@ fn copy(book: &Book, out: Option<&Path>) -> Result<ExitCode> {
     };
     // The copy is finished even so, which leaves no temporary file behind.
     let interrupt = Interrupt::catch()?;
-    output::check_writable(out)?;
+    sys::check_writable(out).with_context(|| output::cannot_write(out))?;
     let backup = book.copy_to(out).with_context(|| output::cannot_write(out))?;
     output::note_backup(out, backup);
     Ok(interrupt.exit_code(ExitCode::SUCCESS))
