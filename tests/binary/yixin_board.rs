@@ -187,3 +187,11 @@ fn each_new_game_differs_unless_a_seed_is_given() {
     assert!(distinct_games("INFO rule 2") > 1);
     assert_eq!(distinct_games("INFO seed 5"), 1);
 }
+
+#[test]
+fn new_games_differ_without_a_restart_too() {
+    let mut engine = Engine::start(&["--level", "1"]);
+    engine.send("start 15");
+    let replies: HashSet<_> = (0..20).map(|_| next_move(&mut engine, "board\n7,7,2\ndone")).collect();
+    assert!(replies.len() > 1);
+}

@@ -139,6 +139,8 @@ impl Gomocup {
             Command::Board { stones, then_move } => {
                 let board = ClientBoard::new(self.board()?.size()).with_all(stones)?;
                 if then_move {
+                    // A client may begin a new game with no `START` or `RESTART`.
+                    self.info.reseed();
                     return self.play(board, ONE_MOVE, request, output);
                 }
                 self.board = Some(board.with_open_sides());
