@@ -163,6 +163,11 @@ impl RecordOptions {
         self.inputs.is_empty() && self.file.is_empty()
     }
 
+    /// Whether the games come from a file, stdin or several arguments.
+    pub fn is_list(&self) -> bool {
+        !matches!(self.unnamed_sources().as_deref(), Ok([Source::Text(_)]))
+    }
+
     /// Whether the options leave games or moves out.
     pub fn is_selective(&self) -> bool {
         self.pick.is_some() || self.until.is_some()

@@ -1,15 +1,16 @@
 //! `monoku show`.
 
+use std::convert::Infallible;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::options::{EngineOptions, LimitOptions};
+use super::options::{EngineOptions, LimitOptions, all_cores};
 use super::output::{self, Output};
 use super::records::{RecordOptions, complain_on_stderr};
-use crate::engine::{Engine, Query};
+use crate::engine::{Engine, Pool, Query};
 use crate::record::Record;
 use crate::search::StopSignal;
 use crate::study::Diagram;
@@ -73,9 +74,34 @@ impl Args {
     }
 }
 
+/// Gives each game one thread, so that its scores are the same at any `--threads`.
+fn show_side_by_side(args: &Args, mut output: Output) -> Result<ExitCode> {
+    let (threads, assets) = (args.engine.settings(all_cores()).threads, args.engine.assets()?);
+    let mut games = Vec::new();
+    let exit_code = args.records.each(complain_on_stderr, |record| {
+        games.push(record);
+        Ok(Ok::<(), Infallible>(()))
+    })?;
+    let mut pool = Pool::new(threads.min(games.len()), args.engine.one_thread(), &assets);
+    let draw = |engine: &mut Engine, (index, record): (usize, Record)| -> Result<String> {
+        let gap = if index == 0 { "" } else { "\n" };
+        Ok(format!("{gap}{}\n", args.diagram(&record, engine)?.text()))
+    };
+    pool.run(games.into_iter().enumerate(), draw, |text| -> Result<()> {
+        output.write(text?)?;
+        Ok(output.flush()?)
+    })?;
+    output.finish(&args.records, exit_code)
+}
+
 pub fn run(args: &Args) -> Result<ExitCode> {
     let form = args.form()?;
     let mut output = Output::new(args.out.as_deref())?;
+    let start = args.records.game.variant(None)?.filter(|_| args.records.is_unspecified());
+    let scores_repeat = args.scores && args.limits.limits().has_depth_or_nodes();
+    if scores_repeat && form == Form::Text && start.is_none() && args.records.is_list() {
+        return show_side_by_side(args, output);
+    }
     let mut engine = args.engine.engine_on_all_cores()?;
     let mut games = 0;
     let mut show = |record: Record| {
@@ -92,12 +118,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         output.flush()?;
         Ok(Ok(()))
     };
-    let exit_code = match args.records.game.variant(None)? {
-        Some(variant) if args.records.is_unspecified() => {
-            let start = Record::at(variant.start());
-            show(start).map(|_| ExitCode::SUCCESS)?
-        }
-        _ => args.records.each(complain_on_stderr, show)?,
+    let exit_code = match start {
+        Some(variant) => show(Record::at(variant.start())).map(|_| ExitCode::SUCCESS)?,
+        None => args.records.each(complain_on_stderr, show)?,
     };
     output.finish(&args.records, exit_code)
 }

@@ -29,7 +29,9 @@ pub struct Growth {
     pub searches: usize,
     /// For each search.
     pub limits: Limits,
-    /// Each of its threads makes searches of its own.
+    /// How many engines search side by side.
+    pub engines: usize,
+    /// For each engine.
     pub settings: Settings,
     pub assets: Assets,
 }
@@ -44,15 +46,17 @@ impl Growth {
         stop: &StopSignal,
         advance: &(dyn Fn() + Sync),
     ) -> Result<usize, GrowthError> {
-        let (roots, threads) = (add_roots(book, lines)?, self.settings.threads);
-        let mut pool = Pool::new(threads, self.settings.divided(threads), &self.assets);
+        let roots = add_roots(book, lines)?;
+        let mut pool = Pool::new(self.engines, self.settings, &self.assets);
+        // A round's size decides which leaves are searched. Where answers repeat, the threads must not change it.
+        let smallest_round = if self.limits.has_depth_or_nodes() { 1 } else { self.engines };
         // Repairs come on top of what was asked for. They need a limit too, since in a lost position one move
         // after another turns out to lose.
         let limit = self.searches.saturating_add(self.searches / 4 + 8);
-        let (mut done, mut round_size) = (0, threads);
+        let (mut done, mut round_size) = (0, smallest_round);
         while !stop.is_raised() && done < limit {
             let frontier = book.snapshot(|| self.shape.frontier(book, &roots, round_size))?;
-            round_size = (frontier.visited.len() / VISITS_PER_LEAF).max(threads);
+            round_size = (frontier.visited.len() / VISITS_PER_LEAF).max(smallest_round);
             let mut round = frontier.repairs;
             round.truncate(limit - done);
             let room = self.searches.saturating_sub(done + round.len());

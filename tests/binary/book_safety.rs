@@ -225,3 +225,13 @@ fn a_book_of_one_rule_keeps_to_it_unless_another_is_named() {
     stdout(&folder, "monoku book add --book b '(;GM[4]SZ[15]RU[renju];B[hh];W[hg])'");
     assert_eq!(stdout(&folder, games), "freestyle,20\nrenju,15\n");
 }
+
+#[test]
+fn threads_change_nothing_in_a_book_that_grows_by_depth() {
+    let grown = |threads: usize| {
+        let grow = format!("monoku book grow --book b --depth 2 --positions 40 --threads {threads} f5");
+        Folder::new().run(&format!("{grow} && monoku book export --book b --to csv")).stdout
+    };
+    assert!(grown(1).lines().count() > 40);
+    assert_eq!(grown(5), grown(1));
+}

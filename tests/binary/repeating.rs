@@ -43,6 +43,16 @@ fn order_and_threads_change_no_answer() {
 }
 
 #[test]
+fn threads_change_no_diagram_of_a_file() {
+    let games = openings(RENJU, RENJU.match_indices(' ').map(|(index, _)| index)).join("\n");
+    let diagrams = |threads| {
+        run(&["show", "--scores", "--nodes", "3000", "--lines", "games", "--threads", threads], games.clone())
+    };
+    assert_eq!(diagrams("1").stdout.matches(" to move").count(), 8);
+    assert_eq!(diagrams("5").stdout, diagrams("1").stdout);
+}
+
+#[test]
 fn a_script_may_wait_for_each_answer() {
     let mut engine = Engine::start(&["analyze", "--json", "--depth", "3", "--threads", "3", "--file", "-"]);
     for position in openings(OTHELLO, (2..20).step_by(2)) {

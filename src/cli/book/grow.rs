@@ -61,6 +61,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let mut book = open_for_writing(path)?;
     let interrupt = Interrupt::catch()?;
     let bar = progress_bar(Some(args.positions as u64), "{bar:24} {pos}/{len} searches  {eta} left");
+    let (limits, all) = (args.limits.limits().or_time(DEFAULT_TIME), args.engine.settings(all_cores()));
     let growth = Growth {
         shape: DropOut {
             breadths: args.moves.clone(),
@@ -68,8 +69,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             shard: args.shard.unwrap_or(Shard::WHOLE),
         },
         searches: args.positions,
-        limits: args.limits.limits().or_time(DEFAULT_TIME),
-        settings: args.engine.settings(all_cores()),
+        limits,
+        engines: all.threads,
+        settings: if limits.has_depth_or_nodes() {
+            args.engine.one_thread()
+        } else {
+            all.divided(all.threads)
+        },
         assets,
     };
     let searches = growth
