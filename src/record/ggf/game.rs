@@ -5,6 +5,7 @@ use super::time::{Time, parse_duration};
 use crate::base::{Color, Move, ParseError};
 use crate::game;
 use crate::othello::{Geometry, Position};
+use crate::record::ending::Forfeit;
 use crate::record::error::RecordError;
 use crate::record::tree::{Branch, PlayedMove, Record, Tags};
 use crate::search::Clock;
@@ -24,7 +25,17 @@ impl Game {
 
     pub fn parse(text: &str) -> Result<Game, ParseError> {
         let mut game = Game::new();
-        for property in properties(text)? {
+        let mut properties = properties(text)?;
+        // A resignation or a loss on time may be saved as a last entry with no move.
+        if let Some(last) =
+            properties.iter().rposition(|property| ["B", "W"].contains(&property.name.as_str()))
+        {
+            let fields = MoveFields::of(properties[last].value.trim());
+            if fields.is_blank() || Forfeit::named(fields.name).is_some() {
+                properties.remove(last);
+            }
+        }
+        for property in properties {
             game.apply(&property.name, property.value).map_err(|cause| property.fault(cause))?;
         }
         Ok(game)
@@ -144,6 +155,17 @@ mod tests {
             let game = game(&format!("{opening}{pass}W[e3]")).unwrap();
             assert_eq!((game.positions().len(), game.position()), (11, expected));
         }
+    }
+
+    #[test]
+    fn only_the_last_entry_may_have_no_move() {
+        for last in ["W[]", "W[//300]", "W[resign]RE[+64:r]"] {
+            assert_eq!(
+                game(&format!("B[f5]{last}")).unwrap().positions(),
+                game("B[f5]").unwrap().positions()
+            );
+        }
+        assert!(game("B[f5]W[]B[c3]").is_err());
     }
 
     #[test]

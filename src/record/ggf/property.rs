@@ -109,6 +109,10 @@ impl<'a> MoveFields<'a> {
         MoveFields { name, score, seconds }
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.name.chars().all(|symbol| symbol == '-')
+    }
+
     pub fn mv(&self) -> Result<Move, RecordError> {
         Ok(Scanner::new(&plain(self.name)).one_move()?)
     }

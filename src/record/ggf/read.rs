@@ -135,7 +135,7 @@ impl Gathered {
             return Err(RecordError::AfterForfeit);
         }
         let fields = MoveFields::of(value);
-        let is_blank = fields.name.chars().all(|symbol| symbol == '-');
+        let is_blank = fields.is_blank();
         let mv = match fields.mv() {
             _ if is_blank => Move::Pass,
             Ok(mv) => mv,

@@ -263,7 +263,9 @@ impl Draft {
             let ending = Ending::forfeited_at(&record.end(), forfeit);
             let stated = Ending::parse(&self.header.result, record.variant().game());
             // The word may also be about the last mover, which a stated result shows.
-            let winner = stated.and_then(|stated| stated.winner).or(ending.winner);
+            // Until the players are exchanged below, a winner is named by seat.
+            let by_seat = ending.winner.map(|winner| if has_swapped { !winner } else { winner });
+            let winner = stated.and_then(|stated| stated.winner).or(by_seat);
             self.header.tags.ending = Some(Ending { winner, ..ending });
         }
         let mut record = self.header.describe(record);

@@ -18,6 +18,8 @@ fn playok_names_its_players_by_seat_whatever_colours_they_choose() {
         ("1. d4 f6 2. e5 h8 3. k9 -- 4. black g7 5. c3 0-1", "d4 f6 e5 h8 k9 g7 c3", "ann", "W+"),
         ("1. d4 f6 2. e5 h8 3. k9 -- 4. white -- 5. g7 c3 0-1", "d4 f6 e5 h8 k9 g7 c3", "bob", "B+"),
         ("1. d4 f6 2. e5 h8 3. k9 -- 4.\nblack\ng7 5. c3 0-1", "d4 f6 e5 h8 k9 g7 c3", "ann", "W+"),
+        ("1. d4 f6 2. e5 black 3. h8 k9 4. resign", "d4 f6 e5 h8 k9", "bob", "B+R"),
+        ("1. d4 f6 2. e5 black 3. h8 k9 4. resign 0-1", "d4 f6 e5 h8 k9", "bob", "B+R"),
         ("1. d4 f6 2. e5 white 0-1", "d4 f6 e5", "ann", "W+"),
         ("1. d4 f6 2. e5 h8 3. k9 -- 0-1", "d4 f6 e5 h8 k9", "ann", "W+"),
         ("1. d4 f6 2. e5 h8 3. k9 -- 4. white 1-0", "d4 f6 e5 h8 k9", "bob", "W+"),
