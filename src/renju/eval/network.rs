@@ -1,7 +1,7 @@
 //! The weights laid out for searching.
 
 use std::array;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use super::head::{Head, as_activations};
 use super::kernel::row::Row;
@@ -84,23 +84,25 @@ fn joint_row(weights: &Weights, line_rows: LineRows, block: usize) -> Row {
 
 /// Weights made ready for searching, for each rule set when it is first played.
 pub struct Evaluator {
-    weights: Weights,
+    /// None for the built-in ones, which differ by rule.
+    weights: Option<Weights>,
     networks: [OnceLock<Network>; Rule::ALL.len()],
 }
 
 impl Evaluator {
     pub fn new(weights: Weights) -> Evaluator {
-        Evaluator { weights, networks: Default::default() }
+        Evaluator { weights: Some(weights), networks: Default::default() }
     }
 
-    /// Unpacked at the first call.
     pub fn built_in() -> &'static Evaluator {
-        static BUILT_IN: LazyLock<Evaluator> =
-            LazyLock::new(|| Evaluator::new(Weights::built_in(Rule::Renju)));
+        static BUILT_IN: Evaluator = Evaluator { weights: None, networks: [const { OnceLock::new() }; _] };
         &BUILT_IN
     }
 
     pub(super) fn network(&self, rule: Rule) -> &Network {
-        self.networks[rule as usize].get_or_init(|| Network::new(&self.weights, rule))
+        self.networks[rule as usize].get_or_init(|| match &self.weights {
+            Some(weights) => Network::new(weights, rule),
+            None => Network::new(&Weights::built_in(rule), rule),
+        })
     }
 }

@@ -38,8 +38,13 @@ impl Weights {
         Weights { dimensions, vectors: vec![[0; LANES]; Layout::new(dimensions).vectors] }
     }
 
-    pub fn built_in(_rule: Rule) -> Weights {
-        let packed: &[u8] = include_bytes!("../../../weights/renju.weights");
+    /// Caro has a network of its own. The other rules share one.
+    pub fn built_in(rule: Rule) -> Weights {
+        let packed: &[u8] = if rule.is_caro() {
+            include_bytes!("../../../weights/caro.weights")
+        } else {
+            include_bytes!("../../../weights/renju.weights")
+        };
         Weights::from_bytes(packed).expect("a test reads the built-in weights")
     }
 
