@@ -1,9 +1,11 @@
 //! The floating-point steps of the network, which give the same bits on every platform.
 
 use super::gradient::Gradient;
-use crate::renju::eval::LANES;
 use crate::renju::eval::layout::LARGEST_FACTOR;
+use crate::renju::eval::{ACTIVATION_BITS, LANES};
 use crate::train::adam::Vector;
+
+const UNIT: f32 = 1.0 / (1 << ACTIVATION_BITS) as f32;
 
 /// Good to 0.02%.
 #[inline(always)]
@@ -52,7 +54,39 @@ pub fn factor(vector: Vector) -> Vector {
     clamped(vector, -LARGEST_FACTOR, LARGEST_FACTOR)
 }
 
-/// A filter's blend of a place's three rings, before its bias.
+/// Rounded down to the unit of the search's activations. Errors of one sign add up over the tiles and regions,
+/// so a forward pass rounds where the search does. Gradients pass through as if it did not.
+#[inline(always)]
+pub fn floored(mut vector: Vector) -> Vector {
+    for lane in &mut vector.0 {
+        *lane = (*lane / UNIT).floor() * UNIT;
+    }
+    vector
+}
+
+/// To the nearest unit.
+#[inline(always)]
+pub fn rounded(vector: Vector) -> Vector {
+    floored(sum(vector, &Vector([UNIT / 2.0; LANES])))
+}
+
+/// The search's bias for a sum of so many floored `products`. It gives back half a unit for each.
+#[inline(always)]
+pub fn rounded_bias(bias: Vector, products: usize) -> Vector {
+    rounded(sum(bias, &Vector([products as f32 * UNIT / 2.0; LANES])))
+}
+
+/// A filter's blend of a place's three rings, with its bias, as the search rounds it.
+#[inline(always)]
+pub fn blended(filter: &[Vector], rings: &[Vector; 3]) -> Vector {
+    let mut blend = rounded_bias(filter[rings.len()], rings.len());
+    for (&weights, ring) in filter.iter().zip(rings) {
+        blend.add(&floored(product(factor(weights), ring)));
+    }
+    blend
+}
+
+/// The same without rounding, and before its bias.
 #[inline(always)]
 pub fn filtered(filter: &[Vector], [own, sides, corners]: &[Vector; 3]) -> Vector {
     let blend = sum(product(factor(filter[0]), own), &product(factor(filter[1]), sides));

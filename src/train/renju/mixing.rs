@@ -1,7 +1,7 @@
 //! The policy's filter over each point and its neighbours in floating point, and its gradients.
 
 use super::gradient::Gradient;
-use super::math::{back_through_clamp, clamped, filtered, product, scaled, sum};
+use super::math::{back_through_clamp, blended, clamped, filtered, product, scaled, sum};
 use super::sites::Sites;
 use crate::renju::eval::inputs::rings;
 use crate::renju::eval::layout::{FILTER_ROWS, LARGEST_ACTIVATION};
@@ -50,11 +50,7 @@ impl Mixing {
         self.outputs.clear();
         for candidate in &sites.candidates {
             let inputs = self.around(sites.sites[candidate.site].cell);
-            self.outputs.push(clamped(
-                sum(filtered(filter, &inputs), &filter[BIAS]),
-                0.0,
-                LARGEST_ACTIVATION,
-            ));
+            self.outputs.push(clamped(blended(filter, &inputs), 0.0, LARGEST_ACTIVATION));
             self.inputs.push(inputs);
         }
         self.clear(sites);

@@ -3,7 +3,8 @@
 use super::games::Sample;
 use super::gradient::Gradient;
 use super::math::{
-    back_through_clamp, back_through_layer, clamped, exp2, factor, product, through_layer, win_rate,
+    back_through_clamp, back_through_layer, clamped, exp2, factor, floored, product, rounded_bias,
+    through_layer, win_rate,
 };
 use super::mixing::Mixing;
 use super::sites::Sites;
@@ -133,12 +134,15 @@ impl Pass {
             self.totals[block].add(sum);
             if self.layout.dimensions.regions {
                 let place = KIND_OF_REGION[region] * blocks + block;
-                let mut output = product(factor(gains[place]), sum);
-                output.add(&biases[place]);
+                let mut output = floored(product(factor(gains[place]), sum));
+                output.add(&rounded_bias(biases[place], 1));
                 output = clamped(output, 0.0, LARGEST_REGION);
                 self.region_totals[block].add(&output);
                 self.region_outputs.push(output);
             }
+        }
+        for total in &mut self.totals {
+            *total = floored(*total);
         }
     }
 
@@ -154,7 +158,7 @@ impl Pass {
             for flag in Bits(self.inputs.flags) {
                 hidden.add(&parameters[layout.flag_rows.row(side, flag as usize) + block]);
             }
-            *hidden = clamped(*hidden, 0.0, f32::MAX);
+            *hidden = clamped(floored(*hidden), 0.0, f32::MAX);
             self.bits += hidden.dot(&parameters[layout.value_weights.row(side, 0) + block]);
         }
     }
