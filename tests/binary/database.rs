@@ -209,3 +209,23 @@ fn a_split_copies_the_line_to_a_position_and_all_that_follows_it() {
         assert_eq!(is_copied, [true, true, true, false], "{name}");
     }
 }
+
+#[test]
+fn a_loss_that_the_search_finds_overrules_a_claimed_win() {
+    for name in NAMES {
+        let folder = tempdir().unwrap();
+        let mut engine = opened(&folder.path().join(name));
+        // White's only move to search is 0,4, which leaves Black's open three alone.
+        let ignored = "7,7 0,0 7,8 0,2 7,9 0,4";
+        ask(&mut engine, &format!("yxedittvddatabase 7 119 -29998 90\n{}\ndone", ignored.replace(' ', "\n")));
+        assert!(ask(&mut engine, &query("one", ignored))[0].starts_with("ONE 119 "));
+        let others = (0..225).map(|point| format!("{},{}\n", point / 15, point % 15));
+        let blocked: String = others.filter(|point| point != "0,4\n").collect();
+        ask(
+            &mut engine,
+            &format!("yxboard\n7,7,2\n0,0,1\n7,8,2\n0,2,1\n7,9,2\ndone\nyxblock\n{blocked}done\nyxnbest 1"),
+        );
+        let stored = ask(&mut engine, &query("one", ignored));
+        assert!(stored[0].starts_with("ONE 108 "), "{name}: {stored:?}");
+    }
+}

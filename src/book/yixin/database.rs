@@ -60,6 +60,20 @@ impl Database {
         }
     }
 
+    /// Like [`Database::merge`], but a win that our own search found overrules a stored loss, and the reverse.
+    pub fn merge_own_search(&mut self, results: Database) {
+        for (key, own) in &results.records {
+            if let Some(known) = self.records.get_mut(key)
+                && own.is_decided()
+                && known.is_decided()
+                && known.kind() != own.kind()
+            {
+                (known.label, known.value, known.depth) = (own.label, own.value, own.depth);
+            }
+        }
+        self.merge(results);
+    }
+
     /// The words on a position's empty points, by the key of the child that each point leads to.
     /// Points that mirror each other lead to the same child, so they share one word.
     pub fn board_texts(&self, stones: &Stones) -> HashMap<Vec<u8>, &str> {

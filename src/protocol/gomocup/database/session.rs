@@ -109,7 +109,7 @@ impl DatabaseSession {
     /// Writes the last search's results to the file.
     pub fn save_search(&mut self) -> Result<(), CommandError> {
         let Some((stones, results)) = self.searched.take() else { return Ok(()) };
-        self.change(Scope::Near(&stones), |database| database.merge(results))?;
+        self.change(Scope::Near(&stones), |database| database.merge_own_search(results))?;
         self.save_edits()
     }
 
