@@ -18,7 +18,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 TARGETS = ["x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu", "x86_64-pc-windows-gnu"]
-DOCUMENTS = ["README.md", "protocol.md", "LICENSE-MIT", "LICENSE-APACHE"]
+DOCUMENTS = ["README.md", "CHANGELOG.md", "protocol.md", "LICENSE-MIT", "LICENSE-APACHE"]
 GOMOCUP_LIMIT = 8_000_000
 # No search runs in these crates, so they are built for size.
 SMALL_CRATES = [
@@ -43,11 +43,13 @@ def cargo(*args: str) -> str:
     return subprocess.run(["cargo", *args], cwd=ROOT, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
-def build(target: str) -> Path:
+def build(target: str, gomocup_only: bool = False) -> Path:
     settings = ['profile.release.strip="symbols"']
     settings += [f'profile.release.package.{crate}.opt-level="s"' for crate in SMALL_CRATES]
     sqlite_flags = " ".join(f"-USQLITE_ENABLE_{module}" for module in UNUSED_SQLITE_MODULES)
     settings.append(f'env.LIBSQLITE3_FLAGS="{sqlite_flags}"')
+    if gomocup_only:
+        settings.append('env.MONOKU_GOMOCUP_ONLY="1"')
     if target.endswith("msvc"):
         # Otherwise the program would need Visual C++'s runtime library beside it.
         settings.append(f'target.{target}.rustflags=["-Ctarget-feature=+crt-static"]')
@@ -91,15 +93,17 @@ def release(target: str, out: Path, stage: Path) -> None:
     is_windows = "windows" in target
     publish(shutil.make_archive(str(folder), "zip" if is_windows else "gztar", stage, folder.name), out)
 
-    if is_windows and target.startswith("x86_64"):
-        entry = stage / f"monoku-{version}-gomocup"
-        entry.mkdir(exist_ok=True)
-        # Managers know a 64-bit program by the 64 in its name.
-        shutil.copy(program, entry / "pbrain-monoku64.exe")
-        archive = shutil.make_archive(str(entry), "zip", entry)
-        if os.path.getsize(archive) > GOMOCUP_LIMIT:
-            sys.exit(f"error: the Gomocup zip has {os.path.getsize(archive)} bytes; the limit is {GOMOCUP_LIMIT}")
-        publish(archive, out)
+
+def release_for_gomocup(target: str, out: Path, stage: Path) -> None:
+    version = json.loads(cargo("metadata", "--no-deps", "--format-version=1"))["packages"][0]["version"]
+    entry = stage / f"monoku-{version}-gomocup"
+    entry.mkdir()
+    # Managers know a 64-bit program by the 64 in its name.
+    shutil.copy(build(target, gomocup_only=True), entry / "pbrain-monoku64.exe")
+    archive = shutil.make_archive(str(entry), "zip", entry)
+    if os.path.getsize(archive) > GOMOCUP_LIMIT:
+        sys.exit(f"error: the Gomocup zip has {os.path.getsize(archive)} bytes; the limit is {GOMOCUP_LIMIT}")
+    publish(archive, out)
 
 
 def main() -> None:
@@ -111,6 +115,9 @@ def main() -> None:
     for target in args.targets:
         with tempfile.TemporaryDirectory(dir=args.out) as stage:
             try:
+                # This comes first, so that the full program is the one that stays in the target folder.
+                if target.startswith("x86_64-pc-windows"):
+                    release_for_gomocup(target, args.out, Path(stage).resolve())
                 release(target, args.out, Path(stage).resolve())
             except subprocess.CalledProcessError:
                 sys.exit(f"error: cannot build for {target}; --help says what it needs")

@@ -2,6 +2,7 @@
 
 mod archive;
 mod bits;
+mod build;
 mod color;
 mod evaluation;
 mod moves;
@@ -18,6 +19,7 @@ mod tuning;
 
 pub use archive::{Archive, ArchiveError, Fields};
 pub use bits::Bits;
+pub use build::IS_GOMOCUP_ONLY;
 pub use color::Color;
 pub use evaluation::{Evaluation, serialize_number};
 pub use moves::{IllegalMove, Move};

@@ -34,7 +34,7 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::base::printable;
+use crate::base::{IS_GOMOCUP_ONLY, printable};
 use error::UsageError;
 use interrupt::Interrupted;
 
@@ -148,6 +148,9 @@ fn run_command() -> ExitCode {
     let cli = parse_arguments();
     let result = match cli.command {
         None => serve::run(&cli.serve),
+        Some(_) if IS_GOMOCUP_ONLY => {
+            Err(UsageError("this build of monoku speaks only Gomocup".into()).into())
+        }
         Some(Command::Analyze(args)) => analyze::run(&args),
         Some(Command::Solve(args)) => solve::run(&args),
         Some(Command::Forbid(args)) => forbid::run(&args),

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::error::UsageError;
 use super::options::{EngineOptions, GameOptions, LimitOptions};
 use super::stderr;
-use crate::base::Random;
+use crate::base::{IS_GOMOCUP_ONLY, Random};
 use crate::book::BookSource;
 use crate::engine::{Level, Skill};
 use crate::game::{Game, Variant};
@@ -45,7 +45,8 @@ fn protocols() -> impl TypedValueParser<Value = Protocol> {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let variant = args.game.variant(None)?;
-    let conflict = match (args.protocol, variant.map(Variant::game)) {
+    let protocol = if IS_GOMOCUP_ONLY { Some(Protocol::Gomocup) } else { args.protocol };
+    let conflict = match (protocol, variant.map(Variant::game)) {
         (_, None) if args.game.size.is_some() => Some("--size needs --game"),
         (Some(Protocol::Gomocup), Some(Game::Othello)) => Some("the Gomocup protocol cannot play Othello"),
         (Some(Protocol::NBoard), Some(Game::FiveInARow(_))) => Some("the NBoard protocol plays only Othello"),
@@ -55,7 +56,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         return Err(UsageError(conflict.into()).into());
     }
     let options = Options {
-        protocol: args.protocol,
+        protocol,
         variant,
         settings: args.engine.settings(1),
         hash_is_given: args.engine.hash.is_some(),

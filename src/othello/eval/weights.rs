@@ -5,7 +5,7 @@ use flate2::Compression;
 use super::error_model::{ErrorModel, TERMS};
 use super::network::{Architecture, Head, MAX_STAGES, Network, Row, WIDTH};
 use super::patterns::{HEADS, Layout};
-use crate::base::{Archive, ArchiveError, Fields};
+use crate::base::{Archive, ArchiveError, Fields, IS_GOMOCUP_ONLY};
 use crate::othello::geometry::Family;
 
 fn format(family: Family) -> Archive {
@@ -58,6 +58,9 @@ impl Weights {
     }
 
     pub fn built_in(family: Family) -> Weights {
+        if IS_GOMOCUP_ONLY {
+            return Weights::untrained(family);
+        }
         let packed: &[u8] = match family {
             Family::Plain => include_bytes!("../../../weights/othello.weights"),
             Family::Four => include_bytes!("../../../weights/othello-4x4.weights"),
