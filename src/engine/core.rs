@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::assets::Assets;
 use super::book::{OpeningBook, lines_from_book};
@@ -16,6 +17,9 @@ use crate::game::{Position, Variant};
 use crate::othello::{self, PerftMethod, Selectivity, SolveMode};
 use crate::renju::{self, Question, Solution};
 use crate::search::{Control, Limits, Progress, Report, RootQuery, Shared, StopSignal};
+
+/// A time for one move that stands for no limit.
+const NOMINAL_TIME: Duration = Duration::from_secs(20 * 60);
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot start the search threads or allocate their tables: {0}")]
@@ -173,8 +177,11 @@ impl Engine {
         let (is_timed, is_counted) = (query.limits.time.is_some(), query.limits.has_depth_or_nodes());
         let is_fresh = match query.goal {
             _ if self.is_in_series => return TableUse::Series(variant),
-            // GUIs send nominal limits on depth and nodes beside the clock.
-            Goal::BestMove(_) => is_counted && !is_timed,
+            // Gomocup's clients always send a time, so for a game at a fixed depth they send a huge one.
+            Goal::BestMove(_) => match query.limits.time {
+                Some(time) => time.deadline >= NOMINAL_TIME && query.limits.may_end_early(),
+                None => is_counted,
+            },
             Goal::Lines(_) => is_counted,
             // A solve needs no limit to end. On several threads its course differs from run to run anyway.
             _ => is_counted || (!is_timed && self.settings.threads == 1),

@@ -48,6 +48,12 @@ impl Limits {
         self.depth.is_some() || self.nodes.is_some()
     }
 
+    /// Whether the depth or the nodes may end a search long before its time. GUIs send a huge depth for "none".
+    pub(crate) fn may_end_early(self) -> bool {
+        const UNREACHED_DEPTH: u32 = 40;
+        self.nodes.is_some() || self.depth.is_some_and(|depth| depth < UNREACHED_DEPTH)
+    }
+
     /// With so many times the time and the nodes.
     pub(crate) fn multiplied(self, factor: u32) -> Limits {
         let multiply = |time: Budget| Budget {

@@ -21,8 +21,6 @@ const FILLED_BYTES_PER_MILLI: u128 = 16 << 10;
 const MAX_GROWN_TABLE_BYTES: u128 = 2 << 30;
 /// The moves that a clock is shared between, early in a game.
 const MOVES_AHEAD: u32 = 7;
-/// A search to less than this depth may end long before its time.
-const UNREACHED_DEPTH: u32 = 40;
 
 pub struct Info {
     options: Options,
@@ -134,9 +132,7 @@ impl Info {
     fn fillable_bytes(&self) -> usize {
         let clock = Clock { remaining: self.game_time(), ..self.clock };
         let limits = self.options.move_limits(clock, MOVES_AHEAD, self.depth, self.nodes);
-        let may_end_early =
-            limits.nodes.is_some() || limits.depth.is_some_and(|depth| depth < UNREACHED_DEPTH);
-        let Some(budget) = limits.time.filter(|_| !may_end_early) else { return 0 };
+        let Some(budget) = limits.time.filter(|_| !limits.may_end_early()) else { return 0 };
         let thread_millis = budget.deadline.as_millis() * self.options.settings.threads as u128;
         (thread_millis * FILLED_BYTES_PER_MILLI).min(MAX_GROWN_TABLE_BYTES) as usize
     }
@@ -272,7 +268,7 @@ mod tests {
             let settings = info(false, &format!("{TOURNAMENT} {changes}")).settings();
             assert_eq!(settings.hash_bytes, hash_bytes, "{changes}");
         }
-        assert_eq!(info(true, TOURNAMENT).settings(), default);
+        assert_eq!(info(true, TOURNAMENT).settings(), Settings { has_memory_limit: true, ..default });
     }
 
     #[test]
