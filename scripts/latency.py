@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Measure how promptly monoku answers: after launch, after a stop, and against a turn limit."""
+"""Measure how promptly monoku answers: after launch, after a stop, against a turn limit, and in JSON."""
 
 import argparse
+import json
 import shlex
 import statistics
 import subprocess
@@ -11,6 +12,11 @@ from functools import partial
 
 QUIET_BOARD = "BOARD\n2,2,1\n3,3,2\n12,11,1\n11,11,2\nDONE"
 DEEP_HINT = "nboard 2\nset depth 60\nhint 1"
+JSON_REQUESTS: list[dict[str, object]] = [
+    {"id": 1, "do": "moves", "position": "f5d6c3"},
+    {"id": 1, "do": "analyze", "position": "f5d6c3", "depth": 2},
+    {"id": 1, "do": "analyze", "position": "h8 h9 j10 g7", "nodes": 100},
+]
 
 
 def reply_time(command: list[str], before: str, request: str, is_reply: Callable[[str], bool]) -> float:
@@ -27,6 +33,22 @@ def reply_time(command: list[str], before: str, request: str, is_reply: Callable
         elapsed = time.perf_counter() - began
         engine.kill()
     return 1000 * elapsed
+
+
+def json_overheads(command: list[str], request: dict[str, object], rounds: int) -> list[float]:
+    """Microseconds from each request to its reply, less the time that its search reports."""
+    overheads = []
+    line = json.dumps(request).encode() + b"\n"
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as engine:
+        assert engine.stdin and engine.stdout
+        for _ in range(rounds):
+            began = time.perf_counter()
+            engine.stdin.write(line)
+            engine.stdin.flush()
+            reply = engine.stdout.readline()
+            elapsed = time.perf_counter() - began
+            overheads.append(1e6 * (elapsed - json.loads(reply).get("seconds", 0)))
+    return overheads
 
 
 def is_move(line: str) -> bool:
@@ -50,6 +72,9 @@ def main() -> None:
     for name, case in cases.items():
         times = [case() for _ in range(args.rounds)]
         print(f"{name:<36}median {statistics.median(times):6.1f} ms   worst {max(times):6.1f} ms")
+    for request in JSON_REQUESTS:
+        median = statistics.median(json_overheads(args.monoku, request, 100 * args.rounds))
+        print(f"JSON {request['do']} {request['position']}".ljust(36) + f"median {median:6.1f} µs beyond the search")
 
 
 if __name__ == "__main__":
