@@ -87,7 +87,8 @@ fn read_source() -> BTreeMap<ItemPath, Imports> {
         let module: ItemPath = names.filter(|name| name != "mod").collect();
         if LAYERS.contains(&module[0].as_str()) && !module.contains(&"tests".into()) {
             let mut imports = Imports { module: module.clone(), ..Imports::default() };
-            imports.visit_file(&syn::parse_file(&std::fs::read_to_string(&path).unwrap()).unwrap());
+            let source = syn::parse_file(&std::fs::read_to_string(&path).unwrap());
+            imports.visit_file(&source.unwrap_or_else(|error| panic!("{}: {error}", path.display())));
             files.insert(module, imports);
         }
     }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::UsageError;
+use super::error::UsageError;
 use super::options::{all_cores, up_to};
 use super::output::{cannot_write, check_writable};
 use super::stderr::progress_bar;

@@ -33,7 +33,7 @@ struct FileHeader {
 }
 
 fn header(bytes: &[u8]) -> Option<FileHeader> {
-    let &[19 | 20, ..100, ..=12, ..=31, a, b, c, d @ 0, _, _, low, high, size @ (0 | 8 | 10), 0, depth, _] =
+    let &[19 | 20, 0..100, 0..=12, 0..=31, a, b, c, d @ 0, _, _, low, high, size @ (0 | 8 | 10), 0, depth, _] =
         bytes.get(..HEADER_BYTES)?
     else {
         return None;

@@ -129,7 +129,8 @@ fn wthor_s_names_come_from_the_files_beside_it() {
     file("w.trn", 0, &[&b"Open"[..], &[0; 22]].concat());
     let converted =
         run(&["convert", "--to", "sgf", folder.path().join("a.wtb").to_str().unwrap()], "").stdout;
-    assert!(converted.ends_with("EV[Open]DT[2024]PB[René]PW[One]RE[W+4];B[fe])\n"), "{converted}");
+    let facts = "EV[Open]DT[2024]PB[René]PW[One]RE[W+4]GC[Black's theoretical score at 24 empty squares: 30]";
+    assert!(converted.ends_with(&format!("{facts};B[fe])\n")), "{converted}");
 }
 
 #[test]

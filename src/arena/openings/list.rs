@@ -100,7 +100,7 @@ fn parse_opening(text: &str, variant: Variant) -> Result<OpeningLine, ParseError
 fn read_board(scanner: &mut Scanner, variant: Variant) -> Result<GameState, ParseError> {
     let start = Position::Othello(othello::parse_board(scanner)?);
     if start.variant() != variant {
-        return Err(ParseError::new(1, "these cells are not the match's board"));
+        return Err(ParseError::new(1, "these cells are not the board of this match"));
     }
     Ok(GameState::new(start))
 }

@@ -111,13 +111,16 @@ pub fn search_to_depth(
 /// Of moves that mirror each other, as the first four of a game do, one stands for all.
 fn drop_mirror_images(position: &Position, moves: &mut Vec<Move>) {
     let size = position.geometry().size();
-    let canonical_after = |mv: Move| position.after(mv).map(|next| next.canonical().0);
     let mut distinct: Vec<Move> = Vec::new();
     for &mv in moves.iter() {
-        // Comparing squares is far cheaper than comparing boards, and rules out most pairs.
-        let squares = Symmetry::ALL.map(|symmetry| symmetry.map_move(mv, size));
-        let is_image_of =
-            |&other: &Move| squares.contains(&other) && canonical_after(other) == canonical_after(mv);
+        // Comparing squares and then boards is far cheaper than finding canonical forms.
+        let is_image_of = |&other: &Move| {
+            let mut fitting =
+                Symmetry::ALL.into_iter().filter(|symmetry| symmetry.map_move(mv, size) == other);
+            fitting.any(|symmetry| {
+                position.after(mv).map(|next| next.transformed(symmetry)) == position.after(other)
+            })
+        };
         if !distinct.iter().any(is_image_of) {
             distinct.push(mv);
         }

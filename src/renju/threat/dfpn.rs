@@ -4,8 +4,7 @@
 //! and on several threads. A node looks harder to a thread while another is in it (virtual proof numbers).
 
 use super::claim::{Claim, Threats};
-use super::expand::Expansion;
-use super::prover::{Child, Prover};
+use super::prover::{Child, Expansion, Prover};
 use super::table::{HUGE, NodeState};
 use super::vcf::Start;
 use super::verdict::Verdict;

@@ -1,7 +1,7 @@
 //! The moves of a proof-number node.
 
 use super::claim::Threats;
-use super::prover::Prover;
+use super::prover::{Expansion, Prover};
 use super::table::NodeState;
 use super::vcf::{MAX_FOURS, Start};
 use super::verdict::Verdict;
@@ -27,13 +27,6 @@ const SHAPED_SURPRISE: i32 = 3500;
 const SHAPELESS_SURPRISE: i32 = 1500;
 /// The search comes back to a node soon after it has left it, if at all.
 const REMEMBERED_EXPANSIONS: usize = 3500;
-
-#[derive(Clone, Copy)]
-pub(super) struct Expansion {
-    pub moves: CellSet,
-    /// The node's state if it has no moves, or if they all fail for the mover.
-    pub otherwise: NodeState,
-}
 
 impl Expansion {
     fn decided(state: NodeState) -> Expansion {

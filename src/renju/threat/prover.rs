@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 
 use super::claim::{Claim, Threats};
-use super::expand::Expansion;
 use super::guide::Guide;
 use super::table::{NodeState, ProofTable};
 use super::vcf::{Scope, Vcf};
 use crate::base::scramble;
 use crate::renju::board::Board;
-use crate::renju::cell::{CELLS, Cell};
+use crate::renju::cell::{CELLS, Cell, CellSet};
 use crate::renju::eval::Nnue;
 use crate::search::{Control, NodeCounter, Region, Visitors};
 
@@ -33,6 +32,13 @@ pub(super) struct Child {
     pub cell: Cell,
     pub key: u64,
     pub state: NodeState,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Expansion {
+    pub moves: CellSet,
+    /// The node's state if it has no moves, or if they all fail for the mover.
+    pub otherwise: NodeState,
 }
 
 pub struct Prover<'a> {
