@@ -35,20 +35,14 @@ def reply_time(command: list[str], before: str, request: str, is_reply: Callable
     return 1000 * elapsed
 
 
-def json_overheads(command: list[str], request: dict[str, object], rounds: int) -> list[float]:
-    """Microseconds from each request to its reply, less the time that its search reports."""
-    overheads = []
-    line = json.dumps(request).encode() + b"\n"
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as engine:
-        assert engine.stdin and engine.stdout
-        for _ in range(rounds):
-            began = time.perf_counter()
-            engine.stdin.write(line)
-            engine.stdin.flush()
-            reply = engine.stdout.readline()
-            elapsed = time.perf_counter() - began
-            overheads.append(1e6 * (elapsed - json.loads(reply).get("seconds", 0)))
-    return overheads
+def json_overhead(command: list[str], request: dict[str, object], count: int) -> float:
+    """Microseconds for each of a stream of requests, less the time that their searches report."""
+    requests = (json.dumps(request).encode() + b"\n") * count
+    began = time.perf_counter()
+    replies = subprocess.run(command, input=requests, stdout=subprocess.PIPE, check=True).stdout
+    elapsed = time.perf_counter() - began
+    searching: float = sum(json.loads(reply).get("seconds", 0) for reply in replies.splitlines())
+    return 1e6 * (elapsed - searching) / count
 
 
 def is_move(line: str) -> bool:
@@ -73,8 +67,8 @@ def main() -> None:
         times = [case() for _ in range(args.rounds)]
         print(f"{name:<36}median {statistics.median(times):6.1f} ms   worst {max(times):6.1f} ms")
     for request in JSON_REQUESTS:
-        median = statistics.median(json_overheads(args.monoku, request, 100 * args.rounds))
-        print(f"JSON {request['do']} {request['position']}".ljust(36) + f"median {median:6.1f} µs beyond the search")
+        name = f"JSON {request['do']} {request['position']}"
+        print(f"{name:<36}mean   {json_overhead(args.monoku, request, 20_000):6.1f} µs beyond the search")
 
 
 if __name__ == "__main__":

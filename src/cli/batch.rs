@@ -119,11 +119,16 @@ impl BatchItem<'_> {
 /// The number of a line or an argument, and its position's text or what went wrong in reading it.
 type Input = (usize, Result<String>);
 
-/// None for what can be read only once.
-fn count_positions(path: &Path) -> Option<u64> {
+/// Whether `path` is a file on a disk, which can be read again and never waits for a writer.
+fn is_stored(path: &Path) -> bool {
     // On some systems a second opening of a descriptor moves the first one's offset.
     let is_descriptor = ["-", "/dev/stdin", "/dev/fd"].iter().any(|name| path.starts_with(name));
-    if is_descriptor || !path.is_file() {
+    !is_descriptor && path.is_file()
+}
+
+/// None for what can be read only once.
+fn count_positions(path: &Path) -> Option<u64> {
+    if !is_stored(path) {
         return None;
     }
     let mut lines = PositionLines::new(open(path).ok()?);
@@ -206,6 +211,9 @@ impl Batch {
                 true => Pool::new(all_threads.threads, options.one_thread(), &assets),
                 false => Pool::new(1, all_threads, &assets),
             };
+            if self.file.as_deref().is_some_and(is_stored) {
+                pool = pool.reading_ahead();
+            }
             let alike = iter::from_fn(|| inputs.next_if(|input| is_small(input) == are_small));
             pool.run(alike, work, |line| self.print(line, bar, &mut exit_code))?;
         }

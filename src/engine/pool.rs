@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
+use web_time::Instant;
 
 use super::assets::Assets;
 use super::core::Engine;
@@ -14,9 +16,14 @@ use crate::search::{HEADROOM_BYTES, check_room, halve_on_failure};
 
 /// While one job holds up the rest, so many results may wait behind it.
 const MAX_WAITING: usize = 4096;
+/// A run of jobs doubles, up to this length, for as long as it takes less than this time.
+const MAX_RUN: usize = 64;
+const QUICK_RUN: Duration = Duration::from_millis(10);
 
 pub struct Pool {
     engines: Vec<Engine>,
+    /// The most jobs that an engine takes at a time.
+    max_run: usize,
 }
 
 /// The results on their way to `take`.
@@ -48,7 +55,13 @@ impl Pool {
             settings.hash_bytes.saturating_mul(2).saturating_add(stacks).saturating_add(HEADROOM_BYTES);
         let fit = |count: usize| check_room(bytes_each.saturating_mul(count)).map(|()| count);
         let count = halve_on_failure("engines", count.max(1), fit).unwrap_or(1);
-        Pool { engines: (0..count).map(|_| Engine::new(settings, assets.clone())).collect() }
+        Pool { engines: (0..count).map(|_| Engine::new(settings, assets.clone())).collect(), max_run: 1 }
+    }
+
+    /// Lets each engine take a run of jobs at a time, while they are quick. Neighbouring positions of a game share
+    /// cached evaluations, which is worth an eighth of a shallow search. The jobs must never wait for input.
+    pub fn reading_ahead(self) -> Pool {
+        Pool { max_run: MAX_RUN, ..self }
     }
 
     /// Does `work` on each job, and hands the results to `take` in the jobs' order, each as soon as it can.
@@ -65,23 +78,33 @@ impl Pool {
         let jobs = Mutex::new(jobs.fuse().enumerate());
         let outbox = Mutex::new(Outbox { waiting: BTreeMap::new(), taken: 0, take, outcome: Ok(()) });
         let (has_failed, has_room) = (AtomicBool::new(false), Condvar::new());
-        let next_job = || {
+        let next_run = |length: usize| -> Vec<(usize, J)> {
             let mut jobs = jobs.lock();
-            if has_failed.load(Relaxed) { None } else { jobs.next() }
+            if has_failed.load(Relaxed) { Vec::new() } else { jobs.by_ref().take(length).collect() }
         };
+        let max_run = self.max_run;
         threads::each_on_its_own(&mut self.engines, |engine| {
-            while let Some((number, job)) = next_job() {
-                let result = work(engine, job);
-                let mut outbox = outbox.lock();
-                outbox.post(number, result);
-                has_room.notify_all();
-                has_room.wait_while(&mut outbox, |outbox| {
-                    outbox.outcome.is_ok() && outbox.waiting.len() >= MAX_WAITING
-                });
-                if outbox.outcome.is_err() {
-                    has_failed.store(true, Relaxed);
+            let mut run_length = 1;
+            loop {
+                let run = next_run(run_length);
+                if run.is_empty() {
                     return;
                 }
+                let began = Instant::now();
+                for (number, job) in run {
+                    let result = work(engine, job);
+                    let mut outbox = outbox.lock();
+                    outbox.post(number, result);
+                    has_room.notify_all();
+                    if outbox.outcome.is_err() {
+                        has_failed.store(true, Relaxed);
+                        return;
+                    }
+                }
+                run_length = if began.elapsed() < QUICK_RUN { (2 * run_length).min(max_run) } else { 1 };
+                has_room.wait_while(&mut outbox.lock(), |outbox| {
+                    outbox.outcome.is_ok() && outbox.waiting.len() >= MAX_WAITING
+                });
             }
         });
         outbox.into_inner().outcome

@@ -16,7 +16,7 @@ use crate::study::{self, ReviewOptions, ReviewReport};
 
 /// A game as a file told it. All its moves are legal, but for a last one that loses by a foul.
 ///
-/// It keeps the file's variations, comments and clocks, and [`write`] gives them back where the format can.
+/// It keeps the file's variations, comments and clocks, and [`write()`] gives them back where the format can.
 #[derive(Clone)]
 pub struct Record(pub(super) record::Record);
 
