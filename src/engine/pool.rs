@@ -124,13 +124,13 @@ mod tests {
 
     #[test]
     fn results_come_in_order_until_one_is_refused() {
-        for count in [1, 4] {
+        for mut pool in [pool(1), pool(4), pool(4).reading_ahead()] {
             let mut taken = Vec::new();
             let take = |number| {
                 taken.push(number);
                 if number == 20_000 { Err("enough") } else { Ok(()) }
             };
-            assert_eq!(pool(count).run(0.., |_, number| number, take), Err("enough"));
+            assert_eq!(pool.run(0.., |_, number| number, take), Err("enough"));
             assert!(taken.into_iter().eq(0..=20_000));
         }
     }

@@ -3,6 +3,7 @@
 mod analysis;
 #[cfg(target_os = "linux")]
 mod book_safety;
+#[cfg(target_os = "linux")]
 mod books;
 mod child;
 mod clients;
@@ -26,6 +27,7 @@ mod openings;
 mod play;
 mod pondering;
 mod proofs;
+mod released;
 mod repeating;
 mod shell;
 mod study;

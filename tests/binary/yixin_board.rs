@@ -130,7 +130,7 @@ fn a_five_or_a_forced_block_comes_before_the_databases_move() {
     let mut engine = Engine::start(&["--depth", "2"]);
     engine.send(&format!("START 15\nINFO folder {}\ninfo usedatabase 1", folder.path().display()));
     let game = [(7, 4), (7, 3), (7, 5), (0, 0), (7, 6), (0, 2), (7, 7), (0, 4)];
-    for (plies, expected) in [(2, (14, 13)), (7, (7, 8)), (8, (7, 8))] {
+    for (plies, expected) in [(4, (14, 13)), (7, (7, 8)), (8, (7, 8))] {
         let marked = moves_block(&[&game[..plies], &[(14, 13)]].concat());
         for mark in ["yxedittvddatabase 7 119 -29991 12", "yxsetbestmovedatabase"] {
             let commands = format!("{mark}\n{marked}\nboard\n{}", stones_block(&game[..plies]));
