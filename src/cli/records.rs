@@ -149,6 +149,17 @@ impl Input {
         matches!(&self.source, Source::File(path) if path.as_os_str() == "-")
     }
 
+    /// What its messages start with.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Without a file's folders, for output that may be shared.
+    pub fn short_name(&self) -> String {
+        let file_name = self.path().and_then(Path::file_name);
+        file_name.map_or_else(|| self.name.clone(), |name| name.to_string_lossy().into())
+    }
+
     /// None for stdin, and for moves in an argument.
     pub fn path(&self) -> Option<&Path> {
         match &self.source {
@@ -216,8 +227,18 @@ impl RecordOptions {
     pub fn each_in<Refusal: Display>(
         &self,
         input: &Input,
-        mut complain: impl FnMut(String) -> io::Result<()>,
+        complain: impl FnMut(String) -> io::Result<()>,
         mut take: impl FnMut(Record) -> Result<Result<(), Refusal>>,
+    ) -> Result<ExitCode> {
+        self.each_numbered_in(input, complain, |_, record| take(record))
+    }
+
+    /// Likewise, and `take` also gets each game's number in the source.
+    pub fn each_numbered_in<Refusal: Display>(
+        &self,
+        input: &Input,
+        mut complain: impl FnMut(String) -> io::Result<()>,
+        mut take: impl FnMut(usize, Record) -> Result<Result<(), Refusal>>,
     ) -> Result<ExitCode> {
         let hints = Hints {
             preferred: input.preferred,
@@ -251,7 +272,7 @@ impl RecordOptions {
                     if let Some(moves) = self.until {
                         record.truncate(moves);
                     }
-                    if let Err(refusal) = take(record)? {
+                    if let Err(refusal) = take(number, record)? {
                         report(format!("game {number}: {refusal}"))?;
                     }
                 }

@@ -16,7 +16,7 @@ use super::stderr;
 use crate::base::Color;
 use crate::engine::Pool;
 use crate::record::{Format, Record, Writer};
-use crate::study::{self, Commentary, Review, ReviewOptions, html_page};
+use crate::study::{self, Collection, Commentary, Origin, Review, ReviewOptions, html_page, page_data};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Form {
@@ -88,17 +88,17 @@ struct Printer {
     /// For the forms that are records.
     writer: Writer,
     /// HTML is written at the end, as one page.
-    for_page: Vec<Review>,
+    page: Collection,
     printed: usize,
 }
 
 impl Printer {
-    fn new(output: Output, form: Form, view: Color) -> Printer {
+    fn new(output: Output, form: Form, view: Color, page: Collection) -> Printer {
         let writer = Writer::new(if form == Form::Lib { Format::Lib } else { Format::Sgf });
-        Printer { output, form, view, writer, for_page: Vec::new(), printed: 0 }
+        Printer { output, form, view, writer, page, printed: 0 }
     }
 
-    fn print(&mut self, review: Review) -> Result<()> {
+    fn print(&mut self, origin: Origin, review: Review) -> Result<()> {
         let commentary = Commentary { review: &review, view: self.view };
         match self.form {
             Form::Table => {
@@ -110,7 +110,10 @@ impl Printer {
                 let bytes = self.writer.add(&commentary.annotated()).map_err(anyhow::Error::msg)?;
                 self.output.write(bytes)?;
             }
-            Form::Html => self.for_page.push(review),
+            Form::Html => {
+                self.page.games.push((origin, page_data(&review, self.view)));
+                self.page.unreviewed -= 1;
+            }
         }
         self.printed += 1;
         Ok(self.output.flush()?)
@@ -124,60 +127,70 @@ impl Printer {
             _ if self.printed == 0 => {}
             Form::Table | Form::Json => {}
             Form::Sgf | Form::Lib => self.output.write(self.writer.finish())?,
-            Form::Html => self.output.write(html_page(&self.for_page, self.view))?,
+            Form::Html => self.output.write(html_page(self.page))?,
         }
         Ok(self.output)
     }
 }
 
-/// The games that can be reviewed in this form, and the exit code that the others have earned.
-fn read_games(
-    args: &Args,
-    form: Form,
-    output: &mut Output,
-    interrupt: &Interrupt,
-) -> Result<(Vec<Record>, ExitCode)> {
+/// What the inputs hold.
+struct Games {
+    /// Those that can be reviewed in the chosen form.
+    readable: Vec<(Origin, Record)>,
+    /// The files' names and their faults, with no game yet.
+    page: Collection,
+    /// What the faults have earned.
+    exit_code: ExitCode,
+}
+
+fn read_games(args: &Args, form: Form, output: &mut Output, interrupt: &Interrupt) -> Result<Games> {
     let faults_are_objects = form == Form::Json && args.out.is_none();
-    let mut fault_objects = Vec::new();
-    let complain = |fault: String| {
-        if faults_are_objects {
-            fault_objects.push(json!({"error": fault}));
-        } else {
-            stderr::complain(fault);
-        }
-        Ok(())
-    };
-    let mut games = Vec::new();
+    let (mut readable, mut page, mut exit_code) = (Vec::new(), Collection::default(), ExitCode::SUCCESS);
     let mut trial_library = Writer::new(Format::Lib);
-    let exit_code = args.records.each(complain, |record| {
-        interrupt.check()?;
-        // A game that RenLib cannot hold is refused before any time is spent on it.
-        if form == Form::Lib
-            && let Err(cause) = trial_library.add(&record)
-        {
-            return Ok(Err(cause));
-        }
-        games.push(record);
-        Ok(Ok(()))
-    })?;
+    let mut fault_objects = Vec::new();
+    for (file, input) in (1..).zip(args.records.sources()?) {
+        page.files.push(input.short_name());
+        let complain = |fault: String| {
+            page.faults.push(fault.replacen(input.name(), &input.short_name(), 1));
+            exit_code = ExitCode::FAILURE;
+            if faults_are_objects {
+                fault_objects.push(json!({"error": fault}));
+            } else {
+                stderr::complain(fault);
+            }
+            Ok(())
+        };
+        args.records.each_numbered_in(&input, complain, |number, record| {
+            interrupt.check()?;
+            // A game that RenLib cannot hold is refused before any time is spent on it.
+            if form == Form::Lib
+                && let Err(cause) = trial_library.add(&record)
+            {
+                return Ok(Err(cause));
+            }
+            readable.push((Origin { file, number }, record));
+            Ok(Ok(()))
+        })?;
+    }
     for object in fault_objects {
         output.write(format!("{object}\n"))?;
     }
-    Ok((games, exit_code))
+    page.unreviewed = readable.len();
+    Ok(Games { readable, page, exit_code })
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let form = args.form()?;
     let (mut output, interrupt) = Output::keeping_partial_work(args.out.as_deref())?;
-    let (games, exit_code) = read_games(args, form, &mut output, &interrupt)?;
+    let Games { readable: games, page, exit_code } = read_games(args, form, &mut output, &interrupt)?;
     let settings = args.engine.settings(all_cores());
     let assets = if args.engine.book.is_some() { args.engine.assets()? } else { args.engine.weights()? };
     let limits = args.limits.limits();
     let options = ReviewOptions { limits, exact: args.exact, skip: args.skip, view: args.view };
 
     let _reviewing = interrupt.postpone_exit();
-    let mut printer = Printer::new(output, form, args.view);
-    let moves = games.iter().map(|game| options.plies(game).len() as u64).sum();
+    let mut printer = Printer::new(output, form, args.view, page);
+    let moves = games.iter().map(|(_, game)| options.plies(game).len() as u64).sum();
     let bar = stderr::progress_bar(Some(moves), "{bar:24} {pos}/{len} moves  {eta} left");
     let mut pool = if limits.has_depth_or_nodes() {
         Pool::new(settings.threads.min(games.len()), args.engine.one_thread(), &assets)
@@ -187,12 +200,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     };
     pool.run(
         games.into_iter().take_while(|_| !interrupt.is_raised()),
-        |engine, game| {
-            study::review(engine, game, &options, form == Form::Html, &interrupt.stop_signal(), || bar.inc(1))
+        |engine, (origin, game)| {
+            let stop = interrupt.stop_signal();
+            (origin, study::review(engine, game, &options, form == Form::Html, &stop, || bar.inc(1)))
         },
-        |review| match review? {
+        |(origin, review)| match review? {
             review if review.is_interrupted && review.moves.is_empty() => Ok(()),
-            review => bar.suspend(|| printer.print(review)),
+            review => bar.suspend(|| printer.print(origin, review)),
         },
     )?;
     drop(bar);

@@ -13,7 +13,7 @@ mod svg;
 
 pub use commentary::Commentary;
 pub use diagram::{Diagram, score_label};
-pub use page::html_page;
+pub use page::{Collection, Origin, html_page, page_data};
 pub use report::{ChoiceReport, FiveInARowReport, MoveReport, ReviewReport, TotalLoss, report};
 pub use review::Review;
 pub use reviewer::{ReviewOptions, review};

@@ -1,88 +1,89 @@
-//! Reviews as one HTML page that needs no other file.
+//! Reviews as one HTML page that needs no other file. Its markup, style and scripts are in `web/`.
+
+mod data;
+mod lines;
 
 use serde_json::{Value, json};
 
-use super::commentary::Commentary;
-use super::review::{Review, ReviewedMove};
-use crate::base::{Color, Move, Point};
-use crate::game::Position;
-use crate::renju::Variation;
+pub use self::data::page_data;
 
-const TEMPLATE: &str = include_str!("page.html");
-const STYLE: &str = include_str!("page.css");
-/// In the order in which they use each other.
-const SCRIPTS: [&str; 3] = [include_str!("board.js"), include_str!("graph.js"), include_str!("page.js")];
-/// Of a larger proof, only the main line is shown.
-const MAX_PROOF_MOVES: usize = 3000;
-
-/// The board from the top left.
-fn cells(position: &Position) -> String {
-    let variant = position.variant();
-    let points = Point::all(variant.size()).map(|point| Point::new(point.x, variant.row_from_top(point.y)));
-    points.map(|point| position.symbol(point)).collect()
+macro_rules! web_files {
+    ($($path:literal),* $(,)?) => { [$(include_str!(concat!("../../../web/", $path))),*] };
 }
 
-fn fouls(position: &Position) -> Value {
-    let points = if position.outcome().is_none() { position.fouls() } else { Vec::new() };
-    points.into_iter().map(Move::Place).map(|mv| json!(mv)).collect()
+const TEMPLATE: &str = include_str!("../../../web/review/index.html");
+const STYLES: &[&str] = &web_files!["shared/theme.css", "shared/board.css", "review/style.css"];
+/// They become one module, so no two may declare the same name. The last one starts the page.
+const SCRIPTS: &[&str] = &web_files![
+    "shared/dom.js",
+    "shared/points.js",
+    "shared/words.js",
+    "shared/scores.js",
+    "shared/facts.js",
+    "shared/board.js",
+    "shared/review.js",
+    "shared/graph.js",
+    "review/replay.js",
+    "review/place.js",
+    "review/heading.js",
+    "review/games.js",
+    "review/gaps.js",
+    "review/game.js",
+    "review/main.js",
+];
+
+/// Where a game was found.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    /// Which of the files, from 1.
+    pub file: usize,
+    /// Which of that file's games, from 1. Games that could not be read count too.
+    pub number: usize,
 }
 
-fn count_moves(variation: &Variation) -> usize {
-    1 + variation.next.iter().map(count_moves).sum::<usize>()
+/// The games of a page, and what is missing from them.
+#[derive(Default)]
+pub struct Collection {
+    /// Each from [`page_data`].
+    pub games: Vec<(Origin, Value)>,
+    /// The files' names.
+    pub files: Vec<String>,
+    /// A message for each thing that could not be read.
+    pub faults: Vec<String>,
+    /// How many games an interrupt left out.
+    pub unreviewed: usize,
 }
 
-/// The move, Black's foul points after it, and the moves that may follow.
-fn tree_json(position: &Position, variation: &Variation) -> Value {
-    // A proof's pass stands for any other move, even where the rules have none.
-    let next = match position.after_even_a_foul(variation.mv) {
-        Ok(next) => next,
-        Err(_) => position.with_setup(&[], !position.turn()),
-    };
-    let later: Value = variation.next.iter().map(|variation| tree_json(&next, variation)).collect();
-    json!({"move": variation.mv, "fouls": fouls(&next), "next": later})
-}
-
-/// What to step through in place of a mistake in five in a row: the proof of a win, or else the better line.
-fn better_tree(reviewed: &ReviewedMove, position: &Position) -> Option<Value> {
-    if let Some(proof) = reviewed.proof.as_ref().filter(|proof| count_moves(proof) <= MAX_PROOF_MOVES) {
-        let mut tree = tree_json(position, proof);
-        tree["is_proof"] = true.into();
-        return Some(tree);
-    }
-    let is_wanted =
-        matches!(position, Position::FiveInARow(_)) && (reviewed.is_mistake() || reviewed.missed_a_win());
-    let moves = reviewed.best.line.iter().rev();
-    let line = moves.fold(Vec::new(), |next, &mv| vec![Variation { mv, next }]);
-    line.first().filter(|_| is_wanted).map(|variation| tree_json(position, variation))
-}
-
-fn game_json(review: &Review, view: Color) -> Value {
-    let positions = review.record.positions();
-    let mut game = json!(Commentary { review, view }.report());
-    game["start"] = json!({"cells": cells(&positions[0]), "turn": positions[0].turn()});
-    game["line"] = json!(review.record.moves());
-    game["comment"] = json!(review.record.notes.comment);
-    game["comments"] = review.record.main_line().map(|branch| json!(branch.notes.comment)).collect();
-    game["fouls"] = positions.iter().map(fouls).collect();
-    for (index, reviewed) in review.moves.iter().enumerate() {
-        let object = &mut game["moves"][index];
-        object["tree"] = json!(better_tree(reviewed, &positions[reviewed.ply]));
-        // The page has these in other forms.
-        if let Value::Object(fields) = object {
-            fields.retain(|key, _| key != "position" && key != "pv");
+/// Drops the `import` statements, which joined scripts do not need.
+fn without_imports(script: &str) -> String {
+    let mut kept = String::new();
+    let mut is_in_import = false;
+    for line in script.split_inclusive('\n') {
+        is_in_import |= line.starts_with("import ");
+        if is_in_import {
+            is_in_import = !line.contains(';');
+        } else {
+            kept.push_str(line);
         }
     }
+    kept
+}
+
+fn with_origin((origin, mut game): (Origin, Value)) -> Value {
+    game["file"] = origin.file.into();
+    game["number"] = origin.number.into();
     game
 }
 
-/// With scores from the side of `view`.
-pub fn html_page(reviews: &[Review], view: Color) -> String {
-    let games: Value = reviews.iter().map(|review| game_json(review, view)).collect();
+pub fn html_page(collection: Collection) -> String {
+    let Collection { games, files, faults, unreviewed } = collection;
+    let games: Value = games.into_iter().map(with_origin).collect();
+    let data = json!({"games": games, "files": files, "faults": faults, "unreviewed": unreviewed});
     // With no `<` in it, no name can close the script element.
-    let data = games.to_string().replace('<', "\\u003c");
+    let data = data.to_string().replace('<', "\\u003c");
     // The data goes in last, so that nothing in it is taken for a place to fill.
     TEMPLATE
-        .replace("THE_STYLE", STYLE)
-        .replace("THE_SCRIPTS", &SCRIPTS.concat())
+        .replace("THE_STYLE", &STYLES.concat())
+        .replace("THE_SCRIPTS", &without_imports(&SCRIPTS.concat()))
         .replace("GAMES_AS_JSON", &data)
 }
