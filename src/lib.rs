@@ -19,7 +19,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `threads` | Searches on several threads |
-//! | `records` | The module `records`, reviews, and proofs as SGF |
+//! | `records` | The module `records`, reviews, proofs as SGF, and `JsonSession` |
 //! | `book` | `Book`, with `records`. It needs a C compiler, for SQLite |
 //! | `cli`, the default | All of those, and the programs |
 
@@ -38,6 +38,8 @@ mod search;
 
 #[cfg(feature = "records")]
 mod record;
+#[cfg(feature = "records")]
+mod requests;
 #[cfg(feature = "records")]
 mod study;
 
@@ -63,6 +65,8 @@ pub use base::{Color, IllegalMove, Move, Outcome, ParseError, Point, Symmetry};
 pub use game::Seat;
 #[cfg(feature = "book")]
 pub use library::Book;
+#[cfg(feature = "records")]
+pub use library::JsonSession;
 pub use library::{Engine, EngineBuilder, Error, Game, Position, Proof, StopHandle, Variant};
 pub use renju::{Decision, Foul, OpeningRule, OpeningRuleError, Task};
 pub use search::Limits;
@@ -70,6 +74,10 @@ pub use search::Limits;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use {cli::run, cpu::Allocator};
+// Only for building the web module.
+#[cfg(feature = "book")]
+#[doc(hidden)]
+pub use library::packed_assets;
 
 /// What an [`Engine`] can be asked. Set the fields that you need, and end with `..Default::default()`.
 pub mod options {

@@ -7,9 +7,9 @@ use syn::visit::{self, Visit};
 use syn::{ItemMod, ItemUse, UseTree};
 
 /// Each module may use only those before it.
-const LAYERS: [&str; 18] = [
+const LAYERS: [&str; 19] = [
     "base", "cpu", "search", "othello", "renju", "game", "engine", "record", "study", "sys", "book",
-    "growth", "library", "protocol", "arena", "train", "cli", "fuzz",
+    "growth", "requests", "library", "protocol", "arena", "train", "cli", "fuzz",
 ];
 
 /// From the crate's root.

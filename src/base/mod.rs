@@ -7,6 +7,7 @@ mod color;
 mod evaluation;
 mod moves;
 mod outcome;
+pub mod packing;
 mod point;
 mod random;
 mod reader;
@@ -20,6 +21,8 @@ mod tuning;
 pub use archive::{Archive, ArchiveError, Fields};
 pub use bits::Bits;
 pub use build::IS_GOMOCUP_ONLY;
+#[cfg(web_module)]
+pub(crate) use build::packed_asset;
 pub use color::Color;
 pub use evaluation::{Evaluation, serialize_number};
 pub use moves::{IllegalMove, Move};

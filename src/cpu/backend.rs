@@ -11,6 +11,8 @@ pub enum Backend {
     Avx512(token::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(token::Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128(token::Simd128),
 }
 
 impl Backend {
@@ -26,6 +28,8 @@ impl Backend {
             token::Avx512::detect().map(Backend::Avx512),
             #[cfg(target_arch = "aarch64")]
             Some(Backend::Neon(token::Neon)),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Some(Backend::Simd128(token::Simd128)),
         ];
         backends.into_iter().flatten()
     }
@@ -44,6 +48,8 @@ impl Backend {
             Backend::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Backend::Neon(_) => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Backend::Simd128(_) => "simd128",
         }
     }
 }
@@ -59,6 +65,8 @@ macro_rules! with_widest_token {
             $crate::cpu::Backend::Avx512($token) => $body,
             #[cfg(target_arch = "aarch64")]
             $crate::cpu::Backend::Neon($token) => $body,
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::cpu::Backend::Simd128($token) => $body,
         }
     };
 }
@@ -78,6 +86,8 @@ macro_rules! with_token {
             }
             #[cfg(target_arch = "aarch64")]
             $crate::cpu::Backend::Neon($token) => $body,
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::cpu::Backend::Simd128($token) => $body,
         }
     };
 }

@@ -10,6 +10,8 @@ mod allocator;
 mod backend;
 #[cfg(any(test, target_family = "wasm"))]
 mod heap;
+#[cfg(web_module)]
+mod host_clock;
 #[cfg(not(target_family = "wasm"))]
 mod mapping;
 mod memory;
@@ -23,6 +25,8 @@ pub use backend::Backend;
 pub(crate) use backend::{with_token, with_widest_token};
 #[cfg(target_family = "wasm")]
 pub use heap::LineArray;
+#[cfg(web_module)]
+pub use host_clock::Instant;
 #[cfg(not(target_family = "wasm"))]
 pub use mapping::LineArray;
 pub use memory::{CacheLine, prefetch};
@@ -30,6 +34,10 @@ pub use memory::{CacheLine, prefetch};
 pub use process::{keeping_hangup_ignored, share_heap_if_limited};
 #[cfg(target_arch = "aarch64")]
 pub use token::Neon;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub use token::Simd128;
 #[cfg(target_arch = "x86_64")]
 pub use token::{Avx2, Avx512};
 pub use token::{Cpu, Portable};
+#[cfg(not(web_module))]
+pub use web_time::Instant;

@@ -95,3 +95,16 @@ impl Cpu for Neon {
         work()
     }
 }
+
+/// WebAssembly cannot ask for its vector instructions at run time, so the whole module is compiled for them.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Simd128;
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+impl Cpu for Simd128 {
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}

@@ -40,6 +40,10 @@ impl Level {
         if (1..=Level::FULL.0).contains(&number) { Ok(Level(number)) } else { Err(BadLevel) }
     }
 
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
     /// The nearest level to any number.
     pub fn nearest(number: i64) -> Level {
         Level(number.clamp(1, Level::FULL.0.into()) as u8)

@@ -6,11 +6,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
-use web_time::Instant;
 
 use super::assets::Assets;
 use super::core::Engine;
 use super::settings::Settings;
+use crate::cpu::Instant;
 use crate::search::threads::{self, STACK_BYTES};
 use crate::search::{HEADROOM_BYTES, check_room, halve_on_failure};
 

@@ -4,6 +4,7 @@ mod board_options;
 mod decisions;
 mod detect;
 mod fouls;
+mod history;
 mod kind;
 mod mirrors;
 mod names;

@@ -6,7 +6,11 @@ mod builder;
 mod engine;
 mod error;
 mod game;
+#[cfg(feature = "records")]
+mod json;
 mod limits;
+#[cfg(feature = "book")]
+mod packed;
 mod position;
 mod proof;
 #[cfg(feature = "records")]
@@ -19,6 +23,10 @@ pub use builder::{EngineBuilder, StopHandle};
 pub use engine::Engine;
 pub use error::Error;
 pub use game::Game;
+#[cfg(feature = "records")]
+pub use json::JsonSession;
+#[cfg(feature = "book")]
+pub use packed::packed_assets;
 pub use position::Position;
 pub use proof::Proof;
 pub use variant::Variant;

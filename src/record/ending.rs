@@ -6,14 +6,15 @@ use crate::base::{Color, Scanner, plain};
 use crate::game::{Game, Position};
 
 /// How a game was lost, if not on the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Forfeit {
     Resignation,
     Time,
     Other,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Ending {
     pub winner: Option<Color>,
     /// Othello: the winner's lead.

@@ -24,7 +24,7 @@ impl Budget {
 }
 
 /// A player's time as a client states it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Clock {
     pub per_move: Option<Duration>,
     pub remaining: Option<Duration>,

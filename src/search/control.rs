@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use crossbeam_utils::CachePadded;
-use web_time::Instant;
 
 use super::clock::Budget;
+use crate::cpu::Instant;
 
 /// When a search ends: at the first limit that it reaches. The default has none.
 ///

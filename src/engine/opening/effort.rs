@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use web_time::Instant;
-
+use crate::cpu::Instant;
 use crate::search::{Budget, Limits};
 
 /// Only to estimate how many searches a time allows.

@@ -3,6 +3,7 @@
 pub mod error_model;
 pub mod mirror;
 pub mod network;
+mod packed;
 pub mod patterns;
 pub mod shapes;
 mod weights;

@@ -57,6 +57,7 @@ impl Weights {
         Weights { family, network, midgame_error: ErrorModel::WIDE, endgame_error: ErrorModel::WIDE }
     }
 
+    #[cfg(not(web_module))]
     pub fn built_in(family: Family) -> Weights {
         if IS_GOMOCUP_ONLY {
             return Weights::untrained(family);

@@ -9,6 +9,8 @@ mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 
 use super::bitboard::Square;
 use super::board::{Board, COLUMN_A, COLUMN_H, column_byte, line_flips, ray};

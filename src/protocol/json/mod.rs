@@ -1,7 +1,5 @@
-//! The JSON protocol: each line is a whole question, and its reply is the shell's `--json` object.
+//! The JSON protocol: its lines and its stops. The module `requests` gives the answers.
 
-mod fields;
-mod questions;
 mod session;
 mod stops;
 

@@ -11,6 +11,7 @@ pub mod layout;
 mod network;
 mod nnue;
 mod odds;
+mod packed;
 mod terms;
 #[cfg(test)]
 mod tests;

@@ -39,6 +39,7 @@ impl Weights {
     }
 
     /// Caro has a network of its own. The other rules share one.
+    #[cfg(not(web_module))]
     pub fn built_in(rule: Rule) -> Weights {
         let packed: &[u8] = if rule.is_caro() {
             include_bytes!("../../../weights/caro.weights")

@@ -9,6 +9,8 @@ mod avx512;
 mod neon;
 mod portable;
 pub mod row;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 
 use super::dimensions::LANES;
 use crate::cpu::Cpu;

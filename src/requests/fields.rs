@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 
 use crate::base::{ParseError, excerpt};
 use crate::game::{Blocks, BoardOptions, Variant};
+use crate::renju::Decision;
 use crate::search::{Budget, Limits};
 
 /// What a request gets in place of an answer.
@@ -29,6 +30,11 @@ impl Refusal {
         format!("{name}: {cause}").into()
     }
 
+    /// For a fault in the item of a list. Messages count from 1.
+    pub fn of_item(name: &str, index: usize, cause: impl Display) -> Refusal {
+        format!("{name}, item {}: {cause}", index + 1).into()
+    }
+
     pub fn of_text(error: ParseError) -> Refusal {
         Refusal { message: format!("position, {error}"), column: Some(error.column) }
     }
@@ -41,6 +47,19 @@ impl Fields {
     pub fn take<T: DeserializeOwned>(&mut self, name: &str) -> Result<Option<T>, Refusal> {
         let value = self.0.shift_remove(name).unwrap_or_default();
         serde_json::from_value(value).map_err(|cause| Refusal::of_field(name, cause))
+    }
+
+    pub fn required<T: DeserializeOwned>(&mut self, name: &str) -> Result<T, Refusal> {
+        self.take(name)?.ok_or_else(|| Refusal::of_field(name, "it is missing"))
+    }
+
+    /// A list of moves or opening decisions.
+    pub fn steps(&mut self, name: &str) -> Result<Vec<Decision>, Refusal> {
+        let texts: Vec<String> = self.take(name)?.unwrap_or_default();
+        let step = |(index, text): (usize, &String)| {
+            text.parse().map_err(|error: ParseError| Refusal::of_item(name, index, error.cause))
+        };
+        texts.iter().enumerate().map(step).collect()
     }
 
     pub fn flag(&mut self, name: &str) -> Result<bool, Refusal> {
