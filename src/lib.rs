@@ -81,6 +81,8 @@ pub use library::packed_assets;
 
 /// What an [`Engine`] can be asked. Set the fields that you need, and end with `..Default::default()`.
 pub mod options {
+    #[cfg(feature = "book")]
+    pub use crate::book::GameFilter;
     pub use crate::engine::{AnalysisOptions, Mode, OpeningOptions, SolveOptions};
     #[cfg(feature = "records")]
     pub use crate::study::ReviewOptions;
@@ -92,8 +94,8 @@ pub mod answers {
     #[cfg(feature = "book")]
     pub use crate::book::{Counts, Facts, MoveSummary, Source, Summary};
     pub use crate::engine::{
-        Analysis, BestDecision, ForcedWin, Offer, OpeningReport, RankedDecision, ScoredLine, Solved,
-        ThreatList, ThreatMove, WinLine, WinResult,
+        Analysis, BestDecision, ForcedWin, Offer, OpeningReport, Prospects, RankedDecision, ScoredLine,
+        Solved, ThreatList, ThreatMove, WinLine, WinResult,
     };
     #[cfg(feature = "records")]
     pub use crate::game::OpeningName;

@@ -124,7 +124,7 @@ fn no_call_panics_on_any_input() {
         };
         let _ = (engine.solve(&position, options.clone()), engine.prove(&position, options));
         let offers = sometimes(rng, any_count);
-        let _ = engine.advise(&game, OpeningOptions { limits, offers, multipv, seed: None });
+        let _ = engine.advise(&game, OpeningOptions { limits, offers, multipv, ..Default::default() });
 
         let (record, mut file) = (Record::from(&game), Vec::new());
         let skip = any_count(rng).max(game.moves().len().saturating_sub(2));

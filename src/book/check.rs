@@ -1,7 +1,7 @@
 //! Checking that a book is sound.
 
 use super::error::BookError;
-use super::games::GameFilter;
+use super::filter::GameFilter;
 use super::node::Node;
 use super::rows::position_of;
 use super::store::Book;

@@ -9,7 +9,8 @@ use serde::Serialize;
 
 use super::entry::{BookScore, Entry, Rest};
 use super::error::BookError;
-use super::games::{GameFilter, storable_after};
+use super::filter::GameFilter;
+use super::games::storable_after;
 use super::key::Key;
 use super::rows::position_of;
 use super::store::Book;

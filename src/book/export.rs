@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::error::BookError;
+use super::filter::GameFilter;
 use super::foreign::edax;
-use super::games::GameFilter;
 use super::rows::position_of;
 use super::store::Book;
 use super::summary::Facts;

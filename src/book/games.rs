@@ -1,7 +1,5 @@
 //! The tables of games, and of the positions that they visit.
 
-use std::ops::RangeInclusive;
-
 use rusqlite::{OptionalExtension, params};
 use serde::Serialize;
 
@@ -31,19 +29,30 @@ pub struct Counts {
     pub white_wins: u64,
 }
 
-#[derive(Clone, Default)]
-pub struct GameFilter {
-    /// Part of either player's name, in any case.
-    pub player: Option<String>,
-    pub years: Option<RangeInclusive<u32>>,
+impl Counts {
+    /// The average result for `color` from 0 to 1, if any game has a result.
+    pub(crate) fn average_for(self, color: Color) -> Option<f64> {
+        let wins = if color == Color::Black { self.black_wins } else { self.white_wins };
+        fraction(2 * wins + self.draws, 2 * (self.black_wins + self.draws + self.white_wins))
+    }
 }
 
-impl GameFilter {
-    fn admits(&self, players: [String; 2], year: Option<u32>) -> bool {
-        let is_named =
-            |part: &String| players.iter().any(|name| name.to_lowercase().contains(&part.to_lowercase()));
-        self.player.as_ref().is_none_or(is_named)
-            && self.years.as_ref().is_none_or(|years| year.is_some_and(|year| years.contains(&year)))
+/// To the four places that answers give.
+pub fn fraction(part: u64, whole: u64) -> Option<f64> {
+    (whole > 0).then(|| (part as f64 / whole as f64 * 1e4).round() / 1e4)
+}
+
+/// Some games that reach a position.
+pub(super) struct Visitors {
+    pub counts: Counts,
+    /// In rising order.
+    pub ids: Vec<i64>,
+}
+
+impl Visitors {
+    /// How many of them went on to the position of `next`. Those are the ones that visit both.
+    pub fn played(&self, next: &Visitors) -> u64 {
+        next.ids.iter().filter(|id| self.ids.binary_search(id).is_ok()).count() as u64
     }
 }
 
@@ -68,6 +77,12 @@ pub fn storable_after(position: &Position, mv: Move) -> Option<Position> {
     position.after(mv).ok().filter(|next| mv != Move::Pass || next.outcome().is_none())
 }
 
+/// The positions at which a game is counted.
+pub(super) fn visited_by(record: &Record) -> impl Iterator<Item = Position> {
+    let mut moves = record.main_line().map(|branch| branch.played.mv);
+    std::iter::successors(Some(record.start.clone()), move |position| storable_after(position, moves.next()?))
+}
+
 fn parse_game(sgf: &str) -> Result<Record, BookError> {
     let game = record::read(sgf.as_bytes(), &Hints::default()).find_map(Result::ok);
     game.ok_or_else(|| BookError::damaged("a game cannot be read"))
@@ -76,6 +91,7 @@ fn parse_game(sgf: &str) -> Result<Record, BookError> {
 impl Book {
     /// Visits wait in a table of their own, since the index takes them far quicker in order.
     pub(super) fn begin_games(&self) -> Result<(), BookError> {
+        self.list_missing_events()?;
         Ok(self.connection.execute_batch(
             "CREATE TEMP TABLE IF NOT EXISTS new_visits (key, result, game);
             CREATE TEMP TABLE IF NOT EXISTS copies (fingerprint PRIMARY KEY, count) WITHOUT ROWID;
@@ -101,11 +117,10 @@ impl Book {
             })
             .optional()?;
         let Some(id) = id else { return Ok(false) };
+        self.insert_event(id, &record.tags.event)?;
 
         let mut insert = self.connection.prepare_cached("INSERT INTO new_visits VALUES (?1, ?2, ?3)")?;
-        let mut moves = record.main_line().map(|branch| branch.played.mv);
-        let next = |position: &Position| storable_after(position, moves.next()?);
-        for position in std::iter::successors(Some(record.start.clone()), next) {
+        for position in visited_by(record) {
             let result = match winner {
                 None => NO_RESULT,
                 Some(None) => DRAWN,
@@ -120,7 +135,8 @@ impl Book {
     pub(super) fn finish_games(&self) -> Result<(), BookError> {
         Ok(self.connection.execute_batch(
             "INSERT OR IGNORE INTO visits SELECT * FROM new_visits ORDER BY key, result, game;
-            DROP TABLE new_visits",
+            DROP TABLE new_visits;
+            CREATE INDEX IF NOT EXISTS games_by_player ON games (black, white, year)",
         )?)
     }
 
@@ -139,43 +155,103 @@ impl Book {
         Ok(self.connection.prepare_cached("SELECT 1 FROM visits WHERE key = ?1")?.exists([&key.0])?)
     }
 
-    /// How many games went from one position to the next. Those are the ones that visit both.
-    pub(super) fn played(&self, parent: &Key, child: &Key) -> Result<u64, BookError> {
-        let mut query = self.connection.prepare_cached(
-            "SELECT count(*) FROM visits AS after CROSS JOIN visits AS before
-            WHERE after.key = ?2 AND before.key = ?1 AND before.game = after.game
-                AND before.result = iif(after.result = ?3, ?3, -after.result)",
-        )?;
-        Ok(query
-            .query_row(params![parent.0, child.0, NO_RESULT], |row| row.get(0))
-            .map(i64::cast_unsigned)?)
-    }
-
-    /// The games that reach `position`, or else all, in the order in which they were added.
-    ///
-    /// No lock is held between two games, so a slow caller keeps no writer waiting.
-    pub fn games<'a>(
-        &'a self,
-        position: Option<&Position>,
-        filter: &'a GameFilter,
-    ) -> Result<impl Iterator<Item = Result<Record, BookError>> + use<'a>, BookError> {
-        let key = position.map(|position| Key::of(position).0);
-        let mut query = self.connection.prepare(match key {
-            Some(_) => {
-                "SELECT id FROM games WHERE id IN (SELECT game FROM visits WHERE key = ?1) ORDER BY id"
-            }
-            None => "SELECT id FROM games ORDER BY id",
-        })?;
-        let ids = query.query_map(rusqlite::params_from_iter(key), |row| row.get(0))?;
-        let ids: Vec<i64> = ids.collect::<Result<_, _>>()?;
-        Ok(ids.into_iter().filter_map(|id| self.game(id, filter).transpose()))
-    }
-
-    fn game(&self, id: i64, filter: &GameFilter) -> Result<Option<Record>, BookError> {
+    /// Those whose numbers it `admits`. `turn` is the side to move in the position.
+    pub(super) fn visitors(
+        &self,
+        key: &Key,
+        turn: Color,
+        admits: impl Fn(i64) -> bool,
+    ) -> Result<Visitors, BookError> {
         let mut query =
-            self.connection.prepare_cached("SELECT black, white, year, sgf FROM games WHERE id = ?1")?;
-        let (black, white, year, sgf): (_, _, _, String) = query.query_row([id], |row| row.try_into())?;
-        filter.admits([black, white], year).then(|| parse_game(&sgf)).transpose()
+            self.connection.prepare_cached("SELECT game FROM visits WHERE key = ?1 AND result = ?2")?;
+        let (mut ids, mut counts) = (Vec::new(), Counts::default());
+        let winners = if turn == Color::Black { [WON, LOST] } else { [LOST, WON] };
+        for (result, count) in [
+            (winners[0], &mut counts.black_wins),
+            (DRAWN, &mut counts.draws),
+            (winners[1], &mut counts.white_wins),
+            (NO_RESULT, &mut 0),
+        ] {
+            for id in query.query_map(params![key.0, result], |row| row.get(0))? {
+                let id = id?;
+                if admits(id) {
+                    ids.push(id);
+                    *count += 1;
+                }
+            }
+        }
+        // The stable sort merges the four runs, which are in order already.
+        ids.sort();
+        Ok(Visitors { counts: Counts { games: ids.len() as u64, ..counts }, ids })
+    }
+
+    /// In rising order.
+    pub(super) fn game_ids(&self) -> Result<Vec<i64>, BookError> {
+        let mut query = self.connection.prepare("SELECT id FROM games ORDER BY id")?;
+        Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    /// No lock is held between two games, so a slow caller keeps no writer waiting.
+    pub(super) fn games_numbered(&self, ids: Vec<i64>) -> impl Iterator<Item = Result<Record, BookError>> {
+        ids.into_iter().filter_map(|id| self.game(id).transpose())
+    }
+
+    /// None if it has been removed.
+    pub(super) fn game(&self, id: i64) -> Result<Option<Record>, BookError> {
+        let mut query = self.connection.prepare_cached("SELECT sgf FROM games WHERE id = ?1")?;
+        query.query_row([id], |row| row.get(0)).optional()?.map(|sgf: String| parse_game(&sgf)).transpose()
+    }
+
+    /// A book that version 0.1 made has no table of events, and that version adds no rows to one.
+    fn has_events(&self) -> Result<bool, BookError> {
+        Ok(self.connection.prepare_cached("SELECT 1 FROM sqlite_schema WHERE name = 'events'")?.exists([])?)
+    }
+
+    fn insert_event(&self, id: i64, event: &str) -> Result<(), BookError> {
+        self.connection
+            .prepare_cached("INSERT OR REPLACE INTO events VALUES (?1, ?2)")?
+            .execute(params![id, event])?;
+        Ok(())
+    }
+
+    fn list_missing_events(&self) -> Result<(), BookError> {
+        self.connection.execute_batch(
+            "CREATE TABLE IF NOT EXISTS events (game INTEGER PRIMARY KEY, event TEXT NOT NULL)",
+        )?;
+        let last =
+            self.connection.query_row("SELECT ifnull(max(game), 0) FROM events", [], |row| row.get(0))?;
+        self.each_event_after(last, |id, event| self.insert_event(id, event))
+    }
+
+    /// Hands `take` each game's number and event.
+    pub(super) fn each_event(
+        &self,
+        mut take: impl FnMut(i64, &str) -> Result<(), BookError>,
+    ) -> Result<(), BookError> {
+        let mut last = 0;
+        if self.has_events()? {
+            let mut query = self.connection.prepare("SELECT game, event FROM events ORDER BY game")?;
+            let mut rows = query.query([])?;
+            while let Some(row) = rows.next()? {
+                last = row.get(0)?;
+                take(last, row.get_ref(1)?.as_str().map_err(rusqlite::Error::from)?)?;
+            }
+        }
+        self.each_event_after(last, take)
+    }
+
+    /// The slow way, which reads the games themselves.
+    fn each_event_after(
+        &self,
+        id: i64,
+        mut take: impl FnMut(i64, &str) -> Result<(), BookError>,
+    ) -> Result<(), BookError> {
+        let mut query = self.connection.prepare("SELECT id, sgf FROM games WHERE id > ?1 ORDER BY id")?;
+        for row in query.query_map([id], |row| <(i64, String)>::try_from(row))? {
+            let (id, sgf) = row?;
+            take(id, &parse_game(&sgf)?.tags.event)?;
+        }
+        Ok(())
     }
 
     /// The visits whose game is gone, and the games that visit nothing.

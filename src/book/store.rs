@@ -140,8 +140,9 @@ fn create_tables(connection: &Connection) -> Result<(), BookError> {
 
 /// A view or a trigger could run for ever, or change what is written.
 fn check_schema(connection: &Connection) -> Result<(), BookError> {
-    let query = "SELECT count(*) FILTER (WHERE type = 'table'), count(*) FILTER (WHERE type = 'trigger')
-        FROM sqlite_schema WHERE tbl_name IN ('positions', 'games', 'visits')";
+    let query = "SELECT count(*) FILTER (WHERE type = 'table' AND tbl_name != 'events'),
+            count(*) FILTER (WHERE type IN ('trigger', 'view'))
+        FROM sqlite_schema WHERE lower(tbl_name) IN ('positions', 'games', 'visits', 'events')";
     match connection.query_row(query, [], |row| Ok((row.get(0)?, row.get(1)?)))? {
         (3, 0) => Ok(()),
         _ => Err(BookError::damaged("its tables are not those of a book")),

@@ -196,7 +196,7 @@ fn counts_are_those_of_the_games_that_reach_a_position_and_adding_them_again_add
         let count = |winner| winners.iter().filter(|&&found| found == Some(winner)).count() as u64;
         let [black_wins, white_wins] = crate::base::Color::BOTH.map(Some).map(count);
         let expected = Counts { games: winners.len() as u64, black_wins, draws: count(None), white_wins };
-        let summary = book.summary(position).unwrap();
+        let summary = book.summary(position, &Default::default()).unwrap();
         assert_eq!(summary.facts.counts, expected);
         for listed in summary.moves {
             let step = [position.canonical().0, position.after(listed.mv).unwrap().canonical().0];

@@ -174,7 +174,7 @@ impl Batch {
         self.run_on_texts(|item| answer(&parse_position(&self.game, preferred, item.text)?, item))
     }
 
-    fn run_on_texts(&self, mut answer: impl FnMut(&BatchItem) -> Result<Answer>) -> Result<ExitCode> {
+    pub fn run_on_texts(&self, mut answer: impl FnMut(&BatchItem) -> Result<Answer>) -> Result<ExitCode> {
         let (bar, mut exit_code) = (&self.progress_bar(), ExitCode::SUCCESS);
         for input in self.inputs()? {
             self.print(self.answer(input, bar, &mut answer), bar, &mut exit_code)?;

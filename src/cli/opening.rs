@@ -15,7 +15,7 @@ use crate::engine::{
     BestDecision, Engine, Offer, OpeningError, OpeningOptions, OpeningReport, RankedDecision,
 };
 use crate::game::{OpeningName, OpeningReader, OpeningTextError, Seat};
-use crate::renju::{MAX_OFFERS, OpeningRule};
+use crate::renju::{Decision, MAX_OFFERS, OpeningRule};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,10 +30,17 @@ pub struct Args {
     /// Rank so many of the next decisions, or without an opening rule of the next moves
     #[arg(long, value_name = "N", value_parser = up_to(usize::MAX))]
     multipv: Option<usize>,
+    /// Rank these decisions or moves, and no others, such as h9,i8 or swap,stay
+    #[arg(long, value_name = "DECISIONS", value_parser = parse_decisions)]
+    only: Option<Box<[Decision]>>,
     #[command(flatten)]
     limits: LimitOptions,
     #[command(flatten)]
     engine: EngineOptions,
+}
+
+fn parse_decisions(text: &str) -> Result<Box<[Decision]>, ParseError> {
+    Decision::read_all(text).map(Vec::into)
 }
 
 fn text(name: Option<&OpeningName>, report: &OpeningReport) -> String {
@@ -53,7 +60,7 @@ fn text(name: Option<&OpeningName>, report: &OpeningReport) -> String {
     lines.join("\n")
 }
 
-fn with_flag(error: OpeningTextError) -> anyhow::Error {
+pub fn with_flag(error: OpeningTextError) -> anyhow::Error {
     match error {
         OpeningTextError::Board(error) => UsageError::from(error).into(),
         OpeningTextError::Rule(error) => UsageError(error.to_string()).into(),
@@ -69,6 +76,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         limits: args.limits.limits(),
         offers: args.offers,
         multipv: args.multipv,
+        only: args.only.clone().unwrap_or_default().into(),
         seed: args.batch.game.seed,
     };
     let interrupt = Interrupt::catch_or_exit(|| {})?;
@@ -79,6 +87,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             Err(OpeningError::NotFourStones) => {
                 Err(ParseError::new(1, "--offers needs a position of four stones").into())
             }
+            Err(OpeningError::Only(cause)) => Err(ParseError::new(1, format!("--only: {cause}")).into()),
             Err(error) => Err(error.into()),
         }
     };

@@ -5,17 +5,17 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::leaf::Leaf;
+use super::leaf::{LINES, Leaf};
+use super::rule::RuleStep;
 use crate::base::{Score, Shard, scramble};
 use crate::book::{Book, BookError, Key, Node};
 use crate::game::{Game, Position};
+use crate::renju::{Opening, OpeningRule};
 
 /// The cost of a ply.
 const PLY: i64 = 1000;
 /// The book's own side makes no mistakes, so a line in which both sides make some is seldom met.
 const SECOND_SIDE_FACTOR: i64 = 4;
-/// A search scores at least so many moves: the best, and what leaving it would cost.
-pub const LINES: usize = 2;
 
 /// The shape that the book is to grow into.
 #[derive(Clone)]
@@ -25,6 +25,16 @@ pub struct DropOut {
     /// The loss, in discs or points, that costs as much as a ply.
     pub width: Option<f64>,
     pub shard: Shard,
+    /// The first five moves are those that this rule lets be played, not the strongest.
+    pub opening_rule: Option<OpeningRule>,
+}
+
+/// A position to grow from.
+#[derive(Clone)]
+pub struct Root {
+    pub position: Position,
+    /// Until the fifth move is played under an opening rule.
+    pub opening: Option<Opening>,
 }
 
 /// How a position was reached.
@@ -44,7 +54,7 @@ impl Path {
 }
 
 enum Candidate {
-    Visit(Position, Path),
+    Visit(Root, Path),
     Expand(Leaf),
 }
 
@@ -70,7 +80,7 @@ impl Frontier {
 
 impl DropOut {
     /// Walks the book from `roots`, cheapest line first, until it has found so many leaves.
-    pub fn frontier(&self, book: &Book, roots: &[Position], count: usize) -> Result<Frontier, BookError> {
+    pub fn frontier(&self, book: &Book, roots: &[Root], count: usize) -> Result<Frontier, BookError> {
         // Every shard grows the first plies. They part where there are about four positions for each.
         let parting_ply = (4 * self.shard.count()).div_ceil(roots.len().max(1)).next_power_of_two().ilog2();
         let mut frontier = Frontier::default();
@@ -82,11 +92,18 @@ impl DropOut {
         {
             match candidate {
                 Candidate::Expand(leaf) => frontier.leaves.push(leaf),
-                Candidate::Visit(position, path) => {
+                Candidate::Visit(Root { position, opening }, path) => {
                     let key = Key::of(&position);
                     let is_ours = path.plies != parting_ply as usize || self.is_in_shard(&key);
                     if is_ours && frontier.visited.insert(key) {
-                        self.visit(&mut frontier, &book.node(&position)?, path);
+                        let node = book.node(&position)?;
+                        match opening {
+                            None => self.visit(&mut frontier, &node, path),
+                            Some(opening) => {
+                                let step = RuleStep::new(book, &node, &opening)?;
+                                self.visit_under_rule(&mut frontier, &node, step, path);
+                            }
+                        }
                     }
                 }
             }
@@ -146,7 +163,24 @@ impl DropOut {
         for (rank, (mv, score)) in moves.into_iter().enumerate() {
             let Ok(position) = node.position.after(mv) else { continue };
             let next = path.after(if rank < breadth { 0 } else { best - score });
-            frontier.push(self.cost(node.game(), next), Candidate::Visit(position, next));
+            frontier
+                .push(self.cost(node.game(), next), Candidate::Visit(Root { position, opening: None }, next));
+        }
+    }
+
+    fn visit_under_rule(&self, frontier: &mut Frontier, node: &Node, step: RuleStep, path: Path) {
+        if node.entry.rest.is_some() && node.trusted().next().is_none() {
+            frontier.repairs.extend(Leaf::new(node, LINES));
+        } else if let Some((lines, loss)) = step.search
+            && let Some(leaf) = Leaf::new(node, lines)
+        {
+            let path = if loss > 0 { path.after(loss) } else { path };
+            frontier.push(self.cost(node.game(), path), Candidate::Expand(leaf));
+        }
+        for (mv, loss, opening) in step.moves {
+            let Ok(position) = node.position.after(mv) else { continue };
+            let next = path.after(loss);
+            frontier.push(self.cost(node.game(), next), Candidate::Visit(Root { position, opening }, next));
         }
     }
 }

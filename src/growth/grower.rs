@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use super::frontier::{DropOut, LINES};
-use super::leaf::Leaf;
+use super::frontier::{DropOut, Root};
+use super::leaf::{LINES, Leaf};
+use super::rule::{RuleError, opening_after};
 use crate::book::{Book, BookError};
 use crate::engine::{Assets, Engine, Pool, ResourceError, Settings};
-use crate::game::Position;
 use crate::record::Record;
+use crate::renju::OpeningRule;
 use crate::search::{Budget, Limits, StopSignal};
 
 /// Finding a round's leaves means walking the book, so a round has one for so many positions walked.
@@ -19,6 +20,9 @@ const MAX_LEARNING_TIME: Duration = Duration::from_millis(500);
 pub enum GrowthError {
     #[error(transparent)]
     Book(#[from] BookError),
+    /// Lines count from 1.
+    #[error("position {0}: {1}")]
+    Rule(usize, RuleError),
     #[error(transparent)]
     Resources(#[from] ResourceError),
 }
@@ -46,7 +50,7 @@ impl Growth {
         stop: &StopSignal,
         advance: &(dyn Fn() + Sync),
     ) -> Result<usize, GrowthError> {
-        let roots = add_roots(book, lines)?;
+        let roots = add_roots(book, lines, self.shape.opening_rule)?;
         let mut pool = Pool::new(self.engines, self.settings, &self.assets);
         // A round's size decides which leaves are searched. Where answers repeat, the threads must not change it.
         let smallest_round = if self.limits.has_depth_or_nodes() { 1 } else { self.engines };
@@ -82,15 +86,24 @@ impl Growth {
     }
 }
 
-fn add_roots(book: &Book, lines: &[Record]) -> Result<Vec<Position>, BookError> {
-    let mut roots = Vec::new();
-    book.change(|edit| {
-        for line in lines.iter().flat_map(Record::variations) {
-            let last = edit.add_path(&line.start, &line.moves())?;
-            roots.extend(if line.ending().is_some() { line.positions() } else { vec![last] });
+fn add_roots(book: &Book, lines: &[Record], rule: Option<OpeningRule>) -> Result<Vec<Root>, GrowthError> {
+    let (mut edit, mut roots) = (book.edit()?, Vec::new());
+    for (number, record) in (1..).zip(lines) {
+        for line in record.variations() {
+            let moves = line.moves();
+            let last = edit.add_path(&line.start, &moves)?;
+            let positions = match line.ending() {
+                Some(_) => line.positions().into_iter().enumerate().collect(),
+                None => vec![(moves.len(), last)],
+            };
+            for (plies, position) in positions {
+                let opening = rule.map(|rule| opening_after(rule, &line.start, &moves[..plies])).transpose();
+                let opening = opening.map_err(|cause| GrowthError::Rule(number, cause))?.flatten();
+                roots.push(Root { position, opening });
+            }
         }
-        Ok(())
-    })?;
+    }
+    edit.commit()?;
     Ok(roots)
 }
 

@@ -8,6 +8,9 @@ use crate::engine::{Engine, Goal, Query, ResourceError};
 use crate::game::{Game, Position};
 use crate::search::{Certainty, Limits, Report, StopSignal};
 
+/// A search scores at least so many moves: the best, and what leaving it would cost.
+pub const LINES: usize = 2;
+
 /// A position whose best moves are wanted, or the next best after those that the book has.
 pub struct Leaf {
     position: Position,

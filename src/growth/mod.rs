@@ -3,6 +3,7 @@
 mod frontier;
 mod grower;
 mod leaf;
+mod rule;
 
 pub use frontier::DropOut;
 pub use grower::{Growth, GrowthError, learn};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::builder::EngineBuilder;
 use super::error::Error;
+use super::game::Game;
 use super::position::Position;
 use super::record::Record;
 use super::variant::Variant;
@@ -49,7 +50,18 @@ impl Book {
 
     /// All that the book says of a position and its moves, in any orientation.
     pub fn lookup(&self, position: &Position) -> Result<Summary, Error> {
-        self.inner.summary(&position.0).map_err(Error::data)
+        self.lookup_among(position, &GameFilter::default())
+    }
+
+    /// Likewise, but only the games of the filter are counted.
+    pub fn lookup_among(&self, position: &Position, filter: &GameFilter) -> Result<Summary, Error> {
+        self.inner.summary(&position.0, filter).map_err(Error::data)
+    }
+
+    /// Likewise for the position of a game, with what its opening rule makes of it. After three stones that is the
+    /// table of fourth moves, each with its playable fifth moves.
+    pub fn lookup_game(&self, game: &Game, filter: &GameFilter) -> Result<Summary, Error> {
+        self.inner.summary_of_game(&game.0, filter).map_err(Error::data)
     }
 
     /// The book's games that reach a position, read one at a time.
@@ -57,8 +69,16 @@ impl Book {
         &self,
         position: &Position,
     ) -> Result<impl Iterator<Item = Result<Record, Error>> + use<'_>, Error> {
-        static ALL: GameFilter = GameFilter { player: None, years: None };
-        let games = self.inner.games(Some(&position.0), &ALL).map_err(Error::data)?;
+        self.games_among(position, &GameFilter::default())
+    }
+
+    /// Those of them that the filter admits.
+    pub fn games_among<'a>(
+        &'a self,
+        position: &Position,
+        filter: &GameFilter,
+    ) -> Result<impl Iterator<Item = Result<Record, Error>> + use<'a>, Error> {
+        let games = self.inner.games(Some(&position.0), filter).map_err(Error::data)?;
         Ok(games.map(|game| game.map(Record).map_err(Error::data)))
     }
 

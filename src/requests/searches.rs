@@ -109,10 +109,12 @@ impl Question<'_> {
 
     pub fn opening(mut self) -> Result<Value, Refusal> {
         let rule = self.fields.parsed("opening_rule")?;
+        let only = Decision::read_all(&self.fields.text("only")?.unwrap_or_default());
         let options = OpeningOptions {
             limits: self.limits()?,
             offers: self.fields.count("offers", MAX_OFFERS)?,
             multipv: self.fields.count("multipv", usize::MAX)?,
+            only: only.map_err(|cause| Refusal::of_field("only", cause))?,
             seed: self.seed,
         };
         self.prepare_engine(true)?;

@@ -1,13 +1,11 @@
 //! `monoku book games`.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::options::ReadOption;
-use crate::book::GameFilter;
+use super::options::{FilterOptions, ReadOption};
 use crate::cli::batch::{parse_position, rejoined};
 use crate::cli::error::UsageError;
 use crate::cli::options::GameOptions;
@@ -25,12 +23,8 @@ pub struct Args {
     position: Vec<String>,
     #[command(flatten)]
     game: GameOptions,
-    /// Only games in which a player's name contains this, in any case
-    #[arg(long, value_name = "NAME")]
-    player: Option<String>,
-    /// Only games of this year, or these
-    #[arg(long, value_name = "YEAR[-YEAR]", value_parser = parse_years)]
-    year: Option<RangeInclusive<u32>>,
+    #[command(flatten)]
+    filter: FilterOptions,
     /// The format to write [default: by the extension of --out, otherwise a line for each game]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<Format>,
@@ -40,14 +34,6 @@ pub struct Args {
     /// Write to this file [default: stdout]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-}
-
-fn parse_years(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
-    match (first.parse(), last.parse()) {
-        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
-        _ => Err("expected a year, or a range such as 2020-2024"),
-    }
 }
 
 fn summary(record: &Record) -> String {
@@ -72,7 +58,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         args.to.or(args.json.then_some(Format::Json)).or(args.out.as_deref().and_then(Format::of_path));
     let mut writer = format.map(Writer::new);
     let mut output = Output::new(args.out.as_deref())?;
-    let filter = GameFilter { player: args.player.clone(), years: args.year.clone() };
+    let filter = args.filter.filter();
     let mut exit_code = ExitCode::SUCCESS;
     for game in book.games(position.as_ref(), &filter).with_context(|| args.book.context())? {
         let game = game.with_context(|| args.book.context())?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::options::{cannot_use, open_for_writing, read_lines};
+use super::options::{cannot_use, open_for_writing, read_lines_under};
 use crate::base::Shard;
 use crate::book::BookSource;
 use crate::cli::error::UsageError;
@@ -14,7 +14,8 @@ use crate::cli::interrupt::Interrupt;
 use crate::cli::options::{EngineOptions, LimitOptions, all_cores, up_to};
 use crate::cli::records::RecordOptions;
 use crate::cli::stderr::progress_bar;
-use crate::growth::{DropOut, Growth};
+use crate::growth::{DropOut, Growth, GrowthError};
+use crate::renju::OpeningRule;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
@@ -33,6 +34,9 @@ pub struct Args {
     /// The loss that a line may have for each ply that it is shorter; more gives a wider book [default: 1 disc, or 25 points]
     #[arg(long, value_name = "LOSS", value_parser = parse_width)]
     width: Option<f64>,
+    /// Follow the first five moves that this rule lets be played, such as taraguchi or soosorv
+    #[arg(long, value_name = "RULE")]
+    opening_rule: Option<OpeningRule>,
     /// Grow only this part of the tree, such as 2/8; `book add` merges the parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -54,7 +58,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return Err(UsageError("--book must name a file here".into()).into());
     };
     let assets = args.engine.weights()?;
-    let (lines, exit_code) = read_lines(path, &args.records)?;
+    let (lines, exit_code) = read_lines_under(path, &args.records, args.opening_rule)?;
     if lines.is_empty() {
         return Ok(exit_code);
     }
@@ -67,6 +71,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             breadths: args.moves.clone(),
             width: args.width,
             shard: args.shard.unwrap_or(Shard::WHOLE),
+            opening_rule: args.opening_rule,
         },
         searches: args.positions,
         limits,
@@ -78,9 +83,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         },
         assets,
     };
-    let searches = growth
-        .run(&mut book, &lines, &interrupt.stop_signal(), &|| bar.inc(1))
-        .with_context(|| cannot_use(path))?;
+    let searches = match growth.run(&mut book, &lines, &interrupt.stop_signal(), &|| bar.inc(1)) {
+        Err(error @ GrowthError::Rule(..)) => return Err(error.into()),
+        searches => searches.with_context(|| cannot_use(path))?,
+    };
     bar.finish_and_clear();
     let (entries, _) = book.size()?;
     writeln!(io::stdout(), "{searches} searches; the book has {entries} positions")?;

@@ -8,6 +8,7 @@ mod grow;
 mod note;
 mod options;
 mod show;
+pub mod table;
 
 use std::process::ExitCode;
 

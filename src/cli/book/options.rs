@@ -2,18 +2,21 @@
 
 use std::convert::Infallible;
 use std::io::{self, BufRead, IsTerminal};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::book::{Book, BookSource};
+use crate::base::Color;
+use crate::book::{Book, BookSource, GameFilter};
 use crate::cli::error::UsageError;
-use crate::cli::options::parse_book;
+use crate::cli::options::{parse_book, parse_color};
 use crate::cli::output::is_read_from;
 use crate::cli::records::{Input, RecordOptions, complain_on_stderr};
 use crate::game::{Game, Variant};
 use crate::record::Record;
+use crate::renju::OpeningRule;
 
 #[derive(clap::Args)]
 pub struct ReadOption {
@@ -55,6 +58,41 @@ impl ReadOption {
 }
 
 #[derive(clap::Args)]
+pub struct FilterOptions {
+    /// Only the games of this player. The name's words, or parts of them, may come in any order
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Only those in which the player had this colour
+    #[arg(long, value_name = "black|white", value_parser = parse_color, requires = "player")]
+    color: Option<Color>,
+    /// Only games of this year, or these
+    #[arg(long, value_name = "YEAR[-YEAR]", value_parser = parse_years)]
+    year: Option<RangeInclusive<u32>>,
+    /// Only games of an event that has these words in its name
+    #[arg(long, value_name = "NAME")]
+    event: Option<String>,
+}
+
+fn parse_years(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.parse(), last.parse()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        _ => Err("expected a year, or a range such as 2020-2024"),
+    }
+}
+
+impl FilterOptions {
+    pub fn filter(&self) -> GameFilter {
+        GameFilter {
+            player: self.player.clone(),
+            color: self.color,
+            years: self.year.clone(),
+            event: self.event.clone(),
+        }
+    }
+}
+
+#[derive(clap::Args)]
 pub struct WriteOption {
     /// The book's file. It is made if there is none
     #[arg(long, value_name = "FILE")]
@@ -88,16 +126,33 @@ pub fn inputs_for(book: &Path, records: &RecordOptions) -> Result<Vec<Input>> {
 
 /// The positions to work on, as the lines that lead to them. With none given, it is the start of the game.
 pub fn read_lines(book: &Path, records: &RecordOptions) -> Result<(Vec<Record>, ExitCode)> {
+    read_lines_under(book, records, None)
+}
+
+/// Likewise, but an opening rule implies its game.
+pub fn read_lines_under(
+    book: &Path,
+    records: &RecordOptions,
+    rule: Option<OpeningRule>,
+) -> Result<(Vec<Record>, ExitCode)> {
+    let implied = match rule {
+        Some(rule) => records.game.variant(Some(Game::FiveInARow(rule.usual_game())))?,
+        None => None,
+    };
     if records.is_unspecified() {
         let is_stdin_empty =
             || io::stdin().is_terminal() || io::stdin().lock().fill_buf().is_ok_and(<[u8]>::is_empty);
-        let variant = records.game.variant(None)?.or_else(|| only_variant(book).filter(|_| is_stdin_empty()));
+        let variant = records
+            .game
+            .variant(None)?
+            .or_else(|| implied.or_else(|| only_variant(book)).filter(|_| is_stdin_empty()));
         if let Some(variant) = variant {
             return Ok((vec![Record::at(variant.start())], ExitCode::SUCCESS));
         }
     }
     let (mut lines, mut exit_code) = (Vec::new(), ExitCode::SUCCESS);
-    for input in inputs_for(book, records)? {
+    for mut input in inputs_for(book, records)? {
+        input.preferred = implied.or(input.preferred);
         let keep = |record| {
             lines.push(record);
             Ok(Ok::<(), Infallible>(()))

@@ -33,10 +33,15 @@ impl Effort {
 
     /// Part `index` of `count`, which begins now. It inherits any time that earlier parts have saved.
     pub fn part(self, index: usize, count: usize) -> Effort {
+        self.share(count, count - index)
+    }
+
+    /// One of so many `parts` of the nodes, and of the time that is left for so many `searches`.
+    pub fn share(self, parts: usize, searches: usize) -> Effort {
         Effort {
-            nodes: self.nodes / count as u64,
-            limits: Limits { nodes: self.limits.nodes.map(|nodes| nodes / count as u64), ..self.limits },
-            deadline: self.time_left().map(|left| Instant::now() + left / (count - index) as u32),
+            nodes: self.nodes / parts as u64,
+            limits: Limits { nodes: self.limits.nodes.map(|nodes| nodes / parts as u64), ..self.limits },
+            deadline: self.time_left().map(|left| Instant::now() + left / searches as u32),
         }
     }
 

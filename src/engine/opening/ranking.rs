@@ -1,5 +1,7 @@
 //! The searches that opening decisions rest on: the best of some moves, and those nearest to a score.
 
+use serde::Serialize;
+
 use super::effort::Effort;
 use crate::base::{Evaluation, Move, Point};
 use crate::engine::Probe;
@@ -28,9 +30,24 @@ impl Scored {
         self.score.number()
     }
 
+    pub fn offer(self) -> Offer {
+        Offer { point: self.point, score: self.score }
+    }
+
     fn distance_to(self, target: f64) -> f64 {
         (self.points() - target).abs()
     }
+}
+
+/// A fifth move that Black may offer.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Offer {
+    /// The point of the fifth stone.
+    #[serde(rename = "move")]
+    pub point: Point,
+    /// For Black.
+    pub score: Evaluation,
 }
 
 /// A request to steer a game towards a score.
@@ -54,7 +71,7 @@ pub(super) fn by_nearness(position: &renju::Position, mut points: Vec<Point>) ->
     points
 }
 
-pub(super) struct Ranker<'a> {
+pub struct Ranker<'a> {
     pub engine: &'a mut Engine,
     pub stop: &'a StopSignal,
     pub uses_book: bool,
@@ -62,13 +79,19 @@ pub(super) struct Ranker<'a> {
 
 /// The first of each set of moves that the opening rules count as symmetric.
 pub(super) fn distinct(position: &renju::Position, moves: &[Scored]) -> Vec<Scored> {
-    let points = Symmetries::of(position).distinct(moves.iter().map(|scored| scored.point));
-    moves.iter().copied().filter(|scored| points.contains(&scored.point)).collect()
+    let mut firsts: Vec<Scored> = Vec::new();
+    let symmetries = Symmetries::of(position);
+    for &scored in moves {
+        if !firsts.iter().any(|first| symmetries.relate(first.point, scored.point)) {
+            firsts.push(scored);
+        }
+    }
+    firsts
 }
 
 /// What the book says of a position.
 #[derive(Default)]
-pub(super) struct Known {
+pub struct Known {
     /// Those that it has scores for, best first.
     pub moves: Vec<Scored>,
     /// In points: the most that it thinks any other is worth.
@@ -92,7 +115,7 @@ impl Known {
 }
 
 impl Ranker<'_> {
-    fn probe(&self, position: &Position) -> Probe {
+    pub fn probe(&self, position: &Position) -> Probe {
         if self.uses_book { self.engine.assets.probe(position) } else { Probe::default() }
     }
 
@@ -147,15 +170,26 @@ impl Ranker<'_> {
         count: usize,
         effort: Effort,
     ) -> Result<Vec<Scored>, ResourceError> {
+        self.next_best(position, &[], count, effort)
+    }
+
+    /// Likewise, but none is symmetric with one of those `taken`.
+    pub fn next_best(
+        &mut self,
+        position: &renju::Position,
+        taken: &[Scored],
+        count: usize,
+        effort: Effort,
+    ) -> Result<Vec<Scored>, ResourceError> {
         let known = self.known(position);
-        let mut best = distinct(position, &known.moves);
+        let mut best = distinct(position, &[taken, &known.moves].concat()).split_off(taken.len());
         let sure = best.iter().filter(|&&scored| known.outdoes_the_rest(scored)).count();
         if sure < count {
             // The book's moves go first, so that they stand for those that are alike.
-            let points = best.iter().map(|scored| scored.point);
+            let points = taken.iter().chain(&best).map(|scored| scored.point);
             let points = points.chain(by_nearness(position, position.legal_points()));
             let mut others = Symmetries::of(position).distinct(points);
-            others.retain(|&point| best.iter().all(|scored| scored.point != point));
+            others.retain(|&point| taken.iter().chain(&best).all(|scored| scored.point != point));
             if !others.is_empty() {
                 let searched = self.best(position, &others, count - sure, effort)?;
                 best.extend(searched.into_iter().map(|other| known.capped(other)));

@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Advice;
-use crate::base::{Color, Evaluation, Point, Score};
+use super::advice::Advice;
+use super::choices::Question;
+use super::ranking::{Offer, Scored};
+use crate::base::{Color, Evaluation, Move};
 use crate::engine::core::{Engine, ResourceError};
-use crate::engine::level::{Level, Skill};
 use crate::engine::query::{Goal, Query};
 use crate::game::{GameState, OpeningName, Position, Seat};
-use crate::renju::{Decision, MAX_OFFERS};
+use crate::renju::{Decision, IllegalDecision, MAX_OFFERS, Notation};
 use crate::search::{Limits, StopSignal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
@@ -24,6 +25,8 @@ pub struct OpeningOptions {
     pub offers: Option<usize>,
     /// Rank this many of the next decisions or, without an opening rule, of the next moves.
     pub multipv: Option<usize>,
+    /// Rank these decisions or moves, and no others. Empty means all.
+    pub only: Vec<Decision>,
     /// Chooses among decisions that are about as good. The default is 1.
     pub seed: Option<u64>,
 }
@@ -32,6 +35,9 @@ pub struct OpeningOptions {
 pub enum OpeningError {
     #[error("offers need a position of four stones")]
     NotFourStones,
+    /// One of `only` cannot be made.
+    #[error(transparent)]
+    Only(#[from] IllegalDecision),
     #[error(transparent)]
     Resources(#[from] ResourceError),
 }
@@ -52,17 +58,6 @@ pub struct OpeningReport {
     /// The best decisions or moves, best first, if they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub choices: Option<Vec<RankedDecision>>,
-}
-
-/// A fifth move that Black may offer.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Offer {
-    /// The point of the fifth stone.
-    #[serde(rename = "move")]
-    pub point: Point,
-    /// For Black.
-    pub score: Evaluation,
 }
 
 /// The decision that the engine advises.
@@ -98,8 +93,7 @@ impl RankedDecision {
     }
 
     fn of(advice: &Advice) -> RankedDecision {
-        let score = Evaluation::of_points(Score::new(advice.points as i32));
-        RankedDecision::new(advice.decision.to_string(), score)
+        RankedDecision::new(advice.decision.to_string(), advice.score())
     }
 }
 
@@ -119,17 +113,25 @@ impl Engine {
             return Err(OpeningError::NotFourStones);
         }
         let limits = options.limits.or_time(DEFAULT_TIME);
-        let multipv = options.multipv.map(|count| count.max(1));
+        let mut only: Vec<Decision> = Vec::new();
+        for decision in &options.only {
+            game.clone().decide(decision, Notation::USUAL)?;
+            if !only.contains(decision) {
+                only.push(decision.clone());
+            }
+        }
+        let multipv = options.multipv.map(|count| count.max(1)).or((!only.is_empty()).then_some(only.len()));
 
         // The decisions that are due, best first.
-        let ranking = match (game.opening(), multipv) {
-            (None, _) => Vec::new(),
-            (Some(opening), Some(count)) => self.rank_decisions(opening, count, limits, stop)?,
-            (Some(opening), None) => {
-                let skill = Skill { seed: options.seed.unwrap_or(1), at_random: false, level: Level::FULL };
-                Vec::from_iter(self.advise(opening, skill, limits, stop)?)
-            }
-        };
+        let mut ranking = Vec::new();
+        if let Some(opening) = game.pending_opening() {
+            let mut question = Question::new(self, opening, limits, stop).seeded(options.seed.unwrap_or(1));
+            ranking = match multipv {
+                None => Vec::from_iter(question.advice()?),
+                Some(count) if only.is_empty() => question.rank(count)?,
+                Some(count) => question.weigh(&only)?.into_iter().take(count).collect(),
+            };
+        }
         let best =
             ranking.first().map(RankedDecision::of).map(|RankedDecision { decision, score, .. }| {
                 BestDecision { player: game.seat_to_act(), color: game.turn(), decision, score }
@@ -139,11 +141,11 @@ impl Engine {
             Some(_) if game.pending_opening().is_some() => {
                 Some(ranking.iter().map(RankedDecision::of).collect())
             }
-            Some(count) => Some(self.rank_moves(game.position(), count, limits, stop)?),
+            Some(count) => Some(self.rank_moves(game.position(), &only, count, limits, stop)?),
         };
 
         let advised_offers = match ranking.first() {
-            Some(Advice { decision: Decision::Offer(points), .. }) => Some(points.len()),
+            Some(Advice { decision: Decision::Offer(points), .. }) if only.is_empty() => Some(points.len()),
             _ => None,
         };
         let offers = match (four_stones, options.offers.or(advised_offers)) {
@@ -155,7 +157,7 @@ impl Engine {
         Ok(OpeningReport {
             name: name.as_ref().map(|name| name.name),
             id: name.and_then(|name| name.id),
-            offers: offers.iter().map(|offer| Offer { point: offer.point, score: offer.score }).collect(),
+            offers: offers.into_iter().map(Scored::offer).collect(),
             advice: game.opening().map(|_| best),
             choices,
         })
@@ -164,11 +166,13 @@ impl Engine {
     fn rank_moves(
         &mut self,
         position: &Position,
+        only: &[Decision],
         count: usize,
         limits: Limits,
         stop: &StopSignal,
     ) -> Result<Vec<RankedDecision>, ResourceError> {
-        let only = position.distinct_moves().unwrap_or_default();
+        let only: Vec<Move> = only.iter().filter_map(Decision::placed).collect();
+        let only = if only.is_empty() { position.distinct_moves().unwrap_or_default() } else { only };
         let query = Query { goal: Goal::Lines(count), limits, only };
         let report = match self.book_lines(position, &query) {
             Some(report) => report,

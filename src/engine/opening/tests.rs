@@ -1,8 +1,12 @@
 use std::collections::HashSet;
 
-use super::*;
-use crate::engine::{BookMove, Level, OpeningBook, Probe, Settings};
-use crate::search::Certainty;
+use super::advice::worth;
+use super::ranking::Scored;
+use crate::base::{Evaluation, Move, Point};
+use crate::engine::{BookMove, Engine, Level, OpeningBook, Probe, Settings, Skill};
+use crate::game::Position;
+use crate::renju::{Decision, Notation, Opening, OpeningRule};
+use crate::search::{Certainty, Limits, StopSignal};
 
 const RULES: [&str; 6] = ["rif", "yamaguchi", "soosorv-8", "tarannikov", "taraguchi-10", "swap2"];
 

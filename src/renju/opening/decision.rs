@@ -53,6 +53,22 @@ pub(super) fn skip_separators(scanner: &mut Scanner) {
 }
 
 impl Decision {
+    /// The move, if it is one that is simply played.
+    pub(crate) fn placed(&self) -> Option<Move> {
+        if let Decision::Place(mv) = self { Some(*mv) } else { None }
+    }
+
+    /// Reads decisions that are parted by spaces or commas. An offer takes all the points after it.
+    pub(crate) fn read_all(text: &str) -> Result<Vec<Decision>, ParseError> {
+        let (mut scanner, mut all) = (Scanner::new(text), Vec::new());
+        skip_separators(&mut scanner);
+        while scanner.peek().is_some() {
+            all.push(Decision::read(&mut scanner, Notation::USUAL)?);
+            skip_separators(&mut scanner);
+        }
+        Ok(all)
+    }
+
     pub(crate) fn text(&self, notation: Notation) -> String {
         match self {
             Decision::Place(mv) => (notation.write)(*mv),
