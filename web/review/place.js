@@ -17,7 +17,7 @@
  * @returns {Step[]}
  */
 function stepsFrom(move, first) {
-  if (move.steps?.[0].move === first) return move.steps;
+  if (move.steps && move.steps[0].move === first) return move.steps;
   const { pv = [], fouls = [] } = move.choices.find((choice) => choice.move === first) ?? {};
   return pv.map((move, index) => ({
     move,

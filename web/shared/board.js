@@ -30,7 +30,7 @@ import { cellIndex, columnName, isOthello, isPoint, placeOf, pointName, rowName 
 
 /** @param {Shape} shape */
 function labelSize(shape) {
-  return shape.size / 36;
+  return shape.size / (isOthello(shape) ? 32 : 36);
 }
 
 /** @param {Shape} shape */
@@ -46,6 +46,18 @@ function frameOf(shape) {
  */
 function moveTo(shape, point) {
   return `translate(${placeOf(shape, point).join(" ")})`;
+}
+
+/**
+ * Browsers round the measures of tiny type, so text is set large and then scaled down.
+ * @param {string | number} text
+ * @param {number} size
+ * @param {number[]} [centre]
+ * @param {string} [look]
+ */
+function caption(text, size, centre = [0, 0], look = undefined) {
+  const transform = `translate(${centre.join(" ")}) scale(${size / 100})`;
+  return h("text", { class: look, transform, "font-size": 100 }, text);
 }
 
 /** @param {Shape} shape */
@@ -68,8 +80,8 @@ function grid(shape) {
   for (let line = first; line <= last; line++) lines += `M${line} ${first}V${last}M${first} ${line}H${last}`;
   const edge = (start - 0.5) / 2 + (isOthello(shape) ? 0 : 0.08);
   const labels = Array.from({ length: size }, (_, index) => [
-    h("text", { x: index, y: edge }, columnName(index)),
-    h("text", { x: edge, y: index }, rowName(shape, index)),
+    caption(columnName(index), labelSize(shape), [index, edge]),
+    caption(rowName(shape, index), labelSize(shape), [edge, index]),
   ]);
   return h(
     "g",
@@ -78,7 +90,7 @@ function grid(shape) {
     h("rect", { class: "field", x: first, y: first, width: last - first, height: last - first }),
     h("path", { class: "lines", d: lines, "stroke-width": size / 520 }),
     starPoints(shape),
-    h("g", { class: "coordinates", "font-size": labelSize(shape) }, labels.flat()),
+    h("g", { class: "coordinates" }, labels.flat()),
   );
 }
 
@@ -117,7 +129,7 @@ function numbers({ shape, cells, numbered = [], last }) {
     const ground = cells[cellIndex(shape, move)] === "X" ? "on-black" : "on-white";
     const look = classes("number", ground, move === last && "latest");
     const size = isOthello(shape) || index >= 99 ? 0.38 : 0.5;
-    return h("text", { class: look, transform: moveTo(shape, move), "font-size": size }, index + 1);
+    return caption(index + 1, size, placeOf(shape, move), look);
   });
 }
 
@@ -132,7 +144,7 @@ function tile(shape, { move, label, kind, isProven }) {
     "g",
     { class: classes("mark", kind, isProven && "proven"), transform: moveTo(shape, move), "data-move": move },
     h("rect", { x: -half, y: -half, width: 2 * half, height: 2 * half, rx: 0.14 }),
-    h("text", { "font-size": fontSize }, label),
+    caption(label, fontSize),
   );
 }
 
@@ -151,7 +163,7 @@ function branchMarks({ shape, branches = [], marks = [] }) {
     const letters = [...label].slice(0, 4);
     const fontSize = Math.min(isOthello(shape) ? 0.3 : 0.46, 1 / Math.max(1, letters.length));
     const radius = label ? 0.34 : 0.17;
-    return h("g", place, h("circle", { r: radius }), h("text", { "font-size": fontSize }, letters.join("")));
+    return h("g", place, h("circle", { r: radius }), caption(letters.join(""), fontSize));
   });
 }
 
