@@ -85,7 +85,7 @@ pub mod options {
     pub use crate::book::GameFilter;
     pub use crate::engine::{AnalysisOptions, Mode, OpeningOptions, SolveOptions};
     #[cfg(feature = "records")]
-    pub use crate::study::ReviewOptions;
+    pub use crate::study::{PuzzleOptions, ReviewOptions};
 }
 
 /// What an [`Engine`] or a book answers. Each serializes as the shell's `--json` prints it.
@@ -102,7 +102,10 @@ pub mod answers {
     pub use crate::renju::ThreatKind;
     pub use crate::search::Certainty;
     #[cfg(feature = "records")]
-    pub use crate::study::{ChoiceReport, FiveInARowReport, MoveReport, ReviewReport, TotalLoss};
+    pub use crate::study::{
+        ChoiceReport, DecisionReport, FiveInARowReport, Judgement, Losses, MoveReport, Phase, PlayerSummary,
+        Puzzle, PuzzleGoal, PuzzleSource, Remark, ReviewReport, Threat, TotalLoss, Verdict, WinKind,
+    };
 }
 
 /// Reading and writing game records.
@@ -110,6 +113,7 @@ pub mod answers {
 pub mod records {
     pub use crate::library::record::{Record, read, read_as, write};
     pub use crate::record::{Format, UnknownFormat};
+    pub use crate::study::summarize;
 }
 
 #[cfg(all(doctest, feature = "threads"))]

@@ -25,7 +25,7 @@ pub use build::IS_GOMOCUP_ONLY;
 pub(crate) use build::packed_asset;
 pub use color::Color;
 pub use evaluation::{Evaluation, serialize_number};
-pub use moves::{IllegalMove, Move};
+pub use moves::{IllegalMove, Move, spaced};
 pub use outcome::Outcome;
 pub use point::Point;
 pub use random::{Random, scramble};

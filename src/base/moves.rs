@@ -47,6 +47,11 @@ impl From<Move> for String {
     }
 }
 
+/// Such as `h8 h9 pass`.
+pub fn spaced(moves: &[Move]) -> String {
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+}
+
 /// Why a move cannot be played. The text continues a sentence that starts with the move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

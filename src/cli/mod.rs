@@ -15,8 +15,11 @@ mod perft;
 mod play;
 mod proof_file;
 mod proof_state;
+mod puzzle_file;
+mod puzzles;
 mod records;
 mod render;
+mod resume;
 mod review;
 mod serve;
 mod show;
@@ -71,6 +74,11 @@ enum Command {
     /// Score every move of a game, and show the better ones
     #[command(after_help = "Example:\n  monoku review games.pgn --pick 1 --out review.html")]
     Review(review::Args),
+    /// Find positions with one clearly right move: Othello endgames, and forced wins in five in a row
+    #[command(
+        after_help = "Example:\n  monoku puzzles games.pgn --out puzzles.txt && monoku play --quiz puzzles.txt"
+    )]
+    Puzzles(puzzles::Args),
     /// Write games in another format
     #[command(after_help = "Example:\n  monoku convert games.wtb --to sgf --out games.sgf")]
     Convert(convert::Args),
@@ -156,6 +164,7 @@ fn run_command() -> ExitCode {
         Some(Command::Forbid(args)) => forbid::run(&args),
         Some(Command::Opening(args)) => opening::run(&args),
         Some(Command::Review(args)) => review::run(&args),
+        Some(Command::Puzzles(args)) => puzzles::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Book(command)) => book::run(&command),
         Some(Command::Show(args)) => show::run(&args),

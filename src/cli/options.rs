@@ -143,6 +143,14 @@ impl EngineOptions {
         Ok(assets)
     }
 
+    /// A text that changes with the options that shape an answer, and with the files that they name.
+    pub fn fingerprint(&self) -> String {
+        let book = if let Some(BookSource::File(path)) = &self.book { Some(path) } else { None };
+        let stamp = |path: &PathBuf| path.metadata().ok().map(|file| (file.len(), file.modified().ok()));
+        let files = Vec::from_iter(self.weights.iter().chain(book).map(stamp));
+        format!("{:?} {:?} {:?} {files:?}", self.hash, self.book, self.weights)
+    }
+
     pub fn engine_on_all_cores(&self) -> Result<Engine> {
         Ok(Engine::new(self.settings(all_cores()), self.assets()?))
     }

@@ -38,6 +38,19 @@ pub fn check_extension(path: &Path, written: &[&str]) -> Result<(), UsageError> 
     Err(UsageError(format!("{name} names a format that this command cannot write; it writes {written}")))
 }
 
+/// The form that was `chosen`, or else the one that the extension of `out` names. None if neither tells.
+pub fn choose_form<Form: clap::ValueEnum>(
+    chosen: Option<Form>,
+    out: Option<&Path>,
+    written: &[&str],
+) -> Result<Option<Form>, UsageError> {
+    let Some(path) = out.filter(|_| chosen.is_none()) else { return Ok(chosen) };
+    match Form::from_str(&extension(path).unwrap_or_default(), true) {
+        Ok(form) => Ok(Some(form)),
+        Err(_) => check_extension(path, written).map(|()| None),
+    }
+}
+
 /// With `-` as the device that stands for stdin.
 fn system_path(input: &Path) -> &Path {
     if input.as_os_str() == "-" { Path::new("/dev/stdin") } else { input }

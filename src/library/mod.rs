@@ -15,6 +15,8 @@ mod position;
 mod proof;
 #[cfg(feature = "records")]
 pub mod record;
+#[cfg(feature = "records")]
+mod study;
 mod variant;
 
 #[cfg(feature = "book")]

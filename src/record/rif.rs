@@ -14,6 +14,7 @@ use super::fit::{WrittenMove, fit_among, fit_to_the_end};
 use super::header::Header;
 use super::hints::{Hints, names_only_a_rule};
 use super::list::are_moves;
+use super::opening::{OTHER_FIFTHS, SWAPS};
 use super::sink::{Progress, Sink};
 use super::tree::{Record, append_line};
 use crate::base::{Color, Scanner, excerpt, plain};
@@ -189,8 +190,8 @@ impl Database {
                 "rule" if names_only_a_rule(self.name(key, value)) => {}
                 "rule" => header.set("Opening rule", self.name(key, value)),
                 "opening" => header.set("Opening", self.name(key, value)),
-                "alt" => append_line(&mut header.notes.comment, &format!("Other fifth moves: {value}")),
-                "swap" => append_line(&mut header.notes.comment, &format!("Swaps: {value}")),
+                "alt" => append_line(&mut header.notes.comment, &format!("{OTHER_FIFTHS}{value}")),
+                "swap" => append_line(&mut header.notes.comment, &format!("{SWAPS}{value}")),
                 "bresult" => match value.parse() {
                     Ok(1.0) => header.tags.ending = Some(Ending::won_by(Some(Color::Black))),
                     Ok(0.5) => header.tags.ending = Some(Ending::won_by(None)),

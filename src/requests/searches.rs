@@ -138,11 +138,11 @@ impl Question<'_> {
             exact: self.fields.take("exact")?.unwrap_or(usual.exact),
             skip: self.fields.take("skip")?.unwrap_or(usual.skip),
             view: self.fields.take("view")?.unwrap_or(usual.view),
+            opening_rule: self.fields.parsed("opening_rule")?,
         };
         let (pick, until) = (self.fields.count("pick", usize::MAX)?, self.fields.take("until")?);
-        let rule = self.fields.parsed("opening_rule")?;
         self.prepare_engine(false)?;
-        let mut record = self.record(pick, rule)?;
+        let mut record = self.record(pick, options.opening_rule)?;
         if let Some(moves) = until {
             record.truncate(moves);
         }

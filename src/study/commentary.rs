@@ -1,15 +1,58 @@
 //! A review as people read it: from one side's view, as a table or as an annotated record.
 
-use super::review::{Choice, Review, ReviewedMove};
-use super::score::SearchScore;
-use crate::base::{Color, Evaluation};
+use serde::Serialize;
+
+use super::review::{Gap, Review, ReviewedMove, Step, WinKind};
+use super::score::{SearchScore, rounded};
+use crate::base::{Color, Evaluation, Move, spaced};
 use crate::game::Game;
 use crate::record::{Branch, PlayedMove, Record};
+use crate::renju::Decision;
 use crate::search::Certainty;
 
-/// Below this, on the review's scale, a game counts as lost.
-const LOST_DISCS: f64 = -0.5;
-const LOST_PERCENT: f64 = 25.0;
+/// Of a line that is not a proven win, only so many plies are shown.
+const SHOWN_PLIES: usize = 7;
+
+/// What a review says of a move or a decision. It serializes as its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "&str")]
+#[non_exhaustive]
+pub enum Remark {
+    /// It lost the game, or threw a win away to a draw.
+    TurningPoint,
+    /// The player had a proven win, and let it go.
+    MissedWin,
+    /// Renju: Black may not play there.
+    Foul,
+    /// A mistake that has none of the remarks above.
+    Mistake,
+    /// It is the first move to a position that the book does not have.
+    LeavesBook,
+}
+
+impl From<Remark> for &str {
+    fn from(remark: Remark) -> &'static str {
+        match remark {
+            Remark::TurningPoint => "turning point",
+            Remark::MissedWin => "missed win",
+            Remark::Foul => "foul",
+            Remark::Mistake => "mistake",
+            Remark::LeavesBook => "leaves the book",
+        }
+    }
+}
+
+/// What the table says of a move and of a decision alike.
+struct Row {
+    /// The stone's colour, or for a decision its player's.
+    color: Color,
+    played: String,
+    /// None if nothing is better.
+    better: Option<String>,
+    /// The played and the best score.
+    scores: [String; 2],
+    loss: f64,
+}
 
 pub struct Commentary<'a> {
     pub review: &'a Review,
@@ -35,13 +78,9 @@ impl Commentary<'_> {
         if self.record().variant().game() == Game::Othello { othello } else { five_in_a_row }
     }
 
-    /// The played and the best move's scores, from the chosen side's view.
-    fn scores(&self, reviewed: &ReviewedMove) -> [SearchScore; 2] {
-        [&reviewed.played, &reviewed.best].map(|choice| self.as_seen(reviewed, choice))
-    }
-
-    pub(super) fn as_seen(&self, reviewed: &ReviewedMove, choice: &Choice) -> SearchScore {
-        if reviewed.color == self.view { choice.score } else { -choice.score }
+    /// A score for `player`, from the chosen side's view.
+    pub(super) fn as_seen(&self, player: Color, score: SearchScore) -> SearchScore {
+        if player == self.view { score } else { -score }
     }
 
     /// From 1, as players count.
@@ -51,50 +90,131 @@ impl Commentary<'_> {
         so_far.filter(|branch| variant.is_numbered(branch.played.mv)).count()
     }
 
+    /// A move's own number, or that of the move which a decision is about.
+    pub(super) fn step_number(&self, step: Step) -> usize {
+        match step {
+            Step::Move(index) => self.number(&self.review.moves[index]),
+            Step::Decision(index) => {
+                let reviewed = &self.review.decisions[index];
+                let is_about_next_move = matches!(reviewed.played.0, Decision::Offer(_) | Decision::Keep(_));
+                (reviewed.stones + usize::from(is_about_next_move)).min(self.record().moves().len())
+            }
+        }
+    }
+
+    /// A step's player, if the record tells who it was, and how it compares with the best.
+    fn charge(&self, step: Step) -> (Option<Color>, Gap) {
+        match step {
+            Step::Move(index) => {
+                let reviewed = &self.review.moves[index];
+                (reviewed.is_player_known.then_some(reviewed.player), reviewed.gap())
+            }
+            Step::Decision(index) => {
+                let reviewed = &self.review.decisions[index];
+                (reviewed.is_player_known.then_some(reviewed.player), reviewed.gap())
+            }
+        }
+    }
+
     pub(super) fn total_loss(&self, color: Color) -> f64 {
         let mut total = 0.0;
-        for reviewed in self.review.moves.iter().filter(|reviewed| reviewed.color == color) {
-            total += reviewed.loss();
+        for step in self.review.steps() {
+            let (player, gap) = self.charge(step);
+            if player == Some(color) {
+                total += gap.loss();
+            }
         }
-        total
+        rounded(total)
     }
 
-    fn is_lost(&self, score: SearchScore) -> bool {
-        score.value() < self.by_game(LOST_DISCS, LOST_PERCENT)
+    fn reviewed_move(&self, step: Step) -> Option<&ReviewedMove> {
+        if let Step::Move(index) = step { self.review.moves.get(index) } else { None }
     }
 
-    /// The last mistake that the side which ends up lost made in a position that was not lost.
-    pub(super) fn turning_point(&self) -> Option<&ReviewedMove> {
-        let last = self.review.moves.last()?;
-        let loser = if self.is_lost(last.played.score) {
-            last.color
-        } else if self.is_lost(-last.played.score) {
-            !last.color
-        } else {
-            return None;
-        };
-        let mut losers_moves = self.review.moves.iter().filter(|reviewed| reviewed.color == loser);
-        losers_moves.rfind(|reviewed| !self.is_lost(reviewed.best.score) && reviewed.is_mistake())
-    }
-
-    fn remarks(&self, reviewed: &ReviewedMove) -> Vec<&'static str> {
+    pub(super) fn remarks(&self, step: Step) -> Vec<Remark> {
+        let ((_, gap), reviewed) = (self.charge(step), self.reviewed_move(step));
         let mut remarks = Vec::new();
-        if self.turning_point().is_some_and(|turning| turning.ply == reviewed.ply) {
-            remarks.push("turning point");
+        if self.review.turning_point == Some(step) {
+            remarks.push(Remark::TurningPoint);
         }
-        if reviewed.missed_a_win() {
-            remarks.push("missed win");
+        if gap.misses_a_win() {
+            remarks.push(Remark::MissedWin);
         }
-        if reviewed.is_foul {
-            remarks.push("foul");
+        if reviewed.is_some_and(|reviewed| reviewed.is_foul) {
+            remarks.push(Remark::Foul);
         }
-        if reviewed.is_mistake() && remarks.is_empty() {
-            remarks.push("mistake");
+        if gap.is_mistake() && remarks.is_empty() {
+            remarks.push(Remark::Mistake);
         }
-        if reviewed.leaves_book {
-            remarks.push("leaves the book");
+        if reviewed.is_some_and(|reviewed| reviewed.leaves_book) {
+            remarks.push(Remark::LeavesBook);
         }
         remarks
+    }
+
+    /// The remarks, and who placed a stone of the other colour.
+    fn words(&self, step: Step) -> Vec<String> {
+        let mut words =
+            Vec::from_iter(self.remarks(step).into_iter().map(|remark| <&str>::from(remark).into()));
+        if let (Some(reviewed), (Some(player), _)) = (self.reviewed_move(step), self.charge(step))
+            && player != reviewed.color
+        {
+            words.push(format!("placed by {player}"));
+        }
+        words
+    }
+
+    /// The lines that tell what a losing move overlooked.
+    fn explanation(&self, step: Step) -> Vec<String> {
+        let Some(reviewed) = self.reviewed_move(step) else { return Vec::new() };
+        let Some(oversight) = &reviewed.oversight else { return Vec::new() };
+        let mut lines = Vec::new();
+        if let Some(threat) = &oversight.threat {
+            let kind = match threat.kind {
+                WinKind::Five => "a five",
+                WinKind::Vcf => "a VCF",
+                WinKind::Vct => "a VCT",
+            };
+            lines.push(format!("{} threatened {kind}: {}", !reviewed.color, spaced(&threat.pv)));
+        }
+        let refutation: &[Move] = &reviewed.played.line[1..];
+        if reviewed.played.score.is_proven() && !refutation.is_empty() {
+            lines.push(format!("loses to {}", spaced(refutation)));
+        } else if !refutation.is_empty() {
+            lines
+                .push(format!("is answered by {}", spaced(&refutation[..refutation.len().min(SHOWN_PLIES)])));
+        }
+        if !oversight.defences.is_empty() {
+            lines.push(format!("holds: {}", spaced(&oversight.defences)));
+        }
+        lines
+    }
+
+    fn row(&self, step: Step) -> Row {
+        let (player, color, [played, best], scores) = match step {
+            Step::Move(index) => {
+                let ReviewedMove { player, color, played, best, .. } = &self.review.moves[index];
+                (
+                    *player,
+                    *color,
+                    [played.mv().to_string(), best.mv().to_string()],
+                    [played.score, best.score],
+                )
+            }
+            Step::Decision(index) => {
+                let reviewed = &self.review.decisions[index];
+                let both = [&reviewed.played, &reviewed.best];
+                let names = both.map(|(decision, _)| decision.to_string());
+                (reviewed.player, reviewed.player, names, both.map(|&(_, score)| score))
+            }
+        };
+        Row {
+            color,
+            better: Some(best).filter(|best| *best != played),
+            played,
+            scores: scores.map(|score| self.score_text(self.as_seen(player, score))),
+            loss: self.charge(step).1.loss(),
+        }
     }
 
     /// A proven score is marked `=`, and one whose outcome alone is proven `!`.
@@ -122,14 +242,19 @@ impl Commentary<'_> {
             tags.event.clone(),
             tags.date.clone(),
             record.result_text(),
+            self.review.opening_rule.map(|rule| rule.to_string()).unwrap_or_default(),
             record.opening_name().map(|opening| opening.to_string()).unwrap_or_default(),
         ];
         facts.iter().filter(|fact| !fact.is_empty()).map(|fact| one_line(fact)).collect()
     }
 
     fn verdict(&self) -> Vec<String> {
-        let turning = match self.turning_point() {
-            Some(turn) => format!("move {}, {} {}", self.number(turn), turn.color, turn.played.mv()),
+        let turning = match self.review.turning_point {
+            Some(step) => {
+                let Row { color, played, .. } = self.row(step);
+                let player = self.charge(step).0.unwrap_or(color);
+                format!("move {}, {player} {played}", self.step_number(step))
+            }
             None => "none".into(),
         };
         let [black, white] = Color::BOTH.map(|color| self.total_loss(color));
@@ -148,44 +273,60 @@ impl Commentary<'_> {
         lines
     }
 
-    fn table_row(&self, reviewed: &ReviewedMove) -> String {
-        let [played, best] = self.scores(reviewed).map(|score| self.score_text(score));
-        let better = match reviewed.better_move() {
-            Some(mv) => format!("{mv:<4} {best:>7} {:>6.1}", reviewed.loss()),
+    fn table_rows(&self, step: Step) -> Vec<String> {
+        let Row { color, played, better, scores: [score, best_score], loss } = self.row(step);
+        let mut details = self.explanation(step);
+        // The columns have room for a decision's first word. Its points go on a line below.
+        let mut cell = |label: &str, text: &str| match text.split_once(' ') {
+            Some((word, _)) => {
+                details.push(format!("{label}{text}"));
+                if word == "declare" { "decl." } else { word }.to_string()
+            }
+            None => text.to_string(),
+        };
+        let played = cell("", &played);
+        let better = match better {
+            Some(better) => format!("{:<5}{best_score:>7} {loss:>6.1}", cell("best: ", &better)),
             None => String::new(),
         };
-        let (color, mv) = (reviewed.color, reviewed.played.mv());
-        let number = self.number(reviewed);
-        let remarks = self.remarks(reviewed).join(", ");
-        let row = format!("{number:>3}  {color}  {mv:<4} {played:>7}  {better:<19}  {remarks}");
-        row.trim_end().into()
+        let number =
+            self.reviewed_move(step).map_or(String::new(), |reviewed| self.number(reviewed).to_string());
+        let words = self.words(step).join(", ");
+        let row = format!("{number:>3}  {color}  {played:<5}{score:>7}  {better:<19}  {words}");
+        let mut rows = vec![row.trim_end().to_string()];
+        rows.extend(details.iter().map(|detail| format!("{:12}{detail}", "")));
+        rows
     }
 
     pub fn table(&self) -> String {
         let mut lines = vec![self.heading().join(", ")];
         lines.push("  #  Side   Move   Score  Best   Score   Loss".into());
-        lines.extend(self.review.moves.iter().map(|reviewed| self.table_row(reviewed)));
+        lines.extend(self.review.steps().into_iter().flat_map(|step| self.table_rows(step)));
         lines.extend(self.verdict());
         lines.join("\n")
     }
 
-    fn comment(&self, reviewed: &ReviewedMove) -> String {
-        let [played, best] = self.scores(reviewed).map(|score| self.score_text(score));
-        let mut parts = vec![format!("Score {}", played.trim())];
-        if let Some(mv) = reviewed.better_move() {
-            parts.push(format!("best {mv} {}, loss {:.1}", best.trim(), reviewed.loss()));
+    fn comment(&self, step: Step) -> String {
+        let Row { color, played, better, scores: [score, best_score], loss } = self.row(step);
+        let subject =
+            if matches!(step, Step::Move(_)) { "Score".into() } else { format!("{color}: {played},") };
+        let mut parts = vec![format!("{subject} {}", score.trim())];
+        if let Some(better) = better {
+            parts.push(format!("best {better} {}, loss {loss:.1}", best_score.trim()));
         }
-        parts.extend(self.remarks(reviewed).into_iter().map(String::from));
+        parts.extend(self.words(step));
+        parts.extend(self.explanation(step));
         parts.join("; ")
     }
 
     /// `choices` are the played move, first, and the record's own variations there.
-    fn annotate(&self, reviewed: &ReviewedMove, choices: &mut Vec<Branch>) {
-        append_line(&mut choices[0].notes.comment, &self.comment(reviewed));
+    fn annotate(&self, step: Step, choices: &mut Vec<Branch>) {
+        append_line(&mut choices[0].notes.comment, &self.comment(step));
+        let Some(reviewed) = self.reviewed_move(step) else { return };
         let Some(better) = reviewed.better_move() else { return };
         let is_mistake = reviewed.is_mistake() || reviewed.missed_a_win();
         let is_new = choices.iter().all(|choice| choice.played.mv != better);
-        if is_mistake && is_new {
+        if (is_mistake || self.review.turning_point == Some(step)) && is_new {
             let line = reviewed.best.line.iter().copied().map(PlayedMove::unchosen);
             choices.extend(Branch::line(line));
         }
@@ -197,12 +338,14 @@ impl Commentary<'_> {
         append_line(&mut record.notes.comment, &self.verdict().join("\n"));
         let mut choices = &mut record.branches;
         let mut ply = 0;
-        for reviewed in &self.review.moves {
-            while ply < reviewed.ply {
+        for step in self.review.steps() {
+            let at =
+                self.reviewed_move(step).map_or_else(|| self.step_number(step) - 1, |reviewed| reviewed.ply);
+            while ply < at {
                 choices = &mut choices[0].next;
                 ply += 1;
             }
-            self.annotate(reviewed, choices);
+            self.annotate(step, choices);
         }
         record
     }

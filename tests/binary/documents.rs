@@ -58,6 +58,7 @@ fn the_shell_examples_replay() {
         include_str!("../../docs/shell.md"),
         include_str!("../../docs/proofs.md"),
         include_str!("../../docs/study.md"),
+        include_str!("../../docs/puzzles.md"),
         include_str!("../../docs/openings.md"),
         include_str!("../../docs/books.md"),
     ];

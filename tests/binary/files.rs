@@ -114,7 +114,7 @@ fn an_interrupted_review_keeps_its_work_and_the_old_file() {
     log.for_each(drop);
     assert_eq!(exit_code(child), Some(130));
 
-    assert_eq!(folder.names(), ["games.txt", "r.json", "r.json.~1~"]);
+    assert_eq!(folder.names(), ["games.txt", "r.json", "r.json.resume", "r.json.~1~"]);
     let reviews = folder.read("r.json");
     assert!((10..3 * COPIES).contains(&reviews.lines().count()));
     for line in reviews.lines() {

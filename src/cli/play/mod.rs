@@ -6,6 +6,7 @@ mod command;
 mod editor;
 mod facts;
 mod keyboard;
+mod quiz;
 mod saved;
 mod saver;
 mod screen;
@@ -58,6 +59,9 @@ pub struct Args {
     /// Save the game to this file after every move; other games in it are first kept as FILE.~N~
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Ask the puzzles of this file: from `monoku puzzles`, or any positions, one to a line or in SGF
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["black", "white", "level", "opening_rule", "resume", "out"])]
+    quiz: Option<PathBuf>,
     #[command(flatten)]
     limits: LimitOptions,
     #[command(flatten)]
@@ -97,6 +101,9 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    if let Some(path) = &args.quiz {
+        return quiz::run(path, &args.game, args.engine.engine_on_all_cores()?, args.limits.limits());
+    }
     let table = match &args.resume {
         Some(path) => {
             args.resumed_table(path).with_context(|| format!("cannot resume {}", path.display()))?

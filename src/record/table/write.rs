@@ -1,7 +1,7 @@
 //! Writing CSV, with a game to a row.
 
 use super::formula::guarded;
-use crate::base::Move;
+use crate::base::{Move, spaced};
 use crate::record::ending::Ending;
 use crate::record::facts::FIELDS;
 use crate::record::tree::Record;
@@ -47,7 +47,7 @@ pub fn write(record: &Record, next: Option<Move>) -> String {
             variant.size().to_string(),
             guarded(record.notes.comment.clone()),
             start,
-            moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" "),
+            spaced(&moves),
             record.end().to_string(),
             next.map_or(String::new(), |mv| mv.to_string()),
         ],

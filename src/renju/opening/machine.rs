@@ -219,7 +219,7 @@ impl Opening {
 /// Whether a player who may swap has simply gone on with the game.
 fn implies_stay(task: Task, decision: &Decision) -> bool {
     match decision {
-        Decision::Place(_) => matches!(task, Task::Swap | Task::SwapOrAdd | Task::SwapOrOffer(_)),
+        Decision::Place(_) => task.may_swap(),
         Decision::Offer(_) => task == Task::Swap,
         _ => false,
     }

@@ -70,6 +70,12 @@ pub enum Task {
     Keep,
 }
 
+impl Task {
+    pub(crate) fn may_swap(self) -> bool {
+        matches!(self, Task::Swap | Task::SwapOrAdd | Task::SwapOrOffer(_))
+    }
+}
+
 /// Each task is for whoever holds the colour at the time.
 pub type Script = Vec<(Color, Task)>;
 

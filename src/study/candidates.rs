@@ -1,0 +1,162 @@
+//! Weighing the played move against its rivals in one position.
+
+use super::alternatives::alternatives;
+use super::examiner::{Comparison, Examiner};
+use super::review::{Choice, Gap, ReviewedMove};
+use super::score::SearchScore;
+use crate::base::Move;
+use crate::engine::{Probe, ResourceError};
+use crate::game::Position;
+use crate::renju::{Ask, Question};
+use crate::search::Certainty;
+
+/// How many of the best moves are scored.
+const CHOICES: usize = 3;
+/// A move that would make the played one a mistake is checked on so many times the limits.
+pub const SECOND_LOOK: u32 = 3;
+
+struct Candidates {
+    played: Choice,
+    /// Best first.
+    rivals: Vec<Choice>,
+    /// The rivals whose scores need no further search.
+    settled: Vec<Move>,
+    depth: u32,
+}
+
+/// `hindsight` is the played move, with the score of the position after it.
+pub fn review_move(
+    examiner: &mut Examiner,
+    position: &Position,
+    ply: usize,
+    hindsight: Choice,
+) -> Result<ReviewedMove, ResourceError> {
+    let mv = hindsight.mv();
+    let is_illegal = position.after(mv).is_err();
+    let distinct = position.distinct_moves().unwrap_or_default();
+    let mut allowed = alternatives(position, mv);
+    allowed.retain(|other| distinct.is_empty() || distinct.contains(other));
+
+    // Step 1: the best moves, by a search and by the book.
+    let search = examiner.compare(position, CHOICES, &distinct)?;
+    let mut candidates = Candidates::new(hindsight, &search, &allowed);
+    if let Some(book) = examiner.engine.book() {
+        candidates.consult(&book.probe(position), &allowed);
+    }
+
+    // Step 2: the played move has had a search of its own, so a rival beats it only after one too.
+    candidates.check_rivals(examiner, position)?;
+    let has_winning_rival = candidates.rivals.first().is_some_and(|rival| rival.score.is_proven_win());
+    if let Position::FiveInARow(board) = position
+        && has_winning_rival
+        && !is_illegal
+        && !candidates.played.score.is_proven()
+        && let Some(win) = examiner.win(board, Question { ask: Ask::Move(mv), ..Question::VCT })?
+    {
+        candidates.played = win;
+    }
+
+    // Step 3: the verdict. The position's score is sure only as far as the choice of its best move is.
+    let mut reviewed = candidates.verdict(ply, position);
+    if !allowed.is_empty() {
+        let floor =
+            if reviewed.best.score.is_proven_win() { Certainty::Outcome } else { Certainty::Estimate };
+        reviewed.best.score.proof = reviewed.best.score.proof.min(search.choices[0].score.proof.max(floor));
+    }
+    // A record may hold a pass that its rule does not have.
+    reviewed.is_foul = is_illegal && mv != Move::Pass;
+    Ok(reviewed)
+}
+
+impl Candidates {
+    fn new(mut played: Choice, search: &Comparison, allowed: &[Move]) -> Candidates {
+        let found = search.choices.iter().find(|choice| choice.mv() == played.mv());
+        if let Some(found) = found.filter(|found| found.score.proof > played.score.proof) {
+            played = found.clone();
+        }
+        let top = search.choices[0].score;
+        let is_upper_bound = top.is_final() || (top.is_proven() && !top.is_proven_win());
+        if is_upper_bound && !played.score.is_final() && played.value() > top.value() {
+            played.score.score = top.score;
+        }
+        let rivals = search.choices.iter().filter(|choice| allowed.contains(&choice.mv())).cloned();
+        Candidates { played, rivals: rivals.collect(), settled: Vec::new(), depth: search.depth }
+    }
+
+    fn sort(&mut self) {
+        self.rivals.sort_by(|one, other| other.value().total_cmp(&one.value()));
+    }
+
+    /// Takes the book's scores where they are deeper than the search's, or better proven.
+    fn consult(&mut self, probe: &Probe, allowed: &[Move]) {
+        for (known, score) in probe.scored() {
+            let score = SearchScore { score, proof: known.proof };
+            if known.depth < self.depth && !score.is_proven() {
+                continue;
+            }
+            let searched =
+                self.rivals.iter_mut().chain([&mut self.played]).find(|choice| choice.mv() == known.mv);
+            match searched {
+                Some(choice) if choice.score.is_proven() && choice.score.proof >= score.proof => {}
+                Some(choice) => choice.score = score,
+                None if allowed.contains(&known.mv) => {
+                    self.rivals.push(Choice { score, line: vec![known.mv] })
+                }
+                None => {}
+            }
+            self.settled.push(known.mv);
+        }
+
+        // The book's own search has passed over the moves that it lacks.
+        if let Some((_, best)) = probe.best().filter(|(best, _)| self.settled.contains(&best.mv)) {
+            let ceiling = probe.ceiling.filter(|ceiling| ceiling.number() < best.number()).unwrap_or(best);
+            for choice in self.rivals.iter_mut().chain([&mut self.played]) {
+                let is_in_book = probe.scored().any(|(known, _)| known.mv == choice.mv());
+                let most = SearchScore::estimate(if is_in_book { best } else { ceiling });
+                let is_open = !self.settled.contains(&choice.mv()) && !choice.score.is_proven();
+                if is_open && choice.value() > most.value() {
+                    choice.score = most;
+                }
+                self.settled.push(choice.mv());
+            }
+        }
+        self.sort();
+    }
+
+    /// Searches the position after the best rival, until one that has been searched so is still the best.
+    fn check_rivals(&mut self, examiner: &mut Examiner, position: &Position) -> Result<(), ResourceError> {
+        while let Some(rival) = self.rivals.first_mut() {
+            let gap = Gap::at_depth(rival.score, self.played.score, self.depth);
+            if gap.loss() == 0.0 || rival.score.is_final() || self.settled.contains(&rival.mv()) {
+                break;
+            }
+            let factor = if gap.is_doubtful() { SECOND_LOOK } else { 1 };
+            let checked = examiner.longer(factor).look_at(position, rival.mv())?;
+            self.settled.push(rival.mv());
+            if !rival.score.is_proven() || checked.score.proof >= rival.score.proof {
+                *rival = checked;
+            }
+            self.sort();
+        }
+        Ok(())
+    }
+
+    fn verdict(self, ply: usize, position: &Position) -> ReviewedMove {
+        let Candidates { played, mut rivals, depth, .. } = self;
+        let is_better = |rival: &Choice| {
+            let is_surer = rival.score.is_proven() && !played.score.is_proven();
+            Gap::at_depth(rival.score, played.score, depth).loss() > 0.0
+                || (is_surer && rival.value() >= played.value())
+        };
+        let best = if rivals.first().is_some_and(is_better) { rivals.remove(0) } else { played.clone() };
+        rivals.retain(|rival| rival.value() <= best.value());
+        rivals.truncate(CHOICES - 1);
+        ReviewedMove {
+            best_move_proof: best.score.proof,
+            best,
+            others: rivals,
+            depth: Some(depth),
+            ..ReviewedMove::new(ply, position.turn(), played)
+        }
+    }
+}
