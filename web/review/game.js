@@ -5,8 +5,9 @@ import { byId, h, render, revealCurrentRow } from "../shared/dom.js";
 import { joinFacts, openingText } from "../shared/facts.js";
 import { drawGraph } from "../shared/graph.js";
 import { isOthello } from "../shared/points.js";
-import { choiceMarks, legendOf, reviewTable, sentenceOn, verdictOn } from "../shared/review.js";
+import { choiceMarks, legendOf, sentenceOn, verdictOn } from "../shared/review.js";
 import { scoreText } from "../shared/scores.js";
+import { reviewTable } from "../shared/table.js";
 import { sharedWords } from "../shared/words.js";
 import { dateOf, resultOf, titleOf } from "./heading.js";
 import { followLine } from "./place.js";
@@ -56,6 +57,7 @@ function moveScene(game, move) {
       line: [choice.move],
     };
   });
+  if (move.threat) buttons.push({ text: "The threat", line: ["pass", move.threat.pv[0]] });
   return {
     picture: {
       shape: game,

@@ -1,7 +1,7 @@
 // The index of games.
 
 import { byId, h, render } from "../shared/dom.js";
-import { joinFacts, openingText } from "../shared/facts.js";
+import { joinFacts, matcherFor, openingText } from "../shared/facts.js";
 import { dateOf, resultOf, titleOf } from "./heading.js";
 import { gameAddress } from "./place.js";
 
@@ -10,17 +10,6 @@ import { gameAddress } from "./place.js";
 /** @param {number} count */
 export function countOfGames(count) {
   return count === 1 ? "1 game" : `${count} games`;
-}
-
-/**
- * Without case, accents or full-width forms.
- * @param {string} text
- */
-function searchable(text) {
-  return text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
 }
 
 /**
@@ -56,14 +45,11 @@ export function drawIndex(collection) {
   const rows = [...byId("games").children];
   const texts = games.map((game) => {
     const facts = [game.black, game.white, game.event, game.date, dateOf(game), resultOf(game)];
-    return searchable(
-      joinFacts(...facts, openingText(game.opening), files.length > 1 && files[game.file - 1]),
-    );
+    return joinFacts(...facts, openingText(game.opening), files.length > 1 && files[game.file - 1]);
   });
   const filter = /** @type {HTMLInputElement} */ (byId("filter"));
   const applyFilter = () => {
-    const wanted = searchable(filter.value).split(/[\s,]+/);
-    const matches = texts.map((text) => wanted.every((word) => text.includes(word)));
+    const matches = texts.map(matcherFor(filter.value));
     for (const [index, row] of rows.entries()) row.toggleAttribute("hidden", !matches[index]);
     byId("no-match").hidden = matches.includes(true);
   };

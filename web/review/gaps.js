@@ -19,7 +19,7 @@ export function gapsIn({ games, faults, unreviewed }) {
     gaps.push(h("p", {}, sentences.join(" ")));
   }
   if (faults.length > 0) {
-    const summary = `Part of the input could not be read: ${faults.length} ${faults.length > 1 ? "faults" : "fault"}.`;
+    const summary = `Part of the input could not be read (${faults.length})`;
     const lines = faults.map((fault) => h("p", { class: "small" }, fault));
     gaps.push(h("details", { open: faults.length <= MAX_OPEN_FAULTS }, h("summary", {}, summary), lines));
   }

@@ -3,6 +3,7 @@
 import { pointAt, revealBoard } from "../shared/board.js";
 import { byId, render } from "../shared/dom.js";
 import { moveAtClick } from "../shared/graph.js";
+import { replaceAddress } from "../shared/history.js";
 import { nextMistake } from "../shared/review.js";
 import { drawHeading, drawPlace } from "./game.js";
 import { drawIndex, returnToGame } from "./games.js";
@@ -24,7 +25,7 @@ let indexScroll = 0;
 function show(place) {
   shown = place;
   drawPlace(place, { onLine: (line) => show({ ...place, line }), onMove: pickMove });
-  history.replaceState(null, "", addressOf(place));
+  replaceAddress(addressOf(place));
 }
 
 /**

@@ -18,7 +18,7 @@
  */
 function stepsFrom(move, first) {
   if (move.steps && move.steps[0].move === first) return move.steps;
-  const { pv = [], fouls = [] } = move.choices.find((choice) => choice.move === first) ?? {};
+  const { pv = [], fouls = [] } = move.lines.find(({ pv }) => pv[0] === first) ?? {};
   return pv.map((move, index) => ({
     move,
     fouls: fouls[index],

@@ -1,6 +1,6 @@
 // The data that src/study/page puts into the page.
 
-import type { Choice, Color, Ending, Move, Review, ReviewedMove } from "../shared/types.js";
+import type { Color, Ending, Move, Review, ReviewedMove } from "../shared/types.js";
 
 /** A move of a line or a proof. */
 export interface Step {
@@ -12,8 +12,8 @@ export interface Step {
 }
 
 export interface PageMove extends ReviewedMove {
-  /** In Renju, `fouls` has Black's foul points after each move of `pv`. */
-  choices: (Choice & { fouls?: Move[][] })[];
+  /** The scored moves' lines, and a threat's, which starts with a pass. `fouls` runs beside `pv`. */
+  lines: { pv: Move[]; fouls: Move[][] }[];
   /** The proof of a missed win. Its first step is the winning move. */
   steps?: Step[];
 }

@@ -28,7 +28,7 @@ export function dateText(date, words) {
 export function endingText({ winner, margin, forfeit }, count, words) {
   if (winner && forfeit) return words.winsByForfeit[forfeit](words[winner]);
   const outcome = winner ? words.wins(words[winner]) : words.draw;
-  if (count) return `${outcome} ${count[0]}–${count[1]}`;
+  if (count) return `${outcome} ${Math.max(...count)}–${Math.min(...count)}`;
   return winner && margin ? words.winsBy(words[winner], margin) : outcome;
 }
 
@@ -40,4 +40,28 @@ export function openingText(opening) {
 /** @param {(string | false | null | undefined)[]} facts */
 export function joinFacts(...facts) {
   return facts.filter(Boolean).join(" · ");
+}
+
+/**
+ * Without case, accents or full-width forms.
+ * @param {string} text
+ */
+function searchable(text) {
+  return text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
+}
+
+/**
+ * A test of whether a text has all the words of `filter`, in any order.
+ * @param {string} filter
+ * @returns {(text: string) => boolean}
+ */
+export function matcherFor(filter) {
+  const wanted = searchable(filter).split(/[\s,]+/);
+  return (text) => {
+    const plain = searchable(text);
+    return wanted.every((word) => plain.includes(word));
+  };
 }

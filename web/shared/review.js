@@ -1,6 +1,6 @@
-// A review's table, its remarks, and its scores on the board.
+// A review in words, and its scores on the board.
 
-import { classes, h } from "./dom.js";
+import { h } from "./dom.js";
 import { isOthello } from "./points.js";
 import { isProven, scoreLabel, scoreText } from "./scores.js";
 
@@ -10,7 +10,16 @@ import { isProven, scoreLabel, scoreText } from "./scores.js";
 
 /** @param {ReviewedMove} move */
 export function isFlagged(move) {
-  return Boolean(move.mistake || move.missed_win || move.foul);
+  return Boolean(move.mistake || move.missed_win || move.foul || move.remarks.includes("turning point"));
+}
+
+/**
+ * The opening's decisions that were made just before one of the moves, or with one past the last, after them all.
+ * @param {Review} review
+ * @param {number} index
+ */
+export function decisionsBefore({ moves, decisions = [] }, index) {
+  return decisions.filter(({ stones }) => moves.filter((move) => move.ply <= stones).length === index);
 }
 
 /**
@@ -19,7 +28,9 @@ export function isFlagged(move) {
  * @param {number} current
  */
 export function nextMistake(review, current) {
-  const flagged = [...review.moves.keys()].filter((index) => isFlagged(review.moves[index]));
+  const hasMistake = (/** @type {number} */ index) =>
+    isFlagged(review.moves[index]) || decisionsBefore(review, index).some((decision) => decision.mistake);
+  const flagged = [...review.moves.keys()].filter(hasMistake);
   return flagged.find((index) => index > current) ?? flagged.at(0);
 }
 
@@ -32,26 +43,24 @@ export function stoneIcon(color, words) {
 }
 
 /**
+ * A move or an opening's decision, in the reader's language.
  * @param {string} move
  * @param {SharedWords} words
  */
 export function moveName(move, words) {
-  return move === "pass" ? words.pass : move;
+  if (move === "pass") return words.pass;
+  const [first, ...rest] = move.split(" ");
+  return [words.decisions[first] ?? first, ...rest].join(" ");
 }
 
 /**
- * @param {Review} review
- * @param {ReviewedMove} move
+ * @param {{ remarks: string[], foul?: string | null }} choice
  * @param {SharedWords} words
  */
-function remarksOn(review, move, words) {
-  const remarks = [];
-  if (move.number === review.turning_point) remarks.push(words.turningPoint);
-  if (move.missed_win) remarks.push(words.missedWin);
-  if (move.foul) remarks.push(words.fouls[move.foul]);
-  if (move.mistake && remarks.length === 0) remarks.push(words.mistake);
-  if (move.leaves_book) remarks.push(words.leavesBook);
-  return remarks.join(", ");
+export function remarksOn({ remarks, foul }, words) {
+  const inWords = (/** @type {string} */ remark) =>
+    remark === "foul" && foul ? words.fouls[foul] : (words.remarks[remark] ?? remark);
+  return remarks.map(inWords).join(", ");
 }
 
 /**
@@ -60,56 +69,41 @@ function remarksOn(review, move, words) {
  * @param {SharedWords} words
  */
 export function sentenceOn(review, move, words) {
-  const remarks = remarksOn(review, move, words);
-  const sentences = [words.played(move.number, words[move.color], moveName(move.move, words), remarks)];
-  if (move.best !== move.move)
-    sentences.push(words.isBetter(moveName(move.best, words), move.loss.toFixed(1)));
+  const { threat, defences = [] } = move;
+  const name = (/** @type {string} */ move) => moveName(move, words);
+  const sentences = [];
+  for (const decision of decisionsBefore(review, review.moves.indexOf(move))) {
+    if (!decision.mistake) continue;
+    sentences.push(
+      `${name(decision.decision)} (${remarksOn(decision, words)}):`,
+      words.isBetter(name(decision.best), decision.loss.toFixed(1)),
+    );
+  }
+  sentences.push(words.played(move.number, words[move.color], name(move.move), remarksOn(move, words)));
+  if (move.best !== move.move) sentences.push(words.isBetter(name(move.best), move.loss.toFixed(1)));
+  if (threat) sentences.push(words.threatWas(words.threatKinds[threat.kind], threat.pv[0]));
+  if (defences.length > 0) sentences.push(words.defencesWere(defences.map(name).join(", ")));
   return sentences.join(" ");
 }
 
 /**
+ * The scored moves, and a tick on each other defence that holds.
  * @param {Review} review
  * @param {ReviewedMove} move
  * @returns {Mark[]}
  */
 export function choiceMarks(review, move) {
-  return move.choices.map((choice) => ({
+  /** @type {Mark[]} */
+  const marks = move.choices.map((choice) => ({
     move: choice.move,
     label: scoreLabel(scoreText(review, choice.score, choice.proof)),
     kind: choice.move === move.best ? "best" : choice.move === move.move ? "played" : "other",
     isProven: isProven(choice.proof),
   }));
-}
-
-/**
- * @param {Review} review
- * @param {number} current
- * @param {(index: number) => void} onPick
- * @param {SharedWords} words
- */
-export function reviewTable(review, current, onPick, words) {
-  /** @type {(score: number, proof: string) => import("./dom.js").Tag} */
-  const scoreCell = (score, proof) =>
-    h("td", { class: classes("figure", isProven(proof) && "proven") }, scoreText(review, score, proof));
-  const rows = review.moves.map((move, index) => {
-    const differs = move.best !== move.move;
-    return h(
-      "tr",
-      { class: classes(index === current && "current"), onclick: () => onPick(index) },
-      h("td", { class: "figure faint" }, move.number),
-      h("td", { class: "name" }, stoneIcon(move.color, words), moveName(move.move, words)),
-      scoreCell(move.score, move.proof),
-      h("td", { class: "name" }, differs && moveName(move.best, words)),
-      differs ? scoreCell(move.best_score, move.best_proof) : h("td"),
-      h("td", { class: "figure" }, differs && move.loss.toFixed(1)),
-      h("td", { class: isFlagged(move) ? "remark bad" : "remark faint" }, remarksOn(review, move, words)),
-    );
-  });
-  const figure = (/** @type {string} */ text) => h("th", { class: "figure" }, text);
-  const name = (/** @type {string} */ text) => h("th", { class: "name" }, text);
-  const heads = [figure("#"), name(words.move), figure(words.score), name(words.best), figure(words.score)];
-  const head = h("thead", {}, h("tr", {}, heads, figure(words.loss), h("th")));
-  return h("table", { class: "pickable" }, head, h("tbody", { id: "moves" }, rows));
+  for (const defence of move.defences ?? []) {
+    if (marks.every((mark) => mark.move !== defence)) marks.push({ move: defence, label: "✓", kind: "good" });
+  }
+  return marks;
 }
 
 /**

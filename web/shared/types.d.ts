@@ -21,7 +21,8 @@ export interface Choice {
   move: Move;
   score: number;
   proof: string;
-  pv: Move[];
+  /** The review page has the lines apart. */
+  pv?: Move[];
 }
 
 export interface ReviewedMove {
@@ -37,9 +38,26 @@ export interface ReviewedMove {
   loss: number;
   mistake: boolean;
   choices: Choice[];
-  leaves_book?: boolean;
+  remarks: string[];
   missed_win?: boolean;
   foul?: string | null;
+  /** Five in a row, on a losing move: the opponent's win after a pass, and the moves that hold. */
+  threat?: { kind: "five" | "vcf" | "vct"; pv: Move[] } | null;
+  defences?: Move[];
+}
+
+/** A swap, an offer or another choice under an opening rule. */
+export interface ReviewedDecision {
+  /** How many were on the board before it. */
+  stones: number;
+  player: Color | null;
+  decision: string;
+  score: number;
+  best: string;
+  best_score: number;
+  loss: number;
+  mistake: boolean;
+  remarks: string[];
 }
 
 export interface Review extends Shape {
@@ -48,4 +66,5 @@ export interface Review extends Shape {
   total_loss: Record<Color, number>;
   interrupted: boolean;
   moves: ReviewedMove[];
+  decisions?: ReviewedDecision[];
 }

@@ -34,10 +34,21 @@ export const sharedWords = {
   score: "Score",
   best: "Best",
   loss: "Loss",
-  mistake: "mistake",
-  turningPoint: "turning point",
-  missedWin: "missed win",
-  leavesBook: "leaves the book",
+  /** @type {Record<string, string>} By the engine's own words. */
+  remarks: {
+    "turning point": "turning point",
+    "missed win": "missed win",
+    foul: "foul",
+    mistake: "mistake",
+    "leaves the book": "leaves the book",
+  },
+  /** @type {Record<string, string>} The first words of an opening's decisions. */
+  decisions: { swap: "swap", stay: "stay", add: "add two", declare: "declare", offer: "offer", keep: "keep" },
+  threatKinds: { five: "a five", vcf: "a win by fours", vct: "a win by threats" },
+  /** @type {(kind: string, move: string) => string} */
+  threatWas: (kind, move) => `The threat was ${kind}, from ${move}.`,
+  /** @type {(moves: string) => string} */
+  defencesWere: (moves) => `Defences that hold: ${moves}.`,
   /** @type {(number: number, side: string, move: string, remarks: string) => string} */
   played: (number, side, move, remarks) =>
     `Move ${number}: ${side} played ${move}${remarks && ` (${remarks})`}.`,

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::lines::{cells, fouls, fouls_along, proof_steps};
-use crate::base::Color;
+use crate::base::{Color, Move};
 use crate::game::{Game, Position};
 use crate::record::{Ending, Forfeit, Record, iso_date};
 use crate::study::commentary::Commentary;
-use crate::study::review::Review;
+use crate::study::review::{Review, ReviewedMove};
 
 /// The ISO form, which the page spells out. A date of which only the year is certain stays as it was written.
 fn date(written: &str) -> String {
@@ -39,6 +39,25 @@ fn final_count(record: &Record, end: &Position) -> Option<[i32; 2]> {
     (stated.winner == played.winner && margin_agrees).then_some([black, white])
 }
 
+fn remove_fields(object: &mut Value, names: &[&str]) {
+    if let Value::Object(fields) = object {
+        fields.retain(|name, _| !names.contains(&name.as_str()));
+    }
+}
+
+/// The lines that the reader can follow. Of two that start alike, the page takes the first.
+fn lines_from(reviewed: &ReviewedMove) -> Vec<Vec<Move>> {
+    let choices = reviewed.choices().into_iter().map(|choice| choice.line.clone());
+    let Some(oversight) = &reviewed.oversight else { return choices.collect() };
+    let mut lines = Vec::new();
+    if let Some(threat) = &oversight.threat {
+        lines.push([&[Move::Pass], &threat.pv[..]].concat());
+    }
+    lines.extend(choices);
+    lines.extend(oversight.defences.iter().map(|&defence| vec![defence]));
+    lines
+}
+
 /// With scores from the side of `view`.
 pub fn page_data(review: &Review, view: Color) -> Value {
     let record = &review.record;
@@ -60,14 +79,12 @@ pub fn page_data(review: &Review, view: Color) -> Value {
         if let Some(steps) = reviewed.proof.as_ref().and_then(|proof| proof_steps(position, proof)) {
             object["steps"] = json!(steps);
         }
-        if has_fouls {
-            for (place, choice) in reviewed.choices().into_iter().enumerate() {
-                object["choices"][place]["fouls"] = json!(fouls_along(position, &choice.line));
-            }
-        }
+        let with_fouls = |line: &Vec<Move>| json!({"pv": line, "fouls": if has_fouls { fouls_along(position, line) } else { Vec::new() }});
+        object["lines"] = lines_from(reviewed).iter().map(with_fouls).collect();
         // The page has these in other forms.
-        if let Value::Object(fields) = object {
-            fields.retain(|key, _| key != "position" && key != "pv");
+        remove_fields(object, &["position", "pv", "refutation"]);
+        for choice in object["choices"].as_array_mut().into_iter().flatten() {
+            remove_fields(choice, &["pv"]);
         }
     }
     game

@@ -16,12 +16,14 @@ const STYLES: &[&str] = &web_files!["shared/theme.css", "shared/board.css", "rev
 /// They become one module, so no two may declare the same name. The last one starts the page.
 const SCRIPTS: &[&str] = &web_files![
     "shared/dom.js",
+    "shared/history.js",
     "shared/points.js",
     "shared/words.js",
     "shared/scores.js",
     "shared/facts.js",
     "shared/board.js",
     "shared/review.js",
+    "shared/table.js",
     "shared/graph.js",
     "review/replay.js",
     "review/place.js",
