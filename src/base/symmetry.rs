@@ -40,6 +40,14 @@ impl Symmetry {
         Symmetry { mirrors_x: number & 1 != 0, mirrors_y: number & 2 != 0, transposes: number & 4 != 0 }
     }
 
+    /// Those that leave a board of this `size` and with these `contents` as it is.
+    pub(crate) fn keeping<T: PartialEq>(size: u8, contents: impl Fn(Point) -> T) -> Vec<Symmetry> {
+        let keeps = |symmetry: &Symmetry| {
+            Point::all(size).all(|point| contents(point) == contents(symmetry.map_point(point, size)))
+        };
+        Symmetry::ALL.into_iter().filter(keeps).collect()
+    }
+
     /// The symmetry that undoes this one.
     pub const fn inverse(self) -> Symmetry {
         if self.transposes { self.with_axes_exchanged() } else { self }

@@ -162,12 +162,11 @@ impl Book {
         Ok(Book { connection, is_writer: false })
     }
 
-    /// Empty for a game that has no built-in book.
+    /// One book serves all the five-in-a-row rules.
     pub fn built_in(game: Game) -> Result<Book, BookError> {
         let bytes: &[u8] = match game {
             Game::Othello => include_bytes!("../../books/othello.book"),
-            Game::RENJU => include_bytes!("../../books/renju.book"),
-            _ => return Book::in_memory(),
+            Game::FiveInARow(_) => include_bytes!("../../books/renju.book"),
         };
         let mut connection = Connection::open_in_memory()?;
         connection.deserialize_bytes(MAIN_DB, bytes)?;

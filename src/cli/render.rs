@@ -89,6 +89,13 @@ fn forced_win(answer: &ForcedWin) -> Answer {
     if answer.lists_defences && main.result == WinResult::Win && lines.len() == 1 {
         lines.push("no defence holds".into());
     }
+    if answer.asks_if_unique {
+        lines.push(match (answer.unique, &answer.second) {
+            (_, Some(line)) => format!("second solution  {}", spaced(line)),
+            (Some(_), None) => "unique".into(),
+            (None, None) => "a limit was reached, so there may be a second solution".into(),
+        });
+    }
     let gap = if lines.len() > 1 { "\n" } else { "  " };
     let text = format!("{}{gap}({nodes} nodes, {seconds:.3} s)", lines.join("\n").trim_end());
     Answer { text, json: json!(answer) }

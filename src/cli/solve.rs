@@ -52,8 +52,14 @@ struct ProverOptions {
     /// Only a win in at most so many of the attacker's moves, the five included
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
     within: Option<u32>,
+    /// Only a win in at most so many of the attacker's turns, where a run of fours counts as one
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    turns: Option<u32>,
+    /// Also tell whether the win has a second solution
+    #[arg(long, conflicts_with_all = ["all", "first", "defend"])]
+    unique: bool,
     /// List each move that makes a four, a three or another threat
-    #[arg(long, conflicts_with_all = ["mode", "shortest", "within", "first", "defend", "threat_depth", "proof", "all"])]
+    #[arg(long, conflicts_with_all = ["mode", "shortest", "within", "turns", "unique", "first", "defend", "threat_depth", "proof", "all"])]
     threats: bool,
     /// Prove or refute this first move
     #[arg(long = "move", value_name = "MOVE", value_parser = |text: &str| Scanner::new(text).one_move(), conflicts_with_all = ["all", "defend"])]
@@ -151,6 +157,8 @@ impl Args {
             }),
             shortest: prover.shortest,
             within: prover.within,
+            turns: prover.turns,
+            unique: prover.unique,
             threats: prover.threats,
             first: prover.first,
             defend: prover.defend,
@@ -228,9 +236,13 @@ fn progress_line(item: &BatchItem) -> ProgressBar {
 }
 
 fn show_proof_progress(bar: &ProgressBar, so_far: ProofProgress) {
-    let ProofProgress { won_positions, nodes, work_left, line } = so_far;
-    let line = render::spaced(line);
-    let text = format!("{won_positions} positions won, {nodes} nodes, work in sight {work_left:.0}  {line}");
+    let ProofProgress { won_positions, nodes, work_left, line, answered, replies } = so_far;
+    let mut text = format!("{won_positions} positions won, {nodes} nodes, work in sight {work_left:.0}");
+    text += &format!("  {}", render::spaced(line));
+    if replies > 0 {
+        // The latest come first, since a terminal cuts the line short.
+        text += &format!("  answered {} of {replies}: {}", answered.len(), render::spaced(answered));
+    }
     log::info!("{text}");
     bar.set_message(text);
 }

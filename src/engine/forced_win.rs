@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::base::{Color, Move};
 use crate::game::Game;
-use crate::renju::{Ask, Finding, Proof, Question, Solution, Verdict, Verifier};
+use crate::renju::{Ask, Finding, Proof, Question, Solution, Uniqueness, Verdict, Verifier};
 
 /// Whether there is a forced win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -66,11 +66,19 @@ pub struct ForcedWin {
     /// If they were asked for: the winning moves or the defences that hold, and then the undecided moves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<WinLine>>,
+    /// Of a win, if it was asked for and no limit came first: whether it has no second solution.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unique: Option<bool>,
+    /// A second solution: a winning line in which the attacker leaves `pv`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub second: Option<Vec<Move>>,
     /// In the full mode: the side whose win was looked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attacker: Option<Color>,
     #[serde(skip)]
     pub(crate) lists_defences: bool,
+    #[serde(skip)]
+    pub(crate) asks_if_unique: bool,
     #[serde(skip)]
     pub(crate) proof: Option<Proof>,
 }
@@ -91,7 +99,15 @@ impl ForcedWin {
             shortest: (question.shortest && finding.verdict.plies().is_some()).then_some(finding.is_shortest),
         };
         let moves = solution.moves.iter().map(|finding| line(finding, lists_defences));
+        let (unique, second) = match &solution.uniqueness {
+            Some(Uniqueness::Unique) => (Some(true), None),
+            Some(Uniqueness::Second(line)) => (Some(false), Some(line.clone())),
+            Some(Uniqueness::Unknown) | None => (None, None),
+        };
         ForcedWin {
+            unique,
+            second,
+            asks_if_unique: solution.uniqueness.is_some(),
             main: line(&solution.main, false),
             nodes: solution.nodes,
             seconds: solution.elapsed.as_micros() as f64 / 1e6,

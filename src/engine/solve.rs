@@ -11,15 +11,17 @@ use super::forced_win::ForcedWin;
 use super::query::{Goal, Query};
 use super::threats::ThreatList;
 use super::workspace::TableUse;
-use crate::base::{Color, IllegalMove, Move, Shard};
+use crate::base::{Color, Evaluation, IllegalMove, Move, Shard};
 use crate::game::{Game, Position, Variant};
 use crate::othello::Selectivity;
 use crate::renju::{self, Ask, FullSearch, JournalStore, ProofError, ProofProgress, Question, Verifier};
-use crate::search::{Limits, Report, StopSignal};
+use crate::search::{Certainty, Limits, Report, StopSignal};
 
 /// One thread solves such an Othello position in a fraction of a second, and more threads gain little on it.
 const QUICK_EMPTIES: u32 = 22;
 const MAX_WITHIN: u32 = 1000;
+/// Of a search in the full mode. With their strategies, each takes about 600 bytes.
+const MAX_OPEN_POSITIONS: usize = 100_000;
 
 /// The moves that the attacker may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -51,6 +53,10 @@ pub struct SolveOptions {
     pub shortest: bool,
     /// Only a win in at most so many of the attacker's moves, the five included.
     pub within: Option<u32>,
+    /// Only a win in at most so many of the attacker's turns, where a run of fours counts as one.
+    pub turns: Option<u32>,
+    /// Also find out whether the win has a second solution.
+    pub unique: bool,
     /// Prove no win, but list each move that threatens one.
     pub threats: bool,
     /// Prove or refute this first move.
@@ -82,7 +88,7 @@ pub enum BadOptions {
     NotForOthello,
     #[error("a solve for the outcome alone, or to a confidence, is for Othello, not five in a row")]
     OnlyForOthello,
-    #[error("ask only one of these: all the moves, one move, the defences or the threats")]
+    #[error("ask only one of these: all the moves, one move, the defences, the threats or a second solution")]
     SeveralQuestions,
     #[error("a list of threats takes no other options")]
     ThreatsTakeNoOptions,
@@ -92,7 +98,9 @@ pub enum BadOptions {
     FullAsksOnlyWhoWins,
     #[error("an attacker is for the full mode")]
     OnlyForFull,
-    #[error("a win must be within 1 to {MAX_WITHIN} moves, and a threat must have at least one four")]
+    #[error(
+        "a win must be within 1 to {MAX_WITHIN} moves or turns, and a threat must have at least one four"
+    )]
     OutOfRange,
     #[error("the confidence must be 73, 87, 95, 98, 99 or 100")]
     UnknownConfidence,
@@ -143,8 +151,11 @@ impl SolveOptions {
     }
 
     fn shapes_the_win(&self) -> bool {
-        let has_bound = self.within.is_some() || self.threat_depth.is_some();
-        self.mode.is_some() || self.shortest || self.wants_proof || has_bound
+        self.mode.is_some() || self.shortest || self.unique || self.wants_proof || self.has_bound()
+    }
+
+    fn has_bound(&self) -> bool {
+        self.within.or(self.turns).or(self.threat_depth).is_some()
     }
 
     /// Whether more threads would gain little on `position`.
@@ -164,18 +175,19 @@ impl SolveOptions {
             }
             None => {}
         }
-        let questions = [self.all, self.first.is_some(), self.defend, self.threats];
+        let questions = [self.all, self.first.is_some(), self.defend, self.threats, self.unique];
         let questions = questions.into_iter().filter(|&is_asked| is_asked).count();
         refuse(questions > 1, BadOptions::SeveralQuestions)?;
         refuse(self.threats && self.shapes_the_win(), BadOptions::ThreatsTakeNoOptions)?;
         if self.is_full() {
-            let has_bound = self.within.or(self.threat_depth).or(self.limits.depth).is_some();
+            let has_bound = self.has_bound() || self.limits.depth.is_some();
             refuse(questions > 0 || self.shortest || has_bound, BadOptions::FullAsksOnlyWhoWins)?;
         } else {
             refuse(self.attacker.is_some(), BadOptions::OnlyForFull)?;
         }
         refuse(self.mode == Some(Mode::Vcf) && self.threat_depth.is_some(), BadOptions::ThreatDepthNeedsVct)?;
-        let is_within_range = self.within.is_none_or(|moves| (1..=MAX_WITHIN).contains(&moves));
+        let is_within_range =
+            self.within.iter().chain(&self.turns).all(|count| (1..=MAX_WITHIN).contains(count));
         refuse(!is_within_range || self.threat_depth == Some(0), BadOptions::OutOfRange)?;
         let is_level = |percent| Selectivity::with_confidence(percent).confidence() == percent;
         refuse(!confidence.is_none_or(is_level), BadOptions::UnknownConfidence)
@@ -193,7 +205,9 @@ impl SolveOptions {
             ask,
             threat_fours: self.threat_depth.unwrap_or(usual.threat_fours),
             within: self.within.map(|moves| 2 * moves - 1),
+            turns: self.turns,
             shortest: self.shortest,
+            unique: self.unique,
             wants_proof: self.wants_proof,
         }
     }
@@ -273,11 +287,13 @@ impl Engine {
             position,
             attacker: options.attacker.unwrap_or(position.turn()),
             shard: state.shard.unwrap_or(Shard::WHOLE),
+            max_positions: MAX_OPEN_POSITIONS,
             journals: state.journals.as_deref(),
             adviser: &|position| {
                 let probe = assets.probe(&Position::FiveInARow(position.clone()));
                 let (best, score) = probe.best()?;
-                Some((best.mv.point()?, score))
+                let is_proven_win = best.proof >= Certainty::Outcome && matches!(score, Evaluation::WinIn(_));
+                Some(renju::Advice { point: best.mv.point()?, score, is_proven_win })
             },
             progress: &|so_far| {
                 progress.lock()(SolveProgress::Proof(so_far));

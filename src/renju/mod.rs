@@ -24,7 +24,7 @@ pub use board::Board;
 pub use cell::{CELLS, Cell, Direction, GRID};
 pub use eval::Nnue;
 pub use foul::Foul;
-pub use full::{FullSearch, JournalReader, JournalStore, ProofError, ProofProgress, solve_fully};
+pub use full::{Advice, FullSearch, JournalReader, JournalStore, ProofError, ProofProgress, solve_fully};
 pub use movegen::{candidates, is_quiet};
 pub use opening::{
     Decision, IllegalDecision, MAX_OFFERS, NamedOpening, Notation, Opening, OpeningRule, OpeningRuleError,
@@ -38,4 +38,4 @@ pub use proof::{
 pub use rule::{Rule, SIZES};
 pub use tactics::short_vcf;
 pub use text::{parse_position, parse_setup, starts_with_setup};
-pub use threat::{Ask, Finding, Question, Solution, ThreatKind, Verdict, solve};
+pub use threat::{Ask, Finding, Question, Solution, ThreatKind, Uniqueness, Verdict, solve};

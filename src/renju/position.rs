@@ -143,6 +143,20 @@ impl Position {
         Position { lines, ..*self }
     }
 
+    /// Those that leave the position as it is, the identity first.
+    pub fn symmetries(&self) -> Vec<Symmetry> {
+        Symmetry::keeping(self.size(), |point| self.stone(point))
+    }
+
+    /// The points that are the same move as `point`, row by row.
+    pub fn images(&self, point: Point) -> Vec<Point> {
+        let image = |symmetry: Symmetry| symmetry.map_point(point, self.size());
+        let mut images: Vec<Point> = self.symmetries().into_iter().map(image).collect();
+        images.sort_by_key(|image| (image.y, image.x));
+        images.dedup();
+        images
+    }
+
     /// The one representative of all eight orientations, and the symmetry that takes this position to it.
     pub fn canonical(&self) -> (Position, Symmetry) {
         let mut least = Symmetry::IDENTITY;

@@ -144,9 +144,10 @@ impl Control {
         Control { limits, signal, started: Instant::now(), nodes, halted }
     }
 
-    /// For a search of so many `nodes` inside this one. It ends at the same stop and deadline.
+    /// For a search of so many `nodes` inside this one. It ends at the same stop and limits.
     pub fn within(&self, nodes: u64) -> Control {
         let left = self.limits.time.map(|time| Budget::fixed(time.deadline.saturating_sub(self.elapsed())));
+        let nodes = self.limits.nodes.map_or(nodes, |limit| nodes.min(limit.saturating_sub(self.nodes())));
         Control::new(Limits { time: left, nodes: Some(nodes), ..Limits::default() }, self.signal.clone())
     }
 

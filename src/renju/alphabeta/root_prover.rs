@@ -4,7 +4,7 @@ use crate::base::{Color, Evaluation, tunable};
 use crate::renju::board::Board;
 use crate::renju::cell::Cell;
 use crate::renju::eval::Nnue;
-use crate::renju::threat::{Claim, Prover, ProverTables, Threats};
+use crate::renju::threat::{Claim, Prover, ProverTables};
 use crate::search::{Certainty, Control, Line, RootQuery};
 
 /// Wins of up to so many plies are looked for before any search, since a longer proof would hide them.
@@ -39,7 +39,7 @@ impl<'a> RootProver<'a> {
     }
 
     fn win_within(&mut self, horizon: Option<u32>, nodes: u64) -> Option<Line> {
-        let claim = Claim { first: None, attacker: self.mover, threats: Threats::QUICK, horizon };
+        let claim = Claim { horizon, ..Claim::quick(self.mover) };
         let plies = self.prover.advance(claim, nodes).ok()?.plies()?;
         let pv = self.prover.line(claim);
         self.allowed(Line { score: Evaluation::WinIn(plies), proof: Certainty::Outcome, pv })
@@ -66,8 +66,7 @@ impl<'a> RootProver<'a> {
 
     /// The plies to the opponent's five, if it is proven after `cell`.
     pub fn refute(&mut self, cell: Cell, nodes: u64) -> Option<u32> {
-        let claim =
-            Claim { first: Some(cell), attacker: !self.mover, threats: Threats::QUICK, horizon: None };
+        let claim = Claim { first: Some(cell), ..Claim::quick(!self.mover) };
         self.prover.advance(claim, nodes * (*REFUTATION_PERCENT).max(0) as u64 / 100).ok()?.plies()
     }
 }

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::base::{Color, Move, Point, scramble};
+use crate::base::{Color, Move, Point, Symmetry, scramble};
 use crate::renju::Position;
 use crate::renju::proof::{Answers, Strategy};
 
 /// A guess at the work that a proof still needs, in seconds of one core, roughly.
 pub type Cost = f32;
+/// Of an attack that is tried only when nothing else is left.
+pub const HOPELESS: Cost = 1e9;
 
 /// A Zobrist hash of the stones, the turn, the rule, the size and the attacker. Journals hold it, so it must not change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,10 +23,15 @@ fn stone(point: Point, color: Color) -> u64 {
 
 impl Key {
     pub fn of(position: &Position, attacker: Color) -> Key {
+        Key::of_image(position, Symmetry::IDENTITY, attacker)
+    }
+
+    pub fn of_image(position: &Position, symmetry: Symmetry, attacker: Color) -> Key {
         let (rule, attacker) = (position.rule() as u8, attacker.index() as u8);
         let game = u64::from_le_bytes([3, rule, position.size(), attacker, 0, 0, 0, 0]);
         let empty = scramble(game) ^ (TURN * position.turn().index() as u64);
-        Key(position.stones().fold(empty, |key, (point, color)| key ^ stone(point, color)))
+        let image = |point| symmetry.map_point(point, position.size());
+        Key(position.stones().fold(empty, |key, (point, color)| key ^ stone(image(point), color)))
     }
 
     pub fn after(self, mv: Move, mover: Color) -> Key {
@@ -42,8 +49,8 @@ pub struct Job {
 pub enum Request {
     /// Win at once, perhaps by one of the `hints`, or else find one more move than those `tried`.
     Attack { hints: Vec<Strategy>, tried: Vec<Point> },
-    /// List the replies to an attack whose `cost` has been guessed.
-    Defend { cost: Cost },
+    /// List the replies to an attack whose `cost` has been guessed. The `template` answered it in a similar position.
+    Defend { cost: Cost, template: Option<Arc<Answers>> },
 }
 
 /// More moves for the attacker.
@@ -54,6 +61,46 @@ pub struct Attacks {
     pub next_cost: Cost,
     /// The work that went into finding these.
     pub spent: Cost,
+    /// Wins with quiet moves in similar positions. Journals do not keep them.
+    pub templates: Vec<Strategy>,
+}
+
+impl Attacks {
+    pub fn joined(mut self, mut found: Attacks) -> Attacks {
+        found.moves.retain(|(point, _)| self.moves.iter().all(|(known, _)| known != point));
+        self.moves.extend(found.moves);
+        self.templates.extend(found.templates);
+        Attacks { next_cost: self.next_cost.max(found.next_cost), spent: self.spent + found.spent, ..self }
+    }
+
+    /// The attack, if no other will be tried while it may win.
+    pub fn only_move(&self) -> Option<Point> {
+        match self.moves[..] {
+            [(point, _)] if self.next_cost >= HOPELESS => Some(point),
+            _ => None,
+        }
+    }
+
+    pub fn template_for(&self, point: Point) -> Option<Arc<Answers>> {
+        self.templates.iter().find_map(|template| match template {
+            Strategy::Attack(attack, answers) if *attack == point => Some(answers.clone()),
+            _ => None,
+        })
+    }
+}
+
+/// The defender's moves that need an answer.
+#[derive(Default)]
+pub struct Replies {
+    /// Likeliest first, each with the cost that is assumed until its first job has ended.
+    pub open: Vec<(Move, Cost)>,
+    /// Those that the template answers as it is.
+    pub replayed: Vec<(Point, Strategy)>,
+    /// The fours that answer any other reply. None after a quiet move.
+    pub threat: Option<Strategy>,
+    pub template: Option<Arc<Answers>>,
+    /// Each reply also stands for its images under these.
+    pub symmetries: Vec<Symmetry>,
 }
 
 pub enum Discovery {
@@ -62,6 +109,5 @@ pub enum Discovery {
     /// The attacker cannot win.
     Lost,
     Attacks(Attacks),
-    /// The replies that need an answer, likeliest first, and the fours that answer any other.
-    Replies(Vec<(Move, Cost)>, Option<Strategy>),
+    Replies(Replies),
 }

@@ -65,6 +65,11 @@ impl<'a> Journal<'a> {
         }
     }
 
+    /// Frees what is only remembered of strategies that no longer exist.
+    pub fn sweep(&mut self) {
+        self.encoder.sweep();
+    }
+
     /// Writes the pending records as one frame: their length, their checksum, and the records.
     pub fn flush(&mut self) -> io::Result<()> {
         let records = std::mem::take(&mut self.pending);
@@ -118,5 +123,5 @@ fn read_attacks(fields: &mut Fields) -> Result<Attacks, ArchiveError> {
         let [x, y] = fields.take()?;
         moves.push((Point::new(x, y), Cost::from_le_bytes(fields.take()?)));
     }
-    Ok(Attacks { moves, next_cost, spent })
+    Ok(Attacks { moves, next_cost, spent, templates: Vec::new() })
 }

@@ -6,15 +6,15 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex};
 
 use super::graph::Graph;
-use super::job::{Cost, Discovery, Job, Key};
+use super::job::{Cost, Discovery, Job, Key, Request};
 use super::journal::{Journal, JournalStore};
 use super::worker::{Adviser, Worker};
-use crate::base::{Color, Move, Shard};
+use crate::base::{Color, Move, Shard, Symmetry};
+use crate::renju::Position;
 use crate::renju::board::Board;
 use crate::renju::eval::Nnue;
 use crate::renju::proof::{Flaw, Proof, Verifier};
 use crate::renju::threat::{Finding, Interner, Prover, ProverTables, Solution, Verdict};
-use crate::renju::{Position, Rule};
 use crate::search::{Part, Shared, StopSignal, threads};
 
 /// How often the journal is written and the progress told.
@@ -26,6 +26,8 @@ pub struct FullSearch<'a> {
     pub position: &'a Position,
     pub attacker: Color,
     pub shard: Shard,
+    /// The graph is pruned each time that it has grown by so many positions, and then keeps about so many open.
+    pub max_positions: usize,
     pub journals: Option<&'a dyn JournalStore>,
     pub adviser: Adviser<'a>,
     pub progress: &'a (dyn Fn(ProofProgress) + Sync),
@@ -40,6 +42,9 @@ pub struct ProofProgress<'a> {
     pub work_left: Cost,
     /// The moves to the position that was looked at last.
     pub line: &'a [Move],
+    /// At the first quiet move, once that is settled: the replies that are answered, and the number of all.
+    pub answered: &'a [Move],
+    pub replies: usize,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -57,6 +62,8 @@ struct Work<'a> {
     failure: Option<io::Error>,
     busy_threads: usize,
     next_report: Duration,
+    /// The number of positions at which the graph is next pruned.
+    next_pruning: usize,
 }
 
 /// Hands out the jobs, and takes their results.
@@ -72,10 +79,12 @@ struct Scheduler<'a> {
 pub fn solve_fully(shared: Shared, nnue: Nnue, search: FullSearch) -> Result<Solution, ProofError> {
     let FullSearch { position, attacker, adviser, stop, .. } = search;
     let interner = &Interner::default();
-    let mut graph = Graph::new(attacker, position.rule() == Rule::Renju, search.shard, interner);
+    let mut graph = Graph::new(position, attacker, search.shard, interner);
     let journal = search.journals.map(|store| Journal::open(store, &mut graph));
     let journal = journal.transpose().map_err(ProofError::Journal)?;
-    let work = Work { graph, journal, failure: None, busy_threads: 0, next_report: Duration::ZERO };
+    let next_pruning = graph.nodes.len() + search.max_positions;
+    let work =
+        Work { graph, journal, failure: None, busy_threads: 0, next_report: Duration::ZERO, next_pruning };
     let root = Key::of(position, attacker);
     let scheduler = Scheduler { shared, search, root, work: Mutex::new(work), job_ended: Condvar::new() };
     threads::on_each(shared.threads(), || {
@@ -86,12 +95,16 @@ pub fn solve_fully(shared: Shared, nnue: Nnue, search: FullSearch) -> Result<Sol
         scheduler.serve(Worker { shared, nnue, prover, attacker, interner, adviser, stop });
     });
 
-    let mut work = scheduler.work.lock();
+    let mut work = scheduler.work.into_inner();
     work.save();
     if let Some(failure) = work.failure.take() {
         return Err(ProofError::Journal(failure));
     }
-    let (verdict, proof) = match work.graph.result(root) {
+    let result = work.graph.result(root);
+    // The check needs memory of its own.
+    drop(work);
+    interner.sweep();
+    let (verdict, proof) = match result {
         None => (Verdict::Unknown, None),
         Some(None) => (Verdict::None, None),
         Some(Some(strategy)) => {
@@ -106,7 +119,7 @@ pub fn solve_fully(shared: Shared, nnue: Nnue, search: FullSearch) -> Result<Sol
     let pv = proof.as_ref().map(Proof::longest_line).unwrap_or_default();
     let main = Finding { verdict, pv, is_shortest: false };
     let (nodes, elapsed) = (shared.control.nodes(), shared.control.elapsed());
-    Ok(Solution { main, moves: Vec::new(), proof, nodes, elapsed })
+    Ok(Solution { main, uniqueness: None, moves: Vec::new(), proof, nodes, elapsed })
 }
 
 impl Work<'_> {
@@ -118,6 +131,13 @@ impl Work<'_> {
             (self.failure, self.journal) = (Some(failure), None);
         }
     }
+
+    fn prune(&mut self, root: Key, max_positions: usize) {
+        self.save();
+        self.graph.forget(root, max_positions);
+        self.journal.iter_mut().for_each(Journal::sweep);
+        self.next_pruning = self.graph.nodes.len() + max_positions;
+    }
 }
 
 impl<'a> Scheduler<'a> {
@@ -128,12 +148,26 @@ impl<'a> Scheduler<'a> {
                 _ => position.after(mv),
             });
             // Only a journal from elsewhere could name an illegal attack.
-            let discovery = position.map_or(Discovery::Lost, |position| worker.work(&position, &job.request));
+            let discovery = position.map_or(Discovery::Lost, |position| {
+                self.mirrored_win(&position, &job.request)
+                    .unwrap_or_else(|| worker.work(&position, &job.request))
+            });
             self.finish_job(&job, discovery);
         }
         // Whatever ends one thread's search ends that of the others.
         self.shared.control.halt();
         self.job_ended.notify_all();
+    }
+
+    /// The win of another orientation of the position, if that is known.
+    fn mirrored_win(&self, position: &Position, request: &Request) -> Option<Discovery> {
+        let Request::Attack { .. } = request else { return None };
+        let keys = Symmetry::ALL.map(|symmetry| Key::of_image(position, symmetry, self.search.attacker));
+        let work = self.work.lock();
+        let known = |(key, symmetry)| Some((work.graph.strategy_at(key)?.clone(), symmetry));
+        let (strategy, symmetry) = keys.into_iter().zip(Symmetry::ALL).find_map(known)?;
+        drop(work);
+        Some(Discovery::Won(strategy.reflected(symmetry.inverse(), position.size())))
     }
 
     /// Waits while all that is worth doing is being done. None once the search is over.
@@ -178,16 +212,22 @@ impl<'a> Scheduler<'a> {
             (key, mover) = (key.after(mv, mover), !mover);
         }
         above.into_iter().rev().for_each(|key| work.graph.refresh(key));
+        if work.graph.nodes.len() >= work.next_pruning {
+            work.prune(self.root, self.search.max_positions);
+        }
 
         if control.elapsed() >= work.next_report {
             work.next_report = control.elapsed() + REPORT_INTERVAL;
             work.save();
             let work_left = work.graph.cost(self.root).unwrap_or(0.0);
+            let (answered, replies) = work.graph.answered_replies(self.root);
             (self.search.progress)(ProofProgress {
                 won_positions: work.graph.wins,
                 nodes: control.nodes(),
                 work_left,
                 line: &job.line,
+                answered: &answered,
+                replies,
             });
         }
     }

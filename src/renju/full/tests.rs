@@ -13,10 +13,28 @@ const RULES: [Rule; 3] = [Rule::Renju, Rule::Standard, Rule::Freestyle];
 const ENOUGH_NODES: u64 = 200_000_000;
 
 fn solve(position: &Position, attacker: Color, threads: usize, nodes: u64) -> Solution {
+    solve_keeping(100_000, position, attacker, threads, nodes)
+}
+
+fn solve_keeping(
+    max_positions: usize,
+    position: &Position,
+    attacker: Color,
+    threads: usize,
+    nodes: u64,
+) -> Solution {
     let stop = &StopSignal::default();
     let (adviser, progress) = (&|_: &Position| None, &|_: ProofProgress| {});
-    let search =
-        FullSearch { position, attacker, shard: Shard::WHOLE, journals: None, adviser, progress, stop };
+    let search = FullSearch {
+        position,
+        attacker,
+        shard: Shard::WHOLE,
+        max_positions,
+        journals: None,
+        adviser,
+        progress,
+        stop,
+    };
     let control = Control::new(Limits { nodes: Some(nodes), ..Limits::default() }, stop.clone());
     let mut tables = TestTables::new(threads, 4 << 20).unwrap();
     tables.run(&control, |shared| solve_fully(shared, Nnue::built_in(), search)).unwrap()
@@ -97,7 +115,8 @@ fn verdicts_on_small_boards_are_those_of_trying_every_move() {
         let position = crowded(&mut rng, 3 + round % 5);
         for attacker in Color::BOTH.into_iter().filter(|_| position.outcome().is_none()) {
             let is_won = wins(&position, attacker, &mut HashMap::new());
-            let solution = solve(&position, attacker, 1 + round % 2, ENOUGH_NODES);
+            let max_positions = if round % 3 == 0 && round % 5 < 3 { 20 } else { 100_000 };
+            let solution = solve_keeping(max_positions, &position, attacker, 1 + round % 2, ENOUGH_NODES);
             let verdict = solution.main.verdict;
             assert_eq!(solution.proof.iter().try_for_each(verify_as_tree), Ok(()), "{position}");
             assert!(
@@ -187,4 +206,37 @@ fn a_win_that_needs_a_quiet_move_is_proven_and_its_file_reads_back() {
     );
     let for_white = Proof::new(position, Color::White, strategy_of(&proof).clone());
     assert!(verify(&for_white).is_err());
+}
+
+#[test]
+fn a_search_that_forgets_all_the_time_still_ends_with_a_proof() {
+    let position = parse_position("h8 h9 i9 a1", Rule::Renju, 15).unwrap();
+    assert!(solve_keeping(30, &position, Color::Black, 2, ENOUGH_NODES).proof.is_some());
+}
+
+#[test]
+fn a_search_keeps_to_its_nodes() {
+    let position = parse_position("h8 h9", Rule::Renju, 15).unwrap();
+    for limit in [1000, 100_000] {
+        let nodes = solve(&position, Color::Black, 1, limit).nodes;
+        assert!((limit..limit + 2000).contains(&nodes), "{nodes}");
+    }
+}
+
+#[test]
+fn a_reply_stands_for_its_mirror_images_only_in_a_symmetric_position() {
+    let parse = |white: &str| {
+        parse_position(&format!("black: g7 i7 g9 i9; white: {white}; turn: white"), Rule::Freestyle, 15)
+            .unwrap()
+    };
+    let proof = solve(&parse("h8"), Color::Black, 2, ENOUGH_NODES).proof.unwrap();
+    let Root::Defence(answers) = &proof.root else { panic!("the defender is to move") };
+    // An eighth of the board has 36 points, and two of them are taken.
+    assert_eq!(answers.listed.len(), 34);
+    assert_eq!(verify_as_tree(&proof), Ok(()));
+
+    let without_the_last = Answers::new(answers.listed[..33].to_vec(), answers.listed[0].1.clone());
+    assert!(verify(&Proof { root: Root::Defence(Arc::new(without_the_last)), ..proof.clone() }).is_err());
+    let lopsided = Proof { position: parse("h8 b1"), ..proof.clone() };
+    assert!(verify(&lopsided).is_err());
 }

@@ -11,7 +11,7 @@ use super::foul::Foul;
 use super::position::Position;
 use super::rule::Rule;
 use crate::base::Color::{self, Black};
-use crate::base::Point;
+use crate::base::{Point, Symmetry};
 
 pub const LINES: [(i8, i8); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 
@@ -80,6 +80,11 @@ impl Model {
         let seen = look(self);
         self.set(point, None);
         seen
+    }
+
+    /// Those that leave the stones as they are.
+    pub fn symmetries(&self) -> Vec<Symmetry> {
+        Symmetry::keeping(self.size, |point| self.get(point))
     }
 
     pub fn empty_points(&self) -> Vec<Point> {

@@ -173,6 +173,7 @@ impl<'a> Checker<'a> {
     ///
     /// If the pass loses to fours, the model has noted each point at which a defender's stone would have changed
     /// what the rules read. A stone on any other point, if it makes no four, loses to the same fours.
+    /// In a symmetric position, a reply loses if its mirror image does.
     pub fn replies_to_try(&mut self, answers: &Answers) -> Result<(Vec<Point>, Option<Win>), Flaw> {
         let defender = !self.attacker;
         self.board.model.watch_for(defender);
@@ -194,6 +195,13 @@ impl<'a> Checker<'a> {
         };
         let mut replies: Vec<Point> = Point::all(board.size).filter(must_be_played).collect();
         replies.retain(|&point| board.model.is_empty(point));
+        if answers.may_fold {
+            let symmetries = board.model.symmetries();
+            let is_listed = |point: Point| answers.to(point).is_some();
+            let has_listed_image =
+                |point| symmetries.iter().any(|symmetry| is_listed(symmetry.map_point(point, board.size)));
+            replies.retain(|&point| is_listed(point) || !has_listed_image(point));
+        }
         if pass.is_none() && replies.is_empty() { Err(Cause::Drawn.into()) } else { Ok((replies, pass)) }
     }
 

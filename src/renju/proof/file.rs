@@ -1,7 +1,7 @@
 //! The compact file of proofs, and strategies as bytes.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use flate2::Compression;
 
@@ -11,8 +11,8 @@ use crate::base::{Archive, ArchiveError, Color, Fields, Point};
 use crate::renju::lines::Lines;
 use crate::renju::{Position, Rule, SIZES};
 
-/// Version 1 is the SGF tree. The longest body depends on the file's size.
-const FORMAT: Archive = Archive { kind: "proof", version: 2, longest: 0, compression: Compression::new(6) };
+/// Version 1 is the SGF tree. Version 2 lists mirror images, and is read like 3. The longest body depends on the file's size.
+const FORMAT: Archive = Archive { kind: "proof", version: 3, longest: 0, compression: Compression::new(6) };
 /// A rule's code is its place here.
 const RULES: [Rule; 5] = [Rule::Freestyle, Rule::Standard, Rule::Renju, Rule::Caro, Rule::CaroExact];
 const NO_POINT: u8 = u8::MAX;
@@ -38,18 +38,24 @@ fn damaged(cause: &str) -> ArchiveError {
 /// Numbers the nodes of strategies as it writes them, each once.
 #[derive(Default)]
 pub struct Encoder {
-    /// By the node's address. The node is kept alive, so that no other gets that address.
-    numbers: HashMap<usize, (u32, Arc<Answers>)>,
+    /// By the node's address. The weak pointer keeps any other node from getting that address.
+    numbers: HashMap<usize, (u32, Weak<Answers>)>,
+    count: u32,
 }
 
 impl Encoder {
     /// Writes the count of the nodes that are new, those nodes, and then the strategy itself.
     pub fn write(&mut self, strategy: &Strategy, bytes: &mut Vec<u8>) {
-        let (before, mut nodes) = (self.numbers.len(), Vec::new());
+        let (before, mut nodes) = (self.count, Vec::new());
         let strategy = self.encode(strategy, &mut nodes);
-        bytes.extend(((self.numbers.len() - before) as u32).to_le_bytes());
+        bytes.extend((self.count - before).to_le_bytes());
         bytes.extend(nodes);
         bytes.extend(strategy);
+    }
+
+    /// Forgets the nodes that no longer exist.
+    pub fn sweep(&mut self) {
+        self.numbers.retain(|_, (_, node)| node.strong_count() > 0);
     }
 
     fn encode(&mut self, strategy: &Strategy, nodes: &mut Vec<u8>) -> Vec<u8> {
@@ -63,7 +69,8 @@ impl Encoder {
                 node.extend(self.encode(strategy, nodes));
             }
             nodes.extend(node);
-            self.numbers.insert(address, (self.numbers.len() as u32, answers.clone()));
+            self.numbers.insert(address, (self.count, Arc::downgrade(answers)));
+            self.count += 1;
         }
         [&[point.x, point.y][..], &self.numbers[&address].0.to_le_bytes()].concat()
     }

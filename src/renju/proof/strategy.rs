@@ -1,8 +1,9 @@
 //! A proof is the attacker's strategy. A strategy names moves but no position, so one can serve many positions.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::base::{Color, Point};
+use crate::base::{Color, Move, Point, Symmetry};
 use crate::renju::Position;
 
 /// The claim that one side wins a position, and the strategy that is to show it.
@@ -44,6 +45,8 @@ pub struct Answers {
     /// The search reuses wins by threats in other positions, where a listed reply may no longer be a defence.
     /// In such a node `otherwise` answers a listed reply that cannot disturb it.
     pub(super) is_reusable: bool,
+    /// In a symmetric position, a listed reply also stands for its mirror images that are not listed.
+    pub(super) may_fold: bool,
 }
 
 /// Without the strategy, which may have millions of nodes.
@@ -97,6 +100,15 @@ impl Strategy {
         matches!(self, Strategy::Attack(_, answers) if answers.has_quiet_move)
     }
 
+    pub fn point(&self) -> Option<Point> {
+        if let Strategy::Attack(point, _) = self { Some(*point) } else { None }
+    }
+
+    /// The same strategy for the image of its position, on a board of this `size`.
+    pub fn reflected(&self, symmetry: Symmetry, size: u8) -> Strategy {
+        Reflector { symmetry, size, done: HashMap::new() }.reflect(self)
+    }
+
     /// Equal only for the same attack with the same node in memory.
     pub fn identity(&self) -> Option<(Point, usize)> {
         let Strategy::Attack(point, answers) = self else { return None };
@@ -113,12 +125,67 @@ impl Answers {
         let is_quiet_here = !listed.is_empty() && otherwise.has_choice();
         let has_quiet_move = is_quiet_here || all().any(Strategy::has_quiet_move);
         let is_reusable = !has_quiet_move;
-        Answers { listed: listed.into(), otherwise, plies, has_choice, has_quiet_move, is_reusable }
+        Answers {
+            listed: listed.into(),
+            otherwise,
+            plies,
+            has_choice,
+            has_quiet_move,
+            is_reusable,
+            may_fold: has_quiet_move,
+        }
+    }
+
+    pub fn may_fold(&self) -> bool {
+        self.may_fold
+    }
+
+    /// With the images of the listed replies under `symmetries` listed too.
+    pub fn unfolded(&self, symmetries: &[Symmetry], size: u8) -> Answers {
+        let mut listed = self.listed.to_vec();
+        for &symmetry in symmetries {
+            let mut reflector = Reflector { symmetry, size, done: HashMap::new() };
+            for (reply, strategy) in &self.listed {
+                let image = symmetry.map_point(*reply, size);
+                if listed.iter().all(|(known, _)| *known != image) {
+                    listed.push((image, reflector.reflect(strategy)));
+                }
+            }
+        }
+        Answers::new(listed, self.otherwise.clone())
+    }
+
+    /// The strategy that is listed for `reply`, or else the default.
+    pub fn after(&self, reply: Move) -> &Strategy {
+        reply.point().and_then(|point| self.to(point)).unwrap_or(&self.otherwise)
     }
 
     /// None if `reply` is not listed.
     pub fn to(&self, reply: Point) -> Option<&Strategy> {
         let index = self.listed.binary_search_by_key(&reply, |&(point, _)| point).ok()?;
         Some(&self.listed[index].1)
+    }
+}
+
+struct Reflector {
+    symmetry: Symmetry,
+    size: u8,
+    /// The nodes that are reflected already, by their address.
+    done: HashMap<usize, Arc<Answers>>,
+}
+
+impl Reflector {
+    fn reflect(&mut self, strategy: &Strategy) -> Strategy {
+        let Strategy::Attack(point, answers) = strategy else { return Strategy::Five };
+        let address = Arc::as_ptr(answers).addr();
+        if !self.done.contains_key(&address) {
+            let otherwise = self.reflect(&answers.otherwise);
+            let mut listed = Vec::new();
+            for (reply, answer) in &answers.listed {
+                listed.push((self.symmetry.map_point(*reply, self.size), self.reflect(answer)));
+            }
+            self.done.insert(address, Arc::new(Answers::new(listed, otherwise)));
+        }
+        Strategy::Attack(self.symmetry.map_point(*point, self.size), self.done[&address].clone())
     }
 }

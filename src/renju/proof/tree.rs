@@ -11,7 +11,7 @@ use super::board::ProofBoard;
 use super::check::{Checker, Verifier};
 use super::flaw::{Cause, Flaw};
 use super::strategy::{Answers, Proof, Root, Strategy};
-use crate::base::{Color, Move};
+use crate::base::{Color, Move, Point, Symmetry};
 use crate::renju::{Position, Rule};
 use crate::search::StopSignal;
 
@@ -135,7 +135,7 @@ fn checked_replies<'s>(
         }
     };
     points.retain(|&point| checker.board.may_play(point, defender));
-    let with_answer = |point| (Move::Place(point), answers.to(point).unwrap_or(&answers.otherwise));
+    let with_answer = |point| (Move::Place(point), answers.after(Move::Place(point)));
     let mut replies: Vec<_> = points.into_iter().map(with_answer).collect();
     replies.sort_by_key(|(_, strategy)| Reverse(strategy.plies()));
     replies.extend(other.map(|mv| (mv, &answers.otherwise)));
@@ -150,7 +150,11 @@ fn any_other_move(board: &ProofBoard, answers: &Answers, passes: Passes) -> Opti
     if passes == Passes::Always || board.rule == Rule::Renju {
         return Some(Move::Pass);
     }
-    board.model.empty_points().into_iter().find(|&point| answers.to(point).is_none()).map(Move::Place)
+    let symmetries = if answers.may_fold { board.model.symmetries() } else { vec![Symmetry::IDENTITY] };
+    let is_unlisted = |&point: &Point| {
+        symmetries.iter().all(|symmetry| answers.to(symmetry.map_point(point, board.size)).is_none())
+    };
+    board.model.empty_points().into_iter().find(is_unlisted).map(Move::Place)
 }
 
 /// The node for the defender's variations in a tree. They are written for one position, so all are checked.
@@ -159,7 +163,7 @@ fn node_of(replies: &[(Move, Strategy)]) -> Answers {
     let pass = replies.iter().find(|(mv, _)| *mv == Move::Pass);
     let otherwise = pass.map(|(_, strategy)| strategy.clone()).unwrap_or_default();
     let mut answers = Answers::new(listed.collect(), otherwise);
-    answers.is_reusable = false;
+    (answers.is_reusable, answers.may_fold) = (false, false);
     answers
 }
 
@@ -272,6 +276,9 @@ impl TreeWriter<'_> {
         answers: &Answers,
         in_full: bool,
     ) -> Result<(Vec<Variation>, Answers), TreeTooLarge> {
+        let board = &self.checker.board;
+        let unfolded = answers.may_fold.then(|| answers.unfolded(&board.model.symmetries(), board.size));
+        let answers = unfolded.as_ref().unwrap_or(answers);
         let (mut variations, mut replies) = (Vec::new(), Vec::new());
         for (mv, strategy) in checked_replies(&mut self.checker, answers, self.passes) {
             let (variation, written) = self.defence(mv, strategy, in_full)?;

@@ -1,5 +1,6 @@
 //! What the prover is asked to prove.
 
+use super::turns::Turns;
 use crate::base::Color;
 use crate::renju::cell::Cell;
 
@@ -32,4 +33,13 @@ pub struct Claim {
     pub threats: Threats,
     /// The most plies to the five, `first` included.
     pub horizon: Option<u32>,
+    /// The attacker's turns, `first` included.
+    pub turns: Option<Turns>,
+}
+
+impl Claim {
+    /// Of a win by likely threats, however long.
+    pub fn quick(attacker: Color) -> Claim {
+        Claim { first: None, attacker, threats: Threats::QUICK, horizon: None, turns: None }
+    }
 }

@@ -3,7 +3,7 @@
 //! Stones are never removed, so there are no cycles. All progress is in the table, so a search can run in slices
 //! and on several threads. A node looks harder to a thread while another is in it (virtual proof numbers).
 
-use super::claim::{Claim, Threats};
+use super::claim::Claim;
 use super::prover::{Child, Expansion, Prover};
 use super::table::{HUGE, NodeState};
 use super::vcf::Start;
@@ -108,8 +108,7 @@ impl Prover<'_> {
 
     /// The mover's first move in a win by likely threats, if one is found within so many `nodes`.
     pub fn winning_move(&mut self, nodes: u64) -> Option<Cell> {
-        let claim =
-            Claim { first: None, attacker: self.board.turn(), threats: Threats::QUICK, horizon: None };
+        let claim = Claim::quick(self.board.turn());
         match self.within(claim, |prover| prover.slice(nodes)) {
             Ok(NodeState::Won { best, .. }) => Some(best),
             _ => None,
@@ -118,8 +117,7 @@ impl Prover<'_> {
 
     /// Whether the other side is found to win by likely threats, whatever the mover does.
     pub fn mover_loses(&mut self, nodes: u64) -> bool {
-        let claim =
-            Claim { first: None, attacker: !self.board.turn(), threats: Threats::QUICK, horizon: None };
+        let claim = Claim::quick(!self.board.turn());
         matches!(self.advance(claim, nodes), Ok(Verdict::Win(_)))
     }
 
@@ -175,7 +173,7 @@ impl Prover<'_> {
     }
 
     fn slice(&mut self, nodes: u64) -> Result<NodeState, Stopped> {
-        let key = self.board.hash() ^ self.salt(0);
+        let key = self.board.hash() ^ self.salt(0, self.turns);
         if let Some(state) = self.tables.proofs.probe(key).filter(|state| !state.is_open()) {
             return Ok(state);
         }

@@ -3,6 +3,7 @@
 use super::claim::Threats;
 use super::prover::{Expansion, Prover};
 use super::table::NodeState;
+use super::turns::Turns;
 use super::vcf::{MAX_FOURS, Start};
 use super::verdict::Verdict;
 use super::zone::Zone;
@@ -53,6 +54,9 @@ impl Prover<'_> {
 
     /// The most fours of a VCF that starts so many plies ahead.
     fn fours_allowed(&self, ahead: u32, wanted: u32) -> u32 {
+        if self.turns.is_some_and(|turns| !turns.allows_fours()) {
+            return 0;
+        }
         wanted.min(self.plies_left().saturating_sub(ahead + 1) / 2)
     }
 
@@ -101,6 +105,9 @@ impl Prover<'_> {
             CellSet::default()
         } else if self.board.has(!self.claim.attacker, Threat::Five) {
             five_blocks(&self.board).into_iter().collect()
+        } else if !self.turns.is_none_or(Turns::allows_other_threats) {
+            let fours = self.board.fours(self.claim.attacker).iter();
+            fours.filter(|&cell| self.board.is_legal(cell)).collect()
         } else {
             match self.claim.threats {
                 Threats::Likely(_) => self.likely_attacks(),
@@ -164,6 +171,9 @@ impl Prover<'_> {
         if self.board.has(!defender, Threat::Five) {
             let moves = five_blocks(&self.board).into_iter().collect();
             return Expansion { moves, otherwise: NodeState::Won { plies: 2, best: Cell::PASS } };
+        }
+        if self.turns.is_some_and(|turns| !turns.allows_fours()) {
+            return Expansion::decided(NodeState::FAILED);
         }
         let mut zone = Zone::new(&self.board);
         let Some(mut longest) = self.threat(&mut zone) else { return Expansion::decided(NodeState::FAILED) };

@@ -1,13 +1,10 @@
 //! In a symmetric position, moves that mirror each other are searched once and get the same result.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
 use super::question::Finding;
 use super::verdict::Verdict;
 use crate::base::{Move, Point, Symmetry};
 use crate::renju::Position;
-use crate::renju::proof::{Answers, Strategy};
+use crate::renju::proof::Strategy;
 
 pub struct Mirrors<'a> {
     position: &'a Position,
@@ -17,8 +14,7 @@ pub struct Mirrors<'a> {
 
 impl<'a> Mirrors<'a> {
     pub fn of(position: &'a Position) -> Mirrors<'a> {
-        let keeps_position = |&symmetry: &Symmetry| position.transformed(symmetry) == *position;
-        Mirrors { position, symmetries: Symmetry::ALL.into_iter().filter(keeps_position).collect() }
+        Mirrors { position, symmetries: position.symmetries() }
     }
 
     /// One symmetry for each distinct image of `point`, in the board's order.
@@ -59,31 +55,9 @@ impl<'a> Mirrors<'a> {
         for strategy in &strategies {
             let Strategy::Attack(first, _) = strategy else { continue };
             for (_, symmetry) in self.images(*first) {
-                completed.push(self.reflected(strategy, symmetry, &mut HashMap::new()));
+                completed.push(strategy.reflected(symmetry, self.position.size()));
             }
         }
         completed
-    }
-
-    /// `done` holds the nodes that are reflected already, by their address.
-    fn reflected(
-        &self,
-        strategy: &Strategy,
-        symmetry: Symmetry,
-        done: &mut HashMap<usize, Arc<Answers>>,
-    ) -> Strategy {
-        let Strategy::Attack(point, answers) = strategy else { return Strategy::Five };
-        let reflect = |point: Point| symmetry.map_point(point, self.position.size());
-        let address = Arc::as_ptr(answers).addr();
-        if !done.contains_key(&address) {
-            let otherwise = self.reflected(&answers.otherwise, symmetry, done);
-            let listed = answers
-                .listed
-                .iter()
-                .map(|(reply, answer)| (reflect(*reply), self.reflected(answer, symmetry, done)));
-            let node = Arc::new(Answers::new(listed.collect(), otherwise));
-            done.insert(address, node);
-        }
-        Strategy::Attack(reflect(*point), done[&address].clone())
     }
 }

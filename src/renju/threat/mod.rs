@@ -7,6 +7,7 @@
 //! | `claim`, `table`, `prover`, `expand`, `dfpn` | Wins by any threats, by df-pn |
 //! | `guide`, `guess` | Where to look first, by the network |
 //! | `question`, `solve`, `mirrors` | The users' questions, answered on all threads |
+//! | `turns`, `unique` | The terms of composed problems |
 //! | `kind` | A move's threat, as players name it |
 //! | `writer`, `interner` | Writing a win down as a proof |
 
@@ -24,16 +25,18 @@ mod solve;
 mod table;
 #[cfg(test)]
 mod tests;
+mod turns;
+mod unique;
 mod vcf;
 mod verdict;
 mod writer;
 mod zone;
 
-pub use claim::{Claim, Threats};
+pub use claim::Claim;
 pub use interner::Interner;
 pub use kind::ThreatKind;
 pub use prover::{Prover, ProverTables};
-pub use question::{Ask, Finding, Question, Solution};
+pub use question::{Ask, Finding, Question, Solution, Uniqueness};
 pub use solve::solve;
 pub use vcf::{Scope, Start, Vcf};
 pub use verdict::Verdict;

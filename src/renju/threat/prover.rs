@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::claim::{Claim, Threats};
 use super::guide::Guide;
 use super::table::{NodeState, ProofTable};
+use super::turns::Turns;
 use super::vcf::{Scope, Vcf};
 use crate::base::scramble;
 use crate::renju::board::Board;
@@ -48,6 +49,9 @@ pub struct Prover<'a> {
     pub(super) vcf: Vcf<'a>,
     pub(super) recent_expansions: HashMap<u64, Expansion>,
     pub(super) claim: Claim,
+    /// What is left of the claim's turns, now and before each move on the current path.
+    pub(super) turns: Option<Turns>,
+    earlier_turns: Vec<Turns>,
     /// The children of every node on the current path.
     pub(super) children: Vec<Child>,
     /// For each point, when an attack there last won, by the count of `expansions`.
@@ -67,7 +71,9 @@ impl<'a> Prover<'a> {
         control: &'a Control,
     ) -> Prover<'a> {
         Prover {
-            claim: Claim { first: None, attacker: board.turn(), threats: Threats::QUICK, horizon: None },
+            claim: Claim::quick(board.turn()),
+            turns: None,
+            earlier_turns: Vec::new(),
             board,
             guide: Guide::new(nnue),
             counter: NodeCounter::new(control, NODES_PER_POLL),
@@ -88,17 +94,31 @@ impl<'a> Prover<'a> {
     }
 
     pub fn play(&mut self, cell: Cell) {
+        if let Some(turns) = self.turns {
+            self.earlier_turns.push(turns);
+            self.turns = self.turns_after(cell);
+        }
         self.board.play(cell);
     }
 
+    fn turns_after(&self, cell: Cell) -> Option<Turns> {
+        let is_attack = self.board.turn() == self.claim.attacker && cell != Cell::PASS;
+        self.turns.map(|turns| if is_attack { turns.after(&self.board, cell) } else { turns })
+    }
+
+    pub(super) fn take_up(&mut self, claim: Claim) {
+        (self.claim, self.turns) = (claim, claim.turns);
+    }
+
     pub fn undo(&mut self) {
+        self.turns = self.earlier_turns.pop();
         self.board.undo();
         self.guide.retract(&self.board);
     }
 
     /// Does `work` on the board from which `claim` is to be proven.
     pub(super) fn within<T>(&mut self, claim: Claim, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.claim = claim;
+        self.take_up(claim);
         let result = match claim.first {
             Some(first) => self.after(first, work),
             None => work(self),
@@ -108,7 +128,7 @@ impl<'a> Prover<'a> {
     }
 
     pub(super) fn after<T>(&mut self, cell: Cell, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.board.play(cell);
+        self.play(cell);
         let result = work(self);
         self.undo();
         result
@@ -118,8 +138,8 @@ impl<'a> Prover<'a> {
         self.claim.horizon.map_or(u32::MAX, |plies| plies.saturating_sub(self.board.ply() as u32))
     }
 
-    /// Keeps apart the entries of different claims, for a node so many plies ahead.
-    pub(super) fn salt(&self, ahead: u32) -> u64 {
+    /// Keeps apart the entries of different claims, for a node so many plies ahead with these `turns` left.
+    pub(super) fn salt(&self, ahead: u32, turns: Option<Turns>) -> u64 {
         let Claim { attacker, threats, horizon, .. } = self.claim;
         let plies = horizon.map_or(u32::MAX, |_| self.plies_left().saturating_sub(ahead));
         let breadth = match threats {
@@ -128,11 +148,12 @@ impl<'a> Prover<'a> {
             Threats::All(_) => 2,
         };
         let kind = 8 * threats.fours().min(1 << 20) + 2 * breadth + attacker as u32;
-        scramble(u64::from(kind + 1) << 32 | u64::from(plies))
+        let salt = scramble(u64::from(kind + 1) << 32 | u64::from(plies));
+        turns.map_or(salt, |turns| scramble(salt ^ turns.code()))
     }
 
     pub(super) fn add_child(&mut self, cell: Cell) {
-        let key = self.board.hash_after(cell) ^ self.salt(1);
+        let key = self.board.hash_after(cell) ^ self.salt(1, self.turns_after(cell));
         self.tables.proofs.prefetch(key);
         self.children.push(Child { cell, key, state: NodeState::UNSEEN });
     }

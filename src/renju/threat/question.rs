@@ -25,13 +25,24 @@ pub struct Question {
     pub threat_fours: u32,
     /// The most plies to the five. Unlike a limit on depth it is part of the question, so `none` may answer it.
     pub within: Option<u32>,
+    /// The most turns of the attacker, where a run of fours is one. This is part of the question too.
+    pub turns: Option<u32>,
     pub shortest: bool,
+    /// Also look for a second solution.
+    pub unique: bool,
     pub wants_proof: bool,
 }
 
 impl Question {
-    pub const VCF: Question =
-        Question { ask: Ask::Win, threat_fours: 0, within: None, shortest: false, wants_proof: false };
+    pub const VCF: Question = Question {
+        ask: Ask::Win,
+        threat_fours: 0,
+        within: None,
+        turns: None,
+        shortest: false,
+        unique: false,
+        wants_proof: false,
+    };
     pub const VCT: Question = Question { threat_fours: u32::MAX, ..Question::VCF };
 }
 
@@ -44,8 +55,18 @@ pub struct Finding {
     pub is_shortest: bool,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Uniqueness {
+    Unique,
+    /// A winning line in which the attacker leaves the solution.
+    Second(Vec<Move>),
+    Unknown,
+}
+
 pub struct Solution {
     pub main: Finding,
+    /// Of a win, if it was asked for.
+    pub uniqueness: Option<Uniqueness>,
     /// The winning moves or the defences, and then those that are undecided. Each line starts with its move.
     pub moves: Vec<Finding>,
     pub proof: Option<Proof>,

@@ -9,6 +9,7 @@ use super::interner::Interner;
 use super::mirrors::Mirrors;
 use super::prover::{Prover, ProverTables};
 use super::question::{Ask, Finding, Question, Solution};
+use super::turns::Turns;
 use super::verdict::Verdict;
 use super::writer::{Search, StrategyWriter};
 use crate::base::{Color, Move, Outcome};
@@ -29,9 +30,9 @@ const SHORT_WIN_PLIES: u32 = 5;
 
 /// A claim with its verdict. The claim keeps the kind of threats that decided it, for writing its proof.
 #[derive(Clone, Copy)]
-struct Ruling {
+pub(super) struct Ruling {
     claim: Claim,
-    verdict: Verdict,
+    pub verdict: Verdict,
     is_shortest: bool,
 }
 
@@ -40,7 +41,7 @@ impl Ruling {
         Ruling { claim, verdict, is_shortest: false }
     }
 
-    fn is_win(&self) -> bool {
+    pub(super) fn is_win(&self) -> bool {
         matches!(self.verdict, Verdict::Win(_))
     }
 
@@ -59,13 +60,18 @@ struct OpenClaim {
 }
 
 #[derive(Clone, Copy)]
-struct Solver<'a> {
-    shared: Shared<'a>,
-    nnue: Nnue<'a>,
-    tables: &'a ProverTables<'a>,
-    position: &'a Position,
-    question: Question,
-    horizon: Option<u32>,
+pub(super) struct Solver<'a> {
+    pub shared: Shared<'a>,
+    pub nnue: Nnue<'a>,
+    pub tables: &'a ProverTables<'a>,
+    pub position: &'a Position,
+    pub question: Question,
+    pub horizon: Option<u32>,
+    pub turns: Option<Turns>,
+    /// The horizon is a limit on the search, and not part of the question.
+    pub is_cut_short: bool,
+    /// Of several claims, one win is enough.
+    pub stops_at_a_win: bool,
 }
 
 /// Searches on the current thread pool, for wins of at most `depth` plies if that is given.
@@ -81,7 +87,17 @@ pub fn solve(
     let max_proof_bytes = if question.threat_fours == 0 { 1 << 18 } else { usize::MAX };
     let proofs = shared.part(Part::ProofsAlone).at_most(max_proof_bytes);
     let tables = &ProverTables::new(proofs, shared.part(Part::DeadEnds), shared.threads());
-    let mover = Solver { shared, nnue, tables, position, question, horizon };
+    let mover = Solver {
+        shared,
+        nnue,
+        tables,
+        position,
+        question,
+        horizon,
+        turns: question.turns.map(Turns::new),
+        is_cut_short: horizon != question.within,
+        stops_at_a_win: false,
+    };
     let passed = position.with_turn(!position.turn());
     let attacker = if question.ask == Ask::Defences { Solver { position: &passed, ..mover } } else { mover };
 
@@ -91,7 +107,8 @@ pub fn solve(
         Ask::AllMoves => mover.placements(),
     };
     let mut rulings = attacker.decide_moves(firsts, attacker.position.turn());
-    if question.shortest {
+    // Only the shortest win has the toughest defence in its line.
+    if question.shortest || question.unique {
         attacker.shorten(&mut rulings);
     }
     if question.ask == Ask::AllMoves {
@@ -107,23 +124,25 @@ pub fn solve(
         let needs_defences = question.ask == Ask::Defences && only.verdict.plies().is_some();
         (only, if needs_defences { mover.defences() } else { Vec::new() })
     };
+    let is_won = main.verdict.plies().is_some();
+    let uniqueness = (question.unique && is_won).then(|| attacker.uniqueness(&main));
     let (nodes, elapsed) = (shared.control.nodes(), shared.control.elapsed());
     let proof = if question.wants_proof { attacker.proof(&rulings) } else { None };
-    Solution { main, moves, proof, nodes, elapsed }
+    Solution { main, uniqueness, moves, proof, nodes, elapsed }
 }
 
 impl Solver<'_> {
-    fn prover<'c>(&'c self, control: &'c Control) -> Prover<'c> {
+    pub(super) fn prover<'c>(&'c self, control: &'c Control) -> Prover<'c> {
         Prover::new(Board::new(self.position), self.nnue, self.tables, control)
     }
 
     /// One move of each set that mirror each other. The others get its result, reflected.
-    fn placements(&self) -> Vec<Option<Move>> {
+    pub(super) fn placements(&self) -> Vec<Option<Move>> {
         Mirrors::of(self.position).distinct_moves().into_iter().map(Some).collect()
     }
 
     /// Whether `attacker` wins after each of the mover's `firsts`.
-    fn decide_moves(&self, firsts: Vec<Option<Move>>, attacker: Color) -> Vec<Ruling> {
+    pub(super) fn decide_moves(&self, firsts: Vec<Option<Move>>, attacker: Color) -> Vec<Ruling> {
         let threats = Threats::All(self.question.threat_fours);
         let defence_plies = u32::from(attacker != self.position.turn());
         let horizon = self.horizon.map(|plies| plies.saturating_add(defence_plies));
@@ -135,7 +154,8 @@ impl Solver<'_> {
                 None if self.position.outcome().is_none() && first != Some(Move::Pass) => Verdict::Unknown,
                 _ => Verdict::None,
             };
-            let claim = Claim { first: first.map(Cell::from_move), attacker, threats, horizon };
+            let claim =
+                Claim { first: first.map(Cell::from_move), attacker, threats, horizon, turns: self.turns };
             let short_win = if verdict == Verdict::Unknown { self.short_win(claim) } else { None };
             rulings.push(short_win.unwrap_or(Ruling::new(claim, verdict)));
         }
@@ -183,7 +203,11 @@ impl Solver<'_> {
     fn work(&self, claims: &[OpenClaim], cursor: &AtomicUsize) -> Result<(), Stopped> {
         let fours = self.question.threat_fours;
         let mut prover = self.prover(self.shared.control);
+        let is_won = |open: &OpenClaim| open.result.get().is_some_and(Ruling::is_win);
         while claims.iter().any(|open| open.result.get().is_none()) {
+            if self.stops_at_a_win && claims.iter().any(is_won) {
+                break;
+            }
             let turn = cursor.fetch_add(1, Relaxed);
             let open = &claims[turn % claims.len()];
             let slice = (turn / claims.len()) as u64;
@@ -237,12 +261,8 @@ impl Solver<'_> {
     }
 
     /// A search with a horizon cannot rule out a longer win, unless the question does.
-    fn reported(&self, verdict: Verdict) -> Verdict {
-        if verdict == Verdict::None && self.horizon != self.question.within {
-            Verdict::Unknown
-        } else {
-            verdict
-        }
+    pub(super) fn reported(&self, verdict: Verdict) -> Verdict {
+        if verdict == Verdict::None && self.is_cut_short { Verdict::Unknown } else { verdict }
     }
 
     fn ends_the_game(&self, claim: Claim) -> bool {
@@ -250,7 +270,7 @@ impl Solver<'_> {
         after.as_ref().unwrap_or(self.position).outcome().is_some()
     }
 
-    fn findings(&self, rulings: &[Ruling]) -> Vec<Finding> {
+    pub(super) fn findings(&self, rulings: &[Ruling]) -> Vec<Finding> {
         let mut prover = self.prover(self.shared.control);
         let mut findings = Vec::new();
         for ruling in rulings {
@@ -292,7 +312,7 @@ impl Solver<'_> {
         let mut prover = self.prover(&control);
         let mut strategies = Vec::new();
         for win in rulings.iter().filter(|ruling| ruling.is_win()) {
-            prover.claim = win.claim;
+            prover.take_up(win.claim);
             let checker = Checker::new(self.position, win.claim.attacker, &verifier);
             let mut writer = StrategyWriter::new(&mut prover, checker, &interner);
             strategies.push(match win.claim.first {

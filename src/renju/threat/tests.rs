@@ -126,6 +126,101 @@ fn the_shortest_win_by_threats_is_that_of_a_full_width_search() {
     assert!(by_threats > 3, "{by_threats}");
 }
 
+/// Whether the mover wins with so many turns `left`, if every legal move of both sides is tried.
+fn wins_in_turns(position: &Position, left: u32, is_in_run: bool) -> bool {
+    let (attacker, mut model) = (position.turn(), Model::of(position));
+    if !model.five_points(attacker).is_empty() {
+        return true;
+    }
+    let is_forced = !model.five_points(!attacker).is_empty();
+    if left == 0 && !is_in_run {
+        return false;
+    }
+    if !is_forced && model.has_vcf(attacker, u32::MAX) {
+        return true;
+    }
+    let placements = |position: &Position| -> Vec<Position> {
+        position.legal_points().into_iter().map(|point| position.after(Move::Place(point)).unwrap()).collect()
+    };
+    placements(position).iter().any(|next| {
+        let mut model = Model::of(next);
+        let is_four = !model.five_points(attacker).is_empty();
+        let goes_on = is_four && is_in_run;
+        let (left, is_in_run) = match (is_forced || goes_on, left) {
+            (true, _) => (left, goes_on),
+            (false, 0) => return false,
+            (false, _) => (left - 1, is_four),
+        };
+        if next.outcome().is_some() || !model.five_points(!attacker).is_empty() {
+            return false;
+        }
+        let replies = match model.five_points(attacker)[..] {
+            [] if left == 0 || !model.has_vcf(attacker, u32::MAX) => return false,
+            [] => placements(next),
+            [five] => Vec::from_iter(next.after(Move::Place(five)).ok()),
+            _ => Vec::new(),
+        };
+        replies.iter().all(|reply| reply.outcome().is_none() && wins_in_turns(reply, left, is_in_run))
+    })
+}
+
+#[test]
+fn wins_within_turns_are_those_of_a_full_width_search() {
+    let (mut rng, mut bench, mut wins) = (fastrand::Rng::with_seed(34), Bench::new(1, 1 << 20), [0; 3]);
+    for round in 0..150 {
+        let position = Model::scatter(&mut rng, Rule::ALL[round % 3], 7, (0.16, 0.16));
+        for turns in 1..=3 {
+            let question = Question { turns: Some(turns), ..PROVEN_VCT };
+            let is_won = bench.solve(&position, question, Limits::default()).proof.is_some();
+            assert_eq!(
+                is_won,
+                wins_in_turns(&position, turns, false),
+                "{:?} {position} in {turns}",
+                position.rule()
+            );
+            if is_won {
+                wins[turns as usize - 1] += 1;
+                break;
+            }
+        }
+    }
+    assert!(wins.iter().all(|&count| count > 0), "{wins:?}");
+}
+
+#[test]
+fn a_second_solution_is_found_at_any_turn_but_the_last() {
+    let uniqueness = |text: &str, question: Question| {
+        answer(Rule::Renju, text, Question { unique: true, ..question }).uniqueness.unwrap()
+    };
+    let four_three = "black: e8 f8 g8 h9 h10; white: d8; turn: black";
+    assert_eq!(uniqueness(four_three, Question::VCF), Uniqueness::Unique);
+    assert!(matches!(
+        uniqueness(four_three, Question { turns: Some(3), ..Question::VCT }),
+        Uniqueness::Second(_)
+    ));
+    let two_four_threes = "black: e8 f8 g8 h9 h10 i7 i6; white: d8; turn: black";
+    let Uniqueness::Second(line) = uniqueness(two_four_threes, Question::VCF) else { panic!() };
+    assert!(["h8", "i8"].contains(&line[0].to_string().as_str()));
+
+    let (mut rng, mut bench, mut later) = (fastrand::Rng::with_seed(35), Bench::new(2, 1 << 20), 0);
+    for _ in 0..1500 {
+        let position = Model::scatter(&mut rng, Rule::Renju, 9, (0.2, 0.2));
+        let found = bench.solve(&position, Question { unique: true, ..Question::VCF }, Limits::default());
+        let Some(uniqueness) = found.uniqueness else { continue };
+        let all = bench.solve(&position, Question { ask: Ask::AllMoves, ..Question::VCF }, Limits::default());
+        let leaves_at_once = matches!(&uniqueness, Uniqueness::Second(line) if line[0] != found.main.pv[0]);
+        assert_eq!(leaves_at_once, all.moves.len() > 1, "{position}");
+        if let (Uniqueness::Second(line), false) = (uniqueness, leaves_at_once) {
+            assert!(
+                line != found.main.pv && Model::of(&position).is_vcf_line(&line, position.turn()),
+                "{position}"
+            );
+            later += 1;
+        }
+    }
+    assert!(later > 0);
+}
+
 /// Each tree that lacks one of the defender's variations.
 fn without_one_defence(attack: &Variation) -> Vec<Variation> {
     let mut damaged = Vec::new();
