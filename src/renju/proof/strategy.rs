@@ -140,6 +140,13 @@ impl Answers {
         self.may_fold
     }
 
+    /// The symmetry of `position` that takes `reply` to the listed one that stands for it, or else the identity.
+    pub fn fold(&self, position: &Position, reply: Move) -> Symmetry {
+        let Some(point) = reply.point().filter(|_| self.may_fold) else { return Symmetry::IDENTITY };
+        let is_listed = |symmetry: &Symmetry| self.to(symmetry.map_point(point, position.size())).is_some();
+        position.symmetries().into_iter().find(is_listed).unwrap_or(Symmetry::IDENTITY)
+    }
+
     /// With the images of the listed replies under `symmetries` listed too.
     pub fn unfolded(&self, symmetries: &[Symmetry], size: u8) -> Answers {
         let mut listed = self.listed.to_vec();
