@@ -54,6 +54,8 @@ impl Question<'_> {
             mode: self.fields.take("mode")?,
             shortest: self.fields.flag("shortest")?,
             within: self.fields.take("within")?,
+            turns: self.fields.take("turns")?,
+            unique: self.fields.flag("unique")?,
             threats: self.fields.flag("threats")?,
             first: self.fields.take("move")?,
             defend: self.fields.flag("defend")?,
