@@ -67,13 +67,13 @@ pub use game::Seat;
 pub use library::Book;
 #[cfg(feature = "records")]
 pub use library::JsonSession;
-pub use library::{Engine, EngineBuilder, Error, Game, Position, Proof, StopHandle, Variant};
+pub use library::{Batch, Engine, EngineBuilder, Error, Game, Position, Proof, StopHandle, Variant};
 pub use renju::{Decision, Foul, OpeningRule, OpeningRuleError, Task};
 pub use search::Limits;
-// Only for the two programs.
+// Only for the two programs, and for the Python package that installs them.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use {cli::run, cpu::Allocator};
+pub use {cli::run, cli::run_hosted, cpu::Allocator};
 // Only for building the web module.
 #[cfg(feature = "book")]
 #[doc(hidden)]
@@ -84,6 +84,7 @@ pub mod options {
     #[cfg(feature = "book")]
     pub use crate::book::GameFilter;
     pub use crate::engine::{AnalysisOptions, Mode, OpeningOptions, SolveOptions};
+    pub use crate::library::BoardOptions;
     #[cfg(feature = "records")]
     pub use crate::study::{PuzzleOptions, ReviewOptions};
 }
@@ -99,6 +100,7 @@ pub mod answers {
     };
     #[cfg(feature = "records")]
     pub use crate::game::OpeningName;
+    pub use crate::library::Step;
     pub use crate::renju::ThreatKind;
     pub use crate::search::Certainty;
     #[cfg(feature = "records")]
@@ -111,7 +113,10 @@ pub mod answers {
 /// Reading and writing game records.
 #[cfg(feature = "records")]
 pub mod records {
+    #[cfg(feature = "book")]
+    pub use crate::library::FileWriter;
     pub use crate::library::record::{Record, read, read_as, write};
+    pub use crate::library::{ReadOptions, Reader};
     pub use crate::record::{Format, UnknownFormat};
     pub use crate::study::summarize;
 }

@@ -16,7 +16,7 @@ use crate::search::StopSignal;
 /// fails. Returns how many it gave.
 pub fn hear(output: &[u8], protocol: Protocol, variant: Variant, rule: Option<OpeningRule>) -> usize {
     static WATCHDOG: LazyLock<Watchdog> =
-        LazyLock::new(|| Watchdog::start().expect("a process can be started"));
+        LazyLock::new(|| Watchdog::start(&[]).expect("a process can be started"));
     let (abort, config, position) =
         (StopSignal::default(), EngineConfig::blank(variant.game()), variant.start());
     let opening = rule.and_then(|rule| Opening::new(rule, variant.rule()?, variant.size()).ok());

@@ -1,6 +1,7 @@
 //! Playing a match's pending games, several at a time.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
@@ -111,6 +112,7 @@ pub fn play_match(
     openings: &Openings,
     concurrency: usize,
     patience: Duration,
+    launcher: &[OsString],
     interrupt: StopSignal,
     mut progress: impl FnMut(&MatchProgress),
 ) -> Result<(), Error> {
@@ -121,7 +123,7 @@ pub fn play_match(
     }
     let threads = concurrency.min(tally.planned - tally.played);
     let setup = journal.games().plan.setup.clone();
-    let watchdog = Watchdog::start().map_err(Error::System)?;
+    let watchdog = Watchdog::start(launcher).map_err(Error::System)?;
     // An error that ends the match gives up the games in progress, just as an interrupt does.
     let (abort, abort_switch) = interrupt.with_own_switch();
     let referee = Referee { setup: &setup, patience, watchdog: &watchdog, abort: &abort };

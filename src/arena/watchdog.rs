@@ -4,6 +4,7 @@
 //! about, it kills the groups still listed. Only Unix lets it do that.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::io::{self, BufRead, Write};
 use std::process::{ChildStdin, Command, ExitCode, Stdio};
 
@@ -19,8 +20,13 @@ pub struct Watchdog {
 }
 
 impl Watchdog {
-    pub fn start() -> io::Result<Watchdog> {
-        let mut command = Command::new(std::env::current_exe()?);
+    /// `launcher` is the command line that starts monoku. It is empty if this process's own program does.
+    pub fn start(launcher: &[OsString]) -> io::Result<Watchdog> {
+        let mut command = Command::new(match launcher.first() {
+            Some(program) => program.into(),
+            None => std::env::current_exe()?,
+        });
+        command.args(launcher.iter().skip(1));
         command.arg(WATCHDOG_COMMAND).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         let mut helper = Group::spawn(command)?;
         Ok(Watchdog { pipe: helper.leader().stdin.take(), helper })

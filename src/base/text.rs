@@ -263,6 +263,10 @@ impl FromStr for Move {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Move, ParseError> {
+        // Most texts are this simple, and a scanner would take longer than playing the move.
+        if let &[letter @ b'a'..=b'z', digit @ b'1'..=b'9'] = text.as_bytes() {
+            return Ok(Move::Place(Point::new(letter - b'a', digit - b'1')));
+        }
         Scanner::new(&plain(text)).one_move().map_err(|error| ParseError::new(1, error.to_string()))
     }
 }

@@ -123,10 +123,19 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
 
 /// Runs the program with the process's arguments and standard streams.
 pub fn run() -> ExitCode {
+    run_hosted(std::env::args_os().collect(), Vec::new())
+}
+
+/// Runs the program inside another, such as Python. `arguments` begin with its name. `launcher` is the command line
+/// that starts it in a new process.
+pub fn run_hosted(arguments: Vec<OsString>, launcher: Vec<OsString>) -> ExitCode {
     // The deepest records need more than the one megabyte that Windows gives the main thread.
     const STACK_BYTES: usize = 16 << 20;
     crate::cpu::share_heap_if_limited();
-    match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run_command) {
+    match std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || run_command(&arguments, &launcher))
+    {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => {
             stderr::complain(format_args!("cannot start a thread: {error}"));
@@ -136,8 +145,7 @@ pub fn run() -> ExitCode {
 }
 
 /// Exits after `--help`, `--version` or wrong usage.
-fn parse_arguments() -> Cli {
-    let arguments: Vec<OsString> = std::env::args_os().collect();
+fn parse_arguments(arguments: &[OsString]) -> Cli {
     let has_escape_codes =
         arguments.iter().any(|argument| argument.to_string_lossy().contains(char::is_control));
     match Cli::try_parse_from(arguments.iter().cloned().map(batch::shield_board)) {
@@ -151,9 +159,9 @@ fn parse_arguments() -> Cli {
     }
 }
 
-fn run_command() -> ExitCode {
+fn run_command(arguments: &[OsString], launcher: &[OsString]) -> ExitCode {
     stderr::start_log();
-    let cli = parse_arguments();
+    let cli = parse_arguments(arguments);
     let result = match cli.command {
         None => serve::run(&cli.serve),
         Some(_) if IS_GOMOCUP_ONLY => {
@@ -170,7 +178,7 @@ fn run_command() -> ExitCode {
         Some(Command::Show(args)) => show::run(&args),
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Completions { shell }) => print_completions(shell),
-        Some(Command::Match(args)) => tournament::run(&args),
+        Some(Command::Match(args)) => tournament::run(&args, launcher),
         Some(Command::Watchdog) => Ok(crate::arena::run_watchdog()),
         Some(Command::Train(args)) => train::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),

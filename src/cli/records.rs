@@ -104,16 +104,7 @@ impl Source {
 /// WTHOR's names are looked for in the file's folder.
 pub fn read_file<'a>(path: &Path, hints: &Hints) -> io::Result<record::Records<Box<dyn Read + 'a>>> {
     let file: Box<dyn Read> = Box::new(File::open(path)?);
-    let folder = Path::new(".").join(path.parent().unwrap_or(path));
-    Ok(record::read(file, hints).with_name_files(move |extension| {
-        let paths = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
-        let is_wanted = |path: &PathBuf| {
-            path.is_file() && path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-        };
-        let (file, mut bytes) = (File::open(paths.filter(is_wanted).min()?).ok()?, Vec::new());
-        file.take(record::MAX_NAME_FILE_BYTES as u64).read_to_end(&mut bytes).ok()?;
-        Some(bytes)
-    }))
+    Ok(record::read(file, hints).with_names_beside(path))
 }
 
 /// The error, with the option that would settle it.

@@ -53,6 +53,13 @@ impl EngineBuilder {
         Ok(self)
     }
 
+    /// Plays from the book that monoku has built in for each game.
+    #[cfg(feature = "book")]
+    pub fn built_in_book(mut self) -> EngineBuilder {
+        self.assets.book = Some(Arc::new(crate::book::BookSource::BuiltIn));
+        self
+    }
+
     /// Ends a call early once `should_stop` returns true. It needs no other thread: the search calls it every
     /// few tens of microseconds, so it must be quick.
     pub fn stop_when(self, should_stop: impl Fn() -> bool + Send + Sync + 'static) -> EngineBuilder {
@@ -69,7 +76,11 @@ impl EngineBuilder {
         }
         let level = Level::new(self.level).map_err(Error::option)?;
         Ok(Engine {
-            inner: engine::Engine::new(Settings::new(self.threads, self.hash_megabytes), self.assets),
+            inner: engine::Engine::new(Settings::new(self.threads, self.hash_megabytes), self.assets.clone()),
+            threads: self.threads,
+            hash_megabytes: self.hash_megabytes,
+            assets: self.assets,
+            uses_book: true,
             skill: Skill { level, seed: self.seed, at_random: false },
             is_stopped: Arc::default(),
             should_stop: self.should_stop,
@@ -120,5 +131,22 @@ impl Engine {
     /// A handle that can stop any of this engine's calls.
     pub fn stop_handle(&self) -> StopHandle {
         StopHandle(self.is_stopped.clone())
+    }
+
+    /// Replaces the function of [`EngineBuilder::stop_when`].
+    pub fn stop_when(&mut self, should_stop: impl Fn() -> bool + Send + Sync + 'static) {
+        self.should_stop = Arc::new(should_stop);
+    }
+
+    /// Replaces the level of [`EngineBuilder::level`].
+    pub fn set_level(&mut self, level: u8) -> Result<(), Error> {
+        self.skill.level = Level::new(level).map_err(Error::option)?;
+        Ok(())
+    }
+
+    /// Puts the engine's book aside, or takes it up again.
+    pub fn use_book(&mut self, uses_book: bool) {
+        self.uses_book = uses_book;
+        self.inner.set_book(self.assets.book.clone().filter(|_| uses_book));
     }
 }

@@ -11,7 +11,7 @@ use super::position::Position;
 use super::proof::Proof;
 use crate::base::Move;
 use crate::engine::{
-    self, Analysis, AnalysisOptions, Goal, OpeningOptions, OpeningReport, Query, Skill, SolveOptions,
+    self, Analysis, AnalysisOptions, Assets, Goal, OpeningOptions, OpeningReport, Query, Skill, SolveOptions,
     SolveProgress, Solved,
 };
 use crate::search::{Limits, StopSignal};
@@ -35,6 +35,11 @@ const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 /// ```
 pub struct Engine {
     pub(super) inner: engine::Engine,
+    /// These four make the engines that answer many questions side by side.
+    pub(super) threads: usize,
+    pub(super) hash_megabytes: Option<usize>,
+    pub(super) assets: Assets,
+    pub(super) uses_book: bool,
     pub(super) skill: Skill,
     pub(super) is_stopped: Arc<AtomicBool>,
     /// Raised by the builder's callback.

@@ -5,7 +5,7 @@ use std::fmt;
 use super::error::Error;
 use super::position::Position;
 use super::variant::Variant;
-use crate::base::{Color, Move, Outcome};
+use crate::base::{Color, Move, Outcome, Point};
 use crate::game::{GameState, OpeningName, Seat};
 use crate::renju::{Decision, Notation, OpeningRule, Task};
 
@@ -40,6 +40,11 @@ impl Game {
         GameState::at_start(variant.0, Some(rule)).map(Game).map_err(Error::option)
     }
 
+    /// The game and its board.
+    pub fn variant(&self) -> Variant {
+        Variant(self.0.variant())
+    }
+
     /// The present position.
     pub fn position(&self) -> Position {
         Position(self.0.position().clone())
@@ -48,6 +53,65 @@ impl Game {
     /// The moves so far, passes included.
     pub fn moves(&self) -> &[Move] {
         self.0.moves()
+    }
+
+    /// The moves and decisions so far. [`Game::undo`] takes back the last.
+    pub fn steps(&self) -> Vec<Decision> {
+        let (decisions, later_moves) = self.split_steps();
+        decisions.iter().cloned().chain(later_moves.iter().copied().map(Decision::Place)).collect()
+    }
+
+    /// The last of [`Game::steps`].
+    pub fn last_step(&self) -> Option<Decision> {
+        let (decisions, later_moves) = self.split_steps();
+        later_moves.last().copied().map(Decision::Place).or_else(|| decisions.last().cloned())
+    }
+
+    /// The opening's decisions, and the moves after them.
+    fn split_steps(&self) -> (&[Decision], &[Move]) {
+        match self.0.opening() {
+            Some(opening) => (opening.decisions(), &self.moves()[opening.moves().len()..]),
+            None => (&[], self.moves()),
+        }
+    }
+
+    /// The moves that [`Game::play`] takes. There are none while another decision is due.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = self.0.position().legal_moves();
+        if self.task().is_some() {
+            moves.retain(|&mv| self.allows(&Decision::Place(mv)));
+        }
+        moves
+    }
+
+    /// The decisions that [`Game::decide`] takes, but for moves and offers. Offers are too many to list.
+    pub fn legal_decisions(&self) -> Vec<Decision> {
+        match self.task() {
+            Some(Task::Swap | Task::SwapOrOffer(_)) => vec![Decision::Swap, Decision::Stay],
+            Some(Task::SwapOrAdd) => vec![Decision::Swap, Decision::Stay, Decision::Add],
+            Some(Task::Declare(most)) => (1..=most).map(Decision::Declare).collect(),
+            Some(Task::Keep) => self.offers().iter().copied().map(Decision::Keep).collect(),
+            Some(Task::Place(_) | Task::Offer(_)) | None => Vec::new(),
+        }
+    }
+
+    /// Whether [`Game::decide`] would take this decision or move.
+    pub fn allows(&self, decision: &Decision) -> bool {
+        match (self.0.pending_opening(), decision) {
+            (Some(opening), _) => opening.after(decision, Notation::USUAL).is_ok(),
+            (None, &Decision::Place(mv)) => self.0.position().after(mv).is_ok(),
+            (None, _) => false,
+        }
+    }
+
+    /// The fifth moves that are on offer, while one of them is to be kept.
+    pub fn offers(&self) -> &[Point] {
+        self.0.pending_opening().map_or(&[], |opening| opening.offers())
+    }
+
+    /// Also once the opening is over.
+    pub fn opening_rule(&self) -> Option<OpeningRule> {
+        self.0.opening().map(|opening| opening.rule())
     }
 
     /// The colour whose holder is to act. Under an opening rule, that need not be the colour of the next stone.

@@ -89,6 +89,16 @@ impl Position {
         }
     }
 
+    /// The position, reflected or rotated. [`Symmetry::map_move`] does the same to its moves.
+    pub fn transformed(&self, symmetry: Symmetry) -> Position {
+        Position(match &self.0 {
+            game::Position::Othello(position) => game::Position::Othello(position.transformed(symmetry)),
+            game::Position::FiveInARow(position) => {
+                game::Position::FiveInARow(position.transformed(symmetry))
+            }
+        })
+    }
+
     /// The one position that stands for all eight orientations of this one, and the symmetry that leads there.
     ///
     /// ```

@@ -1,5 +1,8 @@
 //! Proofs of forced wins.
 
+#[cfg(feature = "records")]
+use std::io::Read;
+
 use super::error::Error;
 use super::position::Position;
 use crate::base::{Color, Move};
@@ -28,6 +31,17 @@ impl Proof {
     /// Reads a file of proofs in the compact format, and checks each, as `monoku solve --verify` does.
     pub fn verify(file: &[u8]) -> Result<Vec<Proof>, Error> {
         Proof::check_all(renju::read_proofs(file).map_err(Error::data)?, file.len())
+    }
+
+    /// Like [`Proof::verify`], for a file in either the compact format or SGF.
+    #[cfg(feature = "records")]
+    pub fn verify_file(file: impl Read) -> Result<Vec<Proof>, Error> {
+        let bytes = renju::read_proof_file(file).map_err(Error::data)?;
+        if renju::is_proof_file(&bytes) {
+            return Proof::verify(&bytes);
+        }
+        // Only comments can hold anything but ASCII.
+        Proof::verify_sgf(&String::from_utf8_lossy(&bytes))
     }
 
     pub(super) fn check_all(proofs: Vec<renju::Proof>, file_bytes: usize) -> Result<Vec<Proof>, Error> {

@@ -11,6 +11,7 @@ use super::proof::Proof;
 use super::variant::Variant;
 use crate::base::{Color, Move, Outcome};
 use crate::record::{self, Format, Hints, PlayedMove, Writer, sgf};
+use crate::renju::Notation;
 use crate::search::Limits;
 use crate::study::{self, ReviewOptions, ReviewReport};
 
@@ -62,11 +63,16 @@ impl Record {
     }
 }
 
-/// The game's moves so far.
+/// The game's moves so far, and the decisions of its opening rule.
 impl From<&Game> for Record {
     fn from(game: &Game) -> Record {
         let moves = game.moves().iter().map(|&mv| PlayedMove::unchosen(mv));
-        Record(record::Record::new(game.0.start().clone(), moves).expect("a game has only legal moves"))
+        let mut record =
+            record::Record::new(game.0.start().clone(), moves).expect("a game has only legal moves");
+        if let Some(opening) = game.0.opening() {
+            record.tags.opening = format!("{} {}", opening.rule(), opening.text(Notation::USUAL));
+        }
+        Record(record)
     }
 }
 

@@ -19,7 +19,7 @@ mod masks;
 mod midgame;
 #[cfg(test)]
 mod model;
-mod movegen;
+pub mod movegen;
 mod names;
 mod node;
 mod ordering;
@@ -35,7 +35,7 @@ mod table;
 mod text;
 mod worker;
 
-pub use bitboard::Bitboard;
+pub use bitboard::{Bitboard, Square};
 pub use board::Board;
 pub use evaluator::Evaluator;
 pub use geometry::{BadBlock, Family, Geometry};

@@ -102,10 +102,13 @@ impl Position {
 
     /// Empty once the game is over; a forced pass is the only move.
     pub fn legal_moves(&self) -> Vec<Move> {
-        if self.must_pass() {
+        let squares = self.moves_on(self.board);
+        if squares == 0 && self.must_pass() {
             return vec![Move::Pass];
         }
-        self.moves_on(self.board).points().map(Move::Place).collect()
+        let mut moves = Vec::with_capacity(squares.count() as usize);
+        moves.extend(squares.points().map(Move::Place));
+        moves
     }
 
     /// The mover's margin if the game ended here, with the empty squares going to the winner.

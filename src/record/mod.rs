@@ -52,4 +52,3 @@ pub use sink::Notice;
 pub use table::{csv_line, guarded};
 pub use tree::{Branch, Notes, PlayedMove, Record, Tags};
 pub use writer::Writer;
-pub use wthor::MAX_NAME_FILE_BYTES;

@@ -1,13 +1,15 @@
 //! The games of a file, one at a time.
 
+use std::fs::File;
 use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use super::error::{ReadError, RecordError};
 use super::hints::Hints;
 use super::parser::Parser;
 use super::sink::{Notice, Progress, Sink};
 use super::tree::Record;
-use super::wthor::NameFiles;
+use super::wthor::{MAX_NAME_FILE_BYTES, NameFiles};
 
 /// The games of `source` in any format. Nothing is read before it is asked for.
 ///
@@ -35,6 +37,20 @@ impl<R: Read> Records<R> {
         contents: impl Fn(&str) -> Option<Vec<u8>> + Send + Sync + 'static,
     ) -> Records<R> {
         Records { name_files: Box::new(contents), ..self }
+    }
+
+    /// Looks for those two files in the folder of `path`.
+    pub fn with_names_beside(self, path: &Path) -> Records<R> {
+        let folder = Path::new(".").join(path.parent().unwrap_or(path));
+        self.with_name_files(move |extension| {
+            let paths = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
+            let is_wanted = |path: &PathBuf| {
+                path.is_file() && path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+            };
+            let (file, mut bytes) = (File::open(paths.filter(is_wanted).min()?).ok()?, Vec::new());
+            file.take(MAX_NAME_FILE_BYTES as u64).read_to_end(&mut bytes).ok()?;
+            Some(bytes)
+        })
     }
 
     /// The last item's game, counted from 1.

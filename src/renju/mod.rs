@@ -5,6 +5,7 @@ mod board;
 mod cell;
 pub mod eval;
 mod foul;
+mod foul_tracker;
 mod full;
 mod lines;
 mod model;
@@ -24,6 +25,7 @@ pub use board::Board;
 pub use cell::{CELLS, Cell, Direction, GRID};
 pub use eval::Nnue;
 pub use foul::Foul;
+pub use foul_tracker::FoulTracker;
 pub use full::{Advice, FullSearch, JournalReader, JournalStore, ProofError, ProofProgress, solve_fully};
 pub use movegen::{candidates, is_quiet};
 pub use opening::{

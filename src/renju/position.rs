@@ -41,6 +41,10 @@ impl Position {
         position
     }
 
+    pub(super) fn lines(&self) -> &Lines {
+        &self.lines
+    }
+
     pub fn rule(&self) -> Rule {
         self.lines.rule
     }
@@ -117,17 +121,25 @@ impl Position {
     }
 
     fn after_unchecked(&self, mv: Move) -> Position {
-        let mut next = Position { turn: !self.turn, just_passed: mv == Move::Pass, ..self.clone() };
-        if let Move::Place(point) = mv {
-            next.lines.toggle(Cell::at(point), self.turn);
-            next.empty_points -= 1;
-        }
-        if mv.point().is_some_and(|point| next.lines.makes_five(Cell::at(point), self.turn)) {
-            next.outcome = Some(Outcome::Win(self.turn));
-        } else if next.empty_points == 0 || (self.just_passed && next.just_passed) {
-            next.outcome = Some(Outcome::Draw);
-        }
+        let mut next = self.clone();
+        next.play_unchecked(mv);
         next
+    }
+
+    /// Plays a move that is known to be legal, without the cost of a copy.
+    pub fn play_unchecked(&mut self, mv: Move) {
+        let is_second_pass = self.just_passed && mv == Move::Pass;
+        if let Move::Place(point) = mv {
+            self.lines.toggle(Cell::at(point), self.turn);
+            self.empty_points -= 1;
+        }
+        if mv.point().is_some_and(|point| self.lines.makes_five(Cell::at(point), self.turn)) {
+            self.outcome = Some(Outcome::Win(self.turn));
+        } else if self.empty_points == 0 || is_second_pass {
+            self.outcome = Some(Outcome::Draw);
+        }
+        self.turn = !self.turn;
+        self.just_passed = mv == Move::Pass;
     }
 
     /// The same stones with `color` to move, as when a client lays out a position.

@@ -3,6 +3,7 @@
 mod progress;
 mod report;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -262,7 +263,7 @@ fn merge(args: &Args, first: &Path, others: &[PathBuf]) -> Result<ExitCode> {
     Ok(interrupt.exit_code(ExitCode::SUCCESS))
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
+pub fn run(args: &Args, launcher: &[OsString]) -> Result<ExitCode> {
     if let [first, others @ ..] = &args.merge[..] {
         return merge(args, first, others);
     }
@@ -279,6 +280,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         &openings,
         args.concurrency,
         patience,
+        launcher,
         interrupt.stop_signal(),
         show_progress,
     );
