@@ -2,7 +2,7 @@
 """Build the release archives. A Windows target also gives the Gomocup zip.
 
 Each target needs its standard library (`rustup target add`) and, if it is foreign, a cross linker: on Debian,
-gcc-aarch64-linux-gnu and gcc-mingw-w64-x86-64.
+gcc-aarch64-linux-gnu and gcc-mingw-w64-x86-64. A wheel needs `pip install maturin`, and for Linux `ziglang` too.
 """
 
 import argparse
@@ -20,6 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 TARGETS = ["x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu", "x86_64-pc-windows-gnu"]
 DOCUMENTS = ["README.md", "CHANGELOG.md", "protocol.md", "LICENSE-MIT", "LICENSE-APACHE"]
 GOMOCUP_LIMIT = 8_000_000
+WHEEL_LIMIT = 12_000_000
 # No search runs in these crates, so they are built for size.
 SMALL_CRATES = [
     "chardetng",
@@ -60,10 +61,22 @@ def build(target: str, gomocup_only: bool = False) -> Path:
     return Path(next(path for line in messages.splitlines() if (path := json.loads(line).get("executable"))))
 
 
-def notices(packages: list[dict[str, Any]]) -> str:
-    """The licences of the crates that the program is built from, as they ask of a binary copy."""
+def packages(*options: str) -> list[dict[str, Any]]:
+    return list(json.loads(cargo("metadata", "--locked", "--format-version=1", *options))["packages"])
+
+
+def version() -> str:
+    return str(next(package["version"] for package in packages("--no-deps") if package["name"] == "monoku"))
+
+
+def notices(root: str, target: str) -> str:
+    """The licences of the crates that `root` is built from, as they ask of a binary copy."""
+    tree = cargo("tree", "--locked", "--package", root, "--target", target, "--edges=normal", "--prefix=none")
+    used = {tuple(line.split()[:2]) for line in tree.splitlines()}
     parts = []
-    for package in packages:
+    for package in packages("--filter-platform", target):
+        if package["source"] is None or (package["name"], f"v{package['version']}") not in used:
+            continue
         parts.append(f"======== {package['name']} {package['version']}: {package['license']}")
         for path in sorted(Path(package["manifest_path"]).parent.iterdir()):
             if path.is_file() and path.name.upper().startswith(("LICEN", "COPY", "NOTICE")):
@@ -79,24 +92,20 @@ def publish(archive: str, out: Path) -> None:
 
 def release(target: str, out: Path, stage: Path) -> None:
     program = build(target)
-    packages = json.loads(cargo("metadata", "--locked", "--format-version=1", "--filter-platform", target))["packages"]
-    version = next(package["version"] for package in packages if package["name"] == "monoku")
-    folder = stage / f"monoku-{version}-{target}"
+    folder = stage / f"monoku-{version()}-{target}"
     shutil.copytree(ROOT / "docs", folder / "docs")
     for name in DOCUMENTS:
         shutil.copy(ROOT / name, folder)
     # The two binaries differ only in name.
     for name in ["monoku", "pbrain-monoku"]:
         shutil.copy(program, folder / f"{name}{program.suffix}")
-    crates = [package for package in packages if package["name"] != "monoku"]
-    (folder / "THIRD-PARTY.txt").write_text(notices(crates), encoding="utf-8")
+    (folder / "THIRD-PARTY.txt").write_text(notices("monoku", target), encoding="utf-8")
     is_windows = "windows" in target
     publish(shutil.make_archive(str(folder), "zip" if is_windows else "gztar", stage, folder.name), out)
 
 
 def release_for_gomocup(target: str, out: Path, stage: Path) -> None:
-    version = json.loads(cargo("metadata", "--no-deps", "--format-version=1"))["packages"][0]["version"]
-    entry = stage / f"monoku-{version}-gomocup"
+    entry = stage / f"monoku-{version()}-gomocup"
     entry.mkdir()
     # Managers know a 64-bit program by the 64 in its name.
     shutil.copy(build(target, gomocup_only=True), entry / "pbrain-monoku64.exe")
@@ -106,15 +115,36 @@ def release_for_gomocup(target: str, out: Path, stage: Path) -> None:
     publish(archive, out)
 
 
+def release_wheel(target: str, out: Path, stage: Path) -> None:
+    command = [sys.executable, "-m", "maturin", "build", "--target", target, "--out", str(stage)]
+    if "linux-gnu" in target:
+        # Zig links against an old C library, so that the wheel runs on any Linux since 2014.
+        command += ["--zig", "--compatibility", "manylinux2014"]
+    licences = ROOT / "bindings" / "python" / "monoku" / "THIRD-PARTY.txt"
+    licences.write_text(notices("monoku-python", target), encoding="utf-8")
+    try:
+        subprocess.run(command, cwd=ROOT, check=True)
+    finally:
+        licences.unlink()
+    [wheel] = stage.glob("*.whl")
+    if wheel.stat().st_size > WHEEL_LIMIT:
+        sys.exit(f"error: the wheel has {wheel.stat().st_size} bytes; the limit is {WHEEL_LIMIT}")
+    publish(str(wheel), out)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("targets", nargs="*", default=TARGETS, help=f"Rust targets (default: {' '.join(TARGETS)})")
     parser.add_argument("--out", default=ROOT / "target" / "dist", type=Path, help="the folder (default: target/dist)")
+    parser.add_argument("--wheel", action="store_true", help="build the Python wheel in place of the archives")
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
     for target in args.targets:
         with tempfile.TemporaryDirectory(dir=args.out) as stage:
             try:
+                if args.wheel:
+                    release_wheel(target, args.out, Path(stage).resolve())
+                    continue
                 # This comes first, so that the full program is the one that stays in the target folder.
                 if target.startswith("x86_64-pc-windows"):
                     release_for_gomocup(target, args.out, Path(stage).resolve())

@@ -1,4 +1,4 @@
-# Tests every change on Linux, Windows and macOS. A tag such as v0.1.0 also publishes the archives.
+# Tests every change on Linux, Windows and macOS. A tag such as v0.1.0 also publishes the archives and the wheels.
 name: CI
 
 on:
@@ -44,9 +44,37 @@ jobs:
           name: ${{ matrix.target }}
           path: target/dist/*
 
+  wheel:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 40
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.12"
+      - run: rustup update --no-self-update stable && rustup default stable
+      - run: pip install 'maturin[zig]' pytest pandas
+      - run: python scripts/release.py --wheel ${{ matrix.target }}
+      - run: pip install target/dist/*.whl && pytest
+      - uses: actions/upload-artifact@v7
+        with:
+          name: wheel-${{ matrix.target }}
+          path: target/dist/*
+
   release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: test
+    needs: [test, wheel]
     runs-on: ubuntu-latest
     permissions:
       contents: write
