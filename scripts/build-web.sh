@@ -1,28 +1,35 @@
 #!/usr/bin/env bash
 # Builds the WebAssembly module, bindings/wasm/monoku.wasm, and the page with it inside, target/web/monoku.html.
-# Needs Rust with the target wasm32-unknown-unknown, a C compiler, and Node 20 or later.
+# Needs Rust with the target wasm32-unknown-unknown, a C compiler, xz, and Node 20 or later.
 #
-#   --module   only the module, which needs no Node
+#   --module   only the module, which needs neither Node nor xz
 #   --page     only the page, from the module that is there
+#   --lint     no build: runs clippy on the module
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-build_module() {
-    local target=${CARGO_TARGET_DIR:-target}
+# Runs cargo on the module, with these arguments.
+cargo_for_module() {
     local packed=$PWD/target/web/packed
     cargo run --locked --quiet --example pack_assets -- "$packed"
-    # The source's paths would otherwise name the builder's home in the messages of panics.
+    # Less inlining and shorter indices save space. The source's paths would otherwise
+    # name the builder's home in the messages of panics.
     local flags=(
         --cfg=web_module -Ctarget-feature=+simd128 -Clink-arg=-zstack-size=4194304
+        -Clink-arg=--compress-relocations -Cllvm-args=-inline-threshold=100
         "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=" "--remap-path-prefix=$PWD/="
     )
     MONOKU_PACKED=$packed CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f'; echo "${flags[*]}") \
-        cargo build --locked --package monoku-wasm --target wasm32-unknown-unknown --profile web
-    cp "$target/wasm32-unknown-unknown/web/monoku_wasm.wasm" bindings/wasm/monoku.wasm
+        cargo "$1" --locked --package monoku-wasm --target wasm32-unknown-unknown "${@:2}"
+}
+
+build_module() {
+    cargo_for_module build --profile web
+    cp "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/web/monoku_wasm.wasm" bindings/wasm/monoku.wasm
 }
 
 build_page() {
-    [ -d node_modules/esbuild ] || npm ci --no-audit --no-fund
+    npm ls >/dev/null 2>&1 || npm ci --no-audit --no-fund
     mkdir -p target/web/module
     node bindings/wasm/js/embed.js >target/web/module/module.html
     node web/build.mjs target/web/module target/web/monoku.html
@@ -33,5 +40,6 @@ case ${1:-} in
 "") build_module; build_page ;;
 --module) build_module ;;
 --page) build_page ;;
-*) echo "usage: $0 [--module | --page]" >&2; exit 2 ;;
+--lint) cargo_for_module clippy -- -D warnings ;;
+*) echo "usage: $0 [--module | --page | --lint]" >&2; exit 2 ;;
 esac

@@ -4,6 +4,7 @@ use super::token;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     Portable(token::Portable),
     #[cfg(target_arch = "x86_64")]
     Avx2(token::Avx2),
@@ -16,7 +17,11 @@ pub enum Backend {
 }
 
 impl Backend {
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     pub const PORTABLE: Backend = Backend::Portable(token::Portable);
+    /// A module with vector instructions loads only where they exist, so it needs no second copy of the searches.
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    pub const PORTABLE: Backend = Backend::Simd128(token::Simd128);
 
     /// All that this machine can run, the fastest last.
     pub fn available() -> impl Iterator<Item = Backend> {
@@ -28,8 +33,6 @@ impl Backend {
             token::Avx512::detect().map(Backend::Avx512),
             #[cfg(target_arch = "aarch64")]
             Some(Backend::Neon(token::Neon)),
-            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Some(Backend::Simd128(token::Simd128)),
         ];
         backends.into_iter().flatten()
     }
@@ -41,6 +44,7 @@ impl Backend {
 
     pub fn name(self) -> &'static str {
         match self {
+            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
             Backend::Portable(_) => "portable",
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(_) => "avx2",
@@ -58,6 +62,7 @@ impl Backend {
 macro_rules! with_widest_token {
     ($backend:expr, |$token:ident| $body:expr) => {
         match $backend {
+            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
             $crate::cpu::Backend::Portable($token) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::Backend::Avx2($token) => $body,
@@ -76,6 +81,7 @@ pub(crate) use with_widest_token;
 macro_rules! with_token {
     ($backend:expr, |$token:ident| $body:expr) => {
         match $backend {
+            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
             $crate::cpu::Backend::Portable($token) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::Backend::Avx2($token) => $body,

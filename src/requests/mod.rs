@@ -10,6 +10,9 @@ mod question;
 mod records;
 mod responder;
 mod searches;
+mod study;
+#[cfg(test)]
+mod tests;
 
 pub use defaults::{Defaults, built_in_book};
 pub use responder::{Responder, Signals};

@@ -1,5 +1,7 @@
 //! What the requests about a position have in common.
 
+use serde_json::Value;
+
 use super::defaults::{Defaults, built_in_book};
 use super::fields::{Fields, Refusal};
 use crate::cpu::Backend;
@@ -9,6 +11,9 @@ use crate::game::{
 };
 use crate::renju::{Decision, OpeningRule};
 use crate::search::{Limits, StopSignal};
+
+/// Takes the replies before the last.
+pub type Progress<'a> = &'a mut (dyn FnMut(Value) + Send);
 
 pub struct Question<'a> {
     /// Those that are still to be read.

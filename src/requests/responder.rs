@@ -6,14 +6,14 @@ use super::board::about;
 use super::defaults::Defaults;
 use super::fields::{Fields, Refusal};
 use super::proofs::Certificates;
-use super::question::Question;
+use super::question::{Progress, Question};
 use super::records;
 use crate::base::excerpt;
 use crate::engine::{Assets, Engine};
 use crate::search::StopSignal;
 
-const COMMANDS: &str = "analyze, solve, play, opening, review, moves, forbid, board, book, follow, read, write, \
-                        bench, about or stop";
+const COMMANDS: &str = "analyze, solve, opening, review, play, puzzles, puzzle, judge, board, book, forbid, \
+                        moves, follow, read, write, bench, about or stop";
 
 #[derive(Default)]
 pub struct Signals {
@@ -51,12 +51,7 @@ impl Responder {
 
     /// The last reply to a line. `send` takes the replies before it. A blank line has none, and nor has a
     /// `stop`, which the caller must carry out through the `signals` of the earlier requests.
-    pub fn respond(
-        &mut self,
-        line: &str,
-        signals: &Signals,
-        send: &mut (dyn FnMut(Value) + Send),
-    ) -> Option<Value> {
+    pub fn respond(&mut self, line: &str, signals: &Signals, send: Progress) -> Option<Value> {
         if line.trim().is_empty() {
             return None;
         }
@@ -77,7 +72,7 @@ impl Responder {
         &mut self,
         mut fields: Fields,
         signals: &Signals,
-        send: &mut (dyn FnMut(Value) + Send),
+        send: Progress,
     ) -> Result<Option<Value>, Refusal> {
         let command: String = fields.take("do")?.ok_or_else(|| format!("do must be {COMMANDS}"))?;
         let answer = match command.as_str() {
@@ -96,14 +91,15 @@ impl Responder {
         command: &str,
         mut fields: Fields,
         signals: &Signals,
-        send: &mut (dyn FnMut(Value) + Send),
+        send: Progress,
     ) -> Result<Value, Refusal> {
         let text: String = fields.take("position")?.unwrap_or_default();
         let steps = fields.steps("moves")?;
         let seed = fields.take("seed")?.or(self.defaults.seed);
         let board = fields.board(self.defaults.variant, seed)?;
         let streams = matches!(command, "analyze" | "solve" | "review") && fields.flag("stream")?;
-        let repeats_position = !matches!(command, "review" | "bench");
+        // A judgement has a position of its own.
+        let repeats_position = !matches!(command, "review" | "puzzles" | "judge" | "bench");
         let labelled = |mut answer: Value, is_final: bool| {
             if streams {
                 answer["final"] = is_final.into();
@@ -128,6 +124,9 @@ impl Responder {
             "play" => question.play(),
             "opening" => question.opening(),
             "review" => question.review(progress),
+            "puzzles" => question.puzzles(),
+            "puzzle" => question.puzzle(),
+            "judge" => question.judge(),
             "bench" => question.bench(),
             "moves" => question.moves(),
             "forbid" => question.forbid(),

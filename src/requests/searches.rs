@@ -2,27 +2,21 @@
 
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::fields::Refusal;
 use super::proofs::certificate;
-use super::question::Question;
-use super::records::with_name_spelt_out;
+use super::question::{Progress, Question};
 use crate::base::Scanner;
 use crate::engine::{
     AnalysisOptions, BENCH_SUITES, BenchResult, ExpectedScores, Goal, Level, OpeningOptions, Query, Skill,
     SolveOptions, SolveProgress, Solved,
 };
-use crate::game::{BoardOptions, Game};
-use crate::record::{self, Hints, Record};
-use crate::renju::{Decision, MAX_OFFERS, Notation, OpeningRule, Task};
+use crate::game::Game;
+use crate::renju::{Decision, MAX_OFFERS, Notation, Task};
 use crate::search::{Limits, StopSignal};
-use crate::study::{self, Commentary, ReviewOptions};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
-
-type Progress<'a> = &'a mut (dyn FnMut(Value) + Send);
 
 impl Question<'_> {
     pub fn analyze(mut self, input_ended: &StopSignal, progress: Progress) -> Result<Value, Refusal> {
@@ -133,32 +127,6 @@ impl Question<'_> {
         Ok(json!(self.engine.report_on_opening(&game, name, &options, self.stop)?))
     }
 
-    pub fn review(mut self, progress: Progress) -> Result<Value, Refusal> {
-        let usual = ReviewOptions::default();
-        let options = ReviewOptions {
-            limits: self.limits()?,
-            exact: self.fields.take("exact")?.unwrap_or(usual.exact),
-            skip: self.fields.take("skip")?.unwrap_or(usual.skip),
-            view: self.fields.take("view")?.unwrap_or(usual.view),
-            opening_rule: self.fields.parsed("opening_rule")?,
-        };
-        let (pick, until) = (self.fields.count("pick", usize::MAX)?, self.fields.take("until")?);
-        self.prepare_engine(false)?;
-        let mut record = self.record(pick, options.opening_rule)?;
-        if let Some(moves) = until {
-            record.truncate(moves);
-        }
-        let total = options.plies(&record).len();
-        let counter = Mutex::new((0, progress));
-        let on_move = || {
-            let (done, progress) = &mut *counter.lock();
-            *done += 1;
-            progress(json!({"done": *done, "total": total}));
-        };
-        let review = study::review(self.engine, record, &options, false, self.stop, on_move)?;
-        Ok(json!(Commentary { review: &review, view: options.view }.report()))
-    }
-
     pub fn bench(mut self) -> Result<Value, Refusal> {
         let kernels = self.prepare_engine(false)?.backend.name();
         let mut results = Vec::new();
@@ -169,31 +137,5 @@ impl Question<'_> {
         let mut answer = json!(BenchResult::total(&results).report(kernels));
         answer["suites"] = suites;
         Ok(answer)
-    }
-
-    /// The text's only game, or the one to `pick`. With steps or a rule, the text is that of a position.
-    fn record(&self, pick: Option<usize>, rule: Option<OpeningRule>) -> Result<Record, Refusal> {
-        if !self.steps.is_empty() || rule.is_some() {
-            if pick.is_some() {
-                return Err(Refusal::of_field("pick", "it cannot go with moves or opening_rule"));
-            }
-            let game = self.game(rule)?;
-            let mut record = Record::of_line(game.start().clone(), game.moves());
-            if let Some(opening) = game.opening() {
-                record.tags.opening = format!("{} {}", opening.rule(), opening.text(Notation::USUAL));
-            }
-            return Ok(record);
-        }
-        let BoardOptions { game, size, blocks } = self.board.clone();
-        let hints = Hints { game, size, blocks, ..Hints::default() };
-        let text = with_name_spelt_out(self.text, size);
-        let mut records = record::read(text.as_bytes(), &hints);
-        if let Some(number) = pick {
-            return Ok(records.game(number).ok_or_else(|| format!("there is no game {number}"))??);
-        }
-        match (records.next().transpose()?, records.next().transpose()?) {
-            (Some(record), None) => Ok(record),
-            _ => Err("position must hold one game, unless pick chooses one".into()),
-        }
     }
 }

@@ -88,6 +88,11 @@ impl<'a> Region<'a> {
     /// The hash's high bits choose the line. The low ones are free to serve as a key.
     #[inline(always)]
     fn index(&self, hash: u64) -> usize {
+        if usize::BITS == 32 {
+            // The same, in halves. There a product of 128 bits is a call.
+            let (high, low, lines) = (hash >> 32, hash & u64::from(u32::MAX), self.lines.len() as u64);
+            return ((high * lines + ((low * lines) >> 32)) >> 32) as usize;
+        }
         ((u128::from(hash) * self.lines.len() as u128) >> 64) as usize
     }
 

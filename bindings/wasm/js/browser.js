@@ -1,5 +1,6 @@
 // The entry point for a page that holds the elements which embed.js makes.
 
+import { XzReadableStream } from "xz-decompress";
 import { Searcher } from "./searcher.js";
 import { Session } from "./session.js";
 import { fromBase64 } from "./wire.js";
@@ -23,7 +24,7 @@ function takeText(id) {
 /** @returns {Promise<Monoku>} */
 export async function start() {
   const packed = new Blob([fromBase64(takeText("monoku-module"))]);
-  const bytes = packed.stream().pipeThrough(new DecompressionStream("gzip"));
+  const bytes = new XzReadableStream(packed.stream());
   const module = await WebAssembly.compile(await new Response(bytes).arrayBuffer());
   const workerUrl = URL.createObjectURL(new Blob([takeText("monoku-worker")], { type: "text/javascript" }));
   const searcher = new Searcher(module, workerUrl);

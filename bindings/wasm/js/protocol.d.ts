@@ -29,6 +29,7 @@ export interface Search extends Where {
   nodes?: number;
   /** The size of the table, in megabytes. */
   hash?: number;
+  /** The module has only its vector kernels, and ignores this. */
   portable?: boolean;
   book?: "built-in" | "none";
 }
@@ -136,6 +137,9 @@ export interface ForcedWin extends WinLine {
   seconds: number;
   moves?: WinLine[];
   attacker?: Color;
+  unique?: boolean;
+  /** A line that ends in a second winning move. */
+  second?: Move[];
   /** The proof, for `follow`. */
   certificate?: string;
 }
@@ -161,6 +165,9 @@ export interface ReviewedMove {
   number: number;
   ply: number;
   color: Color;
+  /** The colour with which the player who chose the stone ended the opening. */
+  player: Color | null;
+  phase: "opening" | "midgame" | "endgame";
   move: Move;
   score: number;
   proof: Certainty;
@@ -174,8 +181,26 @@ export interface ReviewedMove {
   choices: { move: Move; score: number; proof: Certainty; pv: Move[] }[];
   position: string;
   leaves_book?: true;
-  missed_win?: boolean;
+  missed_win: boolean;
+  remarks: string[];
   foul?: Foul | null;
+  /** Five in a row, on a losing move: the opponent's win after a pass. */
+  threat?: { kind: "five" | "vcf" | "vct"; pv: Move[] } | null;
+  refutation?: Move[];
+  defences?: Move[];
+}
+
+export interface ReviewedDecision {
+  /** How many were on the board before it. */
+  stones: number;
+  player: Color | null;
+  decision: string;
+  score: number;
+  best: string;
+  best_score: number;
+  loss: number;
+  mistake: boolean;
+  remarks: string[];
 }
 
 /** Its scores are from the side of `view`. */
@@ -194,6 +219,43 @@ export interface Review {
   total_loss: Record<Color, number>;
   interrupted: boolean;
   moves: ReviewedMove[];
+  opening_rule: string | null;
+  decisions: ReviewedDecision[];
+}
+
+export interface Puzzle {
+  game: Game;
+  size: number;
+  position: string;
+  color: Color;
+  goal: "win" | "draw" | "best";
+  move: Move;
+  pv: Move[];
+  score: number;
+  /** If the task is to win in so many moves. */
+  within: number | null;
+  /** These are there if it comes from a game. */
+  black?: string;
+  white?: string;
+  event?: string;
+  date?: string;
+  number?: number;
+  played?: Move | null;
+}
+
+export interface Judgement {
+  move: Move;
+  verdict: "right" | "wrong" | "unknown";
+  score: number;
+  /** After a right answer: the best defence, and any forced passes. */
+  replies: Move[];
+  /** After those. */
+  position: string;
+  solved: boolean;
+  refutation: Move[];
+  solution: Move[];
+  /** One sentence, in English. */
+  text: string;
 }
 
 export interface TreeNode {
@@ -242,6 +304,8 @@ interface SolveFields extends Search {
   mode?: "vcf" | "vct" | "full";
   shortest?: boolean;
   within?: number;
+  turns?: number;
+  unique?: boolean;
   move?: Move;
   defend?: boolean;
   threat_depth?: number;
@@ -273,7 +337,7 @@ export interface Commands {
   solve: { fields: SolveFields; reply: Analysis | ForcedWin; progress: Analysis };
   follow: { fields: { certificate: string; moves?: Move[] }; reply: ProofStep };
   opening: {
-    fields: Search & { opening_rule?: string; offers?: number; multipv?: number };
+    fields: Search & { opening_rule?: string; offers?: number; multipv?: number; only?: string[] };
     reply: OpeningReport;
   };
   review: {
@@ -288,6 +352,12 @@ export interface Commands {
     reply: Review;
     progress: Count;
   };
+  puzzles: {
+    fields: Search & { empties?: number; missed?: boolean; within?: number; pick?: number; until?: number };
+    reply: { puzzles: Puzzle[] };
+  };
+  puzzle: { fields: Search; reply: { puzzle: Puzzle | null } };
+  judge: { fields: Search & { move: Move }; reply: Judgement };
   read: {
     fields: Variant & { text?: string; bytes?: Uint8Array; preferred?: { game: Game; size: number } };
     reply: { games: (Tree | { error: string })[]; warnings: string[]; notes: string[] };
@@ -296,7 +366,7 @@ export interface Commands {
     fields: { format?: string; games: Tree[] };
     reply: { bytes: Uint8Array<ArrayBuffer>; warnings: string[] };
   };
-  bench: { fields: { hash?: number; portable?: boolean }; reply: BenchResult & { suites: BenchResult[] } };
+  bench: { fields: { hash?: number }; reply: BenchResult & { suites: BenchResult[] } };
 }
 
 export type Request = { [Name in keyof Commands]: { do: Name } & Commands[Name]["fields"] }[keyof Commands];
@@ -306,7 +376,11 @@ export type Reply<R extends Request> = R extends { do: "solve"; mode: string }
   ? ForcedWin
   : Commands[R["do"]]["reply"];
 
-export type Progress<R extends Request> = Commands[R["do"]] extends { progress: infer Step } ? Step : never;
+export type Progress<R extends Request> = R extends unknown
+  ? Commands[R["do"]] extends { progress: infer Step }
+    ? Step
+    : never
+  : never;
 
 export interface AskOptions<R extends Request> {
   onProgress?(step: Progress<R>): void;

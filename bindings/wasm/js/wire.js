@@ -45,7 +45,9 @@ export function lineOf(request, wantsProgress) {
   }
   if (wantsProgress) fields.stream = true;
   // Half of a surrogate pair, as in a name that was cut short, is no text to the engine.
-  return JSON.stringify(fields).replace(/\\\\|\\ud[89a-f]../g, (found) => (found === "\\\\" ? found : "\ufffd"));
+  return JSON.stringify(fields).replace(/\\\\|\\ud[89a-f]../g, (found) =>
+    found === "\\\\" ? found : "\ufffd",
+  );
 }
 
 /**

@@ -1,20 +1,30 @@
 //! Coding rows of weights by how far they are from a prediction.
 //!
-//! A linear filter predicts each number from a related row and from the earlier numbers of its own row. It
-//! learns as it goes, by normalised least mean squares. It uses only sums, products and quotients in a fixed
-//! order, which give the same bits on every machine.
+//! A linear filter predicts each number from a related row and from the earlier errors in its own row. It
+//! learns as it goes, by normalised least mean squares. All the arithmetic is of the kinds that IEEE 754
+//! defines exactly, in a fixed order, so it gives the same bits on every machine.
+
+use std::array;
 
 use super::symbols::{Coder, Frequencies};
 
 /// The numbers in a row.
 const ROW: usize = 32;
-/// The filter's step starts at 1, halves in so many rows, and falls no lower than `LEAST_STEP`.
-const HALVING_ROWS: f32 = 150.0;
-const LEAST_STEP: f32 = 0.02;
+/// The filter's step halves in so many rows from the first, and falls no lower than the least.
+const HALVING_ROWS: f32 = 600.0;
+const FIRST_STEP: f32 = 0.3;
+const LEAST_STEP: f32 = 0.08;
+/// The number at the same place in the related row says most, so its weight learns this much faster.
+const SAME_PLACE_BOOST: f32 = 10.0;
 /// In judging the size of the next error, the hint counts for so many of the row's own errors.
 const HINT_WEIGHT: f32 = 6.0;
+/// Each row keeps this much of the sums over the rows before it.
+const DECAY: f32 = 0.98;
 /// Errors of about one size share their frequencies. There are four such contexts to an octave.
-const SIZE_CONTEXTS: usize = 64;
+const SIZE_CONTEXTS: u32 = 64;
+const LEAST_SIZE: f32 = 0.25;
+/// A float's bits above these are its logarithm, in quarters of an octave.
+const FINE_BITS: u32 = 21;
 /// This symbol says that the error did not fit in one, and follows in two.
 const ESCAPE: u8 = u8::MAX;
 /// The shift of a row of zeros.
@@ -32,12 +42,12 @@ type Filter = [[f32; ROW]; ROW];
 
 pub struct RowCoder<'a, C> {
     coder: &'a mut C,
-    /// For each number of the related row, and of the row itself, what it adds to each prediction.
+    /// For each number of the related row, and each error in the row itself, what it adds to each prediction.
     from_related: Filter,
-    from_own: Filter,
+    from_errors: Filter,
     rows: f32,
-    /// Sums over the latest rows, whose ratio turns a hint's size into that of an error.
-    recent_errors: f32,
+    /// Sums over the latest rows: of the errors at each place, and of the hints' sizes.
+    recent_errors: [f32; ROW],
     recent_hints: f32,
     /// By whether the hint says zeros, and whether the last row was zeros.
     shifts: [[Frequencies; 2]; 2],
@@ -53,20 +63,33 @@ fn add_scaled(sums: &mut [f32; ROW], factor: f32, terms: &[f32; ROW]) {
     }
 }
 
+/// The first guess at the errors in one context: a bell curve with heavy tails, Student's t.
+fn guessed_errors(context: u32) -> Frequencies {
+    let size = f32::from_bits(LEAST_SIZE.to_bits() + (context << FINE_BITS)) - 0.8 * LEAST_SIZE;
+    let density = |zigzag: usize| {
+        let distance = zigzag.div_ceil(2) as f32 / size;
+        let base = 1.0 + distance * distance / 12.0;
+        1.0 / (base * base * base * base * base)
+    };
+    let escape = usize::from(ESCAPE);
+    let escaped: f32 = (escape..8 * escape).map(density).sum();
+    Frequencies::guessed(|symbol| if symbol == escape { escaped } else { density(symbol) })
+}
+
 impl<C: Coder> RowCoder<'_, C> {
     pub fn new(coder: &mut C) -> RowCoder<'_, C> {
-        let pair = || [Frequencies::new(), Frequencies::new()];
+        let any_shift = |_| Frequencies::guessed(|symbol| (symbol <= ALL_ZERO.into()).into());
         RowCoder {
             coder,
             from_related: [[0.0; ROW]; ROW],
-            from_own: [[0.0; ROW]; ROW],
+            from_errors: [[0.0; ROW]; ROW],
             rows: 0.0,
-            recent_errors: 1.0,
+            recent_errors: [1.0; ROW],
             recent_hints: 1.0,
-            shifts: [pair(), pair()],
+            shifts: array::from_fn(|_| array::from_fn(any_shift)),
             was_zero: false,
-            errors: vec![Frequencies::new(); SIZE_CONTEXTS],
-            escaped: pair(),
+            errors: (0..SIZE_CONTEXTS).map(guessed_errors).collect(),
+            escaped: array::from_fn(|_| Frequencies::guessed(|_| 1.0)),
         }
     }
 
@@ -76,8 +99,8 @@ impl<C: Coder> RowCoder<'_, C> {
     pub fn code(&mut self, row: &mut [i16], hints: &Hints) {
         // The low bits that are zero in the whole row are left out.
         let mut shift = row.iter().fold(0, |bits, number| bits | number).trailing_zeros() as u8;
-        self.coder
-            .code(&mut self.shifts[usize::from(hints.size == 0.0)][usize::from(self.was_zero)], &mut shift);
+        let context = &mut self.shifts[usize::from(hints.size == 0.0)][usize::from(self.was_zero)];
+        self.coder.code(context, &mut shift);
         self.was_zero = shift == ALL_ZERO;
         if self.was_zero {
             return row.fill(0);
@@ -88,33 +111,34 @@ impl<C: Coder> RowCoder<'_, C> {
         for (&input, weights) in hints.related.iter().zip(&self.from_related) {
             add_scaled(&mut predictions, input, weights);
         }
+        // The row's errors so far, each as a share of the recent errors at its place.
         let hint = hints.size + 0.5;
-        let (mut own, mut errors, mut error_sum) = ([0.0; ROW], [0.0; ROW], 0.0);
-        let hinted_sum = HINT_WEIGHT * hint * self.recent_errors / self.recent_hints;
-        for (index, number) in row.iter_mut().enumerate() {
-            let expected_error = (hinted_sum + error_sum) * (units / (HINT_WEIGHT + index as f32));
-            let predicted = (predictions[index] * units + 0.5).floor() as i16;
-            let error = self.code_error((*number >> shift).wrapping_sub(predicted), expected_error);
+        let mut shares = HINT_WEIGHT * hint / self.recent_hints;
+        let mut errors = [0.0; ROW];
+        for (place, number) in row.iter_mut().enumerate() {
+            let recent = self.recent_errors[place];
+            let expected_size = shares * (recent * units / (HINT_WEIGHT + place as f32));
+            let predicted = (predictions[place] * units + 0.5).floor() as i16;
+            let error = self.code_error((*number >> shift).wrapping_sub(predicted), expected_size);
             *number = predicted.wrapping_add(error) << shift;
 
-            own[index] = f32::from(*number);
-            errors[index] = own[index] - predictions[index];
-            error_sum += errors[index].abs();
-            add_scaled(&mut predictions, own[index], &self.from_own[index]);
+            errors[place] = f32::from(*number) - predictions[place];
+            shares += errors[place].abs() * (1.0 / recent);
+            // The last term keeps the sum above zero.
+            self.recent_errors[place] = DECAY * recent + errors[place].abs() + 0.01;
+            add_scaled(&mut predictions, errors[place], &self.from_errors[place]);
         }
-        self.recent_errors = 0.99 * self.recent_errors + error_sum / row.len() as f32;
-        self.recent_hints = 0.99 * self.recent_hints + hint;
-        self.learn(&hints.related, &own, &errors);
+        self.recent_hints = DECAY * self.recent_hints + hint;
+        self.learn(&hints.related, &errors);
     }
 
     #[inline(always)]
     fn code_error(&mut self, error: i16, expected_size: f32) -> i16 {
-        // A float's exponent and first two digits are its logarithm, in quarters of an octave.
-        let context = ((expected_size + 0.25).to_bits() - 0.25f32.to_bits()) >> 21;
+        let context = ((expected_size + LEAST_SIZE).to_bits() - LEAST_SIZE.to_bits()) >> FINE_BITS;
         // Zigzag order: 0, -1, 1, -2 and so on.
         let mut zigzag = (error << 1 ^ error >> 15).cast_unsigned();
         let mut symbol = zigzag.min(ESCAPE.into()) as u8;
-        self.coder.code(&mut self.errors[(context as usize).min(SIZE_CONTEXTS - 1)], &mut symbol);
+        self.coder.code(&mut self.errors[context.min(SIZE_CONTEXTS - 1) as usize], &mut symbol);
         if symbol == ESCAPE {
             let mut bytes = zigzag.to_le_bytes();
             for (frequencies, byte) in self.escaped.iter_mut().zip(&mut bytes) {
@@ -127,14 +151,14 @@ impl<C: Coder> RowCoder<'_, C> {
         (zigzag >> 1).cast_signed() ^ -(zigzag & 1).cast_signed()
     }
 
-    fn learn(&mut self, related: &[f32; ROW], own: &[f32; ROW], errors: &[f32; ROW]) {
-        let energy = related.iter().chain(own).fold(ROW as f32, |sum, input| sum + input * input);
-        let step = (HALVING_ROWS / (HALVING_ROWS + self.rows)).max(LEAST_STEP) / energy;
+    fn learn(&mut self, related: &[f32; ROW], errors: &[f32; ROW]) {
+        let energy = related.iter().chain(errors).fold(ROW as f32, |sum, input| sum + input * input);
+        let step = (FIRST_STEP * HALVING_ROWS / (HALVING_ROWS + self.rows)).max(LEAST_STEP) / energy;
         self.rows += 1.0;
-        for (filter, inputs) in [(&mut self.from_related, related), (&mut self.from_own, own)] {
-            for (weights, input) in filter.iter_mut().zip(inputs) {
-                add_scaled(weights, step * input, errors);
-            }
+        for place in 0..ROW {
+            add_scaled(&mut self.from_related[place], step * related[place], errors);
+            add_scaled(&mut self.from_errors[place], step * errors[place], errors);
+            self.from_related[place][place] += SAME_PLACE_BOOST * step * related[place] * errors[place];
         }
     }
 }

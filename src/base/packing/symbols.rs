@@ -6,12 +6,14 @@ const TOTAL: u32 = 1 << PROBABILITY_BITS;
 /// The state is kept at or above this, by moving 16 bits at a time.
 const LOWEST_STATE: u32 = 1 << 16;
 const SYMBOLS: usize = 256;
+/// The first guess counts for so many symbols.
+const GUESS_WEIGHT: f32 = 200.0;
 const MAX_SYMBOLS_BETWEEN_UPDATES: u32 = 4096;
 
 /// How often each symbol has come in one context.
-#[derive(Clone)]
 pub struct Frequencies {
-    counts: [u32; SYMBOLS],
+    /// They start from a guess.
+    counts: [f32; SYMBOLS],
     seen: u32,
     next_update: u32,
     /// Where each symbol's share of the total begins, as of the last update.
@@ -21,10 +23,14 @@ pub struct Frequencies {
 }
 
 impl Frequencies {
-    pub fn new() -> Frequencies {
-        let starts = std::array::from_fn(|symbol| symbol as u32 * TOTAL / SYMBOLS as u32);
-        let guesses = std::array::from_fn(|symbol| symbol as u8);
-        Frequencies { counts: [0; SYMBOLS], seen: 0, next_update: 8, starts, guesses }
+    /// Before any symbol has come, each is taken to be as likely as `guess` says, in any unit.
+    pub fn guessed(guess: impl Fn(usize) -> f32) -> Frequencies {
+        let scale = GUESS_WEIGHT / (0..SYMBOLS).map(&guess).sum::<f32>();
+        let counts = std::array::from_fn(|symbol| guess(symbol) * scale);
+        let mut frequencies =
+            Frequencies { counts, seen: 0, next_update: 0, starts: [0; SYMBOLS + 1], guesses: [0; SYMBOLS] };
+        frequencies.update();
+        frequencies
     }
 
     /// The symbol's share of the total: its start and its size.
@@ -42,7 +48,7 @@ impl Frequencies {
 
     #[inline]
     fn count(&mut self, symbol: u8) {
-        self.counts[usize::from(symbol)] += 1;
+        self.counts[usize::from(symbol)] += 1.0;
         self.seen += 1;
         if self.seen == self.next_update {
             self.update();
@@ -50,20 +56,20 @@ impl Frequencies {
     }
 
     fn update(&mut self) {
-        // Each symbol counts as seen a quarter of a time more, and has one slot in any case.
-        let weight = 4 * u64::from(self.seen) + SYMBOLS as u64;
-        let mut sum = 0;
-        for symbol in 0..SYMBOLS {
-            sum += 4 * u64::from(self.counts[symbol]) + 1;
-            let shared = sum * u64::from(TOTAL - SYMBOLS as u32) / weight;
-            self.starts[symbol + 1] = shared as u32 + symbol as u32 + 1;
+        // Each symbol has one slot in any case, and the last takes what rounding has left.
+        let scale = (TOTAL - SYMBOLS as u32) as f32 / self.counts.iter().sum::<f32>();
+        let mut sum = 0.0;
+        for symbol in 1..SYMBOLS {
+            sum += self.counts[symbol - 1];
+            self.starts[symbol] = (sum * scale) as u32 + symbol as u32;
         }
+        self.starts[SYMBOLS] = TOTAL;
         let mut symbol = 0;
         for part in 0..SYMBOLS {
             symbol = self.symbol_from(symbol, part as u32 * TOTAL / SYMBOLS as u32);
             self.guesses[part] = symbol;
         }
-        self.next_update += (self.seen / 2).min(MAX_SYMBOLS_BETWEEN_UPDATES);
+        self.next_update += (self.seen / 2).clamp(16, MAX_SYMBOLS_BETWEEN_UPDATES);
     }
 }
 

@@ -1,4 +1,5 @@
-//! The network's integer vectors. Their methods compile to vector instructions as they stand.
+//! The network's integer vectors. Their methods compile to vector instructions as they stand, but for
+//! WebAssembly, which has its own in `simd128.rs`.
 
 use std::array;
 
@@ -21,6 +22,25 @@ impl Row {
     pub const ZERO: Row = Row([0; LANES]);
 
     #[inline(always)]
+    pub fn doubled(self) -> Row {
+        self.saturating_plus(&self)
+    }
+
+    /// A point's activation, from its sum.
+    #[inline(always)]
+    pub fn rectified(self) -> Row {
+        self.clamped(activation(LARGEST_ACTIVATION))
+    }
+
+    /// Turns a row from Black's side to `color`'s, or back.
+    pub fn seen_by(self, color: Color) -> Row {
+        if color == Color::Black { self } else { Row(swapped(self.0)) }
+    }
+}
+
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+impl Row {
+    #[inline(always)]
     fn combine(mut self, other: &Row, operation: impl Fn(i16, i16) -> i16) -> Row {
         for lane in 0..LANES {
             self.0[lane] = operation(self.0[lane], other.0[lane]);
@@ -38,11 +58,6 @@ impl Row {
     #[inline(always)]
     pub fn saturating_plus(self, other: &Row) -> Row {
         self.combine(other, i16::saturating_add)
-    }
-
-    #[inline(always)]
-    pub fn doubled(self) -> Row {
-        self.saturating_plus(&self)
     }
 
     #[inline(always)]
@@ -70,17 +85,6 @@ impl Row {
     #[inline(always)]
     pub fn clamped(self, most: i16) -> Row {
         self.combine(&self, |value, _| value.max(0).min(most))
-    }
-
-    /// A point's activation, from its sum.
-    #[inline(always)]
-    pub fn rectified(self) -> Row {
-        self.clamped(activation(LARGEST_ACTIVATION))
-    }
-
-    /// Turns a row from Black's side to `color`'s, or back.
-    pub fn seen_by(self, color: Color) -> Row {
-        if color == Color::Black { self } else { Row(swapped(self.0)) }
     }
 }
 

@@ -9,6 +9,61 @@ use super::row::{Matrix, Row};
 use crate::cpu::Simd128;
 use crate::renju::eval::dimensions::LANES;
 
+/// The twins of the methods in `row.rs`, of which the compiler would widen or scatter several.
+impl Row {
+    #[inline(always)]
+    fn combine(self, other: &Row, operation: impl Fn(v128, v128) -> v128) -> Row {
+        // SAFETY: a row is four vectors of plain bytes.
+        let ([a, b, c, d], other) =
+            unsafe { (transmute::<Row, [v128; 4]>(self), transmute::<Row, [v128; 4]>(*other)) };
+        let vectors =
+            [operation(a, other[0]), operation(b, other[1]), operation(c, other[2]), operation(d, other[3])];
+        // SAFETY: likewise.
+        unsafe { transmute(vectors) }
+    }
+
+    #[inline(always)]
+    pub fn plus(self, other: &Row) -> Row {
+        self.combine(other, |value, other| i16x8_add(value, other))
+    }
+
+    #[inline(always)]
+    pub fn saturating_plus(self, other: &Row) -> Row {
+        self.combine(other, |value, other| i16x8_add_sat(value, other))
+    }
+
+    #[inline(always)]
+    pub fn minus(self, other: &Row) -> Row {
+        self.combine(other, |value, other| i16x8_sub(value, other))
+    }
+
+    /// No instruction gives a product's high half. A dot product with one factor masked gives the whole product.
+    #[inline(always)]
+    pub fn scaled(self, factors: &Row) -> Row {
+        let odd_lanes = u32x4_splat(0xffff_0000);
+        self.combine(factors, |values, factors| {
+            let even = i32x4_dot_i16x8(values, v128_andnot(factors, odd_lanes));
+            let odd = i32x4_dot_i16x8(values, v128_and(factors, odd_lanes));
+            i16x8_shuffle::<0, 9, 2, 11, 4, 13, 6, 15>(u32x4_shr(even, 16), odd)
+        })
+    }
+
+    #[inline(always)]
+    pub fn shifted_left(self, bits: u32) -> Row {
+        self.combine(&self, |value, _| i16x8_shl(value, bits))
+    }
+
+    #[inline(always)]
+    pub fn rounded_right(self, bits: u32) -> Row {
+        self.combine(&self, |value, _| i16x8_shr(i16x8_add(value, i16x8_splat(1 << (bits - 1))), bits))
+    }
+
+    #[inline(always)]
+    pub fn clamped(self, most: i16) -> Row {
+        self.combine(&self, |value, _| i16x8_min(i16x8_max(value, i16x8_splat(0)), i16x8_splat(most)))
+    }
+}
+
 impl Kernel for Simd128 {
     type Products = v128;
 
