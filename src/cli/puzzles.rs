@@ -41,6 +41,9 @@ pub struct Args {
     /// Othello: the most empty squares that a puzzle has
     #[arg(long, value_name = "N", default_value_t = PuzzleOptions::default().empties)]
     empties: u32,
+    /// Five in a row: ask for the quickest win, where it takes at most N of the attacker's moves
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(3..=1000))]
+    within: Option<u32>,
     #[command(flatten)]
     limits: LimitOptions,
     #[command(flatten)]
@@ -101,7 +104,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         Ok(Ok::<(), Infallible>(()))
     })?;
     output.write(fault_objects)?;
-    let options = PuzzleOptions { limits: args.limits.limits(), empties: args.empties, missed: args.missed };
+    let options = PuzzleOptions {
+        limits: args.limits.limits(),
+        empties: args.empties,
+        missed: args.missed,
+        within: args.within,
+    };
     let engines = args.engine.settings(all_cores()).threads.min(games.len());
     let mut pool = Pool::new(engines, args.engine.one_thread(), &args.engine.weights()?);
 

@@ -1,15 +1,17 @@
 //! The opening rule of a game, and the decisions that its record tells of.
 //!
 //! monoku's own records have every decision. RenjuNet's have the rule, the swaps and the fifth moves that were
-//! not kept. Others name only the rule.
+//! not kept. A list of moves may have a word for each swap. Others name only the rule.
 
 use super::tree::Record;
-use crate::base::{Move, Point, Scanner, plain, split_word};
+use crate::base::{Color, Move, Point, Scanner, plain, split_word};
 use crate::renju::{Decision, MAX_OFFERS, Notation, Opening, OpeningRule, Task};
 
 /// These start the lines of a game's comment that keep RenjuNet's `alt` and `swap`.
 pub(super) const OTHER_FIFTHS: &str = "Other fifth moves: ";
 pub(super) const SWAPS: &str = "Swaps: ";
+/// This starts the remark that keeps the decisions of a list of moves.
+pub(super) const DECISIONS: &str = "Decisions: ";
 
 pub struct RecordedOpening {
     /// The opening before each decision and after the last, as far as the record tells. Never empty.
@@ -21,11 +23,12 @@ pub struct RecordedOpening {
 impl RecordedOpening {
     /// `usual_rule` is for a record that names none. None if there is no rule, or the moves break it.
     pub fn of(record: &Record, usual_rule: Option<OpeningRule>) -> Option<RecordedOpening> {
-        let text = plain(&record.tags.opening);
+        let remark = record.tags.remarks.lines().find_map(|line| line.strip_prefix(DECISIONS));
+        let text = plain(remark.filter(|_| record.tags.opening.is_empty()).unwrap_or(&record.tags.opening));
         let (first_word, rest) = split_word(&text);
         let (rule, decisions) = match first_word.parse() {
             Ok(rule) => (Some(rule), rest),
-            Err(_) => (rule_in_remarks(record).or(usual_rule), text.trim()),
+            Err(_) => (rule_in_remarks(record).or(usual_rule).or_else(|| implied_rule(record)), text.trim()),
         };
         let from_facts = || from_facts(record, rule?);
         if decisions.is_empty() {
@@ -59,6 +62,19 @@ fn rule_in_remarks(record: &Record) -> Option<OpeningRule> {
         let joined: String = value.split_whitespace().collect();
         joined.parse().ok().or_else(|| value.split_whitespace().find_map(|word| word.parse().ok()))
     })
+}
+
+/// The word of an opening that follows so many stones, which a list of moves keeps as the last one's comment.
+fn word_after(record: &Record, stones: usize) -> Option<&'static str> {
+    let comment = &record.main_line().nth(stones.checked_sub(1)?)?.notes.comment;
+    let is_written = |word: &&str| comment.lines().any(|line| line.trim().eq_ignore_ascii_case(word));
+    ["swap", "stay", "black", "white"].into_iter().find(is_written)
+}
+
+/// Only under Swap2 does a player name a colour, after three stones or five.
+fn implied_rule(record: &Record) -> Option<OpeningRule> {
+    let names_a_color = |stones| word_after(record, stones).and_then(Color::from_name).is_some();
+    (names_a_color(3) || names_a_color(5)).then_some(OpeningRule::Swap2)
 }
 
 /// For decisions that do not name their rule, the likeliest first.
@@ -127,10 +143,11 @@ fn from_facts(record: &Record, rule: OpeningRule) -> Option<RecordedOpening> {
     let start = start(record, rule)?;
     let chances = start.tasks_left().filter(|task| task.may_swap()).count();
     let mut swaps = swaps(record).filter(|swaps| swaps.len() <= chances).map(Vec::into_iter);
-    let has_swaps = swaps.is_some();
+    let has_swaps = swaps.is_some() || (1..=5).any(|stones| word_after(record, stones).is_some());
     let mut breaks_the_rule = false;
     let states = follow(start, |opening, task| {
-        let next_move = moves.get(opening.moves().len()).copied();
+        let stones = opening.moves().len();
+        let (next_move, word) = (moves.get(stones).copied(), word_after(record, stones));
         match task {
             Task::Place(_) => {
                 let decision = Decision::Place(next_move?);
@@ -143,8 +160,13 @@ fn from_facts(record: &Record, rule: OpeningRule) -> Option<RecordedOpening> {
             Task::SwapOrOffer(_) if !offers.is_empty() => Some(Decision::Offer(offers.clone())),
             // The fifth move may have been placed, or kept from offers that are not listed.
             Task::SwapOrOffer(_) if !has_swaps => None,
+            Task::SwapOrAdd if word.is_none() && word_after(record, stones + 2).is_some() => {
+                Some(Decision::Add)
+            }
             Task::Swap | Task::SwapOrAdd | Task::SwapOrOffer(_) => {
-                let is_swap = swaps.as_mut().and_then(Iterator::next) == Some(true);
+                let takes_other_color = word.and_then(Color::from_name) == Some(!opening.next()?.0);
+                let is_marked = swaps.as_mut().and_then(Iterator::next) == Some(true);
+                let is_swap = is_marked || takes_other_color || word == Some("swap");
                 Some(if is_swap { Decision::Swap } else { Decision::Stay })
             }
         }
@@ -188,6 +210,16 @@ mod tests {
         ] {
             assert_eq!(told(&renjunet(rule, attributes), None).as_deref(), Some(expected));
         }
+    }
+
+    #[test]
+    fn words_among_the_moves_tell_the_swaps() {
+        let taraguchi = told("h8 swap h9 j10 swap g7 i9 swap i8", Some(OpeningRule::Taraguchi(10)));
+        assert_eq!(taraguchi.as_deref(), Some("taraguchi-10 h8 swap h9 stay j10 swap g7 stay i9 swap"));
+        let playok = |moves: &str| told(&format!("[GameType \"60,15\"]\n\n{moves}"), None).unwrap();
+        assert_eq!(playok("1. c3 k7 2. h12 white 3. -- j8"), "swap2 c3 k7 h12 stay");
+        assert_eq!(playok("1. c3 k7 2. h12 black 3. j8 i9"), "swap2 c3 k7 h12 swap");
+        assert_eq!(playok("1. c3 k7 2. h12 j8 3. k9 -- 4. black g7"), "swap2 c3 k7 h12 add j8 k9 stay");
     }
 
     #[test]

@@ -4,7 +4,7 @@ use super::alternatives::alternatives;
 use super::examiner::{Comparison, Examiner};
 use super::review::{Choice, Gap, ReviewedMove};
 use super::score::SearchScore;
-use crate::base::Move;
+use crate::base::{Evaluation, Move};
 use crate::engine::{Probe, ResourceError};
 use crate::game::Position;
 use crate::renju::{Ask, Question};
@@ -24,6 +24,12 @@ struct Candidates {
     depth: u32,
 }
 
+/// Five in a row: one of the first three stones. A book may prove that Black wins from the empty board by one
+/// opening. That says nothing against the many others, which it has not tried to prove.
+fn is_choice_of_opening(position: &Position) -> bool {
+    matches!(position, Position::FiveInARow(board) if board.stones().count() < 3)
+}
+
 /// `hindsight` is the played move, with the score of the position after it.
 pub fn review_move(
     examiner: &mut Examiner,
@@ -41,7 +47,11 @@ pub fn review_move(
     let search = examiner.compare(position, CHOICES, &distinct)?;
     let mut candidates = Candidates::new(hindsight, &search, &allowed);
     if let Some(book) = examiner.engine.book() {
-        candidates.consult(&book.probe(position), &allowed);
+        let mut probe = book.probe(position);
+        if is_choice_of_opening(position) && !candidates.played.score.is_proven() {
+            probe.moves.retain(|known| known.score.and_then(Evaluation::plies_to_end).is_none());
+        }
+        candidates.consult(&probe, &allowed);
     }
 
     // Step 2: the played move has had a search of its own, so a rival beats it only after one too.

@@ -276,14 +276,21 @@ impl Commentary<'_> {
     fn table_rows(&self, step: Step) -> Vec<String> {
         let Row { color, played, better, scores: [score, best_score], loss } = self.row(step);
         let mut details = self.explanation(step);
-        // The columns have room for a decision's first word. Its points go on a line below.
+        let mut words = self.words(step);
+        // The columns have room for a point or a number, and the offers go on a line below.
         let mut cell = |label: &str, text: &str| match text.split_once(' ') {
-            Some((word, _)) => {
+            Some(("offer", _)) => {
                 details.push(format!("{label}{text}"));
-                if word == "declare" { "decl." } else { word }.to_string()
+                "offer".to_string()
             }
+            Some((_, detail)) => detail.to_string(),
             None => text.to_string(),
         };
+        match played.split_once(' ') {
+            Some(("keep", _)) => words.push("choice of the fifth move".into()),
+            Some(("declare", _)) => words.push("number of offers".into()),
+            _ => {}
+        }
         let played = cell("", &played);
         let better = match better {
             Some(better) => format!("{:<5}{best_score:>7} {loss:>6.1}", cell("best: ", &better)),
@@ -291,7 +298,7 @@ impl Commentary<'_> {
         };
         let number =
             self.reviewed_move(step).map_or(String::new(), |reviewed| self.number(reviewed).to_string());
-        let words = self.words(step).join(", ");
+        let words = words.join(", ");
         let row = format!("{number:>3}  {color}  {played:<5}{score:>7}  {better:<19}  {words}");
         let mut rows = vec![row.trim_end().to_string()];
         rows.extend(details.iter().map(|detail| format!("{:12}{detail}", "")));

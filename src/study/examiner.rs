@@ -84,6 +84,13 @@ impl Examiner<'_> {
         Ok(self.best(&next)?.preceded_by(mv))
     }
 
+    /// The book's score of a move, if there is a book and it has one.
+    pub fn book_score(&self, position: &Position, mv: Move) -> Option<SearchScore> {
+        let probe = self.engine.book()?.probe(position);
+        let (known, score) = probe.scored().find(|(known, _)| known.mv == mv)?;
+        Some(SearchScore { score, proof: known.proof })
+    }
+
     pub fn prove(&mut self, board: &renju::Position, question: Question) -> Result<Solution, ResourceError> {
         let limits = Limits { nodes: self.limits.nodes.or(Some(PROOF_NODES)), depth: None, ..self.limits };
         self.engine.prove(board, question, limits, self.stop)

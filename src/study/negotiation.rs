@@ -65,7 +65,9 @@ fn advised_rival(
         _ => advised != *played,
     };
     // The worst of many short searches is often a wrong one.
-    if let (true, &Decision::Keep(point)) = (differs, &advised) {
+    if let (true, &Decision::Keep(point)) = (differs, &advised)
+        && examiner.book_score(&position, Move::Place(point)).is_none()
+    {
         let fifth = examiner.longer(SECOND_LOOK).look_at(&position, Move::Place(point))?;
         score = -worth(opening, fifth.score);
     }

@@ -124,7 +124,7 @@ fn judge_margin(answer: &Choice, best: Option<&Choice>) -> (Verdict, String) {
     }
 }
 
-fn judge_attack(answer: &mut Choice, is_foul: bool) -> (Verdict, String) {
+fn judge_attack(answer: &mut Choice, best: Option<&Choice>, is_foul: bool) -> (Verdict, String) {
     if !answer.score.is_proven() {
         answer.line.truncate(1 + UNPROVEN_PLIES);
     }
@@ -132,7 +132,10 @@ fn judge_attack(answer: &mut Choice, is_foul: bool) -> (Verdict, String) {
     if is_foul {
         (Verdict::Wrong, format!("wrong: {mv} is a foul"))
     } else if answer.score.is_proven_win() {
-        (Verdict::Right, format!("right: {mv} wins"))
+        let quicker =
+            best.filter(|best| best.mv() != mv && best.score.score.number() > answer.score.score.number());
+        let remark = quicker.map_or(String::new(), |best| format!(", though {} is quicker", best.mv()));
+        (Verdict::Right, format!("right: {mv} wins{remark}"))
     } else if percent >= LIKELY_WIN_PERCENT {
         (Verdict::Unknown, format!("{mv} may win too, but no forced win was found after {replies}"))
     } else if replies.is_empty() {
@@ -178,14 +181,14 @@ pub fn judge(
         }
         _ => None,
     };
-    let best = if proven_win.is_some() { None } else { solution(examiner, position)? };
+    let best = solution(examiner, position)?;
     let mut answer = match proven_win {
         Some(win) => win,
         None => examiner.look_at(position, mv)?,
     };
     let (verdict, text) = match position {
         Position::Othello(_) => judge_margin(&answer, best.as_ref()),
-        Position::FiveInARow(_) => judge_attack(&mut answer, is_foul),
+        Position::FiveInARow(_) => judge_attack(&mut answer, best.as_ref(), is_foul),
     };
 
     let mut judgement = Judgement {

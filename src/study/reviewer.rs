@@ -125,7 +125,13 @@ fn review_moves(
             continue;
         }
         let reviewed = if ply < governed {
-            // It was kept from offers, or the record does not tell how it was chosen.
+            // It was kept from offers, or the record does not tell how it was chosen. The engine's advice
+            // on its rivals is the book's, where that has any.
+            if let Some(score) = examiner.book_score(&positions[ply], played_moves[ply])
+                && !later.score.is_proven()
+            {
+                later.score = score;
+            }
             ReviewedMove::new(ply, positions[ply].turn(), later)
         } else {
             review_move(examiner, &positions[ply], ply, later)?
@@ -139,8 +145,12 @@ fn review_moves(
     }
     review.moves.reverse();
     reconcile(&mut review.moves);
-    let first_free = review.moves.iter().find(|reviewed| reviewed.ply >= governed);
-    Ok(first_free.map_or(at_the_end, |reviewed| reviewed.best.score))
+    let score_after_opening = review.moves.iter().find_map(|reviewed| match reviewed.ply + 1 {
+        stones if stones == governed => Some(reviewed.played.score.one_ply_later()),
+        stones if stones > governed => Some(reviewed.best.score),
+        _ => None,
+    });
+    Ok(score_after_opening.unwrap_or(at_the_end))
 }
 
 /// Five in a row: adds what each losing move overlooked, and the proof of each missed win.

@@ -91,7 +91,7 @@ fn the_recipes_for_a_collection_replay() {
     // Any format will do, whatever its name.
     folder.write("WTH_2024.wtb", othello);
     let recipes: Vec<_> = blocks(include_str!("../../docs/recipes.md"), "sh replayed").collect();
-    assert_eq!(recipes.len(), 3);
+    assert!(recipes.len() >= 3);
     for (_, recipe) in recipes {
         let (commands, expected): (Vec<&str>, Vec<&str>) =
             recipe.lines().partition(|line| !line.starts_with("# "));

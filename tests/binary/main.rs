@@ -27,8 +27,13 @@ mod openings;
 mod play;
 mod pondering;
 mod proofs;
+#[cfg(target_os = "linux")]
+mod puzzles;
 mod released;
 mod repeating;
+#[cfg(target_os = "linux")]
+mod resuming;
+mod reviews;
 mod shell;
 mod study;
 mod training;

@@ -11,6 +11,7 @@ use crate::record::error::RecordError;
 use crate::record::fit::{MAX_MOVES, WrittenMove, checked_line, fit_any, fit_to_the_end};
 use crate::record::header::Header;
 use crate::record::hints::Hints;
+use crate::record::opening::DECISIONS;
 use crate::record::tree::{Record, append_line};
 
 /// After so many stones, Swap2's opener chooses a colour.
@@ -147,7 +148,7 @@ impl Draft {
             }
             Item::Dashes => self.push(WrittenMove::blank()),
             Item::Opening(text, game) => {
-                self.header.remark(&format!("Decisions: {text}"));
+                self.header.remark(&format!("{DECISIONS}{text}"));
                 self.header.game.get_or_insert(game);
             }
             Item::Remark(text) => self.remark(&text),
