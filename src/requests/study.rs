@@ -29,6 +29,7 @@ impl Question<'_> {
         let options = PuzzleOptions {
             limits: self.limits()?,
             empties: self.fields.take("empties")?.unwrap_or(PuzzleOptions::default().empties),
+            within: self.fields.count("within", u32::MAX)?,
             missed: self.fields.flag("missed")?,
         };
         let record = self.prepare_record(None)?;

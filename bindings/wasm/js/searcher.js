@@ -12,6 +12,7 @@ import { lineOf, replyOf } from "./wire.js";
  * @property {SearchOptions<Request>} options
  * @property {(line: string) => void} resolve
  * @property {(error: unknown) => void} reject
+ * @property {boolean} [isStopped] It was stopped before it started.
  * @property {string} [answerSoFar]
  */
 
@@ -43,15 +44,17 @@ export class Searcher {
    */
   async search(request, options = {}) {
     const line = lineOf(request, options.onProgress !== undefined);
-    const stop = () => {
-      if (this.#jobs[0]?.options.signal === options.signal) this.#stopFirst();
-    };
-    options.signal?.addEventListener("abort", stop);
     /** @type {Promise<string>} */
     const reply = new Promise((resolve, reject) => {
       this.#jobs.push({ line, options: /** @type {SearchOptions<Request>} */ (options), resolve, reject });
-      if (this.#jobs.length === 1) this.#startFirst();
     });
+    const job = this.#jobs.at(-1);
+    // A job that is still waiting is told of the stop when it starts.
+    const stop = () => {
+      if (job && job === this.#jobs[0] && !job.isStopped) this.#stop(job);
+    };
+    options.signal?.addEventListener("abort", stop);
+    if (this.#jobs.length === 1) this.#startFirst();
     return replyOf(await reply.finally(() => options.signal?.removeEventListener("abort", stop)));
   }
 
@@ -77,14 +80,16 @@ export class Searcher {
 
   #startFirst() {
     const job = this.#jobs[0];
-    if (job) this.#send({ request: job.line, isStopped: job.options.signal?.aborted ?? false });
+    if (!job) return;
+    job.isStopped = job.options.signal?.aborted ?? false;
+    this.#send({ request: job.line, isStopped: job.isStopped });
   }
 
-  #stopFirst() {
-    const job = this.#jobs[0];
+  /** @param {Job} job The one in the worker. */
+  #stop(job) {
     if (suspension) {
       this.#send({ stop: true });
-    } else if (job) {
+    } else {
       // This browser's worker cannot hear a stop, so it is ended, and its tables are lost.
       this.#replaceWorker();
       if (job.answerSoFar) job.resolve(job.answerSoFar);
