@@ -82,7 +82,7 @@ pub use library::packed_assets;
 /// What an [`Engine`] can be asked. Set the fields that you need, and end with `..Default::default()`.
 pub mod options {
     #[cfg(feature = "book")]
-    pub use crate::book::GameFilter;
+    pub use crate::book::{GameFilter, LineOptions};
     pub use crate::engine::{AnalysisOptions, Mode, OpeningOptions, SolveOptions};
     pub use crate::library::BoardOptions;
     #[cfg(feature = "records")]
@@ -93,7 +93,7 @@ pub mod options {
 pub mod answers {
     pub use crate::base::Evaluation;
     #[cfg(feature = "book")]
-    pub use crate::book::{Counts, Facts, MoveSummary, Source, Summary};
+    pub use crate::book::{Audit, ClaimVerdict, Counts, Facts, MoveSummary, Removed, Source, Summary};
     pub use crate::engine::{
         Analysis, BestDecision, ForcedWin, Offer, OpeningReport, Prospects, RankedDecision, ScoredLine,
         Solved, ThreatList, ThreatMove, WinLine, WinResult,

@@ -37,7 +37,7 @@ pub struct Expansion {
 
 /// Dropping it undoes it.
 pub struct Edit<'a> {
-    book: &'a Book,
+    pub(super) book: &'a Book,
     transaction: Transaction<'a>,
     /// The positions whose values may be out of date, up to one too many.
     changed: BTreeSet<Key>,
@@ -115,7 +115,7 @@ impl Edit<'_> {
         self.merge_at(key, entry)
     }
 
-    fn merge_at(&mut self, key: Key, mut entry: Entry) -> Result<(), BookError> {
+    pub(super) fn merge_at(&mut self, key: Key, mut entry: Entry) -> Result<(), BookError> {
         if entry.has_notes() {
             self.notes.push((key.clone(), take(&mut entry.label), take(&mut entry.comment)));
         }

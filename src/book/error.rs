@@ -30,6 +30,8 @@ pub enum BookError {
     NoAccess,
     #[error("a book has no place for the position after a foul or a second pass")]
     NoPlace,
+    #[error("the book does not have this position")]
+    Absent,
     #[error("it is larger than {0} MB")]
     TooLarge(u64),
     #[error("it is no proof: {0}")]

@@ -202,6 +202,21 @@ impl Book {
         query.query_row([id], |row| row.get(0)).optional()?.map(|sgf: String| parse_game(&sgf)).transpose()
     }
 
+    pub(super) fn delete_game(&self, id: i64) -> Result<(), BookError> {
+        let Some(game) = self.game(id)? else { return Ok(()) };
+        let mut delete = self.connection.prepare_cached(
+            "DELETE FROM visits WHERE key = ?1 AND result IN (?3, ?4, ?5, ?6) AND game = ?2",
+        )?;
+        for position in visited_by(&game) {
+            delete.execute(params![Key::of(&position).0, id, LOST, DRAWN, WON, NO_RESULT])?;
+        }
+        self.connection.execute("DELETE FROM games WHERE id = ?1", [id])?;
+        if self.has_events()? {
+            self.connection.execute("DELETE FROM events WHERE game = ?1", [id])?;
+        }
+        Ok(())
+    }
+
     /// A book that version 0.1 made has no table of events, and that version adds no rows to one.
     fn has_events(&self) -> Result<bool, BookError> {
         Ok(self.connection.prepare_cached("SELECT 1 FROM sqlite_schema WHERE name = 'events'")?.exists([])?)

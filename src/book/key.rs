@@ -164,10 +164,14 @@ impl Key {
         }
     }
 
+    /// It grows with every move but a Renju pass.
+    pub fn stage(&self) -> u16 {
+        u16::from_be_bytes([self.0[2], self.0[3]])
+    }
+
     /// Every key that a move leads to, other than a Renju pass, is from the first of these up to the second.
     pub fn range_of_children(&self) -> [Vec<u8>; 2] {
-        let stage = u16::from_be_bytes([self.0[2], self.0[3]]);
-        [1, 3].map(|later| [&self.0[..2], &(stage + later).to_be_bytes()].concat())
+        [1, 3].map(|later| [&self.0[..2], &(self.stage() + later).to_be_bytes()].concat())
     }
 
     /// Without Othello's blocked squares.

@@ -24,6 +24,15 @@ pub enum BookSource {
 }
 
 impl BookSource {
+    /// For a person, who can wait for a writer.
+    pub fn open(&self, game: Game) -> Result<Book, BookError> {
+        match self {
+            BookSource::None => Book::in_memory(),
+            BookSource::BuiltIn => Book::built_in(game),
+            BookSource::File(path) => Book::open(path),
+        }
+    }
+
     fn read<T: Default>(&self, game: Game, read: impl FnOnce(&Book) -> Result<T, BookError>) -> T {
         let book = match self {
             BookSource::None => return T::default(),

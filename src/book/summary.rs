@@ -82,6 +82,18 @@ pub struct Summary {
     pub prospects: Option<Prospects>,
 }
 
+impl Summary {
+    /// Whether the book says nothing at all.
+    pub fn is_empty(&self) -> bool {
+        let Facts { score, counts, label, comment, .. } = &self.facts;
+        self.moves.is_empty()
+            && score.is_none()
+            && counts.games == 0
+            && label.is_empty()
+            && comment.is_empty()
+    }
+}
+
 impl Facts {
     pub(super) fn new(game: Game, value: Option<BookScore>, counts: Counts, entry: &Entry) -> Facts {
         let score = value.map(|value| value.evaluation(game));
@@ -132,11 +144,7 @@ impl Book {
         })
     }
 
-    pub(super) fn read_summary(
-        &self,
-        position: &Position,
-        filter: &GameFilter,
-    ) -> Result<Summary, BookError> {
+    fn read_summary(&self, position: &Position, filter: &GameFilter) -> Result<Summary, BookError> {
         let (node, selection, mover) =
             (self.node_with_games(position)?, self.select(filter)?, position.turn());
         let visitors = self.visitors(&node.key, mover, |id| selection.admits(id))?;

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -34,6 +35,15 @@ pub fn progress_bar(length: Option<u64>, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("the template is valid");
     let bar = length.map_or_else(ProgressBar::no_length, ProgressBar::new);
     bar.with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// For work whose length is not known.
+pub fn spinner(message: &'static str) -> ProgressBar {
+    let spinner = progress_bar(None, "{spinner} {msg}  {elapsed}").with_message(message);
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(Duration::from_millis(200));
+    }
+    spinner
 }
 
 /// The log is silent unless `RUST_LOG` asks for it.

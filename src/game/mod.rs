@@ -8,6 +8,7 @@ mod history;
 mod kind;
 mod mirrors;
 mod names;
+mod native_names;
 mod opening_text;
 mod position;
 mod spelling;

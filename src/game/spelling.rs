@@ -2,8 +2,9 @@
 
 use super::decisions::Decisions;
 use super::kind::Game;
+use super::native_names::{SUFFIXES, spellings};
 use super::variant::Variant;
-use crate::base::ParseError;
+use crate::base::{ParseError, plain};
 use crate::othello;
 use crate::renju::NamedOpening;
 
@@ -15,16 +16,40 @@ pub struct SpeltOut {
     pub with_decisions: String,
     /// In characters: the name's length, and that of the moves.
     lengths: [usize; 2],
+    /// The two openings that the name may mean. The text then has no moves in its place, and cannot be read.
+    rivals: Option<[&'static str; 2]>,
+}
+
+/// One form for capitals and small letters, long and short vowels, and katakana and hiragana.
+fn folded(letter: char) -> char {
+    const KATAKANA_OFFSET: u32 = 'ァ' as u32 - 'ぁ' as u32;
+    match letter {
+        'ō' | 'Ō' => 'o',
+        'ū' | 'Ū' => 'u',
+        'ァ'..='ヶ' => char::from_u32(letter as u32 - KATAKANA_OFFSET).unwrap_or(letter),
+        _ => letter.to_ascii_lowercase(),
+    }
 }
 
 /// What follows `name` at the start of `text`. Case, spaces and punctuation within it do not matter.
 fn after_name<'a>(text: &'a str, name: &str) -> Option<&'a str> {
     let mut rest = text;
-    for letter in name.chars().filter(char::is_ascii_alphabetic) {
-        rest = rest.trim_start_matches([' ', '-', '_', '\'', '’']);
-        rest = rest.strip_prefix([letter.to_ascii_lowercase(), letter.to_ascii_uppercase()])?;
+    for letter in name.chars().filter(|letter| letter.is_alphabetic()) {
+        // The mark of a long vowel has become a hyphen in a text that was made plain.
+        rest = match letter {
+            'ー' => rest.strip_prefix(['ー', '-'])?,
+            _ => {
+                let rest = rest.trim_start_matches([' ', '-', '_', '\'', '’']);
+                rest.strip_prefix(|found| folded(found) == folded(letter))?
+            }
+        };
     }
-    (!rest.starts_with(char::is_alphanumeric)).then_some(rest)
+    if name.is_ascii() {
+        return (!rest.starts_with(char::is_alphanumeric)).then_some(rest);
+    }
+    // A change of script ends a word as a space does.
+    let rest = SUFFIXES.iter().find_map(|suffix| rest.trim_start().strip_prefix(suffix)).unwrap_or(rest);
+    (!plain(rest).starts_with(|next: char| next.is_alphanumeric() && !next.is_ascii())).then_some(rest)
 }
 
 impl SpeltOut {
@@ -32,7 +57,7 @@ impl SpeltOut {
     pub fn of(text: &str, size: u8) -> Option<SpeltOut> {
         let named = SpeltOut::of_name(text, size);
         let (with_decisions, lengths) = match &named {
-            Some(SpeltOut { game: Game::Othello, .. }) => return named,
+            Some(SpeltOut { game: Game::Othello, .. } | SpeltOut { rivals: Some(_), .. }) => return named,
             Some(named) => (named.text.as_str(), named.lengths),
             None => (text, [0, 0]),
         };
@@ -42,6 +67,7 @@ impl SpeltOut {
             text: decisions.moves,
             with_decisions: with_decisions.into(),
             lengths,
+            rivals: None,
         })
     }
 
@@ -49,22 +75,28 @@ impl SpeltOut {
         if !text.trim_start().starts_with(char::is_alphabetic) {
             return None;
         }
-        let mut matches: Vec<(Game, String, &str)> = Vec::new();
+        let mut matches: Vec<(Game, &'static str, String, &str)> = Vec::new();
+        let rest_after =
+            |name| spellings(name).filter_map(|name| after_name(text, name)).min_by_key(|rest| rest.len());
         for (names, moves) in othello::OPENINGS {
-            let rests = names.iter().filter_map(|name| after_name(text, name));
-            matches.extend(rests.map(|rest| (Game::Othello, moves.to_string(), rest)));
+            for &name in *names {
+                matches.extend(rest_after(name).map(|rest| (Game::Othello, name, moves.to_string(), rest)));
+            }
         }
         for opening in NamedOpening::all() {
-            if let Some(rest) = after_name(text, opening.name()) {
+            if let Some(rest) = rest_after(opening.name()) {
                 let [first, second, third] = opening.points(size);
-                matches.push((Game::RENJU, format!("{first} {second} {third}"), rest));
+                matches.push((Game::RENJU, opening.name(), format!("{first} {second} {third}"), rest));
             }
         }
         // `Rose-Bill` is not `Rose`.
-        let (game, moves, rest) = matches.into_iter().min_by_key(|(_, _, rest)| rest.len())?;
+        matches.sort_by_key(|(.., rest)| rest.len());
+        let &(game, name, ref moves, rest) = matches.first()?;
+        let rivals = matches.get(1).filter(|other| other.3 == rest).map(|other| [name, other.1]);
+        let moves = if rivals.is_some() { "?" } else { moves };
         let name_length = text[..text.len() - rest.len()].chars().count();
-        let (lengths, text) = ([name_length, moves.len()], moves + rest);
-        Some(SpeltOut { game, lengths, with_decisions: text.clone(), text })
+        let (lengths, text) = ([name_length, moves.len()], format!("{moves}{rest}"));
+        Some(SpeltOut { game, lengths, with_decisions: text.clone(), text, rivals })
     }
 
     /// None unless the name is one of the variant's own game.
@@ -74,6 +106,9 @@ impl SpeltOut {
 
     /// An error in the spelt-out text, at its place in the text as it was given.
     pub fn placed(&self, error: ParseError) -> ParseError {
+        if let Some([one, other]) = self.rivals {
+            return ParseError::new(1, format!("two openings have this name; write {one} or {other}"));
+        }
         let [name, moves] = self.lengths;
         let column = if error.column > moves { error.column - moves + name } else { 1 };
         ParseError { column, ..error }

@@ -170,7 +170,10 @@ impl DropOut {
 
     fn visit_under_rule(&self, frontier: &mut Frontier, node: &Node, step: RuleStep, path: Path) {
         if node.entry.rest.is_some() && node.trusted().next().is_none() {
-            frontier.repairs.extend(Leaf::new(node, LINES));
+            // In a position that is known to be lost, no move will ever be trusted.
+            if !node.entry.value.is_some_and(|value| value.is_final()) {
+                frontier.repairs.extend(Leaf::new(node, LINES));
+            }
         } else if let Some((lines, loss)) = step.search
             && let Some(leaf) = Leaf::new(node, lines)
         {

@@ -90,8 +90,9 @@ fn the_recipes_for_a_collection_replay() {
     folder.write("renju.sgf", "(;GM[4]PB[Ann]PW[Bob];B[hh];W[bn];B[ih];W[bm];B[gh];W[bl];B[oa];W[bk])");
     // Any format will do, whatever its name.
     folder.write("WTH_2024.wtb", othello);
-    let recipes: Vec<_> = blocks(include_str!("../../docs/recipes.md"), "sh replayed").collect();
-    assert!(recipes.len() >= 3);
+    let pages = [include_str!("../../docs/recipes.md"), include_str!("../../docs/preparation.md")];
+    let recipes: Vec<_> = pages.into_iter().flat_map(|page| blocks(page, "sh replayed")).collect();
+    assert!(recipes.len() >= 7);
     for (_, recipe) in recipes {
         let (commands, expected): (Vec<&str>, Vec<&str>) =
             recipe.lines().partition(|line| !line.starts_with("# "));

@@ -26,6 +26,8 @@ mod nboard;
 mod openings;
 mod play;
 mod pondering;
+#[cfg(target_os = "linux")]
+mod preparation;
 mod proofs;
 #[cfg(target_os = "linux")]
 mod puzzles;

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
-use super::options::ReadOption;
-use crate::book::{Book, ExportFormat};
+use super::options::{ReadOption, line_of};
+use crate::book::{Book, BookError, ExportFormat};
 use crate::cli::error::UsageError;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::output::{self, Output};
@@ -42,9 +42,12 @@ enum Form {
 pub struct Args {
     #[command(flatten)]
     book: ReadOption,
-    /// Whose built-in book is meant
+    /// Whose built-in book is meant, and the game of --from
     #[arg(long)]
     game: Option<Game>,
+    /// Only this position, all that follows it, and the games that reach it
+    #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
+    from: Option<String>,
     /// The format to write [default: by the extension of --out]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<Form>,
@@ -57,7 +60,10 @@ pub struct Args {
 fn export(book: &Book, format: ExportFormat, out: Option<&Path>) -> Result<ExitCode> {
     let mut output = Output::new(out)?;
     let mut spool = BufWriter::new(tempfile::spooled_tempfile(MAX_BYTES_IN_MEMORY));
-    book.export(format, &mut spool)?.iter().for_each(stderr::warn);
+    let spinner = stderr::spinner("exporting");
+    let warnings = book.export(format, &mut spool)?;
+    drop(spinner);
+    warnings.iter().for_each(stderr::warn);
     spool.rewind()?;
     let mut spool = BufReader::new(spool.into_inner()?);
     let mut line = Vec::new();
@@ -81,6 +87,16 @@ fn copy(book: &Book, out: Option<&Path>) -> Result<ExitCode> {
     Ok(interrupt.exit_code(ExitCode::SUCCESS))
 }
 
+fn branch(args: &Args, text: &str) -> Result<Book> {
+    let line = line_of(&args.book, args.game, text).context("--from")?;
+    let book = args.book.open(Some(line.variant().game()))?;
+    let _spinner = stderr::spinner("finding the branch");
+    match book.copy_of_branch(&line) {
+        Err(refusal @ (BookError::NoPlace | BookError::Absent)) => Err(refusal).context("--from"),
+        copy => copy.with_context(|| args.book.context()),
+    }
+}
+
 pub fn run(args: &Args) -> Result<ExitCode> {
     let out = args.out.as_deref();
     let by_extension =
@@ -92,7 +108,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         .into());
     };
     args.book.refuse_as_output(out)?;
-    let book = args.book.open(args.game)?;
+    let book = match &args.from {
+        Some(text) => branch(args, text)?,
+        None => args.book.open(args.game)?,
+    };
     let format = match form {
         Form::Lib => ExportFormat::RenLib,
         Form::Sgf => ExportFormat::Sgf,

@@ -1,18 +1,15 @@
 //! `monoku book games`.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
+use super::listing::{Listing, ListingOptions};
 use super::options::{FilterOptions, ReadOption};
 use crate::cli::batch::{parse_position, rejoined};
 use crate::cli::error::UsageError;
 use crate::cli::options::GameOptions;
-use crate::cli::output::Output;
-use crate::cli::render::spaced;
 use crate::cli::stderr;
-use crate::record::{Format, Record, Writer};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,26 +22,25 @@ pub struct Args {
     game: GameOptions,
     #[command(flatten)]
     filter: FilterOptions,
-    /// The format to write [default: by the extension of --out, otherwise a line for each game]
-    #[arg(long, value_name = "FORMAT", ignore_case = true)]
-    to: Option<Format>,
-    /// The same as --to json
-    #[arg(long, conflicts_with = "to")]
-    json: bool,
-    /// Write to this file [default: stdout]
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    listing: ListingOptions,
 }
 
-fn summary(record: &Record) -> String {
-    let [black, white] = &record.tags.players;
-    let moves = spaced(&record.moves());
-    let cells = [&record.tags.date, black, white, &record.result_text(), &record.tags.event, &moves];
-    cells.map(|cell| cell.replace(char::is_control, " ")).join("\t") + "\n"
+/// Such as `12 games: black won 50%, 8% were drawn, white won 42%`, of those that have a result.
+fn totals(games: u64, [black, draws, white]: [u64; 3]) -> String {
+    let percent = |count: u64| format!("{:.0}%", 100.0 * count as f64 / (black + draws + white) as f64);
+    match black + draws + white {
+        0 => format!("{games} games"),
+        _ => format!(
+            "{games} games: black won {}, {} were drawn, white won {}",
+            percent(black),
+            percent(draws),
+            percent(white)
+        ),
+    }
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    args.book.refuse_as_output(args.out.as_deref())?;
     let book = args.book.open(Some(crate::game::Game::Othello))?;
     let implied = book.only_variant().with_context(|| args.book.context())?;
     let position = match &rejoined(&args.position)[..] {
@@ -54,26 +50,17 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         ),
         _ => return Err(UsageError("give one position, in quotes if it has spaces".into()).into()),
     };
-    let format =
-        args.to.or(args.json.then_some(Format::Json)).or(args.out.as_deref().and_then(Format::of_path));
-    let mut writer = format.map(Writer::new);
-    let mut output = Output::new(args.out.as_deref())?;
-    let filter = args.filter.filter();
-    let mut exit_code = ExitCode::SUCCESS;
-    for game in book.games(position.as_ref(), &filter).with_context(|| args.book.context())? {
+    let mut listing = Listing::new(&args.listing, &args.book, None)?;
+    let (mut games, mut results) = (0, [0; 3]);
+    for game in book.games(position.as_ref(), &args.filter.filter()).with_context(|| args.book.context())? {
         let game = game.with_context(|| args.book.context())?;
-        match writer.as_mut().map(|writer| writer.add(&game)) {
-            None => output.write(summary(&game))?,
-            Some(Ok(bytes)) => output.write(bytes)?,
-            Some(Err(cause)) => {
-                stderr::complain(cause);
-                exit_code = ExitCode::FAILURE;
-            }
+        listing.add(&game)?;
+        games += 1;
+        if let Some(ending) = game.ending() {
+            results[ending.winner.map_or(1, |winner| 2 * winner.index())] += 1;
         }
     }
-    if let Some(writer) = writer {
-        writer.warnings().iter().for_each(stderr::warn);
-        output.write(writer.finish())?;
-    }
-    output.finish_reading(&[], false, exit_code)
+    let exit_code = listing.finish(&[], ExitCode::SUCCESS)?;
+    stderr::note(totals(games, results));
+    Ok(exit_code)
 }

@@ -6,16 +6,17 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use crate::base::Color;
 use crate::book::{Book, BookSource, GameFilter};
+use crate::cli::batch::rejoined;
 use crate::cli::error::UsageError;
 use crate::cli::options::{parse_book, parse_color};
 use crate::cli::output::is_read_from;
-use crate::cli::records::{Input, RecordOptions, complain_on_stderr};
-use crate::game::{Game, Variant};
-use crate::record::Record;
+use crate::cli::records::{Input, RecordOptions, complain_on_stderr, with_hint};
+use crate::game::{Game, SpeltOut, Variant};
+use crate::record::{self, Hints, Record};
 use crate::renju::OpeningRule;
 
 #[derive(clap::Args)]
@@ -26,6 +27,10 @@ pub struct ReadOption {
 }
 
 impl ReadOption {
+    pub fn of(book: BookSource) -> ReadOption {
+        ReadOption { book }
+    }
+
     pub fn path(&self) -> Option<&Path> {
         if let BookSource::File(path) = &self.book { Some(path) } else { None }
     }
@@ -124,9 +129,25 @@ pub fn inputs_for(book: &Path, records: &RecordOptions) -> Result<Vec<Input>> {
     Ok(inputs)
 }
 
+/// The line of moves that one text gives. It is in the book's game unless it or `game` names another.
+pub fn line_of(book: &ReadOption, game: Option<Game>, text: &str) -> Result<Record> {
+    let preferred = book.path().and_then(only_variant);
+    let size = Variant::size_for_openings(preferred.map(|variant| variant.size().into()));
+    let text = &rejoined(&[text.into()]).concat();
+    let spelt = SpeltOut::of(text, size);
+    let moves = spelt.as_ref().map_or(text, |spelt| &spelt.with_decisions);
+    let line = record::read(moves.as_bytes(), &Hints { game, preferred, ..Hints::default() }).next();
+    line.context("expected a position")?.map_err(|error| anyhow!(with_hint(&error)))
+}
+
 /// The positions to work on, as the lines that lead to them. With none given, it is the start of the game.
 pub fn read_lines(book: &Path, records: &RecordOptions) -> Result<(Vec<Record>, ExitCode)> {
     read_lines_under(book, records, None)
+}
+
+/// Likewise for a book that is only read, and may be a built-in one.
+pub fn read_lines_for(book: &ReadOption, records: &RecordOptions) -> Result<(Vec<Record>, ExitCode)> {
+    read_lines(book.path().unwrap_or(Path::new("")), records)
 }
 
 /// Likewise, but an opening rule implies its game.

@@ -25,6 +25,8 @@ To study:
   adopt           make this line the game, and go on from here
   scores          put each move's score on the board
   analyze         search until a key is pressed
+  book            the opening's name, and what the book has here
+  again           in a drill, begin another line
   solve           the exact score, or a forced win
   switch          change sides; or name them, as in `white human` or `black 5`
   position TEXT   a new game from moves, cells or a set-up; alone, print this position
@@ -47,6 +49,8 @@ pub enum Command<'a> {
     Scores,
     Analyze,
     Solve,
+    Book,
+    Again,
     Switch,
     Seat(Color, Side),
     Position(&'a str),
@@ -85,6 +89,8 @@ impl Command<'_> {
             ("scores", "", _) => Command::Scores,
             ("analyze" | "analyse", "", _) => Command::Analyze,
             ("solve", "", _) => Command::Solve,
+            ("book" | "opening", "", _) => Command::Book,
+            ("again", "", _) => Command::Again,
             ("switch", "", _) => Command::Switch,
             ("position", text, _) => Command::Position(text),
             ("load", text, _) => Command::Load(text),

@@ -3,6 +3,7 @@
 mod analyst;
 mod colored;
 mod command;
+mod drill;
 mod editor;
 mod facts;
 mod keyboard;
@@ -26,9 +27,11 @@ use super::error::UsageError;
 use super::interrupt::Interrupt;
 use super::options::{EngineOptions, GameOptions, LimitOptions};
 use crate::base::Random;
+use crate::book::{Book, BookSource};
 use crate::engine::Level;
 use crate::game::{Game, GameState, Seat, Variant};
 use crate::renju::OpeningRule;
+use drill::Drill;
 use keyboard::Keyboard;
 use saver::Saver;
 use side::Side;
@@ -56,11 +59,17 @@ pub struct Args {
     /// Go on with the first game of this file, in any format
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
+    /// Let the other side play the moves of --book, as often as its games did, and say when you leave them
+    #[arg(long)]
+    drill: bool,
+    /// In a drill, the other side plays as this player did
+    #[arg(long, value_name = "NAME", requires = "drill")]
+    player: Option<String>,
     /// Save the game to this file after every move; other games in it are first kept as FILE.~N~
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Ask the puzzles of this file: from `monoku puzzles`, or any positions, one to a line or in SGF
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["black", "white", "level", "opening_rule", "resume", "out"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["black", "white", "level", "opening_rule", "resume", "out", "drill"])]
     quiz: Option<PathBuf>,
     #[command(flatten)]
     limits: LimitOptions,
@@ -72,7 +81,28 @@ impl Args {
     fn new_game(&self) -> Result<GameState, UsageError> {
         let implied = self.opening_rule.map_or(Game::Othello, |rule| Game::FiveInARow(rule.usual_game()));
         let variant = self.game.variant(Some(implied))?.unwrap_or(Variant::usual(implied));
+        let variant = self.drilled_variant().unwrap_or(variant);
         GameState::at_start(variant, self.opening_rule).map_err(|error| UsageError(error.to_string()))
+    }
+
+    fn book(&self) -> BookSource {
+        self.engine.book.clone().unwrap_or(BookSource::BuiltIn)
+    }
+
+    /// The game of a drill's book, unless the options choose one.
+    fn drilled_variant(&self) -> Option<Variant> {
+        let is_chosen = self.game.game.is_some() || self.game.size.is_some() || self.opening_rule.is_some();
+        match self.book() {
+            BookSource::File(path) if self.drill && !is_chosen && self.game.blocks().is_none() => {
+                Book::open(&path).ok()?.only_variant().ok()?
+            }
+            _ => None,
+        }
+    }
+
+    fn drill(&self, game: &GameState) -> Result<Option<Drill>> {
+        let book = self.drill.then(|| self.book().open(game.variant().game())).transpose()?;
+        Ok(book.map(|book| Drill::new(book, self.player.clone(), game.clone())))
     }
 
     /// With the saved sides, if it was saved by `play`.
@@ -122,8 +152,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         super::output::check_writable(out)?;
     }
     let mut terminal = Terminal {
-        table,
         engine: args.engine.engine_on_all_cores()?,
+        book: args.book(),
+        drill: args.drill(&table.game)?,
+        table,
         limits: args.limits.limits().or_time(DEFAULT_TIME),
         seed: args.game.seed.unwrap_or_else(Random::fresh_seed),
         seed_is_given: args.game.seed.is_some(),

@@ -8,7 +8,7 @@ use super::side::Side;
 use super::variations::{Cursor, Variations};
 use crate::base::{Color, IllegalMove, Move};
 use crate::cli::render::spaced;
-use crate::game::{GameState, Position};
+use crate::game::{GameState, OpeningName, Position};
 use crate::record::Record;
 use crate::study::Diagram;
 
@@ -63,6 +63,11 @@ impl Table {
 
     pub fn position(&self) -> Position {
         self.cursor.as_ref().map_or_else(|| self.game.position().clone(), |cursor| cursor.record().end())
+    }
+
+    /// Of the moves that are on the board.
+    pub fn opening_name(&self) -> Option<OpeningName> {
+        OpeningName::of(self.game.start(), self.moves())
     }
 
     /// The game with its variations.

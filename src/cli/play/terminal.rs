@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use super::analyst::Analyst;
 use super::command::{Command, HELP, STUDY_HELP, parse_decision};
+use super::drill::Drill;
 use super::keyboard::Keyboard;
 use super::saved;
 use super::saver::Saver;
@@ -16,6 +17,8 @@ use super::screen::{self, say};
 use super::side::Side;
 use super::table::Table;
 use crate::base::{Color, Move, Random, Scanner, plain};
+use crate::book::{BookSource, GameFilter};
+use crate::cli::book::table;
 use crate::cli::interrupt::Interrupt;
 use crate::engine::{Engine, Goal, Level, Query, Skill};
 use crate::game::GameState;
@@ -26,6 +29,8 @@ use crate::search::Limits;
 pub struct Terminal {
     pub table: Table,
     pub engine: Engine,
+    pub book: BookSource,
+    pub drill: Option<Drill>,
     pub limits: Limits,
     pub seed: u64,
     /// The user has chosen the seed, so a new game keeps it.
@@ -51,6 +56,9 @@ impl Terminal {
             let is_paused = self.table.game.is_over() || self.table.is_studying();
             let engines_level = if is_paused { None } else { self.table.side_to_act().level() };
             let has_human = self.table.sides.contains(&Side::Human) || self.table.is_studying();
+            if let (Some(drill), None, false) = (&mut self.drill, engines_level, is_paused) {
+                drill.announce_end(&self.table.game)?;
+            }
             let line = match (has_human, engines_level) {
                 (true, None) => self.keyboard.wait_for_line(&self.prompt())?,
                 (true, Some(_)) => None,
@@ -86,6 +94,8 @@ impl Terminal {
             Command::Quit => return Ok(ControlFlow::Break(())),
             Command::Nothing => {}
             Command::Help => say(format_args!("{HELP}\n{STUDY_HELP}"))?,
+            Command::Book => self.show_book()?,
+            Command::Again => self.drill_again()?,
             Command::Board => self.draw()?,
             Command::Save("") => say("save needs a file name")?,
             Command::Save(path) => {
@@ -145,6 +155,29 @@ impl Terminal {
         Analyst { engine: &mut self.engine, keyboard: &mut self.keyboard, limits: self.limits, position }
     }
 
+    fn show_book(&self) -> Result<()> {
+        let studied = self.table.is_studying().then(|| GameState::new(self.table.position()));
+        let game = studied.as_ref().unwrap_or(&self.table.game);
+        self.say_opening()?;
+        let book = self.book.open(game.variant().game());
+        Ok(match book.and_then(|book| book.summary_of_game(game, &GameFilter::default())) {
+            Ok(summary) if summary.is_empty() => say("the book does not have this position"),
+            Ok(summary) => say(table::text(&summary)),
+            Err(error) => say(format_args!("cannot read the book: {error}")),
+        }?)
+    }
+
+    fn say_opening(&self) -> io::Result<()> {
+        self.table.opening_name().map_or(Ok(()), |name| say(format_args!("opening: {name}")))
+    }
+
+    fn drill_again(&mut self) -> io::Result<()> {
+        let Some(drill) = &mut self.drill else { return say("again is for play --drill") };
+        self.table = Table::new(drill.again(), self.table.sides);
+        self.saver.begin(self.table.record());
+        self.draw()
+    }
+
     fn undo(&mut self) -> io::Result<()> {
         let sides = self.table.sides;
         if self.table.game.undo_last_step_of(|seat| sides[seat.index()] == Side::Human) {
@@ -194,17 +227,23 @@ impl Terminal {
         self.draw()
     }
 
-    fn take_persons_turn(&mut self, text: &str) -> io::Result<()> {
-        let game = &mut self.table.game;
+    fn take_persons_turn(&mut self, text: &str) -> Result<()> {
+        let mut game = self.table.game.clone();
         let color = game.turn();
         let decision = match parse_decision(text, game.pending_task()) {
             Ok(decision) => decision,
-            Err(error) => return refuse(error.cause),
+            Err(error) => return Ok(refuse(error.cause)?),
         };
-        match game.decide(&decision, Notation::USUAL) {
-            Ok(()) => self.finish_turn(color, &decision),
-            Err(cause) => refuse(cause),
+        if let Err(cause) = game.decide(&decision, Notation::USUAL) {
+            return Ok(refuse(cause)?);
         }
+        if let Some(drill) = &mut self.drill
+            && !drill.lets_pass(&self.table.game, &decision)?
+        {
+            return Ok(());
+        }
+        self.table.game = game;
+        Ok(self.finish_turn(color, &decision)?)
     }
 
     fn take_engines_turn(&mut self, level: Level) -> Result<()> {
@@ -215,6 +254,12 @@ impl Terminal {
     }
 
     fn think(&mut self, level: Level) -> Result<Decision> {
+        if let Some(drill) = self.drill.as_mut().filter(|_| !self.table.is_studying())
+            && let Some(decision) =
+                drill.reply(&self.table.game, self.seed, self.table.side_to_act() == Side::Human)?
+        {
+            return Ok(decision);
+        }
         let skill = Skill { seed: self.seed, at_random: false, level };
         let opening = self.table.game.pending_opening().filter(|_| !self.table.is_studying());
         self.keyboard.until_now(|stop| {
@@ -269,6 +314,7 @@ impl Terminal {
     fn draw(&self) -> io::Result<()> {
         let is_studying = self.table.is_studying();
         screen::draw(&self.table.diagram(), is_studying || self.table.game.pending_opening().is_none())?;
+        self.say_opening()?;
         if is_studying { say(self.table.whereabouts()) } else { Ok(()) }
     }
 }
