@@ -92,6 +92,7 @@ class _ReviewOptions(_Limits, total=False):
 @type_check_only
 class _PuzzleOptions(_Limits, total=False):
     empties: int | None
+    within: int | None
     missed: bool
 
 @type_check_only

@@ -335,7 +335,8 @@ impl Engine {
 
     /// The positions of a game that have one clearly right move, as `monoku puzzles --json` gives them.
     ///
-    /// Othello's have at most `empties` empty squares. `missed=True` keeps those in which the player went wrong.
+    /// Othello's have at most `empties` empty squares, and `within=N` asks for wins of at most N moves in five in a
+    /// row. `missed=True` keeps those in which the player went wrong.
     #[pyo3(signature = (record, **options))]
     fn puzzles<'py>(
         &self,

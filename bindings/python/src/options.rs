@@ -217,6 +217,7 @@ impl<'py> Options<'py> {
         Ok(PuzzleOptions {
             limits: self.limits()?,
             empties: self.number("empties")?.unwrap_or(PuzzleOptions::default().empties),
+            within: self.count("within")?,
             missed: self.flag("missed")?,
         })
     }
