@@ -82,7 +82,11 @@ export function linesTable(shape, lines, onPick, words) {
     return h(
       "tr",
       { onclick: () => onPick(step) },
-      h("td", { class: "lead" }, h("button", { class: "plain" }, moveName(step, words))),
+      h(
+        "td",
+        { class: classes("lead", step.includes(" ") && "decision-name") },
+        h("button", { class: "plain" }, moveName(step, words)),
+      ),
       h(
         "td",
         { class: classes("figure", isProven(line.proof ?? null) && "proven") },

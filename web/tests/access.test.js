@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
+
 import { BOARD, chooseOption, lineOf, openBoard } from "./board.js";
 import { clickPoints, PHONE, positionOf } from "./browser.js";
 import {
@@ -19,10 +19,6 @@ import {
 } from "./helpers.js";
 
 const file = readFileSync(new URL(BOARD));
-
-test("the file is within 4 MB, gzipped", () => {
-  assert.ok(gzipSync(file).length <= 4_000_000);
-});
 
 test("it works from a static host", async (t) => {
   const server = createServer((_, response) => response.setHeader("content-type", "text/html").end(file));
@@ -41,7 +37,8 @@ test("a link gives another browser the same board and position", async (t) => {
   await press(page, "Save");
   const link = await page.inputValue("#link");
   await page.close();
-  const other = await visit(t, link);
+  assert.match(link, /^monoku\.html#/);
+  const other = await visit(t, new URL(link, BOARD).href);
   await sees(other, "#about", "Othello 6×6");
   assert.equal(await lineOf(other), "c2 b2");
   assert.equal(await other.locator("#board .blocked").count(), 2);

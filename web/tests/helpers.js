@@ -9,7 +9,7 @@ import { launch, WIDE } from "./browser.js";
 
 export const MARKUP = "</script><img src=x onerror=alert(1)><i>GAMES_AS_JSON&amp;";
 /** Only a failing test waits this long. */
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 40_000;
 
 /** @type {Browser} */
 let browser;

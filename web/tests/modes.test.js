@@ -108,7 +108,7 @@ test("a puzzle refutes a wrong answer, and defends against a right one", async (
 });
 
 test("puzzles come from the game on the board, or from new games", async (t) => {
-  const page = await openBoard(t, { game: "renju", start: FOUR_THREE, moves: "a1" });
+  const page = await openBoard(t, { game: "renju", moves: "h8.i7.i6.k6.g8.i8.j7.k8.j5.h7.j4.j8.k9.a1" });
   await chooseTab(page, "Puzzles");
   await press(page, "New puzzle");
   await sees(page, "#verdict", "to play and win");
@@ -116,5 +116,5 @@ test("puzzles come from the game on the board, or from new games", async (t) => 
   await sees(page, "#verdict", /Solution: [a-o]\d/);
   await press(page, "Back to the game");
   await press(page, "From this game");
-  await sees(page, "#verdict", /Black to play and win|No puzzle/);
+  await sees(page, "#verdict", "to play and win");
 });

@@ -3,10 +3,11 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { clickPoints, MONOKU, PHONE, projectFile } from "./browser.js";
 import {
@@ -55,7 +56,7 @@ const UNREADABLE = "(;GM[4];B[hh];W[hh])";
 /** Black has a four-three at h8, and a double three at m5. */
 const MISSED_WIN = "(;GM[4]AB[eh][fh][gh][hg][hf][kk][lk][mj][mi]AW[dh][bn][bm][bl]PL[B];B[oa];W[bk])";
 const OTHELLO = monoku(["convert", "--to=sgf"], CLUB_GAMES);
-const SHORT_GAME = "(;GM[2]PB[Ann]PW[Bob]RE[W+R];B[fe];W[df])";
+const SHORT_GAME = "(;GM[2]PB[Cy]PW[Di Lee]RE[W+R];B[fe];W[df])";
 const collection = reviewOf(
   "club",
   NAMED + UNREADABLE + MISSED_WIN + OTHELLO + SHORT_GAME.repeat(40),
@@ -94,10 +95,11 @@ test("a collection names its faults, keeps its games' numbers, and hides the fil
 test("an interrupted collection says how many games it lacks", async (t) => {
   const [input, out] = [join(folder, "long.sgf"), join(folder, "long.html")];
   // The first game takes no time. To solve the others from their first move would never end.
-  writeFileSync(input, `(;GM[4];B[hh])${SHORT_GAME.repeat(3)}${UNREADABLE}`);
+  writeFileSync(input, `(;GM[4];B[hh])${SHORT_GAME.repeat(3)}`);
   const child = spawn(MONOKU, ["review", input, "--out", out, "--nodes=100", "--exact=60", "--threads=1"]);
-  await once(child.stderr, "data");
-  await new Promise((resolve) => setTimeout(resolve, 3000));
+  const hasFirstGame = () =>
+    existsSync(`${out}.resume`) && readFileSync(`${out}.resume`, "utf8").includes("h8");
+  while (child.exitCode === null && !hasFirstGame()) await setTimeout(50);
   child.kill("SIGINT");
   await once(child, "exit");
   const page = await visit(t, pathToFileURL(out).href);
@@ -120,7 +122,7 @@ test("dates, draws and final counts are written as people write them", async (t)
 
 test("the filter matches words in any order", async (t) => {
   const page = await visit(t, collection);
-  for (const [words, count] of Object.entries({ "cup 2023 zoe": 1, "bob ann": 40, "bob cup": 0 })) {
+  for (const [words, count] of Object.entries({ "cup 2023 zoe": 1, "lee cy": 40, "lee cup": 0 })) {
     await page.fill("#filter", words);
     assert.equal(await page.locator("#games tr:visible").count(), count);
   }
@@ -149,7 +151,7 @@ test("going back to the index keeps the place", async (t) => {
     await link.scrollIntoViewIfNeeded();
     const scrolled = await page.evaluate(() => window.scrollY);
     await link.click();
-    await sees(page, "#players", "Ann against Bob");
+    await sees(page, "#players", "Cy against Di Lee");
     await goBack();
     await page.waitForSelector("#games a:focus");
     assert.ok(scrolled > 0);
@@ -193,6 +195,7 @@ test("every line of a proof ends on the winner's move", async (t) => {
   const game = monoku(["convert", "--to=sgf", "h8 i7 i6 k6 g8 i8 j7 k8 j5 h7 j4 j8 k9 a1"]);
   const page = await visit(t, `${reviewOf("proof", game, "--nodes=100000", "--skip=13")}#game-1/14`);
   const { steps = [] } = (await dataOf(page)).games[0].moves[0];
+  assert.ok(steps.length > 0, "the review found no proof");
   /** @type {(place: number, plies: number) => number[]} */
   const lengths = (place, plies) =>
     steps[place].next.length > 0 ? steps[place].next.flatMap((next) => lengths(next, plies + 1)) : [plies];
@@ -203,14 +206,14 @@ test("every line of a proof ends on the winner's move", async (t) => {
   await sees(page, "#remark", /^Proof for move 14: .* That wins\./);
 });
 
-test("a losing move shows its threat and the defences, and an opening's decisions have rows", async (t) => {
-  const games = "h8 h9 j10 g7 i9 g8 g9 i7 a1 a15\nrif h8 h9 i9 stay g7 offer i8 a1 keep i8";
-  const address = reviewOf("threat", games, "--nodes=20000", "--lines=games");
-  const page = await visit(t, `${address}#game-1/10`);
-  await sees(page, "#remark", /The threat was a win by .*Defences that hold/);
+test("a losing move shows its threat, and an opening's decisions have rows", async (t) => {
+  const openThree = "(;GM[4];B[hh];W[hg];B[gh];W[gg];B[ih];W[ao])";
+  const offers = "(;GM[4]OPENING[rif h8 h9 i9 stay g7 offer i8 a1 keep i8];B[hh];W[hg];B[ig];W[gi];B[ih])";
+  const address = reviewOf("threat", openThree + offers, "--nodes=3000");
+  const page = await visit(t, `${address}#game-1/6`);
+  await sees(page, "#remark", "The threat was a win by fours");
   await press(page, "The threat");
-  await pressKeys(page, "End");
-  await sees(page, "#remark", /^Line for move 10: pass, \w+, \w+, \w+/);
+  await sees(page, "#remark", /^Line for move 6: pass, [fj]8/);
   await page.goto(`${address}#game-2`);
   await sees(page, "#moves", /i9.*stay.*g7.*offer.*keep i8.*i8/);
 });

@@ -84,7 +84,7 @@ test("work survives a reload, and a link or a new game replaces none of it", asy
   assert.equal(await page.inputValue("#comment"), "mine");
   assert.equal(await lineOf(page), "h8 h9 j10");
 
-  await page.goto(`${BOARD}#game=othello&moves=f5`);
+  await give(page, "monoku.html#game=othello&moves=f5");
   await sees(page, "#about", "Othello");
   await clickPoints(page, "d6");
   await press(page, "New");

@@ -25,6 +25,12 @@ function download(name, bytes) {
   setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS);
 }
 
+/** A page on disk gives only its file's name, since the folders are private and of no use to others. */
+function pageAddress() {
+  const { protocol, origin, pathname } = location;
+  return protocol === "file:" ? pathname.slice(pathname.lastIndexOf("/") + 1) : origin + pathname;
+}
+
 /** @implements {Dialog} */
 export class SaveDialog {
   /** @type {string[]} What came of the last button. */
@@ -91,7 +97,7 @@ export class SaveDialog {
 
   content() {
     const { monoku, sheet, node, view, words } = this.app;
-    const link = new URL(linkTo(monoku, sheet, node), location.href).href;
+    const link = pageAddress() + linkTo(monoku, sheet, node);
     const moves = sheet.facts.start || view.line.length === 0 ? view.text : view.line.join(" ");
     return [
       row(

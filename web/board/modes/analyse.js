@@ -6,6 +6,7 @@ import { lineMarks, lineScore, linesOf, linesTable, progressOf } from "../lines.
 import { button, note, row, select, toggle } from "../panels/controls.js";
 import { whereAt } from "../sheet.js";
 
+/** @import { Picture } from "../../shared/board.js" */
 /** @import { App } from "../app.js" */
 /** @import { Scored } from "../lines.js" */
 /** @import { Analysis, Mode } from "../types.js" */
@@ -97,6 +98,7 @@ export class Analyse {
     if (best) this.app.choose(best);
   }
 
+  /** @returns {Partial<Picture>} */
   picture() {
     const { monoku, view, where, words } = this.app;
     const pv = this.lines.at(0)?.pv;
@@ -105,17 +107,24 @@ export class Analyse {
       const fouls = end.fouls.map((foul) => foul.move);
       return { cells: end.cells, numbered: pv, last: pv[0], fouls, dots: [], branches: [] };
     }
+    const [decision, ...offers] = this.lines.at(0)?.move?.split(" ") ?? [];
+    if (decision === "offer") {
+      const unpicked = offers.filter((move) => !this.app.offers.includes(move));
+      return { marks: unpicked.map((move) => ({ move, label: "✓", kind: "best" })) };
+    }
     const points = this.lines.map((line) => ({ ...line, move: line.move?.replace(/^keep /, "") ?? null }));
     return { marks: lineMarks(view, points, words) };
   }
 
   #bookMoves() {
     const { app } = this;
+    const { due, legal } = app.view;
+    const isPlayable = (/** @type {string} */ move) => legal.includes(move) && (!due || due.task === "place");
     const moves = this.book.slice(0, MAX_BOOK_MOVES).map((line) => {
       const content = [h("b", {}, line.move), " ", lineScore(app.view, line, app.words)];
       return button(content, () => app.choose(line.move ?? ""), {
         class: "chip",
-        disabled: !app.view.legal.includes(line.move ?? ""),
+        disabled: !isPlayable(line.move ?? ""),
       });
     });
     return (
@@ -133,7 +142,7 @@ export class Analyse {
     };
     const counts = LINE_COUNTS.map((count) => /** @type {[number, string]} */ ([count, String(count)]));
     const scale = isOthello(view) ? words.scoresAreDiscs : words.scoresAreChances;
-    const side = view.due ? words.seats[view.due.player] : words[view.turn];
+    const legend = view.due ? words.scoresAreDeciders : scale(words[view.turn]);
     return [
       row(
         button(this.isPaused ? words.resume : words.pause, () => this.togglePause()),
@@ -144,7 +153,7 @@ export class Analyse {
       h(
         "div",
         { class: "spread" },
-        note(!view.outcome && scale(side)),
+        note(!view.outcome && legend),
         note(progressOf(this.analysis, words), { id: "progress", "aria-busy": String(this.isSearching) }),
       ),
       this.#bookMoves(),

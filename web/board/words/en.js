@@ -63,6 +63,7 @@ export const en = {
   bestLine: "Best line",
   lineCount: "Moves",
   book: "Book",
+  scoresAreDeciders: "Scores are the chance of winning for the player who decides.",
   winMark: "W",
   lossMark: "L",
   /** @type {(depth: number, nodes: string) => string} */

@@ -103,6 +103,7 @@ export const ja = {
   bestLine: "読み筋",
   lineCount: "候補数",
   book: "定石",
+  scoresAreDeciders: "評価は、選択する側の勝率です。",
   winMark: "勝",
   lossMark: "負",
   progress: (depth, nodes) => `深さ ${depth} · ${nodes}局面`,

@@ -102,6 +102,7 @@ export const ko = {
   bestLine: "최선 수순",
   lineCount: "후보 수",
   book: "정석",
+  scoresAreDeciders: "평가는 선택하는 쪽의 승률입니다.",
   winMark: "승",
   lossMark: "패",
   progress: (depth, nodes) => `깊이 ${depth} · 노드 ${nodes}`,

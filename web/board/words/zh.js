@@ -94,6 +94,7 @@ export const zh = {
   bestLine: "最佳变化",
   lineCount: "候选数",
   book: "开局库",
+  scoresAreDeciders: "评分为做出选择一方的胜率。",
   winMark: "胜",
   lossMark: "负",
   progress: (depth, nodes) => `深度 ${depth} · ${nodes}节点`,
