@@ -86,7 +86,7 @@ for (const [locale, turn] of Object.entries(TURNS)) {
 }
 
 test("colours follow the system, and a chosen language and colours last", async (t) => {
-  const page = await openBoard(t, undefined, { colorScheme: "dark" });
+  const page = await openBoard(t, { game: "renju", moves: "h8.h9.i9" }, { colorScheme: "dark" });
   const paper = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const dark = await paper();
   await press(page, "Language and display");
@@ -94,6 +94,7 @@ test("colours follow the system, and a chosen language and colours last", async 
   await chooseOption(page, "Language", "日本語");
   await page.reload();
   await sees(page, "#tabs", "検討");
+  await sees(page, "#about", "D4 花月");
   assert.notEqual(await paper(), dark);
   assert.equal(await page.getAttribute("html", "lang"), "ja");
 });

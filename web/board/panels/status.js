@@ -34,6 +34,16 @@ function turnText(view, words) {
 }
 
 /**
+ * @param {View} view
+ * @param {Words} words
+ */
+function openingName({ opening }, words) {
+  if (!opening?.id) return openingText(opening);
+  const [kind, number] = [opening.id[0], Number(opening.id.slice(1))];
+  return openingText({ ...opening, name: words.renjuOpenings[kind]?.split(" ")[number - 1] ?? opening.name });
+}
+
+/**
  * @param {App} app
  * @param {NonNullable<View["due"]>} due
  */
@@ -65,7 +75,7 @@ export function status(app) {
     h(
       "p",
       { id: "about", class: "faint" },
-      joinFacts(boardName(view, words), rule, openingText(view.opening)),
+      joinFacts(boardName(view, words), rule, openingName(view, words)),
     ),
     view.due && decision(app, view.due),
   ];

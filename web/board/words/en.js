@@ -41,6 +41,8 @@ export const en = {
     `The engine could not start. It needs a recent browser with WebAssembly. (${cause})`,
 
   // Opening rules
+  /** @type {Record<string, string>} The direct and the indirect ones in order, if not by their Latin names. */
+  renjuOpenings: {},
   seats: { first: "First player", second: "Second player" },
   /** @type {(seat: string, side: string) => string} */
   seatAs: (seat, side) => `${seat}, as ${side}`,

@@ -83,6 +83,10 @@ export const ja = {
     `エンジンを起動できません。WebAssembly に対応した新しいブラウザーが必要です。（${cause}）`,
 
   // Opening rules
+  renjuOpenings: {
+    D: "寒星 渓月 疎星 花月 残月 雨月 金星 松月 丘月 新月 瑞星 山月 遊星",
+    I: "長星 峡月 恒星 水月 流星 雲月 浦月 嵐月 銀月 明星 斜月 名月 彗星",
+  },
   seats: { first: "仮先", second: "仮後" },
   seatAs: (seat, side) => `${seat}（${side}）の番`,
   tasks: {

@@ -83,6 +83,10 @@ export const ko = {
     `엔진을 시작할 수 없습니다. WebAssembly를 지원하는 최신 브라우저가 필요합니다. (${cause})`,
 
   // Opening rules
+  renjuOpenings: {
+    D: "한성 계월 소성 화월 잔월 우월 금성 송월 구월 신월 서성 산월 유성",
+    I: "장성 협월 항성 수월 류성 운월 포월 남월 은월 명성 사월 명월 혜성",
+  },
   seats: { first: "가흑", second: "가백" },
   seatAs: (seat, side) => `${seat}(현재 ${side}) 차례`,
   tasks: {

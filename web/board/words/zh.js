@@ -75,6 +75,10 @@ export const zh = {
   cannotStart: (cause) => `引擎无法启动，需要支持 WebAssembly 的新版浏览器。（${cause}）`,
 
   // Opening rules
+  renjuOpenings: {
+    D: "寒星 溪月 疏星 花月 残月 雨月 金星 松月 丘月 新月 瑞星 山月 游星",
+    I: "长星 峡月 恒星 水月 流星 云月 浦月 岚月 银月 明星 斜月 名月 彗星",
+  },
   seats: { first: "假先方", second: "假后方" },
   seatAs: (seat, side) => `轮到${seat}（${side}）`,
   tasks: {
