@@ -14,6 +14,7 @@ const DEFAULTS = {
   /** Who begins a game against the engine. */
   userBegins: true,
   reviewSeconds: 0.25,
+  difficulty: /** @type {"easy" | "medium" | "hard"} */ ("easy"),
 };
 
 /** @typedef {typeof DEFAULTS} Settings */

@@ -62,6 +62,8 @@ export interface Mode {
   /** Begins work on the tree's current position. The signal ends it. */
   start(signal: AbortSignal): Promise<void> | void;
   leave?(): void;
+  /** Starts its main task, as its own button does. */
+  begin?(): void;
   panel(): Child[];
   /** A position of its own, which takes the place of the tree's. */
   ownView?(): View | undefined;

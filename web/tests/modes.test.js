@@ -93,9 +93,9 @@ test("a review shows the mistake and the better line, and survives a reload", as
 });
 
 test("a puzzle refutes a wrong answer, and defends against a right one", async (t) => {
-  const page = await openBoard(t, { game: "othello", start: ENDGAME });
+  const page = await openBoard(t, { game: "othello", start: ENDGAME, moves: "a3" });
   await chooseTab(page, "Puzzles");
-  await press(page, "This position");
+  await press(page, "From this game");
   await sees(page, "#verdict", "Black to play and win");
   assert.deepEqual(await pointsWith(page, ".mark"), []);
   await clickPoints(page, "b2");
@@ -104,17 +104,32 @@ test("a puzzle refutes a wrong answer, and defends against a right one", async (
   await clickPoints(page, "b3");
   await sees(page, "#verdict", /Right|Solved/);
   await press(page, "Back to the game");
-  assert.equal(await lineOf(page), "");
+  assert.equal(await lineOf(page), "a3");
 });
 
-test("puzzles come from the game on the board, or from new games", async (t) => {
-  const page = await openBoard(t, { game: "renju", moves: "h8.i7.i6.k6.g8.i8.j7.k8.j5.h7.j4.j8.k9.a1" });
+test("a new puzzle accepts its own solution", async (t) => {
+  const page = await openBoard(t, { game: "othello" });
   await chooseTab(page, "Puzzles");
   await press(page, "New puzzle");
-  await sees(page, "#verdict", "to play and win");
+  await sees(page, "#verdict", /to play and (win|draw)/);
   await press(page, "Solution");
-  await sees(page, "#verdict", /Solution: [a-o]\d/);
-  await press(page, "Back to the game");
-  await press(page, "From this game");
-  await sees(page, "#verdict", "to play and win");
+  const [, first] = (await page.innerText("#verdict")).split(" ");
+  await press(page, "First move");
+  await clickPoints(page, first);
+  await sees(page, "#verdict", /Right|Solved/);
+});
+
+test("a win in five in a row is played out against the engine's defence", async (t) => {
+  const page = await openBoard(t, { game: "renju", start: FOUR_THREE });
+  await chooseTab(page, "Puzzles");
+  await press(page, "This position");
+  await sees(page, "#verdict", "Black to play and win");
+  await clickPoints(page, "h8");
+  await seesPieces(page, 8);
+  for (const point of ["h11", "h12"]) {
+    if ((await page.innerText("#verdict")).includes("Solved")) break;
+    await clickPoints(page, point);
+    await sees(page, "#verdict", /Right|Solved/);
+  }
+  await sees(page, "#panel", "1 of 1 solved");
 });

@@ -114,6 +114,11 @@ export class Play {
     this.app.restart();
   }
 
+  #review() {
+    this.app.setMode("review");
+    this.app.mode.begin?.();
+  }
+
   #showHint() {
     this.app.work(async (signal) => {
       this.hint = (await this.#think(this.app.about.levels, signal)) ?? undefined;
@@ -157,7 +162,7 @@ export class Play {
     return [
       verdict(this.#verdict()),
       row(
-        view.outcome && button(words.reviewGame, () => app.setMode("review"), { class: "primary" }),
+        view.outcome && button(words.reviewGame, () => this.#review(), { class: "primary" }),
         button(words.newGame, () => this.#newGame()),
         button(words.takeBack, () => this.#takeBack(), { disabled: !app.node.parent }),
         isUsersTurn && button(words.hint, () => this.#showHint()),

@@ -1,7 +1,7 @@
 // Puzzles: the user finds the right moves, and the engine defends and refutes.
 
 import { moveName } from "../../shared/review.js";
-import { button, note, row, verdict } from "../panels/controls.js";
+import { button, note, row, select, verdict } from "../panels/controls.js";
 import { newSheet, whereAfter } from "../sheet.js";
 import { lineThrough, movesOf } from "../tree.js";
 import { newPuzzles, puzzlesIn } from "./puzzle-source.js";
@@ -178,6 +178,15 @@ export class Puzzles {
     );
   }
 
+  #difficulty() {
+    const { app } = this;
+    const { words, settings } = app;
+    const names = /** @type {[typeof settings.difficulty, string][]} */ (Object.entries(words.difficulties));
+    return select(words.difficulty, names, settings.difficulty, (difficulty) =>
+      app.changeSettings({ difficulty }),
+    );
+  }
+
   /** @param {Attempt} attempt */
   #attemptPanel(attempt) {
     const { app } = this;
@@ -194,6 +203,7 @@ export class Puzzles {
         button(words.tabs.analyse, () => this.#analyse(attempt)),
         button(words.backToGame, () => app.restart()),
       ),
+      row(this.#difficulty()),
       note(words.tally(this.tally.solved, this.tally.asked)),
     ];
   }
@@ -213,6 +223,7 @@ export class Puzzles {
         }),
         button(words.thisPosition, () => this.#askThisPosition(), { disabled: app.view.outcome !== null }),
       ),
+      row(this.#difficulty()),
     ];
   }
 }

@@ -34,6 +34,10 @@ export class ReviewMode {
     this.running?.stop.abort();
   }
 
+  begin() {
+    void this.app.attempt(() => this.#run());
+  }
+
   async #run() {
     const { app } = this;
     const { sheet } = app;
@@ -168,7 +172,7 @@ export class ReviewMode {
     const times = SECONDS.map((seconds) => [seconds, words.seconds(seconds)]);
     const isEmpty = movesOf(lineThrough(app.node)).length === 0;
     return row(
-      button(this.#review ? words.reviewAgain : words.reviewGame, () => app.attempt(() => this.#run()), {
+      button(this.#review ? words.reviewAgain : words.reviewGame, () => this.begin(), {
         class: this.#review ? "" : "primary",
         disabled: isEmpty,
       }),

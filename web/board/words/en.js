@@ -139,6 +139,8 @@ export const en = {
   // Puzzles
   puzzlesIntro: "Find the one right move: an endgame in Othello, or a forced win in five in a row.",
   newPuzzle: "New puzzle",
+  difficulty: "New puzzles",
+  difficulties: { easy: "Easy", medium: "Medium", hard: "Hard" },
   fromThisGame: "From this game",
   thisPosition: "This position",
   lookingForPuzzles: "Looking for a puzzle…",

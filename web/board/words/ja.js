@@ -168,6 +168,8 @@ export const ja = {
   // Puzzles
   puzzlesIntro: "正解の一手を見つけてください。オセロは終盤問題、五目並べは追い詰め問題です。",
   newPuzzle: "新しい問題",
+  difficulty: "新しい問題の難易度",
+  difficulties: { easy: "初級", medium: "中級", hard: "上級" },
   fromThisGame: "この棋譜から",
   thisPosition: "この局面",
   lookingForPuzzles: "問題を探しています…",

@@ -170,6 +170,8 @@ export const ko = {
   // Puzzles
   puzzlesIntro: "하나뿐인 정답을 찾으세요. 오델로는 끝내기 문제, 오목은 필승 문제입니다.",
   newPuzzle: "새 문제",
+  difficulty: "새 문제 난이도",
+  difficulties: { easy: "쉬움", medium: "보통", hard: "어려움" },
   fromThisGame: "이 기보에서",
   thisPosition: "이 국면",
   lookingForPuzzles: "문제를 찾는 중…",

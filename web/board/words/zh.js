@@ -159,6 +159,8 @@ export const zh = {
   // Puzzles
   puzzlesIntro: "找出唯一正确的一手：黑白棋为残局题，五子棋为杀棋题。",
   newPuzzle: "新题目",
+  difficulty: "新题难度",
+  difficulties: { easy: "简单", medium: "中等", hard: "困难" },
   fromThisGame: "从本局出题",
   thisPosition: "当前局面",
   lookingForPuzzles: "正在寻找题目…",
