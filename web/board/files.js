@@ -5,20 +5,20 @@ import { CollectionDialog, openTree } from "./dialogs/collection.js";
 import { openLink } from "./resume.js";
 
 /** @import { App } from "./app.js" */
+/** @import { Game } from "./types.js" */
 
 /**
  * Opens a record's only game, or lists its games. An error leaves the page's game as it was.
  * @param {App} app
- * @param {() => Promise<{ text: string } | { bytes: Uint8Array }>} getSource
+ * @param {() => Promise<{ game?: Game } & ({ text: string } | { bytes: Uint8Array })>} getSource
  * @param {string} [name]
  * @returns {Promise<string | undefined>} The error.
  */
 async function openRecord(app, getSource, name) {
-  const { game, size } = app.sheet.facts;
   try {
     const { games, warnings, notes } = app.monoku.ask({
       do: "read",
-      preferred: { game, size },
+
       ...(await getSource()),
     });
     const [first] = games;
@@ -40,19 +40,21 @@ async function openRecord(app, getSource, name) {
 /**
  * @param {App} app
  * @param {File} file
+ * @param {Game} [game] It overrules what the record says or suggests.
  */
-export function openFile(app, file) {
+export function openFile(app, file, game) {
   const { name } = file;
-  return openRecord(app, async () => ({ bytes: new Uint8Array(await file.arrayBuffer()) }), name);
+  return openRecord(app, async () => ({ game, bytes: new Uint8Array(await file.arrayBuffer()) }), name);
 }
 
 /**
  * @param {App} app
  * @param {string} text A record, a position, or a link to this page.
+ * @param {Game} [game]
  */
-export async function openText(app, text) {
+export async function openText(app, text, game) {
   const link = /^\s*\S*(#game=\S+)\s*$/.exec(text);
-  if (!link) return openRecord(app, async () => ({ text }));
+  if (!link) return openRecord(app, async () => ({ game, text }));
   app.showDialog(undefined);
   openLink(app, link[1]);
 }

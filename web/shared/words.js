@@ -44,7 +44,7 @@ export const sharedWords = {
   },
   /** @type {Record<string, string>} The first words of an opening's decisions. */
   decisions: { swap: "swap", stay: "stay", add: "add two", declare: "declare", offer: "offer", keep: "keep" },
-  threatKinds: { five: "a five", vcf: "a win by fours", vct: "a win by threats" },
+  threatKinds: { five: "a five", vcf: "a VCF", vct: "a VCT" },
   /** @type {(kind: string, move: string) => string} */
   threatWas: (kind, move) => `The threat was ${kind}, from ${move}.`,
   /** @type {(moves: string) => string} */

@@ -211,7 +211,7 @@ test("a losing move shows its threat, and an opening's decisions have rows", asy
   const offers = "(;GM[4]OPENING[rif h8 h9 i9 stay g7 offer i8 a1 keep i8];B[hh];W[hg];B[ig];W[gi];B[ih])";
   const address = reviewOf("threat", openThree + offers, "--nodes=3000");
   const page = await visit(t, `${address}#game-1/6`);
-  await sees(page, "#remark", "The threat was a win by fours");
+  await sees(page, "#remark", "The threat was a VCF");
   await press(page, "The threat");
   await sees(page, "#remark", /^Line for move 6: pass, [fj]8/);
   await page.goto(`${address}#game-2`);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { BOARD, give, lineOf, openBoard, saveAs } from "./board.js";
+import { BOARD, chooseOption, give, lineOf, openBoard, saveAs } from "./board.js";
 import { clickPoints, projectFile } from "./browser.js";
 import { MARKUP, pointsWith, press, pressKeys, sees, seesPieces } from "./helpers.js";
 import { librarySgf } from "./library.js";
@@ -44,6 +44,17 @@ test("a tree comes back from RenLib with its variations, comments and labels", a
   await pressKeys(page, "Home ArrowRight");
   await press(page, "i9 · A");
   assert.equal(await page.inputValue("#comment"), "indirect");
+});
+
+test("a record's rule is guessed as in the shell, unless the user names it", async (t) => {
+  const page = await openBoard(t, { game: "caro" });
+  await give(page, "h8 h9");
+  await sees(page, "#about", "Renju");
+  await press(page, "Open");
+  await page.fill("#pasted", "h8 h9");
+  await chooseOption(page, "Game", "Gomoku, standard");
+  await press(page, "Open the text");
+  await sees(page, "#about", "Gomoku, standard");
 });
 
 test("a bad file gets its error, and leaves the work as it was", async (t) => {

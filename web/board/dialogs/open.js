@@ -4,18 +4,20 @@ import { h } from "../../shared/dom.js";
 import { joinFacts } from "../../shared/facts.js";
 import { messageOf } from "../app.js";
 import { openFile, openText } from "../files.js";
-import { button, note, row, textOf } from "../panels/controls.js";
+import { button, note, row, select, textOf } from "../panels/controls.js";
 import { openStored } from "../resume.js";
 import { boardOf, newSheet } from "../sheet.js";
 import { titleOf } from "../titles.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Summary } from "../store.js" */
-/** @import { Dialog } from "../types.js" */
+/** @import { Dialog, Game } from "../types.js" */
 
 /** @implements {Dialog} */
 export class OpenDialog {
   text = "";
+  /** @type {Game | undefined} */
+  game;
   /** @type {string | undefined} */
   error;
   /** @type {Summary[]} */
@@ -82,7 +84,7 @@ export class OpenDialog {
     const onFile = (/** @type {Event} */ event) => {
       const input = /** @type {HTMLInputElement} */ (event.target);
       const file = input.files?.[0];
-      if (file) void this.#run(() => openFile(app, file));
+      if (file) void this.#run(() => openFile(app, file, this.game));
       // The same file may be chosen again once it has been mended.
       input.value = "";
     };
@@ -90,6 +92,12 @@ export class OpenDialog {
       this.text = textOf(event);
       app.drawNow();
     };
+    const setGame = (/** @type {Game | undefined} */ game) => {
+      this.game = game;
+      app.drawNow();
+    };
+    /** @type {[Game, string][]} */
+    const games = app.about.games.map(({ name }) => [name, words.games[name]]);
     return [
       h("textarea", {
         id: "pasted",
@@ -100,7 +108,7 @@ export class OpenDialog {
         oninput,
       }),
       row(
-        button(words.openText, () => this.#run(() => openText(app, this.text)), {
+        button(words.openText, () => this.#run(() => openText(app, this.text, this.game)), {
           class: "primary",
           disabled: !this.text.trim(),
         }),
@@ -108,6 +116,7 @@ export class OpenDialog {
         app.collection && button(app.collection.title(), () => app.showDialog(app.collection)),
         h("input", { id: "file", type: "file", hidden: true, onchange: onFile }),
       ),
+      row(select(words.game, [[undefined, words.automatic], ...games], this.game, setGame)),
       this.error && h("p", { class: "bad", role: "alert" }, this.error),
       note(words.formats),
       this.stored.length > 0 && h("h3", {}, words.yourGames),
