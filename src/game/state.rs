@@ -34,7 +34,8 @@ impl Seat {
 #[derive(Clone)]
 struct Undo {
     position: Position,
-    opening: Option<Opening>,
+    /// Boxed, since most games have none and it would double the size of each step.
+    opening: Option<Box<Opening>>,
     move_count: usize,
     is_laying_out: bool,
     /// Who took the step.
@@ -259,7 +260,7 @@ impl GameState {
     pub fn undo(&mut self) -> bool {
         let Some(undo) = self.undos.pop_back() else { return false };
         self.position = undo.position;
-        self.opening = undo.opening;
+        self.opening = undo.opening.map(|opening| *opening);
         self.moves.truncate(undo.move_count);
         self.is_laying_out = undo.is_laying_out;
         true
@@ -284,7 +285,7 @@ impl GameState {
         let position = std::mem::replace(&mut self.position, next);
         self.undos.push_back(Undo {
             position,
-            opening: self.opening.clone(),
+            opening: self.opening.as_ref().map(|opening| Box::new(opening.clone())),
             move_count: self.moves.len(),
             is_laying_out: std::mem::take(&mut self.is_laying_out),
             seat,

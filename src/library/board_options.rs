@@ -63,6 +63,10 @@ impl BoardOptions {
     /// Reads position text, and keeps its moves so that they can be undone. Under an opening `rule`, the text has
     /// the decisions too.
     pub fn parse_game(&self, text: &str, rule: Option<OpeningRule>) -> Result<Game, Error> {
+        // Scripts make new games by the million, and reading even an empty text takes as long as four moves.
+        if let ("", None, Ok(variant)) = (text, rule, self.variant()) {
+            return Ok(Game::new(Position::new(variant)));
+        }
         if rule.is_none() {
             return Game::retrace(self.parse_position(text)?.variant(), text);
         }

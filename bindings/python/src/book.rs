@@ -1,6 +1,8 @@
 //! `monoku.Book`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use monoku::Error;
 use monoku::options::BoardOptions;
@@ -10,8 +12,9 @@ use pyo3::types::PyDict;
 
 use crate::answers::{ToPython, with_position};
 use crate::board::{game_of, position_of};
-use crate::errors::{exception, file_exception, os_error, value_error};
+use crate::errors::{exception, file_exception, os_error};
 use crate::files::{all_records, record_of};
+use crate::job::Job;
 use crate::options::Options;
 use crate::record::Record;
 
@@ -20,7 +23,24 @@ use crate::record::Record;
 /// It is opened for reading unless `write` is true, which also makes a missing file. Other programs may use the
 /// file meanwhile. A `with` block closes it.
 #[pyclass(module = "monoku", frozen)]
-pub struct Book(Mutex<Option<monoku::Book>>);
+pub struct Book(pub SharedBook);
+
+/// None once it is closed. A search thread may hold it too.
+#[derive(Clone)]
+pub struct SharedBook(Arc<Mutex<Option<monoku::Book>>>);
+
+impl SharedBook {
+    /// It may wait for another thread, so the caller must not hold the GIL.
+    pub fn with<T>(&self, work: impl FnOnce(&mut monoku::Book) -> Result<T, Error>) -> Result<T, Error> {
+        self.0.lock().as_mut().map_or_else(|| Err(Error::InvalidOption("the book is closed".into())), work)
+    }
+}
+
+impl From<monoku::Book> for Book {
+    fn from(book: monoku::Book) -> Book {
+        Book(SharedBook(Arc::new(Mutex::new(Some(book)))))
+    }
+}
 
 impl Book {
     pub fn open(path: &Path, write: bool) -> PyResult<monoku::Book> {
@@ -39,8 +59,7 @@ impl Book {
         py: Python,
         work: impl FnOnce(&mut monoku::Book) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        let result = py.detach(|| self.0.lock().as_mut().map(work));
-        result.ok_or_else(|| value_error("the book is closed"))?.map_err(exception)
+        py.detach(|| self.0.with(work)).map_err(exception)
     }
 }
 
@@ -49,14 +68,13 @@ impl Book {
     #[new]
     #[pyo3(signature = (path, *, write=false))]
     fn new(py: Python, path: PathBuf, write: bool) -> PyResult<Book> {
-        Ok(Book(Mutex::new(Some(py.detach(|| Book::open(&path, write))?))))
+        py.detach(|| Book::open(&path, write)).map(Book::from)
     }
 
     /// The book that monoku plays this game from. It is empty but for "othello" and "renju".
     #[staticmethod]
     fn built_in(game: &str) -> PyResult<Book> {
-        let book = game.parse().and_then(monoku::Book::built_in).map_err(exception)?;
-        Ok(Book(Mutex::new(Some(book))))
+        game.parse().and_then(monoku::Book::built_in).map(Book::from).map_err(exception)
     }
 
     /// All that the book says of a position and its `moves`, in any orientation, as `monoku book show --json` does.
@@ -89,6 +107,43 @@ impl Book {
         self.with(py, |book| book.games_among(&position, &filter)?.map(|game| game.map(Record)).collect())
     }
 
+    /// The lines that go on from the end of `line`, best first, as `monoku book lines` gives them.
+    ///
+    /// `within` is the most that a line's moves may lose in all. The side of `color` has only its first choice.
+    #[pyo3(signature = (line, **options))]
+    fn lines<'py>(
+        &self,
+        line: &Bound<'py, PyAny>,
+        options: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Vec<Record>> {
+        let py = line.py();
+        let (board, options) = Options::read(py, options, Options::lines)?;
+        let (line, book) = (record_of(line, &board)?, self.0.clone());
+        let lines = Job::run(py, move |is_cancelled| {
+            book.with(|book| {
+                let lines = book.lines(&line, options)?.take_while(|_| !is_cancelled.load(Relaxed));
+                lines.map(|line| line.map(Record)).collect()
+            })
+        });
+        lines?.map_err(exception)
+    }
+
+    /// Writes a new book with the position at the end of `line`, all that follows it, and the games that reach it.
+    ///
+    /// A file that was at `path` is kept as a numbered backup.
+    fn save_branch(&self, line: &Bound<PyAny>, path: PathBuf) -> PyResult<()> {
+        let record = record_of(line, &BoardOptions::default())?;
+        self.with(line.py(), |book| book.save_branch(&record, &path))
+    }
+
+    /// Removes the position at the end of `line`, the games that reach it, and all that only it leads to.
+    ///
+    /// The answer says how much was removed.
+    fn remove<'py>(&self, line: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let record = record_of(line, &BoardOptions::default())?;
+        self.with(line.py(), |book| book.remove(&record))?.to_python(line.py())
+    }
+
     /// Adds all of the games or, on an error, none. Returns how many were new: adding them again adds nothing.
     fn add(&self, games: &Bound<PyAny>) -> PyResult<u64> {
         let records = all_records(games, &BoardOptions::default())?;
@@ -106,7 +161,7 @@ impl Book {
 
     /// Closes the file. An engine that was given the book can still use it.
     fn close(&self, py: Python) {
-        py.detach(|| *self.0.lock() = None);
+        py.detach(|| *self.0.0.lock() = None);
     }
 
     fn __enter__(this: Bound<Self>) -> Bound<Self> {

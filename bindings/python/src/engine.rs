@@ -365,6 +365,28 @@ impl Engine {
         call(py, self.analyst(), move |engine| engine.judge(&position, mv, limits))?.to_python(py)
     }
 
+    /// Tests the wins and losses that others claim in a book, from the end of `line` on or else all of them.
+    ///
+    /// Each answer is that of `monoku book audit --json`, with a `verdict` of "proven", "refuted" or "open". The
+    /// limits are for each search, and without any it takes a second.
+    #[pyo3(signature = (book, line=None, **options))]
+    fn audit<'py>(
+        &self,
+        book: &Bound<'py, Book>,
+        line: Option<&Bound<'py, PyAny>>,
+        options: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let py = book.py();
+        let (board, limits) = Options::read(py, options, Options::limits)?;
+        let (book, line) = (book.get().0.clone(), line.map(|line| record_of(line, &board)).transpose()?);
+        let audits = call(py, self.analyst(), move |engine| {
+            let mut audits = Vec::new();
+            book.with(|book| engine.audit(book, line.as_ref(), limits, |audit| audits.push(audit)))?;
+            Ok(audits)
+        })?;
+        audits.to_python(py)
+    }
+
     /// Ends the calls that are under way, from any thread. Each gives its answer so far.
     ///
     /// An iterator over many questions ends, and gives no answer that was cut short.

@@ -13,20 +13,28 @@ use crate::errors::value_error;
 /// The size of the largest board.
 const WIDTH: u8 = 22;
 
-pub fn move_name(py: Python, mv: Move) -> Bound<PyString> {
+/// The name of each action of the largest board.
+fn all_names(py: Python) -> &'static [Py<PyString>] {
     static NAMES: PyOnceLock<Vec<Py<PyString>>> = PyOnceLock::new();
-    let name = |point: Point| PyString::intern(py, &point.to_string()).unbind();
-    match mv {
-        Move::Place(point) if point.fits(WIDTH) => {
-            let names = NAMES.get_or_init(py, || Point::all(WIDTH).map(name).collect());
-            names[usize::from(point.y) * usize::from(WIDTH) + usize::from(point.x)].bind(py).clone()
-        }
-        _ => PyString::new(py, &mv.to_string()),
-    }
+    NAMES.get_or_init(py, || {
+        let moves = Point::all(WIDTH).map(Move::Place).chain([Move::Pass]);
+        moves.map(|mv| PyString::intern(py, &mv.to_string()).unbind()).collect()
+    })
+}
+
+/// The place in [`all_names`] of a move that is on some board.
+fn name_index(mv: Move) -> usize {
+    let Point { x, y } = mv.point().unwrap_or(Point::new(0, WIDTH));
+    usize::from(y) * usize::from(WIDTH) + usize::from(x)
+}
+
+pub fn move_name(py: Python, mv: Move) -> Bound<PyString> {
+    all_names(py)[name_index(mv)].bind(py).clone()
 }
 
 pub fn move_names<'py>(py: Python<'py>, moves: &[Move]) -> PyResult<Bound<'py, PyList>> {
-    PyList::new(py, moves.iter().map(|&mv| move_name(py, mv)))
+    let names = all_names(py);
+    PyList::new(py, moves.iter().map(|&mv| &names[name_index(mv)]))
 }
 
 pub fn point_names(py: Python, points: impl IntoIterator<Item = Point>) -> Vec<Bound<PyString>> {

@@ -7,8 +7,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use monoku::options::{
-    AnalysisOptions, BoardOptions, GameFilter, Mode, OpeningOptions, PuzzleOptions, ReviewOptions,
-    SolveOptions,
+    AnalysisOptions, BoardOptions, GameFilter, LineOptions, Mode, OpeningOptions, PuzzleOptions,
+    ReviewOptions, SolveOptions,
 };
 use monoku::{Color, Limits};
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -200,6 +200,14 @@ impl<'py> Options<'py> {
             return Err(refusal("color", "it needs a player"));
         }
         Ok(GameFilter { player, color, years: self.years()?, event: self.take("event")? })
+    }
+
+    pub fn lines(&self) -> PyResult<LineOptions> {
+        let within = self.take::<Int<f64>>("within")?.map(|Int(loss)| loss);
+        if within.is_some_and(|loss| loss.is_nan() || loss < 0.0) {
+            return Err(refusal("within", "expected a number from 0 up"));
+        }
+        Ok(LineOptions { within, color: self.color("color")? })
     }
 
     pub fn review(&self) -> PyResult<ReviewOptions> {

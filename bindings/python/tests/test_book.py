@@ -1,3 +1,6 @@
+import json
+import subprocess
+
 import pytest
 
 from monoku import Board, Book, Engine, Record
@@ -28,6 +31,23 @@ def test_a_filter_chooses_the_games_that_count(tmp_path):
     for only_the_first in ({"player": "ann", "color": "black"}, {"year": 2020}, {"year": (0, 2021)}, {"event": "open"}):
         assert [game.moves for game in book.games("f5", **only_the_first)] == [["f5", "d6"]]
         assert book.lookup("f5", **only_the_first).games == 1
+
+
+def test_a_branch_is_listed_saved_and_removed(tmp_path):
+    book = Book(tmp_path / "club.book", write=True)
+    book.add(["f5d6c3", "f5f6e6", "f5d6c5"])
+    assert sorted(line.moves for line in book.lines("f5d6")) == [["f5", "d6", "c3"], ["f5", "d6", "c5"]]
+    book.save_branch("f5d6", tmp_path / "branch.book")
+    assert book.remove("f5d6").games == 2
+    assert (book.lookup("f5").games, Book(tmp_path / "branch.book").lookup("f5").games) == (1, 2)
+
+
+def test_an_audit_is_the_shells(engine, program, data, tmp_path):
+    path = tmp_path / "claims.book"
+    subprocess.run([program, "book", "add", "--book", path, data / "seeds/books/yixin.db"], check=True)
+    command = [program, "book", "audit", "--book", path, "--threads", "1", "--nodes", "2000", "--json"]
+    expected = [json.loads(line) for line in subprocess.run(command, capture_output=True).stdout.splitlines()]
+    assert engine.audit(Book(path), nodes=2000) == expected != []
 
 
 def test_analysis_uses_a_book_only_if_one_is_given(engine):

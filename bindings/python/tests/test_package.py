@@ -47,10 +47,11 @@ def test_each_option_in_the_stubs_is_taken(tmp_path):
         return [field.target.id for field in classes[name].body] + options_of(classes[name].bases[0].id)
 
     checked = 0
-    for owner in (monoku.Engine(), monoku.Book(tmp_path / "book", write=True)):
+    book = monoku.Book(tmp_path / "book", write=True)
+    for owner in (monoku.Engine(), book):
         for method in classes[type(owner).__name__].body:
             for option in options_of(method.args.kwarg.annotation.slice.id) if method.args.kwarg else []:
-                arguments = ["f5"] * (len(method.args.args) - 1)
+                arguments = [book if argument.arg == "book" else "f5" for argument in method.args.args[1:]]
                 with pytest.raises((TypeError, ValueError), match=f"^{option}: "):
                     getattr(owner, method.name)(*arguments, **{option: object()})
                 checked += 1
@@ -60,7 +61,7 @@ def test_each_option_in_the_stubs_is_taken(tmp_path):
 def test_the_manual_replays(root, data, tmp_path, monkeypatch):
     shutil.copy(data / "seeds/records/othello.wtb", tmp_path / "WTH_2024.wtb")
     (tmp_path / "games").mkdir()
-    (tmp_path / "games/club.sgf").write_text("(;GM[4]PB[Ann]PW[Bob];B[hh];W[bn];B[ih];W[bm];B[gh];W[ao];B[oa];W[jh])")
+    (tmp_path / "games/club.sgf").write_text("(;GM[4]PB[Ann]PW[Bob];B[hh];W[bn];B[ih];W[bm];B[gh];W[bl];B[oa];W[bk])")
     monkeypatch.chdir(tmp_path)
     page = (root / "docs/python.md").read_text(encoding="utf-8")
     sessions = "\n".join(re.findall(r"```pycon\n(.*?)```", page, re.DOTALL))
