@@ -5,13 +5,15 @@
 #   --module   only the module, which needs neither Node nor xz
 #   --page     only the page, from the module that is there
 #   --lint     no build: runs clippy on the module
+#
+# PACK_ASSETS may name a build of scripts/pack_assets.rs, which is then not compiled here.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # Runs cargo on the module, with these arguments.
 cargo_for_module() {
     local packed=$PWD/target/web/packed
-    cargo run --locked --quiet --example pack_assets -- "$packed"
+    ${PACK_ASSETS:-cargo run --locked --quiet --example pack_assets --} "$packed"
     # Less inlining and shorter indices save space. The source's paths would otherwise
     # name the builder's home in the messages of panics.
     local flags=(

@@ -1,4 +1,5 @@
-# Tests every change on Linux, Windows and macOS. A tag such as v0.1.0 also publishes the archives and the wheels.
+# Tests every change on Linux, Windows and macOS. A tag such as v0.1.0 also publishes the archives, the wheels
+# and the board for the browser.
 name: CI
 
 on:
@@ -31,6 +32,9 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
       - run: rustup update --no-self-update stable && rustup default stable
       - run: ${{ matrix.check }}
       - run: python scripts/release.py ${{ matrix.target }}
@@ -43,6 +47,12 @@ jobs:
         with:
           name: ${{ matrix.target }}
           path: target/dist/*
+      # .ci/run has built and tested it.
+      - if: matrix.check == '.ci/run'
+        uses: actions/upload-artifact@v7
+        with:
+          name: web
+          path: target/web/monoku.html
 
   wheel:
     strategy:

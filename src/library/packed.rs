@@ -7,11 +7,12 @@ use crate::game::{Game, Position, Variant};
 use crate::othello::{self, Family};
 use crate::renju::{self, Rule};
 
-/// The start, and then every position of the built-in book, earliest first.
+/// The start, and then every position of the built-in book on the game's usual board, earliest first.
 fn book_positions(game: Game) -> Result<Vec<Position>, BookError> {
-    let mut positions = vec![Variant::usual(game).start()];
+    let variant = Variant::usual(game);
+    let mut positions = vec![variant.start()];
     Book::built_in(game)?.each_key(|key| {
-        positions.extend(key.position());
+        positions.extend(key.position().filter(|position| position.variant() == variant));
         Ok(())
     })?;
     Ok(positions)

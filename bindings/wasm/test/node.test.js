@@ -50,7 +50,7 @@ test("each kind of request gets the native answer", () => {
     { do: "book", position: "f5 d6 c3" },
     { do: "book", position: "h8 h9 j10" },
     { do: "play", game: "othello", seed: 5 },
-    { do: "play", position: "Kagetsu", seed: 5 },
+    { do: "play", position: "Sosei", nodes: 5000, seed: 5 },
     { do: "play", position: "f5 d6", level: 4, depth: 9, seed: 7 },
     { do: "solve", position: ENDGAME, all: true },
     { do: "solve", position: WIN, certificate: true },

@@ -7,8 +7,9 @@ use crate::engine::book::Mark;
 use crate::game::Position;
 use crate::search::Certainty;
 
+/// It is left for the page to compress, which does that better.
 pub const FORMAT: Archive =
-    Archive { kind: "packed-book", version: 1, longest: 64 << 20, compression: Compression::best() };
+    Archive { kind: "packed-book", version: 1, longest: 64 << 20, compression: Compression::none() };
 pub const NO_SCORE: i16 = i16::MIN;
 pub const PASS: i16 = -1;
 pub const CERTAINTIES: [Certainty; 3] = [Certainty::Estimate, Certainty::Outcome, Certainty::Exact];
