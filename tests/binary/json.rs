@@ -81,7 +81,7 @@ fn a_bad_request_names_its_cause_and_spoils_only_itself() {
         (r#"{"id":3,"#, "not a JSON object"),
         ("[1]", "not a JSON object"),
         (r#"{"id":1}"#, "do must be"),
-        (r#"{"id":1,"do":"play"}"#, "not \"play\""),
+        (r#"{"id":1,"do":"dance"}"#, "not \"dance\""),
         (r#"{"id":1,"do":"stop","now":true}"#, "unknown field \"now\""),
         (r#"{"id":1,"do":"moves","position":"f5 f5"}"#, "column 4: f5 is already occupied"),
         (r#"{"id":1,"do":"moves"}"#, "cannot tell which game"),
