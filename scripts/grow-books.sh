@@ -23,6 +23,34 @@ grow_fifths() {
         "$work/book.json" | tr '\n' '\0' | xargs -0 "$monoku" book grow --book "$work/book" --game renju "$@"
 }
 
+# Grows under Taraguchi-10 from each line of the file $1.
+grow_under_rule() {
+    roots=$1
+    shift
+    "$monoku" book grow --game renju --opening-rule taraguchi --lines games "$@" "$roots"
+}
+
+# Prints the fourth moves in the table of the book $1 for which the jq condition $2 holds, each with its opening.
+fourths() {
+    "$monoku" book show --book "$1" --opening-rule taraguchi --json --file "$work/openings" |
+        jq -r ".position as \$opening | .moves[] | select($2) | \"\(\$opening) \(.move)\""
+}
+
+# Completes the table of Taraguchi-10, and deepens the lines that can be played.
+grow_table() {
+    # Most fourth moves leave Black ten good offers. A quick trial finds the others, which get the long searches.
+    cp "$work/book" "$work/trial"
+    grow_under_rule "$work/openings" "$@" --book "$work/trial" --positions 740 --nodes 20000
+    fourths "$work/book" '.last_offer != null' >"$work/done"
+    fourths "$work/trial" '.last_offer != null and .last_offer < 450' | grep -vxFf "$work/done" >"$work/close"
+    grow_under_rule "$work/close" "$@" --book "$work/book" --positions $(($(wc -l <"$work/close"))) --nodes 700000
+    fourths "$work/book" '.last_offer != null' >"$work/done"
+    fourths "$work/trial" true | grep -vxFf "$work/done" >"$work/rest"
+    grow_under_rule "$work/rest" "$@" --book "$work/book" --positions $(($(wc -l <"$work/rest"))) --nodes 50000
+    fourths "$work/book" '.worth != null and .worth > -200' >"$work/playable"
+    grow_under_rule "$work/playable" "$@" --book "$work/book" --positions 122 --nodes 1200000
+}
+
 case $game in
 othello)
     grow "$@" --moves 1,3,5,4 --positions 40 --nodes 20000000
@@ -44,6 +72,7 @@ renju)
     grow_fifths -80 80 "$@" --positions 700 --nodes 1500000
     grow "$@" --lines games --moves 12,10 --positions 100 --nodes 1200000 "$work/openings"
     grow_fifths -240 0 "$@" --positions 900 --nodes 1500000
+    grow_table "$@"
     ;;
 *)
     echo "usage: $0 othello|renju [OPTIONS]" >&2
