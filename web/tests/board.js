@@ -86,3 +86,11 @@ export async function lineOf(page) {
   const moves = await page.locator("#line button").allTextContents();
   return moves.map((move) => move.replace(/^\d+/, "")).join(" ");
 }
+
+/**
+ * Until then the page asks before it is left, and the tests always answer that it may be.
+ * @param {Page} page
+ */
+export function waitUntilStored(page) {
+  return page.waitForFunction(() => window.dispatchEvent(new Event("beforeunload", { cancelable: true })));
+}

@@ -2,7 +2,16 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { chooseOption, chooseTab, ENDGAME, FOUR_THREE, lineOf, openBoard, saveAs } from "./board.js";
+import {
+  chooseOption,
+  chooseTab,
+  ENDGAME,
+  FOUR_THREE,
+  lineOf,
+  openBoard,
+  saveAs,
+  waitUntilStored,
+} from "./board.js";
 import { clickPoints } from "./browser.js";
 import { pointsWith, press, pressKeys, sees, seesPieces } from "./helpers.js";
 
@@ -87,6 +96,7 @@ test("a review shows the mistake and the better line, and survives a reload", as
   await press(page, "Back to the game");
   await page.click("#moves tr:nth-child(2)");
   await sees(page, "#verdict", "Move 2:");
+  await waitUntilStored(page);
   await page.waitForURL(/moves=b2$/);
   await page.reload();
   await sees(page, "#verdict", "Move 2:");

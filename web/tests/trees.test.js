@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { BOARD, chooseOption, give, lineOf, openBoard, saveAs } from "./board.js";
+import { BOARD, chooseOption, give, lineOf, openBoard, saveAs, waitUntilStored } from "./board.js";
 import { clickPoints, projectFile } from "./browser.js";
 import { MARKUP, pointsWith, press, pressKeys, sees, seesPieces } from "./helpers.js";
 import { librarySgf } from "./library.js";
@@ -89,6 +89,7 @@ test("work survives a reload, and a link or a new game replaces none of it", asy
   await clickPoints(page, "h8 h9 j10");
   await pressKeys(page, "ArrowLeft");
   await page.fill("#comment", "mine");
+  await waitUntilStored(page);
   await page.waitForURL(/moves=h8.h9$/);
   await page.reload();
   await seesPieces(page, 2);
@@ -133,7 +134,7 @@ test("two tabs that change one game keep both versions", async (t) => {
   await sees(page, "#stored", /h8 i9.*h8 h9/);
 });
 
-test("a browser with no storage says so, and the board still works", async (t) => {
+test("a browser with no storage says so, asks before it is left, and can still save a file", async (t) => {
   const refuse = () => {
     IDBFactory.prototype.open = () => {
       throw new Error("refused");
@@ -142,6 +143,10 @@ test("a browser with no storage says so, and the board still works", async (t) =
   const page = await openBoard(t, undefined, {}, refuse);
   await clickPoints(page, "h8");
   await sees(page, ".notice.error", "save it as a file");
+  const mayLeave = await page.evaluate(() =>
+    window.dispatchEvent(new Event("beforeunload", { cancelable: true })),
+  );
+  assert.equal(mayLeave, false);
   assert.match((await saveAs(page, "SGF")).bytes.toString(), /B\[hh\]/);
 });
 
