@@ -4,7 +4,7 @@
 //! earlier search has proven more, or where the book knows better.
 
 use super::review::{Choice, ReviewedMove};
-use super::score::SearchScore;
+use super::score::{SearchScore, rounded};
 use crate::base::Move;
 
 /// `moves` follow each other, but for Othello's forced passes.
@@ -38,9 +38,12 @@ impl ReviewedMove {
         let names_the_move = score.is_proven() && known.line.first().is_some_and(|&mv| mv != Move::Pass);
         let line = if names_the_move { known.line } else { self.best.line.clone() };
         let is_played_best = line[0] == self.played.mv() || played.value() > score.value();
+        // Two proofs of a five may differ in length, which makes neither move better.
+        let is_as_good = played.is_final() && rounded(played.value()) == rounded(score.value());
 
-        if is_played_best && played.is_proven() && played.proof >= score.proof {
-            self.best = Choice { score: SearchScore { proof: score.proof, ..played }, ..self.played.clone() };
+        if is_as_good || (is_played_best && played.is_proven() && played.proof >= score.proof) {
+            let proof = score.proof.min(played.proof);
+            self.best = Choice { score: SearchScore { proof, ..played }, ..self.played.clone() };
         } else {
             if is_played_best {
                 self.played.score.score = score.score;

@@ -46,13 +46,12 @@ pub fn review_move(
     // Step 1: the best moves, by a search and by the book.
     let search = examiner.compare(position, CHOICES, &distinct)?;
     let mut candidates = Candidates::new(hindsight, &search, &allowed);
-    if let Some(book) = examiner.engine.book() {
-        let mut probe = book.probe(position);
-        if is_choice_of_opening(position) && !candidates.played.score.is_proven() {
-            probe.moves.retain(|known| known.score.and_then(Evaluation::plies_to_end).is_none());
-        }
-        candidates.consult(&probe, &allowed);
+    let mut probe = examiner.engine.book().map(|book| book.probe(position)).unwrap_or_default();
+    if is_choice_of_opening(position) && candidates.played.score.score.plies_to_end().is_none() {
+        probe.moves.retain(|known| known.score.and_then(Evaluation::plies_to_end).is_none());
+        probe.is_proven = false;
     }
+    candidates.consult(&probe, &allowed);
 
     // Step 2: the played move has had a search of its own, so a rival beats it only after one too.
     candidates.check_rivals(examiner, position)?;
@@ -69,9 +68,12 @@ pub fn review_move(
     // Step 3: the verdict. The position's score is sure only as far as the choice of its best move is.
     let mut reviewed = candidates.verdict(ply, position);
     if !allowed.is_empty() {
+        let best = &mut reviewed.best.score;
+        let outcome = |score: Evaluation| score.number().partial_cmp(&0.0);
+        let is_proven_by_book = probe.is_proven && probe.score.map(outcome) == Some(outcome(best.score));
         let floor =
-            if reviewed.best.score.is_proven_win() { Certainty::Outcome } else { Certainty::Estimate };
-        reviewed.best.score.proof = reviewed.best.score.proof.min(search.choices[0].score.proof.max(floor));
+            if best.is_proven_win() || is_proven_by_book { Certainty::Outcome } else { Certainty::Estimate };
+        best.proof = best.proof.min(search.choices[0].score.proof.max(floor));
     }
     // A record may hold a pass that its rule does not have.
     reviewed.is_foul = is_illegal && mv != Move::Pass;
@@ -115,6 +117,15 @@ impl Candidates {
                 None => {}
             }
             self.settled.push(known.mv);
+        }
+
+        // Every move of a lost position loses, whether the book lists it or not.
+        if let Some(score @ Evaluation::LossIn(_)) = probe.score.filter(|_| probe.is_proven) {
+            for choice in self.rivals.iter_mut().chain([&mut self.played]) {
+                if !choice.score.is_proven() {
+                    choice.score = SearchScore { score, proof: Certainty::Outcome };
+                }
+            }
         }
 
         // The book's own search has passed over the moves that it lacks.
@@ -167,6 +178,59 @@ impl Candidates {
             others: rivals,
             depth: Some(depth),
             ..ReviewedMove::new(ply, position.turn(), played)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::engine::{Assets, BookMove, Engine, OpeningBook, Settings};
+    use crate::game::{Game, Variant};
+    use crate::record::Record;
+    use crate::search::{Limits, StopSignal};
+    use crate::study::{ReviewOptions, review};
+
+    /// Proves that Black wins by `h8 h9 i9`, and lists only the moves of that line and `g7` after it.
+    struct OneProof;
+
+    fn moves(text: &str) -> Vec<Move> {
+        text.split_whitespace().map(|name| name.parse().unwrap()).collect()
+    }
+
+    impl OpeningBook for OneProof {
+        fn probe(&self, position: &Position) -> Probe {
+            let line = moves("h8 h9 i9 g7");
+            let positions = Record::of_line(position.variant().start(), &line).positions();
+            let Some(ply) = positions[..line.len()].iter().position(|known| known == position) else {
+                return Probe::default();
+            };
+            let plies = 41 - ply as u32;
+            let score = Some(if ply % 2 == 0 { Evaluation::WinIn(plies) } else { Evaluation::LossIn(plies) });
+            let proof = Certainty::Outcome;
+            let known = BookMove { mv: line[ply], score, depth: 0, proof, is_trusted: true, mark: None };
+            Probe { score, is_proven: true, moves: vec![known], ceiling: None }
+        }
+    }
+
+    fn reviewed(game: &str) -> Vec<ReviewedMove> {
+        let mut engine = Engine::new(Settings::new(1, Some(1)), Assets::default());
+        engine.set_book(Some(Arc::new(OneProof)));
+        let record = Record::of_line(Variant::usual(Game::RENJU).start(), &moves(game));
+        let options = ReviewOptions { limits: Limits::nodes(2000), ..ReviewOptions::default() };
+        review(&mut engine, record, &options, false, &StopSignal::default(), || {}).unwrap().moves
+    }
+
+    #[test]
+    fn a_book_s_proof_blames_no_other_opening_and_no_move_of_a_lost_position() {
+        assert!(reviewed("h8 h9 j10").iter().all(|one| !one.best.score.is_proven()));
+        for game in ["h8 h9 i9 g7", "h8 h9 i9 i10"] {
+            assert!(
+                reviewed(game).iter().all(|one| one.best.score.is_proven() && !one.is_mistake()),
+                "{game}"
+            );
         }
     }
 }

@@ -107,12 +107,6 @@ fn a_swap_and_the_stones_before_it_are_charged_to_their_players() {
 }
 
 #[test]
-fn a_proof_of_one_opening_is_not_held_against_another() {
-    let reviewed = review(&["--nodes=2000", "--book=built-in"], "h8 h9 j10");
-    assert!(list(&reviewed["moves"]).iter().all(|step| step["missed_win"] == false), "{reviewed}");
-}
-
-#[test]
 fn what_a_record_leaves_out_of_an_opening_is_charged_to_nobody() {
     let bare = review(&["--nodes=2000", "--opening-rule=rif"], "h8 h9 j10 g7 a1");
     assert_eq!((&bare["opening_rule"], &bare["decisions"]), (&json!("rif"), &json!([])));
