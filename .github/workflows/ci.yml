@@ -82,9 +82,27 @@ jobs:
           name: wheel-${{ matrix.target }}
           path: target/dist/*
 
+  proof:
+    if: startsWith(github.ref, 'refs/tags/v')
+    strategy:
+      matrix:
+        game: [renju, standard, freestyle]
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup update --no-self-update stable && rustup default stable
+      - run: cargo install --locked --path .
+      - run: monoku solve --game ${{ matrix.game }} --mode full --proof ${{ matrix.game }}.proof
+      - run: monoku solve --verify ${{ matrix.game }}.proof
+      - uses: actions/upload-artifact@v7
+        with:
+          name: proof-${{ matrix.game }}
+          path: ${{ matrix.game }}.proof
+
   release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [test, wheel]
+    needs: [test, wheel, proof]
     runs-on: ubuntu-latest
     permissions:
       contents: write
