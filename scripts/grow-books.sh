@@ -73,6 +73,12 @@ renju)
     grow "$@" --lines games --moves 12,10 --positions 100 --nodes 1200000 "$work/openings"
     grow_fifths -240 0 "$@" --positions 900 --nodes 1500000
     grow_table "$@"
+    # The prover's own short search chooses a third move here that is far harder to prove.
+    "$monoku" book grow --book "$work/book" --game standard "$@" --moves 4 --positions 1 --nodes 12000000 'h8 g7'
+    for rule in renju standard freestyle; do
+        "$monoku" solve --game $rule --mode full "$@" --book "$work/book" --attacker black --proof "$work/won.proof" h8
+        "$monoku" book add --book "$work/book" "$work/won.proof"
+    done
     ;;
 *)
     echo "usage: $0 othello|renju [OPTIONS]" >&2

@@ -147,7 +147,21 @@ fn the_built_in_books_are_sound_and_small() {
     for game in ["othello", "renju"] {
         assert_eq!(run(&["book", "check", "--game", game], "").code, Some(0));
         let path = format!("{}/books/{game}.book", env!("CARGO_MANIFEST_DIR"));
-        assert!(std::fs::metadata(path).unwrap().len() <= 1_000_000);
+        assert!(std::fs::metadata(path).unwrap().len() <= 2_000_000);
+    }
+}
+
+#[test]
+fn the_built_in_book_has_a_proven_answer_to_every_second_move() {
+    let seconds = ('a'..='o').flat_map(|column| (1..=15).map(move |row| format!("h8 {column}{row}\n")));
+    let seconds: String = seconds.filter(|line| line != "h8 h8\n").collect();
+    for game in ["renju", "standard", "freestyle"] {
+        let shown = run(&["book", "show", "--json", "--game", game, "--file", "-"], &seconds).objects();
+        assert_eq!(shown.len(), 224);
+        for position in shown {
+            let best = &position["moves"][0];
+            assert_eq!((&best["proof"], &best["winrate"]), (&json!("outcome"), &json!(1.0)), "{position}");
+        }
     }
 }
 
