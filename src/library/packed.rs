@@ -2,17 +2,42 @@
 
 use super::error::Error;
 use crate::book::{Book, BookError, BookSource};
-use crate::engine::pack_book;
+use crate::engine::{OpeningBook, Probe, pack_book};
 use crate::game::{Game, Position, Variant};
 use crate::othello::{self, Family};
 use crate::renju::{self, Rule};
 
-/// The start, and then every position of the built-in book on the game's usual board, earliest first.
+/// The Renju book's longer lines would take the page past its size.
+const MAX_STONES: usize = 8;
+
+/// None in Othello.
+fn stones(position: &Position) -> Option<usize> {
+    let Position::FiveInARow(board) = position else { return None };
+    Some(board.stones().count())
+}
+
+/// The built-in book, up to `MAX_STONES`.
+struct ShortBook;
+
+impl OpeningBook for ShortBook {
+    fn probe(&self, position: &Position) -> Probe {
+        let probe = BookSource::BuiltIn.probe(position);
+        if stones(position) < Some(MAX_STONES) {
+            probe
+        } else {
+            Probe { moves: Vec::new(), ceiling: None, ..probe }
+        }
+    }
+}
+
+/// The start, and then every position of that book on the game's usual board, earliest first.
 fn book_positions(game: Game) -> Result<Vec<Position>, BookError> {
     let variant = Variant::usual(game);
     let mut positions = vec![variant.start()];
+    let is_wanted =
+        |position: &Position| position.variant() == variant && stones(position) <= Some(MAX_STONES);
     Book::built_in(game)?.each_key(|key| {
-        positions.extend(key.position().filter(|position| position.variant() == variant));
+        positions.extend(key.position().filter(is_wanted));
         Ok(())
     })?;
     Ok(positions)
@@ -23,7 +48,7 @@ pub fn packed_assets() -> Result<Vec<(&'static str, Vec<u8>)>, Error> {
     let othello = |family| othello::eval::Weights::built_in(family).pack();
     let [renju, caro] = [Rule::Renju, Rule::Caro].map(renju::eval::Weights::built_in);
     let book = |game| match book_positions(game) {
-        Ok(positions) => Ok(pack_book(&BookSource::BuiltIn, &positions)),
+        Ok(positions) => Ok(pack_book(&ShortBook, &positions)),
         Err(cause) => Err(Error::data(cause)),
     };
     Ok(vec![
@@ -43,7 +68,7 @@ pub fn packed_assets() -> Result<Vec<(&'static str, Vec<u8>)>, Error> {
 mod tests {
     use super::*;
     use crate::base::Symmetry;
-    use crate::engine::{OpeningBook, PackedBook, Probe};
+    use crate::engine::PackedBook;
 
     /// Moves that mirror each other may come in any order.
     fn described(mut probe: Probe) -> String {
@@ -57,7 +82,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(36);
         for game in [Game::Othello, Game::RENJU] {
             let positions = book_positions(game).unwrap();
-            let packed = PackedBook::unpack(game, &pack_book(&BookSource::BuiltIn, &positions));
+            let packed = PackedBook::unpack(game, &pack_book(&ShortBook, &positions));
             assert!(positions.iter().all(|position| packed.games(position) == Some(0)));
             for position in positions.iter().step_by(7) {
                 let symmetry = rng.choice(Symmetry::ALL).unwrap();
@@ -65,11 +90,7 @@ mod tests {
                     Position::Othello(board) => Position::Othello(board.transformed(symmetry)),
                     Position::FiveInARow(board) => Position::FiveInARow(board.transformed(symmetry)),
                 };
-                assert_eq!(
-                    described(packed.probe(&image)),
-                    described(BookSource::BuiltIn.probe(&image)),
-                    "{image}"
-                );
+                assert_eq!(described(packed.probe(&image)), described(ShortBook.probe(&image)), "{image}");
             }
             let other_board = Variant::new(game, Some(10)).unwrap().start();
             assert!(packed.probe(&other_board).moves.is_empty());
