@@ -5,13 +5,9 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::batch::Answer;
-use crate::base::{Evaluation, Move};
+use crate::base::{Evaluation, Move, spaced};
 use crate::engine::{Analysis, ForcedWin, ScoredLine, Solved, ThreatList, WinLine, WinResult};
 use crate::search::Certainty;
-
-pub fn spaced(moves: &[Move]) -> String {
-    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
-}
 
 pub fn seconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1e6

@@ -20,7 +20,7 @@ use super::proof_file::ProofFile;
 use super::proof_state::StateFolder;
 use super::watch::WatchOptions;
 use super::{render, stderr, verify};
-use crate::base::{Color, Move, ParseError, Scanner, Shard};
+use crate::base::{Color, Move, ParseError, Scanner, Shard, spaced};
 use crate::engine::{
     BadOptions, Engine, ExpectedScores, ForcedWin, Mode, ProofState, SolveError, SolveOptions, SolveProgress,
     Solved,
@@ -238,10 +238,10 @@ fn progress_line(item: &BatchItem) -> ProgressBar {
 fn show_proof_progress(bar: &ProgressBar, so_far: ProofProgress) {
     let ProofProgress { won_positions, nodes, work_left, line, answered, replies } = so_far;
     let mut text = format!("{won_positions} positions won, {nodes} nodes, work in sight {work_left:.0}");
-    text += &format!("  {}", render::spaced(line));
+    text += &format!("  {}", spaced(line));
     if replies > 0 {
         // The latest come first, since a terminal cuts the line short.
-        text += &format!("  answered {} of {replies}: {}", answered.len(), render::spaced(answered));
+        text += &format!("  answered {} of {replies}: {}", answered.len(), spaced(answered));
     }
     log::info!("{text}");
     bar.set_message(text);

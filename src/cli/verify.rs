@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::batch::open;
-use super::render::spaced;
+use crate::base::spaced;
 use crate::engine::{ProvenPosition, Verification};
 use crate::game::Game;
 use crate::record::{self, sgf};

@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::options::{ReadOption, read_lines_for};
+use crate::base::spaced;
 use crate::book::{Audit, Auditor, BookSource, Claim, ClaimVerdict};
 use crate::cli::options::{EngineOptions, LimitOptions, all_cores};
 use crate::cli::output::Output;
 use crate::cli::records::RecordOptions;
-use crate::cli::render::spaced;
 use crate::cli::resume::Journal;
 use crate::cli::stderr;
 use crate::engine::{Engine, Pool};

@@ -7,8 +7,8 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 
 use super::options::ReadOption;
+use crate::base::spaced;
 use crate::cli::output::Output;
-use crate::cli::render::spaced;
 use crate::cli::stderr;
 use crate::record::{Format, Record, Writer};
 
