@@ -156,7 +156,8 @@ fn the_built_in_book_has_a_proven_answer_to_every_second_move() {
     let seconds = ('a'..='o').flat_map(|column| (1..=15).map(move |row| format!("h8 {column}{row}\n")));
     let seconds: String = seconds.filter(|line| line != "h8 h8\n").collect();
     for game in ["renju", "standard", "freestyle"] {
-        let shown = run(&["book", "show", "--json", "--game", game, "--file", "-"], &seconds).objects();
+        let shown =
+            run(&["book", "show", "--json", "--game", game, "--file", "-"], seconds.as_str()).objects();
         assert_eq!(shown.len(), 224);
         for position in shown {
             let best = &position["moves"][0];
