@@ -42,12 +42,16 @@ def test_a_branch_is_listed_saved_and_removed(tmp_path):
     assert (book.lookup("f5").games, Book(tmp_path / "branch.book").lookup("f5").games) == (1, 2)
 
 
-def test_an_audit_is_the_shells(engine, program, data, tmp_path):
+def test_an_audit_is_the_shells(engine, program, tmp_path):
     path = tmp_path / "claims.book"
-    subprocess.run([program, "book", "add", "--book", path, data / "seeds/books/yixin.db"], check=True)
+    # After Black's open three, White's o1 is rightly called lost, and a1 is wrongly called won.
+    with Book(path, write=True) as book:
+        book.add("(;GM[4];B[hh];W[gi];B[gh];W[hg];B[ih](;W[oo]N[L8])(;W[ao]N[W40]))")
     command = [program, "book", "audit", "--book", path, "--threads", "1", "--nodes", "2000", "--json"]
     expected = [json.loads(line) for line in subprocess.run(command, capture_output=True).stdout.splitlines()]
-    assert engine.audit(Book(path), nodes=2000) == expected != []
+    audits = engine.audit(Book(path), nodes=2000)
+    assert audits == expected
+    assert sorted(audit.verdict for audit in audits) == ["proven", "refuted"]
 
 
 def test_analysis_uses_a_book_only_if_one_is_given(engine):
