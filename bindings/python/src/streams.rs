@@ -21,6 +21,10 @@ use crate::job::Job;
 const QUESTIONS_AHEAD_PER_THREAD: usize = 512;
 /// Answers gather for so long before Python is woken, since waking it for each would cost a tenth of a short search.
 const GATHERING: Duration = Duration::from_millis(1);
+/// Other Python threads get a turn after so many answers.
+const ANSWERS_PER_TURN: usize = 256;
+/// Long enough for a thread that waits for the GIL to wake and take it.
+const TURN: Duration = Duration::from_micros(100);
 
 /// The answers of one search as it deepens. The last has `final` true. Dropping the iterator stops the search.
 #[pyclass(module = "monoku")]
@@ -157,6 +161,10 @@ impl Answers {
 
     /// The outer error is an interrupt, and the inner one concerns only this question.
     fn next_answer<'py>(&mut self, py: Python<'py>) -> PyResult<Option<PyResult<Bound<'py, PyAny>>>> {
+        // While the searches are the quicker, nothing waits, and `list` would keep the GIL from other threads.
+        if self.answered.is_multiple_of(ANSWERS_PER_TURN) {
+            py.detach(|| std::thread::sleep(TURN));
+        }
         py.check_signals()?;
         self.ask_one(py)?;
         let reply = match self.pending.front() {
