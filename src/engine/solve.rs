@@ -20,7 +20,7 @@ use crate::search::{Certainty, Limits, Report, StopSignal};
 /// One thread solves such an Othello position in a fraction of a second, and more threads gain little on it.
 const QUICK_EMPTIES: u32 = 22;
 const MAX_WITHIN: u32 = 1000;
-/// Of a search in the full mode. With their strategies, each takes about 600 bytes.
+/// Of a search in the full mode. It holds up to twice as many between prunings.
 const MAX_OPEN_POSITIONS: usize = 100_000;
 
 /// The moves that the attacker may use.
