@@ -1,5 +1,9 @@
 // What both pages show. A review is the JSON of `monoku review`, which docs/study.md describes.
 
+import type { ReviewedDecision } from "../../bindings/wasm/js/protocol.js";
+
+export type { ReviewedDecision };
+
 export type Color = "black" | "white";
 
 /** A point such as "h8", or "pass". */
@@ -44,20 +48,6 @@ export interface ReviewedMove {
   /** Five in a row, on a losing move: the opponent's win after a pass, and the moves that hold. */
   threat?: { kind: "five" | "vcf" | "vct"; pv: Move[] } | null;
   defences?: Move[];
-}
-
-/** A swap, an offer or another choice under an opening rule. */
-export interface ReviewedDecision {
-  /** How many were on the board before it. */
-  stones: number;
-  player: Color | null;
-  decision: string;
-  score: number;
-  best: string;
-  best_score: number;
-  loss: number;
-  mistake: boolean;
-  remarks: string[];
 }
 
 export interface Review extends Shape {

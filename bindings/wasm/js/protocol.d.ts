@@ -190,6 +190,7 @@ export interface ReviewedMove {
   defences?: Move[];
 }
 
+/** A swap, an offer or another choice under an opening rule. */
 export interface ReviewedDecision {
   /** How many were on the board before it. */
   stones: number;
