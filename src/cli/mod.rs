@@ -21,6 +21,7 @@ mod records;
 mod render;
 mod resume;
 mod review;
+mod samples;
 mod serve;
 mod show;
 mod solve;
@@ -102,6 +103,12 @@ enum Command {
         after_help = "Example:\n  monoku train --game othello --dir run --round games=2000,depth=2 --out my.weights"
     )]
     Train(train::Args),
+    /// Hand five-in-a-row samples to a teacher network, and take its labels
+    #[command(
+        subcommand,
+        after_help = "Example:\n  monoku samples planes run/round-01/00001.samples >planes.bin"
+    )]
+    Samples(samples::Command),
     /// Count the lines of play to a given depth
     #[command(after_help = "Example:\n  monoku perft --game othello --depth 11")]
     Perft(perft::Args),
@@ -181,6 +188,7 @@ fn run_command(arguments: &[OsString], launcher: &[OsString]) -> ExitCode {
         Some(Command::Match(args)) => tournament::run(&args, launcher),
         Some(Command::Watchdog) => Ok(crate::arena::run_watchdog()),
         Some(Command::Train(args)) => train::run(&args),
+        Some(Command::Samples(command)) => samples::run(&command),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
     };

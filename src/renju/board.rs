@@ -6,6 +6,7 @@ use super::lines::{Lines, affected_points};
 use super::pattern::{Segment, Shape};
 use super::point::{PointValue, PointValues, Threat};
 use super::position::Position;
+use super::shapes::Shapes;
 use crate::base::{Bits, Color, Point, scramble};
 
 const TURN_KEY: u64 = scramble(0);
@@ -24,31 +25,6 @@ static ZOBRIST_KEYS: [[u64; 2]; CELLS] = {
 #[inline(always)]
 pub fn stone_key(cell: Cell, color: Color) -> u64 {
     ZOBRIST_KEYS[cell.index()][color.index()]
-}
-
-/// The shapes of one point: a nibble for each direction, Black's in the low half and White's in the high.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Shapes(u32);
-
-impl Shapes {
-    #[inline(always)]
-    fn of(self, color: Color) -> u16 {
-        (self.0 >> (16 * color.index())) as u16
-    }
-
-    /// Whether either colour would make an open three or better on some line.
-    #[inline(always)]
-    fn has_open_three(self) -> bool {
-        const TO_HIGH_BIT: u32 = 8 - Shape::OpenThree as u32;
-        (self.0 + TO_HIGH_BIT * 0x1111_1111) & 0x8888_8888 != 0
-    }
-
-    #[inline(always)]
-    fn with(self, direction: Direction, both_shapes: u8) -> Shapes {
-        let spread = (u32::from(both_shapes) * 0x1001) & 0xf_000f;
-        let shift = 4 * direction as u32;
-        Shapes(self.0 & !(0xf_000f << shift) | spread << shift)
-    }
 }
 
 /// One colour's threats at the empty points.
@@ -77,12 +53,35 @@ impl Totals {
     }
 }
 
+/// The most points whose lines one move changes.
+pub const MAX_CHANGES: usize = 8 * REACH;
+
+/// A line through an empty point has another pattern.
+#[derive(Clone, Copy)]
+pub struct Change {
+    pub cell: Cell,
+    pub direction: Direction,
+    /// The new one's [number](super::pattern::Patterns::number).
+    pub pattern: u32,
+    old_shapes: Shapes,
+    pub shapes: Shapes,
+}
+
+impl Change {
+    const NONE: Change = Change {
+        cell: Cell::PASS,
+        direction: Direction::Row,
+        pattern: 0,
+        old_shapes: Shapes::DEAD,
+        shapes: Shapes::DEAD,
+    };
+}
+
 #[derive(Clone)]
 struct Undo {
     cell: Cell,
     totals: [Totals; 2],
-    /// What the move overwrote.
-    shapes: [(Cell, Shapes); 8 * REACH],
+    changes: [Change; MAX_CHANGES],
     changed: usize,
 }
 
@@ -107,7 +106,7 @@ impl Board {
         let rule = position.rule();
         let mut board = Board {
             lines: Lines::new(rule, position.size()),
-            shapes: [Shapes::default(); CELLS],
+            shapes: [Shapes::DEAD; CELLS],
             values: Color::BOTH.map(|color| PointValues::of(rule.has_fouls(color))),
             totals: Default::default(),
             empty: CellSet::default(),
@@ -120,11 +119,13 @@ impl Board {
         Point::all(position.size()).for_each(|point| board.empty.insert(Cell::at(point)));
         position.stones().for_each(|(point, color)| board.toggle_stone(Cell::at(point), color));
         for cell in board.empty.clone().iter() {
-            let shapes = Direction::ALL.into_iter().fold(Shapes::default(), |shapes, direction| {
+            let shapes = Direction::ALL.into_iter().fold(Shapes::DEAD, |shapes, direction| {
                 shapes.with(direction, board.lines.patterns.both_shapes(board.lines.segment(cell, direction)))
             });
             board.shapes[cell.index()] = shapes;
-            retotal(&mut board.totals, board.values, cell, Shapes::default(), shapes);
+            if shapes.has_open_three() {
+                retotal(&mut board.totals, board.values, cell, Shapes::DEAD, shapes);
+            }
         }
         board
     }
@@ -140,7 +141,7 @@ impl Board {
     /// Plays on an empty cell, or passes. Neither fouls nor fives are noticed here.
     pub fn play(&mut self, cell: Cell) {
         if self.ply == self.history.len() {
-            self.history.push(Undo { cell, totals: self.totals, shapes: [(cell, Shapes(0)); _], changed: 0 });
+            self.history.push(Undo { cell, totals: self.totals, changes: [Change::NONE; _], changed: 0 });
         }
         let undo = &mut self.history[self.ply];
         (undo.cell, undo.totals, undo.changed) = (cell, self.totals, 0);
@@ -158,18 +159,25 @@ impl Board {
         let Board { lines, shapes, values, totals, history, ply, .. } = self;
         let undo = &mut history[*ply];
         // All-dead shapes make no threat, so this takes the point out of the totals.
-        retotal(totals, *values, cell, shapes[cell.index()], Shapes::default());
+        retotal(totals, *values, cell, shapes[cell.index()], Shapes::DEAD);
         let mut changed = 0;
         // Few of the points hold a threat. Listing them first spares a branch that cannot be predicted.
-        let mut threatening = [0; 8 * REACH];
+        let mut threatening = [0; MAX_CHANGES];
         let mut threats = 0;
         for direction in Direction::ALL {
             let line = lines.surroundings(cell, direction);
             for bit in Bits(affected_points(line)) {
                 let neighbour = cell.step(direction, bit as i32 / 2 - REACH as i32);
                 let old = shapes[neighbour.index()];
-                let new = old.with(direction, lines.patterns.both_shapes(Segment((line >> bit) as u32)));
-                undo.shapes[changed] = (neighbour, old);
+                let pattern = lines.patterns.number(Segment((line >> bit) as u32));
+                let new = old.with(direction, lines.patterns.shapes_of(pattern));
+                undo.changes[changed] = Change {
+                    cell: neighbour,
+                    direction,
+                    pattern: pattern as u32,
+                    old_shapes: old,
+                    shapes: new,
+                };
                 shapes[neighbour.index()] = new;
                 threatening[threats] = changed as u8;
                 threats += usize::from((old != new) & (old.has_open_three() | new.has_open_three()));
@@ -177,8 +185,8 @@ impl Board {
             }
         }
         for &index in &threatening[..threats] {
-            let (neighbour, old) = undo.shapes[usize::from(index)];
-            retotal(totals, *values, neighbour, old, shapes[neighbour.index()]);
+            let change = &undo.changes[usize::from(index)];
+            retotal(totals, *values, change.cell, change.old_shapes, change.shapes);
         }
         undo.changed = changed;
     }
@@ -189,8 +197,8 @@ impl Board {
         self.hash ^= TURN_KEY;
         let undo = &self.history[self.ply];
         self.totals = undo.totals;
-        for &(cell, shapes) in &undo.shapes[..undo.changed] {
-            self.shapes[cell.index()] = shapes;
+        for change in &undo.changes[..undo.changed] {
+            self.shapes[change.cell.index()] = change.old_shapes;
         }
         if undo.cell != Cell::PASS {
             self.toggle_stone(undo.cell, self.turn);
@@ -217,6 +225,13 @@ impl Board {
 
     pub fn move_at(&self, ply: usize) -> Cell {
         self.history[ply].cell
+    }
+
+    /// What the move at `ply` did. An undone move can be asked about until the next is played.
+    #[inline(always)]
+    pub fn changes_at(&self, ply: usize) -> &[Change] {
+        let undo = &self.history[ply];
+        &undo.changes[..undo.changed]
     }
 
     /// The latest first; a pass stands for any that came before [`Board::new`].
@@ -254,7 +269,7 @@ impl Board {
     pub fn shapes_key(&self, cell: Cell) -> usize {
         /// Any odd number that carries every bit into the high half.
         const MIX: u32 = 0x85eb_ca6b;
-        let both = self.shapes[cell.index()].0 ^ stone_key(cell, Color::Black) as u32;
+        let both = self.shapes[cell.index()].bits() ^ stone_key(cell, Color::Black) as u32;
         (both.wrapping_mul(MIX) >> 16) as usize
     }
 
@@ -264,6 +279,11 @@ impl Board {
 
     pub fn stones(&self) -> &CellSet {
         &self.stones
+    }
+
+    #[inline(always)]
+    pub fn shapes(&self, cell: Cell) -> Shapes {
+        self.shapes[cell.index()]
     }
 
     #[inline(always)]

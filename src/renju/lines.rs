@@ -1,5 +1,7 @@
 //! The stones, stored once along each direction so that any segment of a line is one shift away.
 
+use std::sync::OnceLock;
+
 use super::cell::{Cell, Direction, GRID, REACH};
 use super::pattern::{Patterns, Segment, Shape};
 use super::rule::Rule;
@@ -60,8 +62,12 @@ pub fn affected_points(surroundings: u64) -> u64 {
 
 impl Lines {
     pub fn new(rule: Rule, size: u8) -> Lines {
+        static EMPTY_BOARDS: [OnceLock<[[u64; 2 * GRID]; 4]>; GRID] = [const { OnceLock::new() }; _];
         let mut lines = Lines { words: [[u64::MAX; _]; 4], patterns: Patterns::of(rule), rule, size };
-        Point::all(size).for_each(|point| lines.flip_bits(Cell::at(point), Segment::WALL));
+        lines.words = *EMPTY_BOARDS[usize::from(size)].get_or_init(|| {
+            Point::all(size).for_each(|point| lines.flip_bits(Cell::at(point), Segment::WALL));
+            lines.words
+        });
         lines
     }
 

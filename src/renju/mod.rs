@@ -16,22 +16,24 @@ mod point;
 mod position;
 mod proof;
 mod rule;
+mod shapes;
 mod tactics;
 mod text;
 mod threat;
 
 pub use alphabeta::{Histories, search, search_with_histories, wins_by_fours};
 pub use board::Board;
-pub use cell::{CELLS, Cell, Direction, GRID};
+pub use cell::{Cell, Direction, GRID};
 pub use eval::Nnue;
 pub use foul::Foul;
 pub use foul_tracker::FoulTracker;
 pub use full::{Advice, FullSearch, JournalReader, JournalStore, ProofError, ProofProgress, solve_fully};
-pub use movegen::{candidates, is_quiet};
+pub use movegen::{candidates, five_blocks, is_quiet};
 pub use opening::{
     Decision, IllegalDecision, MAX_OFFERS, NamedOpening, Notation, Opening, OpeningRule, OpeningRuleError,
     Symmetries, Task,
 };
+pub use pattern::Patterns;
 pub use position::Position;
 pub use proof::{
     Answers, Flaw, Passes, Proof, Root, Strategy, TreeTooLarge, Variation, Verifier, read_proof_file,

@@ -89,13 +89,6 @@ impl Segment {
         self.0 >> (2 * (REACH as i32 + offset)) & 3
     }
 
-    /// Whether a stone of either colour is on it.
-    #[inline(always)]
-    pub fn has_stones(self) -> bool {
-        const LOW_BITS: u32 = 0x15_5555;
-        (self.0 ^ self.0 >> 1) & LOW_BITS != 0
-    }
-
     /// The offsets of the nearest points on either side that are not `color`'s. The run must be no five.
     #[inline(always)]
     pub fn run_ends(self, color: Color) -> [i32; 2] {
@@ -161,7 +154,12 @@ impl Patterns {
     /// The shapes of both colours, a nibble each.
     #[inline(always)]
     pub fn both_shapes(&self, segment: Segment) -> u8 {
-        self.shapes[self.number(segment)]
+        self.shapes_of(self.number(segment))
+    }
+
+    #[inline(always)]
+    pub fn shapes_of(&self, number: usize) -> u8 {
+        self.shapes[number]
     }
 
     #[inline(always)]

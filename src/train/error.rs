@@ -12,6 +12,10 @@ pub enum Error {
     OtherPlan(PathBuf),
     #[error("cannot allocate a search table: {0}")]
     Memory(io::Error),
+    #[error("the exchange with the teacher failed: {0}")]
+    Teacher(io::Error),
+    #[error("a round with no games needs --samples and --validation")]
+    NoSamples,
 }
 
 impl From<io::Error> for Error {

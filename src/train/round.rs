@@ -11,8 +11,7 @@ use crate::renju::Rule;
 use crate::renju::eval::Dimensions;
 
 const OTHELLO_KEYS: &str = "games, depth, exact, hindsight, blunders, epochs, window, stages or mirrored";
-const RENJU_KEYS: &str =
-    "games, rule, depth, nodes, hindsight, epochs, rate, window, width, hidden, regions, mixing or tiles";
+const RENJU_KEYS: &str = "games, rule, depth, nodes, branches, plies, hindsight, epochs, rate, window, width, hidden, regions, mixing, tiles, codes or rays";
 
 #[derive(Debug, thiserror::Error)]
 pub enum RoundError {
@@ -63,6 +62,11 @@ pub struct Round {
     /// Five in a row: that search's other limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nodes: Option<usize>,
+    /// Five in a row: the percentage of a game's open positions that get a branch, and the most plies of one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub branches: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plies: Option<usize>,
     /// Othello: positions with at most so many empty squares are solved.
     pub exact: usize,
     /// The percentage of a label that comes from the rest of the game, not from the position's own search
@@ -96,6 +100,10 @@ pub struct Resize {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     tiles: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    codes: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rays: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     stages: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     mirrored: Option<bool>,
@@ -109,6 +117,8 @@ impl Resize {
             regions: self.regions.unwrap_or(old.regions),
             mixing: self.mixing.unwrap_or(old.mixing),
             tiles: self.tiles.unwrap_or(old.tiles),
+            codes: self.codes.unwrap_or(old.codes),
+            rays: self.rays.unwrap_or(old.rays),
         }
     }
 
@@ -128,6 +138,8 @@ impl Round {
             rule: None,
             depth: 4,
             nodes: None,
+            branches: None,
+            plies: None,
             exact: 12,
             hindsight: 80,
             blunders: None,
@@ -158,6 +170,7 @@ impl Round {
                 _ => Err(RoundError::LayerSize(key.into())),
             };
             match key {
+                "games" if number == Some(0) && !is_othello => round.games = 0,
                 "games" => round.games = within(2..=100_000_000)?,
                 "depth" => round.depth = within(1..=30)?,
                 "hindsight" => round.hindsight = within(0..=100)?,
@@ -172,12 +185,16 @@ impl Round {
                     round.rule = Some(rule);
                 }
                 "nodes" if !is_othello => round.nodes = Some(within(16..=1_000_000_000)?),
+                "branches" if !is_othello => round.branches = Some(within(0..=100)?),
+                "plies" if !is_othello => round.plies = Some(within(1..=100)?),
                 "rate" if !is_othello => round.rate = Some(within(1..=400)?),
                 "width" if !is_othello => round.resize.width = Some(layer_size()?),
                 "hidden" if !is_othello => round.resize.hidden = Some(layer_size()?),
                 "regions" if !is_othello => round.resize.regions = Some(within(0..=1)? == 1),
                 "mixing" if !is_othello => round.resize.mixing = Some(within(0..=1)? == 1),
                 "tiles" if !is_othello => round.resize.tiles = Some(within(0..=Dimensions::LARGEST.tiles)?),
+                "codes" if !is_othello => round.resize.codes = Some(within(0..=1)? == 1),
+                "rays" if !is_othello => round.resize.rays = Some(within(0..=1)? == 1),
                 _ => {
                     let known = if is_othello { OTHELLO_KEYS } else { RENJU_KEYS };
                     return Err(RoundError::UnknownKey { key: key.into(), known });
@@ -197,6 +214,6 @@ impl Round {
     }
 
     pub fn games_in_a_part(self) -> usize {
-        self.games.div_ceil(10).min(if self.nodes.is_some() { 500 } else { 2000 })
+        self.games.div_ceil(10).clamp(1, if self.nodes.is_some() { 500 } else { 2000 })
     }
 }

@@ -138,6 +138,10 @@ impl Run<'_> {
         number: usize,
         shard: Option<Shard>,
     ) -> Result<Option<T::Summary>, Error> {
+        let has_samples = !self.older_samples.is_empty() && !self.validation_samples.is_empty();
+        if self.round(number).games == 0 && !has_samples {
+            return Err(Error::NoSamples);
+        }
         self.open_round(trainer, number)?;
         let summary_file = self.folder.file(number, SUMMARY);
         if let Some(summary) = folder::read_json(&summary_file)? {

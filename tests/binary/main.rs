@@ -38,5 +38,6 @@ mod resuming;
 mod reviews;
 mod shell;
 mod study;
+mod teacher;
 mod training;
 mod yixin_board;

@@ -16,14 +16,32 @@ pub struct Dimensions {
     pub mixing: bool,
     /// How many filters blend the first block of each tile with those of its eight neighbours, for the value.
     pub tiles: usize,
+    /// A point also has a row for each colour's four shapes together.
+    pub codes: bool,
+    /// The policy's mixing also takes in the points along each line, weighted by the shapes on it.
+    pub rays: bool,
 }
 
 impl Dimensions {
     /// Those of every version 1 file.
-    pub const SMALLEST: Dimensions =
-        Dimensions { width: LANES, hidden: LANES, regions: false, mixing: false, tiles: 0 };
-    pub const LARGEST: Dimensions =
-        Dimensions { width: 128, hidden: 128, regions: true, mixing: true, tiles: 4 };
+    pub const SMALLEST: Dimensions = Dimensions {
+        width: LANES,
+        hidden: LANES,
+        regions: false,
+        mixing: false,
+        tiles: 0,
+        codes: false,
+        rays: false,
+    };
+    pub const LARGEST: Dimensions = Dimensions {
+        width: 128,
+        hidden: 128,
+        regions: true,
+        mixing: true,
+        tiles: 4,
+        codes: true,
+        rays: true,
+    };
     pub const LAYER_SIZES: RangeInclusive<usize> = LANES..=Dimensions::LARGEST.width;
     pub const MAX_BLOCKS: usize = Dimensions::LARGEST.width / LANES;
 

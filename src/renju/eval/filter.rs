@@ -1,13 +1,9 @@
 //! Filters that blend a place with its eight neighbours: points for the policy, and tiles for the value.
 
-use super::inputs::rings;
 use super::kernel::row::{ACTIVATION_BITS, Row, activation};
 use super::layout::{LARGEST_BLEND, SQUARE_SCALE, TILE_SCALE, TOTAL_SCALE};
 use super::tiling::{TILE_SLOTS, Tiling, around};
-use crate::renju::cell::{CELLS, Cell, GRID};
 
-/// A product with a factor is divided by `TOTAL_SCALE`. Inputs are shifted by so much to undo that.
-const POINT_SHIFT: u32 = TOTAL_SCALE.ilog2();
 /// A square is found with so many more bits and then rounded, since errors of one sign add up over the tiles.
 const SPARE_BITS: u32 = 2;
 /// The [`Row::scaled`] of two blends that are shifted by so much is their product over `SQUARE_SCALE`, with those bits.
@@ -25,22 +21,9 @@ pub struct Filter {
 
 impl Filter {
     #[inline(always)]
-    fn blend(&self, [own, sides, corners]: &[Row; 3]) -> Row {
+    pub fn blend(&self, [own, sides, corners]: &[Row; 3]) -> Row {
         let blend = self.bias.plus(&own.scaled(&self.factors[0]));
         blend.plus(&sides.scaled(&self.factors[1])).plus(&corners.scaled(&self.factors[2]))
-    }
-
-    /// `sums` is at most zero where there is no empty point.
-    #[inline(always)]
-    pub fn at_point(&self, sums: &[Row; CELLS], cell: Cell) -> Row {
-        let [own, sides, corners] =
-            rings::<_, GRID>(sums, cell.index(), Row::rectified, Row::saturating_plus);
-        let inputs = [
-            own.shifted_left(POINT_SHIFT),
-            sides.shifted_left(POINT_SHIFT),
-            corners.shifted_left(POINT_SHIFT),
-        ];
-        self.blend(&inputs).rectified()
     }
 
     /// The square of a tile's rectified blend.

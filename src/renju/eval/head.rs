@@ -2,6 +2,8 @@
 //!
 //! The points' rows are always as Black sees them, so White's head has its weights turned to match.
 
+use std::array;
+
 use arrayvec::ArrayVec;
 
 use super::dimensions::{Dimensions, LANES};
@@ -9,10 +11,13 @@ use super::filter::{Filter, TileSums, over_tiles};
 use super::inputs::{KIND_OF_REGION, REGIONS};
 use super::kernel::Kernel;
 use super::kernel::row::{ACTIVATION_BITS, Matrix, Row, activation};
-use super::layout::{self, LARGEST_FACTOR, LARGEST_REGION, Layout, Part, TOTAL_SCALE};
+use super::layout::{self, LARGEST_FACTOR, LARGEST_REGION, Layout, Part, RINGS, TOTAL_SCALE};
+use super::mixing::{Mixing, RayFactors};
 use super::tiling::Tiling;
 use super::weights::{WEIGHT_BITS, Weights};
 use crate::base::{Bits, Color};
+use crate::renju::cell::Direction;
+use crate::renju::pattern::Shape;
 use crate::renju::rule::Rule;
 
 /// A factor is stored so many bits larger than a weight. [`Row::scaled`] then also divides by `TOTAL_SCALE`.
@@ -42,7 +47,7 @@ pub struct Head {
     value: Vec<Row>,
     /// Its last block is for the mixed activations, if there are any.
     policy: Layer,
-    pub mixing: Option<Filter>,
+    pub mixing: Option<Mixing>,
 }
 
 /// Takes one side's parameters out of the weights.
@@ -66,18 +71,36 @@ impl Reader<'_> {
         self.rows(part).map(|row| row.seen_by(self.mover))
     }
 
-    fn filters(&self, part: Part) -> Vec<Filter> {
+    fn filters(&self, part: Part, products: usize) -> Vec<Filter> {
         let rows: Vec<Row> = self.turned_rows(part).collect();
         let filter = |&[own, sides, corners, bias]: &[Row; _]| Filter {
             factors: [own, sides, corners].map(as_factors),
-            bias: as_bias(bias, 3),
+            bias: as_bias(bias, products as i32),
         };
         rows.as_chunks().0.iter().map(filter).collect()
     }
 
+    fn ray_factors(&self, layout: &Layout) -> Box<RayFactors> {
+        let mut factors = Box::new([[Row::ZERO; _]; 2]);
+        for (table, direction) in factors.iter_mut().zip([Direction::Row, Direction::Rising]) {
+            for (both, factors) in (0..).zip(table) {
+                let shapes =
+                    [self.mover, !self.mover].map(|color| Shape::from_nibble(both >> (4 * color.index())));
+                let [own, enemy] =
+                    layout.ray_rows(self.side, direction, shapes).map(|row| Row(self.weights.vectors[row]));
+                *factors = as_factors(own.saturating_plus(&enemy).seen_by(self.mover));
+            }
+        }
+        factors
+    }
+
+    fn mixing(&self, layout: &Layout) -> Option<Mixing> {
+        let filter = self.filters(layout.mixing_weights, layout.mixing_products()).pop()?;
+        Some(Mixing { filter, rays: layout.dimensions.rays.then(|| self.ray_factors(layout)) })
+    }
+
     fn hidden_layer(&self, layout: &Layout) -> Layer {
-        let lanes =
-            Row(std::array::from_fn(|lane| lane as i16)).seen_by(self.mover).0.map(|lane| lane as usize);
+        let lanes = Row(array::from_fn(|lane| lane as i16)).seen_by(self.mover).0.map(|lane| lane as usize);
         let mut matrices = Vec::new();
         for output in 0..layout.hidden_columns.blocks {
             let mut by_input = Vec::new();
@@ -148,12 +171,12 @@ impl Head {
         Head {
             region_gains: reader.turned_rows(layout.region_gains).map(as_factors).collect(),
             region_biases: reader.turned_rows(layout.region_biases).map(|bias| as_bias(bias, 1)).collect(),
-            tile_filters: reader.filters(layout.tile_filters),
+            tile_filters: reader.filters(layout.tile_filters, RINGS),
             hidden: reader.hidden_layer(layout),
             flags: reader.rows(layout.flag_rows).collect(),
             value: reader.rows(layout.value_weights).collect(),
             policy: reader.policy_layer(layout),
-            mixing: reader.filters(layout.mixing_weights).pop(),
+            mixing: reader.mixing(layout),
         }
     }
 

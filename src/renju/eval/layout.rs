@@ -2,15 +2,17 @@
 //!
 //! 1. At each empty point, each colour's view of each of the four lines selects a row. Half of each block of
 //!    a row says what the line means to its owner, and half what it means to the enemy.
-//! 2. A point's eight rows are summed and rectified, and the points are summed over the board.
+//! 2. A point's eight rows are summed and rectified, and the points are summed over the board. With `codes`,
+//!    each colour's four shapes together select one more row, which says what they are worth when they cross.
 //! 3. With `regions`, each region's own sum is scaled and rectified again, so that strong points count for
 //!    more when they are near each other.
 //! 4. With `tiles`, the sums over small tiles are blended with their neighbours', rectified, squared and summed.
 //!    That sees nearness too, more finely and across the regions' borders.
 //! 5. Those totals and the threats on the board feed a hidden layer, which gives the value.
 //! 6. The hidden layer also gives weights for a point's rectified sum and, with `mixing`, for a rectified
-//!    blend of it and its neighbours'. With tables over the point's shapes and its distance from the last
-//!    moves, they give the policy.
+//!    blend of it and its neighbours'. With `rays` the blend also has the points along each line, weighted by
+//!    the shapes there: what a move would go on to threaten, or would spoil. With tables over the point's
+//!    shapes and its distance from the last moves, they give the policy.
 //!
 //! Nearness pays where size does not. On 1.1 million positions, twice the width lowered the held-out error by
 //! 0.1%, and one filter over tiles by 1.3%. Filters over single points gave 2.1%, but cost four times as much.
@@ -23,7 +25,7 @@ use super::inputs::{FLAGS, NEARNESS_PLACES, REGION_KINDS};
 use super::view::{VIEWS, View};
 use crate::base::Color;
 use crate::renju::cell::Direction;
-use crate::renju::pattern::Shape;
+use crate::renju::pattern::{Patterns, Segment, Shape};
 use crate::renju::point::CODES;
 use crate::renju::rule::Rule;
 
@@ -43,8 +45,12 @@ pub const LARGEST_FACTOR: f32 = 3.99;
 /// A rule set as one colour has it: Renju is two.
 const SIDES: usize = Rule::ALL.len() + 1;
 const SHAPES: usize = 16;
-/// The rows of a filter: a weight for each ring of the 3x3 square, and a bias.
-pub const FILTER_ROWS: usize = 4;
+/// The codes before this have no shape that takes two stones. They have no row, so that empty parts of a board add nothing.
+const FIRST_CODE: usize = 15;
+/// A place, its sides and its corners.
+pub const RINGS: usize = 3;
+/// The rows of a filter: a weight for each ring, and a bias.
+pub const FILTER_ROWS: usize = RINGS + 1;
 
 /// Tables of one shape, which the trainer fits as one that they share plus what each adds to it.
 #[derive(Clone, Copy)]
@@ -104,13 +110,15 @@ impl TableGroup {
 #[derive(Clone)]
 pub struct Layout {
     pub dimensions: Dimensions,
-    pub groups: [TableGroup; 6],
+    pub groups: [TableGroup; 7],
     pub vectors: usize,
 
     /// A table for straight lines and one for diagonals.
     pub view_rows: Part,
     /// Likewise for each side.
     pub shape_rows: Part,
+    /// A table for a colour without fouls, and one for a colour with them.
+    pub code_rows: Part,
 
     // Each side has a head of its own, for when it is to move. A layer has a row for each of its inputs.
     pub hidden_columns: Part,
@@ -127,6 +135,7 @@ pub struct Layout {
     pub mixing_bias: Part,
     pub tile_filters: Part,
     pub tile_columns: Part,
+    pub ray_weights: Part,
 
     // Single numbers for the policy. The codes have a table for each way that fouls may apply.
     pub own_codes: Part,
@@ -142,6 +151,7 @@ impl Layout {
 
         let (views, [view_rows]) = group(0, 2, [(VIEWS, blocks)]);
         let (shapes, [shape_rows]) = group(views.end(), 2 * SIDES, [(SHAPES, blocks)]);
+        let (codes, [code_rows]) = group(shapes.end(), 2, [(usize::from(dimensions.codes) * CODES, blocks)]);
         let head_shapes = [
             (width, hidden_blocks),
             (1, hidden_blocks),
@@ -157,22 +167,25 @@ impl Layout {
             (mixing, 1),
             (tiles * FILTER_ROWS, 1),
             (tiles * LANES, hidden_blocks),
+            (mixing * usize::from(dimensions.rays) * 4 * SHAPES, 1),
         ];
-        let (heads, head_parts) = group(shapes.end(), SIDES, head_shapes);
+        let (heads, head_parts) = group(codes.end(), SIDES, head_shapes);
         let [hidden_columns, hidden_bias, flag_rows, policy_columns, policy_bias, value_weights, ..] =
             head_parts;
-        let [.., region_columns, region_gains, region_biases, _, _, _, _, _] = head_parts;
-        let [.., mixing_weights, mixing_columns, mixing_bias, tile_filters, tile_columns] = head_parts;
+        let [.., region_columns, region_gains, region_biases, _, _, _, _, _, _] = head_parts;
+        let [.., mixing_weights, mixing_columns, mixing_bias, tile_filters, tile_columns, ray_weights] =
+            head_parts;
         let code_shape = (1, CODES.div_ceil(LANES));
         let (own, [own_codes]) = group(heads.end(), 3, [code_shape]);
         let (enemy, [enemy_codes]) = group(own.end(), 3, [code_shape]);
         let (near, [nearness]) = group(enemy.end(), 1, [(2, NEARNESS_PLACES.div_ceil(LANES))]);
         Layout {
             dimensions,
-            groups: [views, shapes, heads, own, enemy, near],
+            groups: [views, shapes, codes, heads, own, enemy, near],
             vectors: near.end(),
             view_rows,
             shape_rows,
+            code_rows,
             hidden_columns,
             hidden_bias,
             flag_rows,
@@ -187,34 +200,50 @@ impl Layout {
             mixing_bias,
             tile_filters,
             tile_columns,
+            ray_weights,
             own_codes,
             enemy_codes,
             nearness,
         }
     }
 
-    /// The rows that stand for lines are the first so many vectors.
+    /// The rows that are summed at a point are the first so many vectors.
     pub fn line_vectors(&self) -> usize {
-        self.shape_rows.table(self.shape_rows.tables - 1).end
+        self.code_rows.table(self.code_rows.tables - 1).end
     }
 
-    /// The two rows whose sum stands for a line; none if the line is of no use to `color`.
-    #[inline(always)]
-    pub fn line_rows(
-        &self,
-        rule: Rule,
-        color: Color,
-        direction: Direction,
-        view: View,
-        shape: Shape,
-    ) -> Option<[usize; 2]> {
-        let diagonal = usize::from(direction.is_diagonal());
-        (view.has_stones() && shape != Shape::Dead).then(|| {
-            [
-                self.view_rows.row(diagonal, view.unordered()),
-                self.shape_rows.row(2 * side(rule, color) + diagonal, shape as usize),
-            ]
+    /// For each colour, the two rows whose sum stands for a line; none if the line is of no use to it.
+    pub fn line_rows(&self, rule: Rule, direction: Direction, segment: Segment) -> [Option<[usize; 2]>; 2] {
+        let (diagonal, views) = (usize::from(direction.is_diagonal()), View::both(segment));
+        Color::BOTH.map(|color| {
+            let (view, shape) = (views[color.index()], Patterns::of(rule).shape(segment, color));
+            (view.has_stones() && shape != Shape::Dead).then(|| {
+                [
+                    self.view_rows.row(diagonal, view.unordered()),
+                    self.shape_rows.row(2 * side(rule, color) + diagonal, shape as usize),
+                ]
+            })
         })
+    }
+
+    /// The row for the code of `color`'s four shapes, if it has one.
+    #[inline(always)]
+    pub fn code_row(&self, rule: Rule, color: Color, code: usize) -> Option<usize> {
+        let table = usize::from(rule.has_fouls(color));
+        (FIRST_CODE..self.code_rows.rows).contains(&code).then(|| self.code_rows.row(table, code))
+    }
+
+    /// How many products the policy's blend sums.
+    #[inline(always)]
+    pub fn mixing_products(&self) -> usize {
+        RINGS + usize::from(self.dimensions.rays) * Direction::ALL.len()
+    }
+
+    /// The two rows whose sum weights a ray, from the mover's shape along it and the enemy's.
+    #[inline(always)]
+    pub fn ray_rows(&self, side: usize, direction: Direction, [own, enemy]: [Shape; 2]) -> [usize; 2] {
+        let first = 2 * SHAPES * usize::from(direction.is_diagonal());
+        [own as usize, SHAPES + enemy as usize].map(|row| self.ray_weights.row(side, first + row))
     }
 
     /// Where the terms for the mover's and the enemy's codes begin, counted in numbers and not vectors.

@@ -8,6 +8,7 @@ mod head;
 pub mod inputs;
 mod kernel;
 pub mod layout;
+mod mixing;
 mod network;
 mod nnue;
 mod odds;
@@ -16,7 +17,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 pub mod tiling;
-pub mod view;
+mod view;
 mod weights;
 
 pub use accumulator::{Accumulator, BIT};

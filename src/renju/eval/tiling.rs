@@ -1,7 +1,5 @@
 //! The board cut into tiles of about three points by three.
 
-use std::ops::RangeInclusive;
-
 use super::inputs::rings;
 use crate::base::Bits;
 use crate::renju::cell::{Cell, REACH};
@@ -35,12 +33,6 @@ impl Tiling {
         MARGIN + STRIDE * part(cell.y()) + part(cell.x())
     }
 
-    /// From the first tile to the last.
-    #[inline(always)]
-    pub fn span(self) -> RangeInclusive<usize> {
-        MARGIN..=MARGIN * self.across
-    }
-
     #[inline(always)]
     pub fn slots(self) -> impl Iterator<Item = usize> {
         Bits(self.slots).map(|slot| slot as usize)
@@ -50,7 +42,7 @@ impl Tiling {
 /// A tile's [`rings`].
 #[inline(always)]
 pub fn around<T: Copy>(tiles: &[T; TILE_SLOTS], slot: usize, plus: impl Fn(T, &T) -> T) -> [T; 3] {
-    rings::<_, STRIDE>(tiles, slot, |tile| tile, plus)
+    rings::<_, STRIDE>(tiles, slot, plus)
 }
 
 #[cfg(test)]
@@ -64,16 +56,14 @@ mod tests {
         for size in SIZES {
             let tiling = Tiling::new(size);
             let slot = |x, y| tiling.slot(Cell::at(Point::new(x, y)));
+            let last = MARGIN * tiling.across;
             let mut used = std::collections::BTreeSet::new();
             for (x, y) in (0..size).flat_map(|x| (0..size).map(move |y| (x, y))) {
                 used.insert(slot(x, y));
-                assert_eq!(
-                    slot(x, y) + slot(size - 1 - x, size - 1 - y),
-                    tiling.span().start() + tiling.span().end()
-                );
+                assert_eq!(slot(x, y) + slot(size - 1 - x, size - 1 - y), MARGIN + last);
             }
             assert!(tiling.slots().eq(used), "{size}");
-            assert!(tiling.span().end() + MARGIN < TILE_SLOTS);
+            assert!(last + MARGIN < TILE_SLOTS);
         }
     }
 }

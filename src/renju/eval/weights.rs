@@ -12,7 +12,7 @@ pub const WEIGHT_BITS: u32 = 10;
 
 const FORMAT: Archive = Archive {
     kind: Weights::KIND,
-    version: 3,
+    version: 4,
     longest: Weights::MAX_VECTORS * LANES * size_of::<i16>(),
     compression: Compression::best(),
 };
@@ -28,7 +28,7 @@ pub struct Weights {
 impl Weights {
     pub const KIND: &str = "renju-weights";
     /// More than the largest network has.
-    pub const MAX_VECTORS: usize = 1 << 15;
+    pub const MAX_VECTORS: usize = 1 << 16;
 
     pub fn untrained() -> Weights {
         Weights::zeroed(Dimensions::SMALLEST)
@@ -50,8 +50,16 @@ impl Weights {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Dimensions { width, hidden, regions, mixing, tiles } = self.dimensions;
-        let header = [width as u16, hidden as u16, regions.into(), mixing.into(), tiles as u16];
+        let Dimensions { width, hidden, regions, mixing, tiles, codes, rays } = self.dimensions;
+        let header = [
+            width as u16,
+            hidden as u16,
+            regions.into(),
+            mixing.into(),
+            tiles as u16,
+            codes.into(),
+            rays.into(),
+        ];
         let mut body: Vec<u8> = header.into_iter().flat_map(u16::to_le_bytes).collect();
         body.extend(self.vectors.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()));
         FORMAT.pack(&body)
@@ -71,15 +79,21 @@ fn read_dimensions(fields: &mut Fields, version: u32) -> Result<Dimensions, Arch
     if version == 1 {
         return Ok(Dimensions::SMALLEST);
     }
-    let mut header = [0; 5];
-    let stored = if version == 2 { 4 } else { 5 };
+    let mut header = [0; 7];
+    let stored = match version {
+        2 => 4,
+        3 => 5,
+        _ => header.len(),
+    };
     fields.fill(&mut header[..stored], u16::from_le_bytes)?;
-    let [width, hidden, regions, mixing, tiles] = header.map(usize::from);
+    let [width, hidden, regions, mixing, tiles, codes, rays] = header.map(usize::from);
     let has_layers = Dimensions::is_layer_size(width) && Dimensions::is_layer_size(hidden);
-    if !has_layers || regions > 1 || mixing > 1 || tiles > Dimensions::LARGEST.tiles {
+    let switches = [regions, mixing, codes, rays];
+    if !has_layers || switches.iter().any(|&switch| switch > 1) || tiles > Dimensions::LARGEST.tiles {
         return Err(ArchiveError::Damaged("no network has its dimensions".into()));
     }
-    Ok(Dimensions { width, hidden, regions: regions == 1, mixing: mixing == 1, tiles })
+    let [regions, mixing, codes, rays] = switches.map(|switch| switch == 1);
+    Ok(Dimensions { width, hidden, regions, mixing, tiles, codes, rays })
 }
 
 #[cfg(test)]
@@ -87,13 +101,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_version_2_file_has_no_tiles() {
-        let mut weights = Weights::zeroed(Dimensions { tiles: 0, ..Dimensions::LARGEST });
-        weights.vectors[0][0] = 7;
-        let mut body = FORMAT.unpack(&weights.to_bytes()[..]).unwrap();
-        body.drain(8..10);
-        let file = Archive { version: 2, ..FORMAT }.pack(&body);
-        assert!(Weights::from_bytes(&file[..]).unwrap() == weights);
+    fn older_files_lack_the_later_layers() {
+        for (version, header_bytes, tiles) in [(2, 8, 0), (3, 10, 2)] {
+            let dimensions = Dimensions { tiles, codes: false, rays: false, ..Dimensions::LARGEST };
+            let mut weights = Weights::zeroed(dimensions);
+            weights.vectors[0][0] = 7;
+            let mut body = FORMAT.unpack(&weights.to_bytes()[..]).unwrap();
+            body.drain(header_bytes..14);
+            let file = Archive { version, ..FORMAT }.pack(&body);
+            assert!(Weights::from_bytes(&file[..]).unwrap() == weights);
+        }
     }
 
     #[test]

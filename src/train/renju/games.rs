@@ -1,5 +1,7 @@
 //! Self-play games, their file, and the labels of their positions.
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 
 use flate2::Compression;
@@ -10,9 +12,11 @@ use crate::renju::{Position, Rule, SIZES};
 use crate::train::{Error, fault};
 
 const FORMAT: Archive =
-    Archive { kind: "renju-samples", version: 1, longest: 16 << 20, compression: Compression::fast() };
+    Archive { kind: "renju-samples", version: 2, longest: 256 << 20, compression: Compression::new(6) };
 /// Longer games are mostly dead draws.
 pub const MAX_PLIES: usize = 100;
+/// A teacher's policy is kept as so many moves drawn from it. Unlike its first few moves, they keep its tail.
+pub const DRAWS: usize = 8;
 const NO_POINT: Point = Point::new(u8::MAX, u8::MAX);
 const NO_SCORE: i16 = i16::MIN;
 const OUTCOMES: [Option<Outcome>; 4] =
@@ -23,8 +27,10 @@ pub struct Ply {
     pub played: Point,
     /// The search's choice; none if the position is not one that a search would evaluate.
     pub best: Option<Point>,
-    /// For the mover; none in the opening, and before a branch's first position.
+    /// For the mover; none in the opening, and before a branch's first position. A teacher gives none to a forced move.
     pub score: Option<i16>,
+    /// From a teacher's policy, with the same moves together.
+    pub draws: Option<[Point; DRAWS]>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +58,7 @@ fn mover(ply: usize) -> Color {
 
 impl Ply {
     pub fn unsearched(played: Point) -> Ply {
-        Ply { played, best: None, score: None }
+        Ply { played, best: None, score: None, draws: None }
     }
 
     fn follows_the_search(&self) -> bool {
@@ -72,7 +78,10 @@ impl Game {
     pub fn samples(&self, hindsight: usize) -> impl Iterator<Item = Sample<'_>> {
         let mut later = self.result_for(self.plies.len());
         self.plies.iter().enumerate().rev().filter_map(move |(index, ply)| {
-            let score = ply.score?;
+            let Some(score) = ply.score else {
+                later = later.map(|later| 1.0 - later);
+                return None;
+            };
             let own = win_rate(f32::from(score) / Score::POINTS_PER_BIT as f32);
             let is_open = ply.follows_the_search() && !Score::new(score.into()).is_decided();
             let revision = later.filter(|_| is_open).map_or(0.0, |later| 1.0 - later - own);
@@ -114,6 +123,16 @@ impl Sample<'_> {
         })
     }
 
+    /// What the policy should give, as moves of equal weight: a teacher's, or else the search's choice.
+    pub fn targets(&self) -> &[Point] {
+        let ply = &self.game.plies[usize::from(self.ply)];
+        match &ply.draws {
+            _ if self.best().is_none() => &[],
+            Some(draws) => draws,
+            None => ply.best.as_slice(),
+        }
+    }
+
     /// Whether the search found a win.
     pub fn is_won(&self) -> bool {
         let score = self.game.plies[usize::from(self.ply)].score;
@@ -133,21 +152,45 @@ pub fn to_bytes(games: &[Game]) -> Vec<u8> {
     for game in games {
         let outcome = OUTCOMES.iter().position(|&outcome| outcome == game.outcome).unwrap_or(0);
         body.extend([game.rule as u8, game.size, outcome as u8, game.plies.len() as u8]);
-        for &Ply { played, best, score } in &game.plies {
+        for &Ply { played, best, score, draws } in &game.plies {
             body.extend([played, best.unwrap_or(NO_POINT)].iter().flat_map(|point| [point.x, point.y]));
             body.extend(score.unwrap_or(NO_SCORE).to_le_bytes());
+            match draws {
+                None => body.push(0),
+                Some(draws) => {
+                    for same in draws.chunk_by(PartialEq::eq) {
+                        body.extend([same.len() as u8, same[0].x, same[0].y]);
+                    }
+                }
+            }
         }
     }
     FORMAT.pack(&body)
 }
 
 pub fn read(path: &Path) -> Result<Vec<Game>, Error> {
-    crate::train::folder::unpack(&FORMAT, path)
-        .and_then(|body| decode(&body))
-        .map_err(|error| fault(path, error))
+    let read = || {
+        let (version, body) = FORMAT.unpack_with_version(BufReader::new(File::open(path)?))?;
+        decode(version, &body)
+    };
+    read().map_err(|error| fault(path, error))
 }
 
-fn decode(body: &[u8]) -> Result<Vec<Game>, ArchiveError> {
+/// Runs of one move, each after its length. A length of zero in place of the first says that there are none.
+fn decode_draws(fields: &mut Fields) -> Result<Vec<Point>, ArchiveError> {
+    let mut draws = Vec::new();
+    while draws.len() < DRAWS {
+        let [length] = fields.take()?;
+        if length == 0 {
+            break;
+        }
+        let [x, y] = fields.take()?;
+        draws.extend(std::iter::repeat_n(Point::new(x, y), length.into()));
+    }
+    Ok(draws)
+}
+
+fn decode(version: u32, body: &[u8]) -> Result<Vec<Game>, ArchiveError> {
     let (mut fields, mut games) = (Fields(body), Vec::new());
     while !fields.0.is_empty() {
         let impossible = || ArchiveError::Damaged(format!("game {} is impossible", games.len() + 1));
@@ -161,13 +204,16 @@ fn decode(body: &[u8]) -> Result<Vec<Game>, ArchiveError> {
             let (played, best) =
                 (Point::new(x, y), Some(Point::new(best_x, best_y)).filter(|&best| best != NO_POINT));
             let is_free = |point: Point| point.fits(size) && plies.iter().all(|ply| ply.played != point);
-            if !is_free(played) || !best.is_none_or(is_free) {
+            let draws = if version == 1 { Vec::new() } else { decode_draws(&mut fields)? };
+            let are_free = best.iter().chain(&draws).chain([&played]).all(|&point| is_free(point));
+            if !are_free || ![0, DRAWS].contains(&draws.len()) {
                 return Err(impossible());
             }
             plies.push(Ply {
                 played,
                 best,
                 score: Some(i16::from_le_bytes([low, high])).filter(|&score| score != NO_SCORE),
+                draws: draws.try_into().ok(),
             });
         }
         games.push(Game { rule, size, outcome, plies });
@@ -184,6 +230,7 @@ mod tests {
             played: Point::new(x, 0),
             best: best.map(|x| Point::new(x, 0)),
             score,
+            draws: None,
         };
         let plies = vec![
             ply(0, None, None),
@@ -207,8 +254,8 @@ mod tests {
     #[test]
     fn games_survive_their_file_and_impossible_ones_are_refused() {
         let mut body = FORMAT.unpack(&to_bytes(&[game(), game()])[..]).unwrap();
-        assert_eq!(decode(&body).unwrap(), [game(), game()]);
-        body[10] = 0;
-        assert_eq!(decode(&body).unwrap_err().to_string(), "damaged: game 1 is impossible");
+        assert_eq!(decode(2, &body).unwrap(), [game(), game()]);
+        body[11] = 0;
+        assert_eq!(decode(2, &body).unwrap_err().to_string(), "damaged: game 1 is impossible");
     }
 }

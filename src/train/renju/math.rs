@@ -76,10 +76,10 @@ pub fn rounded_bias(bias: Vector, products: usize) -> Vector {
     rounded(sum(bias, &Vector([products as f32 * UNIT / 2.0; LANES])))
 }
 
-/// A filter's blend of a place's three rings, with its bias, as the search rounds it.
+/// A filter's blend of a place's three rings as the search rounds it, with its bias for so many `products` in all.
 #[inline(always)]
-pub fn blended(filter: &[Vector], rings: &[Vector; 3]) -> Vector {
-    let mut blend = rounded_bias(filter[rings.len()], rings.len());
+pub fn blended(filter: &[Vector], rings: &[Vector; 3], products: usize) -> Vector {
+    let mut blend = rounded_bias(filter[rings.len()], products);
     for (&weights, ring) in filter.iter().zip(rings) {
         blend.add(&floored(product(factor(weights), ring)));
     }

@@ -4,6 +4,7 @@ use super::games::{Game, Sample};
 use super::math::win_rate;
 use super::model::Pass;
 use super::start::in_floats;
+use crate::cpu::{Backend, Cpu, with_widest_token};
 use crate::renju::eval::Weights;
 use crate::renju::eval::layout::Layout;
 
@@ -23,16 +24,19 @@ fn rounded(number: f64) -> f64 {
     (number * 1e4).round() / 1e4
 }
 
-pub fn quality(weights: &Weights, samples: &[Sample]) -> Quality {
+pub fn quality(backend: Backend, weights: &Weights, samples: &[Sample]) -> Quality {
     let parameters = in_floats(weights);
     let mut pass = Pass::new(Layout::new(weights.dimensions));
     let (mut squared_error, mut hits, mut bits, mut choices) = (0.0, 0.0, 0.0, 0);
     for sample in samples {
-        pass.forward(&parameters, sample);
+        with_widest_token!(backend, |cpu| cpu.enter(
+            #[inline(always)]
+            || pass.forward(&parameters, sample)
+        ));
         squared_error += f64::from(win_rate(pass.bits) - sample.label).powi(2);
-        if let Some((probability, is_first)) = pass.policy_result() {
-            hits += f64::from(is_first);
-            bits -= f64::from(probability).log2();
+        if let Some((surprise, accuracy)) = pass.policy_result() {
+            hits += f64::from(accuracy);
+            bits += f64::from(surprise);
             choices += 1;
         }
     }

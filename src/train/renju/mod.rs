@@ -7,6 +7,8 @@ mod math;
 mod measure;
 mod mixing;
 mod model;
+mod planes;
+mod relabel;
 mod selfplay;
 mod sites;
 mod start;
@@ -14,6 +16,7 @@ mod start;
 mod tests;
 mod tiles;
 
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
@@ -21,7 +24,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::round::RuleGroup;
-use super::{Error, Round, Run, Trainer};
+use super::{Error, Round, Run, Trainer, folder};
 use crate::base::{ArchiveError, Random};
 use crate::cpu::{Backend, with_widest_token};
 use crate::game::Game;
@@ -85,6 +88,29 @@ fn read_parts(paths: &[PathBuf], round: Round) -> Result<Vec<Vec<games::Game>>, 
 }
 
 pub struct Renju(pub Backend);
+
+impl Renju {
+    pub fn write_planes(&self, file: &Path, output: &mut impl Write) -> Result<(), Error> {
+        planes::write(&planes::blocks(&games::read(file)?)?, output).map_err(Error::Teacher)
+    }
+
+    /// Saves the games of one file in another with a teacher's labels, and with walks from `percent` of their open
+    /// positions.
+    pub fn relabel(
+        &self,
+        [from, to]: [&Path; 2],
+        percent: usize,
+        seed: u64,
+        questions: &mut impl Write,
+        teacher: &mut impl Read,
+    ) -> Result<(), Error> {
+        let nnue = Nnue { evaluator: Evaluator::built_in(), backend: self.0 };
+        let walks = (nnue, percent, &mut Random::at(&[seed]));
+        let games =
+            relabel::relabel(games::read(from)?, walks, questions, teacher).map_err(Error::Teacher)?;
+        folder::write(to, &games::to_bytes(&games))
+    }
+}
 
 impl Trainer for Renju {
     const GAME: Game = Game::RENJU;
@@ -165,7 +191,8 @@ impl Trainer for Renju {
 
         let games = read_parts(&run.held_out_files(number), run.round(number))?.concat();
         let held_out = samples_to_fit(&games, hindsight)?;
-        let (before, after) = rayon::join(|| quality(&earlier, &held_out), || quality(&weights, &held_out));
+        let (before, after) =
+            rayon::join(|| quality(self.0, &earlier, &held_out), || quality(self.0, &weights, &held_out));
         let summary = Summary {
             round: number,
             positions: samples.len(),

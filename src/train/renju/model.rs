@@ -166,8 +166,11 @@ impl Pass {
     #[inline(always)]
     fn mix(&mut self, parameters: &[Vector]) {
         let blocks = self.blocks();
-        let filter = &parameters[self.head(self.layout.mixing_weights)];
-        self.mixing.forward(filter, &self.inputs, self.activations.iter().step_by(blocks));
+        self.mixing.forward(
+            (&self.layout, parameters),
+            &self.inputs,
+            self.activations.iter().step_by(blocks),
+        );
         self.mixing_weights = [parameters[self.layout.mixing_bias.row(self.inputs.side, 0)]];
         let columns = &parameters[self.head(self.layout.mixing_columns)];
         through_layer(columns, &self.hidden, &mut self.mixing_weights);
@@ -214,10 +217,16 @@ impl Pass {
         &self.probabilities
     }
 
-    /// The probability that the policy gives the best move, and whether it ranks that first.
-    pub fn policy_result(&self) -> Option<(f32, bool)> {
-        let best = self.probabilities[self.inputs.best?];
-        Some((best, self.probabilities.iter().filter(|&&other| other >= best).count() == 1))
+    /// The policy's surprise at its targets in bits, and the target of the move that it alone ranks first.
+    pub fn policy_result(&self) -> Option<(f32, f32)> {
+        let top = self.probabilities.iter().copied().fold(0.0, f32::max);
+        let is_clear = self.probabilities.iter().filter(|&&other| other == top).count() == 1;
+        let (mut bits, mut accuracy) = (0.0, 0.0);
+        for (candidate, &probability) in self.inputs.candidates.iter().zip(&self.probabilities) {
+            bits -= candidate.target * probability.log2();
+            accuracy += candidate.target * f32::from(is_clear && probability == top);
+        }
+        self.inputs.has_targets.then_some((bits, accuracy))
     }
 
     /// Adds the gradients of the last forward pass's loss.
@@ -226,7 +235,7 @@ impl Pass {
         let mut activation_gradients = std::mem::take(&mut self.activation_gradients);
         zero(&mut activation_gradients, self.activations.len());
         let mut hidden_gradients = vec![Vector::ZERO; self.hidden.len()];
-        if self.inputs.best.is_some() {
+        if self.inputs.has_targets {
             self.back_through_policy(parameters, gradients, &mut hidden_gradients, &mut activation_gradients);
             if self.layout.dimensions.mixing {
                 self.back_through_mixing(
@@ -246,7 +255,7 @@ impl Pass {
 
     #[inline(always)]
     fn policy_error(&self, candidate: usize) -> f32 {
-        self.probabilities[candidate] - f32::from(Some(candidate) == self.inputs.best)
+        self.probabilities[candidate] - self.inputs.candidates[candidate].target
     }
 
     #[inline(always)]
@@ -294,9 +303,8 @@ impl Pass {
         for (&error, output) in errors.iter().zip(&self.mixing.outputs) {
             output_weight_gradient.add_scaled(error, output);
         }
-        let filter = self.head(self.layout.mixing_weights);
         self.mixing.backward(
-            (&parameters[filter.clone()], &mut gradients[filter]),
+            (&self.layout, parameters, gradients),
             &self.inputs,
             (&errors, self.mixing_weights[0]),
             activation_gradients.iter_mut().step_by(blocks),

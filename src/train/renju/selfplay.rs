@@ -22,9 +22,9 @@ const BOARDS: [(Rule, u8, usize); 6] = [
 const NAMED_OPENING_ODDS: usize = 3;
 const OPENING_TRIES: usize = 8;
 const EVEN_POINTS: f64 = 200.0;
-/// Most positions that a search evaluates follow some mistake. So one position in so many, if it is early and
-/// still open, also gets a branch: another of the policy's first moves, and a few plies after it.
-const BRANCH_ODDS: usize = 2;
+/// Most positions that a search evaluates follow some mistake. So this share of the positions that are early and
+/// still open also get a branch: another of the policy's first moves, and a few plies after it.
+const BRANCH_PERCENT: usize = 50;
 const BRANCH_PLIES: usize = 3;
 const BRANCH_CHOICES: usize = 10;
 const LATEST_BRANCH: usize = 60;
@@ -56,7 +56,7 @@ impl SelfPlay<'_> {
         let line = self.best(position, 1);
         let played = line.pv[0].point()?;
         let best = is_quiet(&Board::new(position)).then_some(played);
-        Some((Ply { played, best, score: Some(line.score.number() as i16) }, line.score))
+        Some((Ply { played, best, score: Some(line.score.number() as i16), draws: None }, line.score))
     }
 
     fn game(&mut self, random: &mut Random) -> Game {
@@ -87,21 +87,6 @@ impl SelfPlay<'_> {
         Game { rule, size, outcome, plies }
     }
 
-    /// A legal move other than `best`. The higher the policy ranks it, the likelier it is.
-    fn mistake(&self, position: &Position, best: Point, random: &mut Random) -> Option<Point> {
-        let board = Board::new(position);
-        let mut accumulator = Accumulator::new(self.nnue.evaluator, self.nnue.backend, &board);
-        let mut choices = Vec::new();
-        accumulator.policy(&board, &candidates(&board), |cell, odds| choices.push((cell, odds)));
-        choices.retain(|&(cell, _)| cell != Cell::at(best) && board.is_legal(cell));
-        choices.sort_by_key(|&(_, odds)| -odds);
-        if choices.is_empty() {
-            return None;
-        }
-        let reach = 1 + random.below(BRANCH_CHOICES.min(choices.len()));
-        choices[random.below(reach)].0.to_move().point()
-    }
-
     /// Leaves `game` with a mistake in place of the ply at `index`, which was played in `position`.
     fn branch(
         &mut self,
@@ -110,11 +95,12 @@ impl SelfPlay<'_> {
         position: &Position,
         random: &mut Random,
     ) -> Option<Game> {
-        let mistake = self.mistake(position, game.plies[index].played, random)?;
+        let mistake = mistake(self.nnue, position, game.plies[index].played, random)?;
         let moves = game.plies[..index].iter().map(|ply| ply.played).chain([mistake]);
         let mut plies: Vec<Ply> = moves.map(Ply::unsearched).collect();
         let mut position = position.after(Move::Place(mistake)).ok()?;
-        while position.outcome().is_none() && plies.len() <= index + BRANCH_PLIES {
+        let last = (index + self.round.plies.unwrap_or(BRANCH_PLIES)).min(MAX_PLIES - 1);
+        while position.outcome().is_none() && plies.len() <= last {
             let Some((ply, score)) = self.ply(&position) else { break };
             plies.push(ply);
             if !matches!(score, Evaluation::Points(_)) {
@@ -124,6 +110,27 @@ impl SelfPlay<'_> {
         }
         Some(Game { rule: game.rule, size: game.size, outcome: None, plies })
     }
+}
+
+/// The legal candidates with their policy, the likeliest first.
+pub fn ranked_moves(nnue: Nnue, board: &Board) -> Vec<(Cell, i32)> {
+    let mut accumulator = Accumulator::new(nnue.evaluator, nnue.backend, board);
+    let mut moves = Vec::new();
+    accumulator.policy(board, &candidates(board), |cell, odds| moves.push((cell, odds)));
+    moves.retain(|&(cell, _)| board.is_legal(cell));
+    moves.sort_by_key(|&(_, odds)| -odds);
+    moves
+}
+
+/// A legal move other than `best`. The higher the policy ranks it, the likelier it is.
+pub fn mistake(nnue: Nnue, position: &Position, best: Point, random: &mut Random) -> Option<Point> {
+    let mut choices = ranked_moves(nnue, &Board::new(position));
+    choices.retain(|&(cell, _)| cell != Cell::at(best));
+    if choices.is_empty() {
+        return None;
+    }
+    let reach = 1 + random.below(BRANCH_CHOICES.min(choices.len()));
+    choices[random.below(reach)].0.to_move().point()
 }
 
 /// Up to 9 stones around a point that may be anywhere, as in Gomocup's openings.
@@ -170,7 +177,7 @@ pub fn play_with_branches(shared: Shared, nnue: Nnue, round: Round, random: &mut
     let mut position = Position::new(game.rule, game.size);
     for (index, ply) in game.plies.iter().enumerate().take(LATEST_BRANCH) {
         let is_open = ply.best.is_some() && ply.score.is_some_and(|score| score.abs() < OPEN_POINTS);
-        if is_open && random.below(BRANCH_ODDS) == 0 {
+        if is_open && random.below(100) < round.branches.unwrap_or(BRANCH_PERCENT) {
             games.extend(self_play.branch(&game, index, &position, random));
         }
         let Ok(next) = position.after(Move::Place(ply.played)) else { break };

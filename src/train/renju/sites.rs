@@ -1,11 +1,13 @@
 //! A sample as the network's inputs: its points with their rows, and its threats.
 
+use std::sync::OnceLock;
+
 use super::games::Sample;
+use crate::base::Point;
 use crate::renju::eval::inputs::{self, nearness};
 use crate::renju::eval::layout::{self, Layout};
 use crate::renju::eval::tiling::Tiling;
-use crate::renju::eval::view::View;
-use crate::renju::{Board, Cell, Direction, candidates};
+use crate::renju::{Board, Cell, Direction, Patterns, Rule, candidates};
 
 /// An empty point that has a row or is a candidate move.
 pub struct Site {
@@ -13,14 +15,14 @@ pub struct Site {
     pub region: usize,
     pub tile: usize,
     /// For the mover and the enemy, the rows that are summed.
-    rows: [[u32; 8]; 2],
+    rows: [[u16; 9]; 2],
     row_counts: [usize; 2],
 }
 
 impl Site {
     /// The mover's rows, and the enemy's.
     #[inline(always)]
-    pub fn rows(&self) -> [&[u32]; 2] {
+    pub fn rows(&self) -> [&[u16]; 2] {
         [&self.rows[0][..self.row_counts[0]], &self.rows[1][..self.row_counts[1]]]
     }
 }
@@ -29,17 +31,22 @@ pub struct Candidate {
     pub site: usize,
     /// The single parameters that add to its policy, counted in numbers and not vectors.
     pub terms: [usize; 4],
+    /// By direction.
+    pub ray_rows: [[u32; 2]; 4],
+    /// The probability that the policy should give it.
+    pub target: f32,
 }
 
 pub struct Sites {
     pub sites: Vec<Site>,
     pub candidates: Vec<Candidate>,
-    /// Of `candidates`, the search's choice.
-    pub best: Option<usize>,
+    pub has_targets: bool,
     pub flags: u64,
     pub tiling: Tiling,
     /// Whose head is used.
     pub side: usize,
+    /// By rule.
+    line_rows: [OnceLock<LineRows>; Rule::ALL.len()],
 }
 
 impl Sites {
@@ -47,10 +54,11 @@ impl Sites {
         Sites {
             sites: Vec::new(),
             candidates: Vec::new(),
-            best: None,
+            has_targets: false,
             flags: 0,
             tiling: Tiling::new(0),
             side: 0,
+            line_rows: Default::default(),
         }
     }
 
@@ -62,14 +70,17 @@ impl Sites {
         self.tiling = Tiling::new(board.lines().size);
         self.sites.clear();
         self.candidates.clear();
-        self.best = None;
 
         let moves = candidates(&board);
-        let best = sample.best().map(Cell::at);
         let last_moves = sample.last_moves().map(Cell::from_move);
         let (code_terms, nearness_terms) = (layout.code_terms(rule, mover), layout.nearness_terms());
+        let line_rows = self.line_rows[rule as usize].get_or_init(|| line_rows(layout, rule));
         for cell in board.empty_cells().iter() {
-            let site = site_at(layout, &board, self.tiling, cell);
+            let (region, tile) = (inputs::region(cell, board.lines().size), self.tiling.slot(cell));
+            self.sites.push(Site { cell, region, tile, rows: [[0; _]; 2], row_counts: [0; 2] });
+            let index = self.sites.len() - 1;
+            let site = &mut self.sites[index];
+            site.add_rows(layout, line_rows, &board);
             if moves.contains(cell) {
                 let code = |color| usize::from(board.point_value(cell, color).code);
                 let near = |other: Cell| match other {
@@ -82,42 +93,70 @@ impl Sites {
                     nearness_terms[0] + near(last_moves[0]),
                     nearness_terms[1] + near(last_moves[1]),
                 ];
-                if Some(cell) == best {
-                    self.best = Some(self.candidates.len());
+                let mut ray_rows = [[0; 2]; 4];
+                for (rows, direction) in ray_rows.iter_mut().zip(Direction::ALL) {
+                    let shapes = [board.shape(cell, mover, direction), board.shape(cell, !mover, direction)];
+                    *rows = layout.ray_rows(self.side, direction, shapes).map(|row| row as u32);
                 }
-                self.candidates.push(Candidate { site: self.sites.len(), terms });
+                self.candidates.push(Candidate { site: index, terms, ray_rows, target: 0.0 });
             } else if site.row_counts == [0, 0] {
-                continue;
+                self.sites.pop();
             }
-            self.sites.push(site);
+        }
+        self.aim_at(sample.targets());
+    }
+
+    /// Shares the probability among those of `moves` that are candidates.
+    #[inline(always)]
+    fn aim_at(&mut self, moves: &[Point]) {
+        let mut total = 0.0;
+        for same in moves.chunk_by(PartialEq::eq) {
+            let cell = Cell::at(same[0]).index();
+            if let Ok(index) = self
+                .candidates
+                .binary_search_by_key(&cell, |candidate| self.sites[candidate.site].cell.index())
+            {
+                self.candidates[index].target += same.len() as f32;
+                total += same.len() as f32;
+            }
+        }
+        self.has_targets = total > 0.0;
+        for candidate in &mut self.candidates {
+            candidate.target /= f32::max(total, 1.0);
         }
     }
 }
 
-#[inline(always)]
-fn site_at(layout: &Layout, board: &Board, tiling: Tiling, cell: Cell) -> Site {
-    let lines = board.lines();
-    let mut site = Site {
-        cell,
-        region: inputs::region(cell, lines.size),
-        tile: tiling.slot(cell),
-        rows: [[0; 8]; 2],
-        row_counts: [0; 2],
-    };
-    for direction in Direction::ALL {
-        let segment = lines.segment(cell, direction);
-        if !segment.has_stones() {
-            continue;
+/// For straight lines and for diagonals, by pattern and colour: the two rows of a line, or zeros if it has none.
+type LineRows = [Vec<[[u16; 2]; 2]>; 2];
+
+fn line_rows(layout: &Layout, rule: Rule) -> LineRows {
+    [Direction::Row, Direction::Rising].map(|direction| {
+        let rows = Patterns::of(rule).examples().map(|segment| layout.line_rows(rule, direction, segment));
+        rows.map(|both| both.map(|rows| rows.unwrap_or_default().map(|row| row as u16))).collect()
+    })
+}
+
+impl Site {
+    #[inline(always)]
+    fn add_rows(&mut self, layout: &Layout, line_rows: &LineRows, board: &Board) {
+        let lines = board.lines();
+        let mut by_direction = [[[0; 2]; 2]; 4];
+        for (rows, direction) in by_direction.iter_mut().zip(Direction::ALL) {
+            let pattern = lines.patterns.number(lines.segment(self.cell, direction));
+            *rows = line_rows[usize::from(direction.is_diagonal())][pattern];
         }
-        let views = View::both(segment);
         for (owner, color) in [board.turn(), !board.turn()].into_iter().enumerate() {
-            let shape = board.shape(cell, color, direction);
-            if let Some(rows) = layout.line_rows(lines.rule, color, direction, views[color.index()], shape) {
-                site.rows[owner][site.row_counts[owner]..][..2]
-                    .copy_from_slice(&[rows[0] as u32, rows[1] as u32]);
-                site.row_counts[owner] += 2;
+            // Each row is written whether or not it counts, since a branch on that could not be predicted.
+            let mut count = 0;
+            for both in &by_direction {
+                self.rows[owner][count..][..2].copy_from_slice(&both[color.index()]);
+                count += 2 * usize::from(both[color.index()][0] != 0);
             }
+            let code_row =
+                layout.code_row(lines.rule, color, board.point_value(self.cell, color).code.into());
+            self.rows[owner][count] = code_row.unwrap_or(0) as u16;
+            self.row_counts[owner] = count + usize::from(code_row.is_some());
         }
     }
-    site
 }

@@ -54,6 +54,8 @@ fn all_parts(layout: &Layout) -> impl Iterator<Item = Part> {
     let inner = [
         layout.view_rows,
         layout.shape_rows,
+        layout.code_rows,
+        layout.ray_weights,
         layout.hidden_columns,
         layout.hidden_bias,
         layout.flag_rows,

@@ -15,7 +15,8 @@ use crate::search::with_own_tables;
 use crate::train::Round;
 
 /// Has every kind of layer, and more than one block in each.
-const FULL: Dimensions = Dimensions { width: 64, hidden: 64, regions: true, mixing: true, tiles: 3 };
+const FULL: Dimensions =
+    Dimensions { width: 64, hidden: 64, regions: true, mixing: true, tiles: 3, codes: true, rays: true };
 
 fn some_games() -> Vec<Game> {
     let round = Round::parse("nodes=100", crate::game::Game::RENJU).unwrap();
@@ -84,9 +85,10 @@ fn the_search_s_integers_give_the_trainer_s_values_and_moves() {
 fn steps_on_one_batch_learn_its_values_and_moves() {
     let games = some_games();
     let samples = samples_of(&games);
-    let before = quality(&Weights::untrained(), &samples);
+    let before = quality(Backend::detect(), &Weights::untrained(), &samples);
     for dimensions in [Dimensions::SMALLEST, FULL] {
-        let after = quality(&fitted(Backend::detect(), dimensions, &samples, 200), &samples);
+        let after =
+            quality(Backend::detect(), &fitted(Backend::detect(), dimensions, &samples, 200), &samples);
         assert!(after.error < before.error / 3.0, "{} against {}", after.error, before.error);
         assert!(after.policy_accuracy > 0.8, "{}", after.policy_accuracy);
     }
@@ -152,7 +154,7 @@ fn a_position_with_a_short_win_by_fours_is_not_fitted() {
         let moves = [(4, 7), (3, 7), (5, 7), (0, 0), (6, 7), (14, 0), (7, 8), (14, 14), (7, 9), last];
         let mut plies: Vec<Ply> = moves.iter().map(|&(x, y)| Ply::unsearched(Point::new(x, y))).collect();
         let played = Point::new(8, 8);
-        plies.push(Ply { played, best: Some(played), score: Some(29_990) });
+        plies.push(Ply { played, best: Some(played), score: Some(29_990), draws: None });
         let games = [Game { rule: Rule::Renju, size: 15, outcome: None, plies }];
         assert_eq!(samples_to_fit(&games, 0).unwrap().len(), expected, "{last:?}");
     }

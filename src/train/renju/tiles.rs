@@ -2,7 +2,7 @@
 
 use super::gradient::Gradient;
 use super::math::{back_through_clamp, blended, clamped, filtered, product, rounded, scaled, sum};
-use crate::renju::eval::layout::{FILTER_ROWS, LARGEST_BLEND, SQUARE_SCALE, TILE_SCALE};
+use crate::renju::eval::layout::{FILTER_ROWS, LARGEST_BLEND, RINGS, SQUARE_SCALE, TILE_SCALE};
 use crate::renju::eval::tiling::{TILE_SLOTS, Tiling, around};
 use crate::train::adam::Vector;
 
@@ -47,7 +47,7 @@ impl Tiles {
         for slot in self.tiling.slots() {
             let inputs = around(&self.sums, slot, sum);
             for (index, filter) in filters.chunks_exact(FILTER_ROWS).enumerate() {
-                let blend = clamped(blended(filter, &inputs), 0.0, LARGEST_BLEND);
+                let blend = clamped(blended(filter, &inputs, RINGS), 0.0, LARGEST_BLEND);
                 self.totals[index].add(&rounded(scaled(product(blend, &blend), 1.0 / SQUARE_SCALE)));
                 self.blends[index][slot] = blend;
             }
