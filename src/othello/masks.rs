@@ -1,9 +1,8 @@
 //! What the search needs to know of a board's shape, as bitboards that are worked out once.
 
-use super::bitboard::{Bitboard, Square};
+use super::bitboard::Bitboard;
 use super::eval::patterns::PatternReader;
 use super::geometry::Geometry;
-use crate::base::Point;
 
 pub struct Masks<B> {
     pub playable: B,
@@ -16,8 +15,6 @@ pub struct Masks<B> {
     pub edges: B,
     /// For each line, the squares whose neighbour before them is playable, and those whose next one is.
     pub linked: [[B; 2]; 4],
-    pub quadrants: [B; 4],
-    pub quadrant_numbers: [u8; Square::COUNT],
     pub reader: PatternReader,
 }
 
@@ -44,14 +41,6 @@ impl<B: Bitboard> Masks<B> {
             let ([before, after], shift) = (linked[line], B::SHIFTS[line]);
             (corners & after) << shift | (corners & before) >> shift
         };
-        let (mut quadrants, mut quadrant_numbers) = ([B::EMPTY; 4], [0; Square::COUNT]);
-        for square in playable.squares() {
-            let Point { x, y } = B::point(square);
-            let half = geometry.size() / 2;
-            let number = x / half + 2 * (y / half);
-            quadrant_numbers[square.index()] = number;
-            quadrants[usize::from(number)] = quadrants[usize::from(number)] | B::of(square);
-        }
         Masks {
             playable,
             squares: geometry.squares(),
@@ -59,8 +48,6 @@ impl<B: Bitboard> Masks<B> {
             x_squares: (diagonal_neighbours(2) | diagonal_neighbours(3)) & !corners,
             edges: playable & !twice,
             linked,
-            quadrants,
-            quadrant_numbers,
             reader: PatternReader::new(geometry),
         }
     }
@@ -69,6 +56,7 @@ impl<B: Bitboard> Masks<B> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::Point;
 
     #[test]
     fn the_squares_beside_a_block_on_the_edge_are_corners() {

@@ -1,7 +1,4 @@
 //! The solver's last five squares: no table and no move list.
-//!
-//! `odd` is the union of the quadrants that have an odd number of empty squares. Moves there come first,
-//! since they tend to win the last move of their region.
 
 use std::hint::select_unpredictable;
 
@@ -18,22 +15,21 @@ pub struct LastSolver<K> {
     pub nodes: u64,
 }
 
+/// The squares to try first, by three tests of falling weight. No empty square touches those that pass the
+/// first, so they win the last move of their region. The second keeps a corner from the opponent.
 #[inline(always)]
-pub fn odd_quadrants<K: BoardKind>(kind: K, board: Board<K::Bitboard>) -> K::Bitboard {
-    let mut odd = K::Bitboard::EMPTY;
-    for quadrant in kind.masks().quadrants {
-        let is_odd = (kind.empty(board) & quadrant).count() % 2 == 1;
-        odd = odd | select_unpredictable(is_odd, quadrant, Bitboard::EMPTY);
-    }
-    odd
+fn preferred<K: BoardKind>(kind: K, empty: K::Bitboard) -> [K::Bitboard; 3] {
+    [!empty.neighbours(), !(empty & kind.masks().corners).neighbours(), kind.masks().edges]
 }
 
 /// Takes the next square to try out of `squares`.
 #[inline(always)]
-fn take_next<K: BoardKind>(kind: K, squares: &mut K::Bitboard, odd: K::Bitboard) -> Square {
-    let pool = select_unpredictable((*squares & odd).any(), *squares & odd, *squares);
-    let corners = pool & kind.masks().corners;
-    let square = select_unpredictable(corners.any(), corners, pool).first();
+fn take_next<B: Bitboard>(squares: &mut B, preferred: [B; 3]) -> Square {
+    let mut pool = *squares;
+    for better in preferred {
+        pool = select_unpredictable((pool & better).any(), pool & better, pool);
+    }
+    let square = pool.first();
     *squares = *squares ^ Bitboard::of(square);
     square
 }
@@ -47,47 +43,35 @@ fn without<const N: usize, const REST: usize>(squares: &[Square; N], place: usiz
 impl<K: BoardKind> LastSolver<K> {
     /// A bound on the margin of `board`, whose legal moves are `moves`.
     #[inline(always)]
-    pub fn solve(
-        &mut self,
-        board: Board<K::Bitboard>,
-        moves: K::Bitboard,
-        alpha: Discs,
-        odd: K::Bitboard,
-    ) -> Discs {
+    pub fn solve(&mut self, board: Board<K::Bitboard>, moves: K::Bitboard, alpha: Discs) -> Discs {
         self.kind.enter(
             #[inline(always)]
-            move || self.solve_node(board, moves, alpha, odd),
+            move || self.solve_node(board, moves, alpha),
         )
     }
 
     #[inline(always)]
-    fn solve_node(
-        &mut self,
-        board: Board<K::Bitboard>,
-        mut moves: K::Bitboard,
-        alpha: Discs,
-        odd: K::Bitboard,
-    ) -> Discs {
+    fn solve_node(&mut self, board: Board<K::Bitboard>, mut moves: K::Bitboard, alpha: Discs) -> Discs {
         self.nodes += 1;
         if moves.is_empty() {
             return match self.kind.moves(board.passed()) {
                 replies if replies.is_empty() => self.kind.final_margin(board),
-                replies => -self.solve(board.passed(), replies, -alpha - 1, odd),
+                replies => -self.solve(board.passed(), replies, -alpha - 1),
             };
         }
         if let Some(ceiling) = self.kind.stability_cutoff(board, alpha) {
             return ceiling;
         }
         let four_follow = self.kind.empties(board) == 5;
+        let preferred = preferred(self.kind, self.kind.empty(board));
         let mut best = NO_MOVE;
         while moves.any() && best <= alpha {
-            let square = take_next(self.kind, &mut moves, odd);
+            let square = take_next(&mut moves, preferred);
             let child = self.kind.play(board, square);
-            let odd = odd ^ self.kind.quadrant(square);
             let reply = if four_follow {
-                self.last_four(child, -alpha - 1, odd)
+                self.last_four(child, -alpha - 1)
             } else {
-                self.solve(child, self.kind.moves(child), -alpha - 1, odd)
+                self.solve(child, self.kind.moves(child), -alpha - 1)
             };
             best = best.max(-reply);
         }
@@ -96,15 +80,16 @@ impl<K: BoardKind> LastSolver<K> {
 
     /// The squares are put in order once, and handed down.
     #[inline(always)]
-    fn last_four(&mut self, board: Board<K::Bitboard>, alpha: Discs, odd: K::Bitboard) -> Discs {
+    fn last_four(&mut self, board: Board<K::Bitboard>, alpha: Discs) -> Discs {
         let kind = self.kind;
         if let Some(ceiling) = kind.stability_cutoff(board, alpha) {
             self.nodes += 1;
             return ceiling;
         }
         let mut empty = kind.empty(board);
-        let [first, second] = [take_next(kind, &mut empty, odd), take_next(kind, &mut empty, odd)];
-        let squares = [first, second, take_next(kind, &mut empty, odd), empty.first()];
+        let preferred = preferred(kind, empty);
+        let [first, second] = [take_next(&mut empty, preferred), take_next(&mut empty, preferred)];
+        let squares = [first, second, take_next(&mut empty, preferred), empty.first()];
         self.by_trial(
             board,
             alpha,

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::last::{LastSolver, odd_quadrants};
+use super::last::LastSolver;
 use crate::cpu::prefetch;
 use crate::othello::bitboard::Bitboard;
 use crate::othello::board::Board;
@@ -15,14 +15,13 @@ use crate::search::Region;
 const SORTED_EMPTIES: i32 = 6;
 /// Move order: the cost of each reply, and of each corner among them.
 const REPLY_COST: i32 = 16;
-const CORNER_REPLY_COST: i32 = 16;
-/// What a move costs for being in an even quadrant, next to an empty square, no corner, and on no edge.
-const EVEN_COST: i32 = 6;
-const CROWDED_COST: i32 = 10;
-const NO_CORNER_COST: i32 = 4;
-const NO_EDGE_COST: i32 = 5;
-/// For each empty square that is not the mover's to keep: one next to another, or open to the opponent.
-const SHARED_SQUARE_COST: i32 = 6;
+const CORNER_REPLY_COST: i32 = 12;
+/// For each of the mover's discs that then touches an empty square.
+const FRONTIER_COST: i32 = 1;
+/// What a move costs for being no corner, on no edge, and next to an empty corner.
+const NO_CORNER_COST: i32 = 6;
+const NO_EDGE_COST: i32 = 4;
+const NEAR_CORNER_COST: i32 = 3;
 /// This layer takes only boards with fewer empty squares.
 const MAX_MOVES: usize = 16;
 
@@ -47,42 +46,29 @@ impl<'a, K: BoardKind> LeafSolver<'a, K> {
     #[inline(always)]
     pub fn solve(&mut self, board: Board<K::Bitboard>, moves: K::Bitboard, alpha: Discs) -> Discs {
         let kind = self.last.kind;
-        let odd = odd_quadrants(kind, board);
         if kind.empties(board) >= SORTED_EMPTIES {
-            self.sorted(board, moves, alpha, odd)
+            self.sorted(board, moves, alpha)
         } else {
-            self.last.solve(board, moves, alpha, odd)
+            self.last.solve(board, moves, alpha)
         }
     }
 
     #[inline(always)]
-    fn sorted(
-        &mut self,
-        board: Board<K::Bitboard>,
-        moves: K::Bitboard,
-        alpha: Discs,
-        odd: K::Bitboard,
-    ) -> Discs {
+    fn sorted(&mut self, board: Board<K::Bitboard>, moves: K::Bitboard, alpha: Discs) -> Discs {
         self.last.kind.enter(
             #[inline(always)]
-            move || self.sorted_node(board, moves, alpha, odd),
+            move || self.sorted_node(board, moves, alpha),
         )
     }
 
     #[inline(always)]
-    fn sorted_node(
-        &mut self,
-        board: Board<K::Bitboard>,
-        moves: K::Bitboard,
-        alpha: Discs,
-        odd: K::Bitboard,
-    ) -> Discs {
+    fn sorted_node(&mut self, board: Board<K::Bitboard>, moves: K::Bitboard, alpha: Discs) -> Discs {
         let kind = self.last.kind;
         self.last.nodes += 1;
         if moves.is_empty() {
             return match kind.moves(board.passed()) {
                 replies if replies.is_empty() => kind.final_margin(board),
-                replies => -self.sorted(board.passed(), replies, -alpha - 1, odd),
+                replies => -self.sorted(board.passed(), replies, -alpha - 1),
             };
         }
         let hash = board.hash();
@@ -106,7 +92,7 @@ impl<'a, K: BoardKind> LeafSolver<'a, K> {
             return ceiling;
         }
 
-        let score = self.try_fastest_first(board, moves, alpha, odd);
+        let score = self.try_fastest_first(board, moves, alpha);
         if score > alpha {
             lower = score;
         } else {
@@ -119,20 +105,14 @@ impl<'a, K: BoardKind> LeafSolver<'a, K> {
     }
 
     #[inline(always)]
-    fn try_fastest_first(
-        &mut self,
-        board: Board<K::Bitboard>,
-        moves: K::Bitboard,
-        alpha: Discs,
-        odd: K::Bitboard,
-    ) -> Discs {
+    fn try_fastest_first(&mut self, board: Board<K::Bitboard>, moves: K::Bitboard, alpha: Discs) -> Discs {
         let kind = self.last.kind;
         let children_sorted = kind.empties(board) > SORTED_EMPTIES;
         // A key is a move's cost above its place in `children`, so the least key names the next move.
         let (mut keys, mut least) = ([u16::MAX; MAX_MOVES], u16::MAX);
         let mut children = arrayvec::ArrayVec::<(Board<K::Bitboard>, K::Bitboard), MAX_MOVES>::new();
         let (corners, edges) = (kind.masks().corners, kind.masks().edges);
-        let isolated = !kind.empty(board).neighbours();
+        let far_from_corners = !(kind.empty(board) & corners).neighbours();
         for square in moves.squares() {
             let child = kind.play(board, square);
             if children_sorted {
@@ -142,12 +122,10 @@ impl<'a, K: BoardKind> LeafSolver<'a, K> {
             let off = |region: K::Bitboard| i32::from(!region.has(square));
             let cost = REPLY_COST * replies.count()
                 + CORNER_REPLY_COST * (replies & corners).count()
-                + EVEN_COST * off(odd)
-                + NO_EDGE_COST * off(edges)
-                + CROWDED_COST * off(isolated)
+                + FRONTIER_COST * (child.opponent & kind.empty(child).neighbours()).count()
                 + NO_CORNER_COST * off(corners)
-                + SHARED_SQUARE_COST
-                    * (kind.empty(child) & (kind.empty(child).neighbours() | replies)).count();
+                + NO_EDGE_COST * off(edges)
+                + NEAR_CORNER_COST * off(far_from_corners);
             let key = (cost as usize * MAX_MOVES + children.len()) as u16;
             keys[children.len() % MAX_MOVES] = key;
             least = least.min(key);
@@ -159,12 +137,10 @@ impl<'a, K: BoardKind> LeafSolver<'a, K> {
         for _ in 0..children.len() {
             let next = usize::from(least) % MAX_MOVES;
             let (child, replies) = children[next];
-            let square = (kind.empty(board) ^ kind.empty(child)).first();
-            let odd = odd ^ kind.quadrant(square);
             let score = -if children_sorted {
-                self.sorted(child, replies, -alpha - 1, odd)
+                self.sorted(child, replies, -alpha - 1)
             } else {
-                self.last.solve(child, replies, -alpha - 1, odd)
+                self.last.solve(child, replies, -alpha - 1)
             };
             if score > alpha {
                 return score;

@@ -7,7 +7,7 @@
 //! |---|---|---|
 //! | this file | shared, with transposition cuts | evaluation or a shallow search; splits between threads |
 //! | `leaf` | small, private to a thread | fewest replies |
-//! | `last` | none | quadrant parity |
+//! | `last` | none | by the square alone |
 
 mod last;
 mod leaf;

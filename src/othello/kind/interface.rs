@@ -36,13 +36,6 @@ pub trait BoardKind: Cpu {
         stability::stable_among_walls(self.masks(), board)
     }
 
-    /// The quadrant that holds `square`.
-    #[inline(always)]
-    fn quadrant(self, square: Square) -> Self::Bitboard {
-        let masks = self.masks();
-        masks.quadrants[usize::from(masks.quadrant_numbers[square.index()]) % 4]
-    }
-
     #[inline(always)]
     fn play(self, board: Board<Self::Bitboard>, square: Square) -> Board<Self::Bitboard> {
         board.after(square, self.flips(board, square))
@@ -72,9 +65,10 @@ pub trait BoardKind: Cpu {
     /// A margin that the mover cannot beat, if the opponent's stable discs hold it to `alpha` or less.
     #[inline(always)]
     fn stability_cutoff(self, board: Board<Self::Bitboard>, alpha: Discs) -> Option<Discs> {
-        // The count is worth making only if it could cut with a few of the opponent's discs still loose.
+        // The count is worth making only if it could cut with some of the opponent's discs still loose.
         let spare_discs = board.opponent.count() - (self.squares() - alpha.count()) / 2;
-        if spare_discs < 4 || alpha.count() < 2 * self.empties(board) - 8 {
+        let empties = self.empties(board);
+        if spare_discs < 4 + 3 * empties / 4 || alpha.count() < 2 * empties - 12 {
             return None;
         }
         let ceiling = Discs::new(self.squares() - 2 * self.stable_opponent_discs(board).count());

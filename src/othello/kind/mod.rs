@@ -50,7 +50,6 @@ mod tests {
             assert_eq!(kind.flips(board, square), model::flips(board, square), "{board:x?} {square:?}");
             let full = Board { opponent: playable ^ board.player ^ Bitboard::of(square), ..board };
             assert_eq!(kind.last_flip_count(board.player, square), model::flips(full, square).count());
-            assert!(kind.quadrant(square).has(square));
         }
     }
 

@@ -10,19 +10,15 @@ use crate::othello::kernel::{Kernel, last_flip_count};
 use crate::othello::masks::Masks;
 use crate::othello::stability;
 
-const QUADRANT: u64 = 0x0f0f_0f0f;
-
 const MASKS: Masks<u64> = Masks {
     playable: u64::MAX,
     squares: 64,
     corners: 0x8100_0000_0000_0081,
     x_squares: 0x0042_0000_0000_4200,
     edges: EDGES,
-    quadrants: [QUADRANT, QUADRANT << 4, QUADRANT << 32, QUADRANT << 36],
     reader: PatternReader::PLAIN,
-    // The methods that read these are replaced below.
+    // The method that reads these is replaced below.
     linked: [[0; 2]; 4],
-    quadrant_numbers: [0; Square::COUNT],
 };
 
 #[derive(Clone, Copy)]
@@ -67,11 +63,6 @@ impl<C: Kernel> BoardKind for Plain<C> {
     fn stable_opponent_discs(self, board: Board) -> u64 {
         stability::stable_on_plain_board(board)
     }
-
-    #[inline(always)]
-    fn quadrant(self, square: Square) -> u64 {
-        QUADRANT << (square.index() & 0b100_100)
-    }
 }
 
 #[cfg(test)]
@@ -81,9 +72,7 @@ mod tests {
 
     #[test]
     fn the_constants_are_those_worked_out() {
-        let bitboards = |masks: Masks<u64>| {
-            (masks.playable, masks.corners, masks.x_squares, masks.edges, masks.quadrants)
-        };
+        let bitboards = |masks: Masks<u64>| (masks.playable, masks.corners, masks.x_squares, masks.edges);
         assert_eq!(bitboards(Masks::new(Geometry::PLAIN)), bitboards(MASKS));
     }
 }
