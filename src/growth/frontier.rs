@@ -24,6 +24,8 @@ pub struct DropOut {
     pub breadths: Vec<usize>,
     /// The loss, in discs or points, that costs as much as a ply.
     pub width: Option<f64>,
+    /// Lines end after so many plies, and the likeliest come first, however short they are.
+    pub plies: Option<usize>,
     pub shard: Shard,
     /// The first five moves are those that this rule lets be played, not the strongest.
     pub opening_rule: Option<OpeningRule>,
@@ -38,14 +40,18 @@ pub struct Root {
 }
 
 /// How a position was reached.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Path {
     plies: usize,
     /// In points, by the side to move at the root and by the other.
     losses: [i64; 2],
+    /// That people would play its moves.
+    chance: f64,
 }
 
 impl Path {
+    const ROOT: Path = Path { plies: 0, losses: [0; 2], chance: 1.0 };
+
     /// After a move that loses so many points.
     fn after(mut self, loss: i32) -> Path {
         self.losses[self.plies % 2] += i64::from(loss.max(0));
@@ -85,7 +91,7 @@ impl DropOut {
         let parting_ply = (4 * self.shard.count()).div_ceil(roots.len().max(1)).next_power_of_two().ilog2();
         let mut frontier = Frontier::default();
         for root in roots {
-            frontier.push(0, Candidate::Visit(root.clone(), Path::default()));
+            frontier.push(0, Candidate::Visit(root.clone(), Path::ROOT));
         }
         while frontier.leaves.len() < count
             && let Some((_, candidate)) = frontier.queue.pop_first()
@@ -95,7 +101,8 @@ impl DropOut {
                 Candidate::Visit(Root { position, opening }, path) => {
                     let key = Key::of(&position);
                     let is_ours = path.plies != parting_ply as usize || self.is_in_shard(&key);
-                    if is_ours && frontier.visited.insert(key) {
+                    let is_within_reach = self.plies.is_none_or(|plies| path.plies < plies);
+                    if is_ours && is_within_reach && frontier.visited.insert(key) {
                         let node = book.node(&position)?;
                         match opening {
                             None => self.visit(&mut frontier, &node, path),
@@ -123,9 +130,19 @@ impl DropOut {
     }
 
     fn cost(&self, game: Game, path: Path) -> i64 {
+        if self.plies.is_some() {
+            // The bits of a positive number rise with it, and are the same on every processor.
+            return -(path.chance.to_bits() as i64);
+        }
         let [first, second] = path.losses;
         let loss = first.max(second) + SECOND_SIDE_FACTOR * first.min(second);
         PLY * path.plies as i64 + PLY * loss / self.width_in(game)
+    }
+
+    /// How likely people are to play a move that loses so many points, against 1 for the best move.
+    fn odds(&self, game: Game, loss: i32) -> f64 {
+        let base = 1.0 + f64::from(loss.max(0)) / (4 * self.width_in(game)) as f64;
+        1.0 / (base * base * base * base)
     }
 
     fn push_leaf(&self, frontier: &mut Frontier, node: &Node, path: Path, lines: usize) {
@@ -153,16 +170,20 @@ impl DropOut {
         let moves: Vec<_> =
             node.distinct_moves().filter_map(|child| Some((child.mv, child.value?.score))).collect();
         let best = moves.first().map_or(-Score::INFINITE, |&(_, score)| score);
+        let odds = |loss: i32| self.odds(node.game(), loss);
+        let all_odds =
+            moves.iter().map(|&(_, score)| odds(best - score)).sum::<f64>() + odds(best - rest.ceiling);
+        let after = |loss: i32| Path { chance: path.chance * odds(loss) / all_odds, ..path.after(loss) };
         if node.trusted().next().is_none() {
             frontier.repairs.extend(Leaf::new(node, LINES));
         } else if moves.len() < breadth {
             self.push_leaf(frontier, node, path, breadth - moves.len());
         } else if !rest.ceiling.is_loss() && !best.is_win() {
-            self.push_leaf(frontier, node, path.after(best - rest.ceiling), LINES);
+            self.push_leaf(frontier, node, after(best - rest.ceiling), LINES);
         }
         for (rank, (mv, score)) in moves.into_iter().enumerate() {
             let Ok(position) = node.position.after(mv) else { continue };
-            let next = path.after(if rank < breadth { 0 } else { best - score });
+            let next = after(if rank < breadth { 0 } else { best - score });
             frontier
                 .push(self.cost(node.game(), next), Candidate::Visit(Root { position, opening: None }, next));
         }

@@ -65,6 +65,15 @@ fn a_grown_book_agrees_with_the_solver_and_its_shards_merge() {
 }
 
 #[test]
+fn growing_to_a_number_of_plies_covers_every_line_and_goes_no_further() {
+    let folder = Folder::new();
+    stdout(&folder, "monoku book grow --book b --depth 2 --positions 1000 --plies 2 f5");
+    let scored = |position: &str| show(&folder, "b", position)["moves"].as_array().unwrap().len();
+    assert_eq!(["f5", "f5d6", "f5f6", "f5f4"].map(scored), [3, 5, 4, 5]);
+    assert_eq!(scored("f5d6c3"), 0);
+}
+
+#[test]
 fn a_book_can_be_read_while_it_grows_and_is_sound_after_a_kill() {
     let folder = Folder::new();
     stdout(&folder, "monoku book note --book b --comment kept 'h8 h9 j10'");

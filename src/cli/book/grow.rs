@@ -34,6 +34,9 @@ pub struct Args {
     /// The loss that a line may have for each ply that it is shorter; more gives a wider book [default: 1 disc, or 25 points]
     #[arg(long, value_name = "LOSS", value_parser = parse_width)]
     width: Option<f64>,
+    /// End each line after so many plies, and grow those first that people are likeliest to play
+    #[arg(long, value_name = "N", conflicts_with = "opening_rule", value_parser = up_to(1000))]
+    plies: Option<usize>,
     /// Follow the first five moves that this rule lets be played, such as taraguchi or soosorv
     #[arg(long, value_name = "RULE")]
     opening_rule: Option<OpeningRule>,
@@ -70,6 +73,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         shape: DropOut {
             breadths: args.moves.clone(),
             width: args.width,
+            plies: args.plies,
             shard: args.shard.unwrap_or(Shard::WHOLE),
             opening_rule: args.opening_rule,
         },
