@@ -30,7 +30,7 @@ pub use forced_win::{ForcedWin, ProvenPosition, Verification, WinLine, WinResult
 pub use level::{BadLevel, Level, Skill};
 pub use opening::{
     Balance, BestDecision, Offer, OpeningError, OpeningOptions, OpeningReport, Prospects, RankedDecision,
-    RuleTable, before_next_stone, opening_worth,
+    RuleTable, before_next_stone,
 };
 #[cfg(test)]
 pub use packed_book::PackedBook;

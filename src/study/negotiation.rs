@@ -9,7 +9,7 @@ use super::examiner::Examiner;
 use super::review::{Choice, ReviewedDecision, ReviewedMove};
 use super::score::SearchScore;
 use crate::base::{Color, Evaluation, Move, Score};
-use crate::engine::{Level, ResourceError, Skill, opening_worth};
+use crate::engine::{Level, ResourceError, Skill};
 use crate::game::Position;
 use crate::record::RecordedOpening;
 use crate::renju::{Decision, Opening, Symmetries, Task};
@@ -29,9 +29,9 @@ fn estimate(points: f64) -> SearchScore {
     SearchScore::estimate(Evaluation::of_points(Score::new(points as i32)))
 }
 
-/// A search's score at the end of `opening`, on the scale of the engine's advice.
-fn worth(opening: &Opening, score: SearchScore) -> SearchScore {
-    if score.is_proven() { score } else { estimate(opening_worth(opening, score.score)) }
+/// A search's score at the end of an opening, on the scale of the engine's advice.
+fn worth(score: SearchScore) -> SearchScore {
+    if score.is_proven() { score } else { estimate(score.score.number()) }
 }
 
 /// Turns a score for Black into one for `color`, and back.
@@ -69,7 +69,7 @@ fn advised_rival(
         && examiner.book_score(&position, Move::Place(point)).is_none()
     {
         let fifth = examiner.longer(SECOND_LOOK).look_at(&position, Move::Place(point))?;
-        score = -worth(opening, fifth.score);
+        score = -worth(fifth.score);
     }
     Ok(differs.then_some((advised, score)))
 }
@@ -129,7 +129,7 @@ pub fn review_opening(
     // For the player who ends up as Black.
     let mut for_black = match (last.next(), advice(examiner, last)?) {
         (Some((color, _)), Some((_, score))) => seen_by(color, score),
-        _ => seen_by(last.position().turn(), worth(last, end)),
+        _ => seen_by(last.position().turn(), worth(end)),
     };
     let mut reply = None;
     for (opening, decision) in recorded.states.iter().zip(last.decisions()).rev() {

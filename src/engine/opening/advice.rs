@@ -1,12 +1,8 @@
 //! What a decision is worth, given the scores of the moves that it leads to.
 
 use super::ranking::Scored;
-use crate::base::{Color, Evaluation, Point, Score};
-use crate::renju::{Decision, Opening, OpeningRule, Rule, Task};
-
-/// Searches flatter Black in the level positions of Soosorv: its attack fades, while its fouls last. Games are even
-/// at about this score. It does not hold under RIF, where openings that Black wins can score less.
-const BLACKS_FLATTERY: f64 = 100.0;
+use crate::base::{Evaluation, Point, Score};
+use crate::renju::{Decision, Opening, Task};
 
 #[derive(Clone, Debug)]
 pub struct Advice {
@@ -47,24 +43,11 @@ pub fn next_width(opening: &Opening) -> Option<u8> {
     opening.tasks_left().find_map(|task| if let Task::Place(width) = task { Some(width) } else { None })?
 }
 
-/// What a search's score for the side to move is worth to someone who chooses a colour.
-pub fn worth(opening: &Opening, score: Evaluation) -> f64 {
-    let position = opening.position();
-    let is_flattered = position.rule() == Rule::Renju && matches!(opening.rule(), OpeningRule::Soosorv(_));
-    if !is_flattered || !matches!(score, Evaluation::Points(_)) {
-        return score.number();
-    }
-    match position.turn() {
-        Color::Black => score.number() - BLACKS_FLATTERY,
-        Color::White => score.number() + BLACKS_FLATTERY,
-    }
-}
-
 /// Their order must not tell which is the worst.
-pub fn offer_of(opening: &Opening, moves: &[Scored]) -> Advice {
+pub fn offer_of(moves: &[Scored]) -> Advice {
     let mut points: Vec<Point> = moves.iter().map(|scored| scored.point).collect();
     points.sort();
-    let worst = moves.iter().map(|scored| worth(opening, scored.score)).fold(f64::INFINITY, f64::min);
+    let worst = moves.iter().map(|scored| scored.score.number()).fold(f64::INFINITY, f64::min);
     Advice { decision: Decision::Offer(points), points: worst }
 }
 
@@ -72,5 +55,5 @@ pub fn offer_of(opening: &Opening, moves: &[Scored]) -> Advice {
 pub fn worth_of_swap(opening: &Opening, fifths: &[Scored]) -> Option<f64> {
     let allowed: Vec<Point> = opening.free_points(next_width(opening)).collect();
     let fifths = fifths.iter().filter(|fifth| allowed.contains(&fifth.point));
-    fifths.map(|fifth| worth(opening, fifth.score).abs()).min_by(f64::total_cmp)
+    fifths.map(|fifth| fifth.score.number().abs()).min_by(f64::total_cmp)
 }

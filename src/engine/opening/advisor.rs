@@ -6,7 +6,7 @@
 
 use std::convert::Infallible;
 
-use super::advice::{Advice, for_decider, offer_of, worth, worth_of_swap};
+use super::advice::{Advice, for_decider, offer_of, worth_of_swap};
 use super::effort::Effort;
 use super::random::{self, MAX_DECLARED};
 use super::ranking::{Ranker, Scored, by_nearness, distinct};
@@ -124,7 +124,7 @@ impl<'a> Advisor<'a> {
             }
             Task::Offer(count) | Task::SwapOrOffer(count) => {
                 let best = self.best_distinct(opening, count, effort)?;
-                let offer = offer_of(opening, &best);
+                let offer = offer_of(&best);
                 // Otherwise the opponent must find an even fifth move, and these reach down to one.
                 if task == Task::SwapOrOffer(count)
                     && offer.points < 0.0
@@ -155,7 +155,7 @@ impl<'a> Advisor<'a> {
         let Ok(next) = opening.after(decision, Notation::USUAL) else { return Ok(f64::NEG_INFINITY) };
         let points = match next.next() {
             Some((_, task)) => self.decide(&next, task, effort)?.points,
-            None => worth(&next, self.ranker.score(&Position::FiveInARow(next.position().clone()), effort)?),
+            None => self.ranker.score(&Position::FiveInARow(next.position().clone()), effort)?.number(),
         };
         Ok(for_decider(opening, &next, points))
     }
@@ -289,7 +289,7 @@ impl<'a> Advisor<'a> {
         let seed = self.random.below(usize::MAX) as u64;
         let distance = |scored: Scored| {
             let noise = Random::at(&[seed, scored.point.x.into(), scored.point.y.into()]).within(reach);
-            (worth(opening, scored.score) - target).abs() + f64::from(noise)
+            (scored.score.number() - target).abs() + f64::from(noise)
         };
         let mut nearest: Vec<Scored> = points.iter().filter_map(from_book).collect();
         nearest.sort_by(|&one, &other| distance(one).total_cmp(&distance(other)));

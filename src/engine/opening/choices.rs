@@ -128,7 +128,7 @@ impl<'a> Question<'a> {
             Task::Offer(offers) | Task::SwapOrOffer(offers) => {
                 let first_part = effort.share(1, count.min(2));
                 let fifths = self.afresh(|advisor| advisor.best_distinct(opening, offers, first_part))?;
-                let mut all = vec![offer_of(opening, &fifths)];
+                let mut all = vec![offer_of(&fifths)];
                 if task == Task::SwapOrOffer(offers) {
                     let swaps = self.within(count.saturating_sub(1).clamp(1, 2), |question| {
                         question.in_place_of_offering(&fifths, count)
@@ -177,7 +177,7 @@ impl<'a> Question<'a> {
 
     /// Taraguchi's stay and swap. If they cannot be the best, and no other is wanted, they are left out.
     fn in_place_of_offering(&mut self, fifths: &[Scored], count: usize) -> Ranking {
-        let offering = offer_of(self.opening, fifths).points;
+        let offering = offer_of(fifths).points;
         let swapping = match worth_of_swap(self.opening, fifths) {
             Some(points) if offering < 0.0 => points,
             _ if count == 1 => return Ok(Vec::new()),
@@ -190,13 +190,13 @@ impl<'a> Question<'a> {
     /// So many more sets of offers, each with the next best move in place of the worst of the best set.
     fn further_offers(&mut self, mut fifths: Vec<Scored>, count: usize) -> Ranking {
         let (opening, offers, mut all) = (self.opening, fifths.len(), Vec::new());
-        let mut bound = offer_of(opening, &fifths).points;
+        let mut bound = offer_of(&fifths).points;
         for index in 0..count {
             let effort = self.effort.share(offers, count - index);
             let next =
                 self.afresh(|advisor| advisor.ranker.next_best(opening.position(), &fifths, 1, effort))?;
             let Some(&next) = next.first().filter(|_| !self.stop.is_raised()) else { break };
-            let offer = offer_of(opening, &[&fifths[..offers - 1], &[next]].concat());
+            let offer = offer_of(&[&fifths[..offers - 1], &[next]].concat());
             // The search before this one saw the move too, and preferred another.
             bound = bound.min(offer.points);
             all.push(Advice { points: bound, ..offer });

@@ -12,7 +12,6 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use advice::worth as opening_worth;
 pub use ranking::{Balance, Offer};
 pub use report::{BestDecision, OpeningError, OpeningOptions, OpeningReport, RankedDecision};
 pub use table::{Prospects, RuleTable, before_next_stone};

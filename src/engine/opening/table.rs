@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::advice::{Advice, best_first, for_decider, next_width, offer_of, stay_and_swap, worth};
+use super::advice::{Advice, best_first, for_decider, next_width, offer_of, stay_and_swap};
 use super::random::MAX_DECLARED;
 use super::ranking::{Offer, Scored, distinct};
 use crate::base::{Evaluation, Move, Point};
@@ -118,13 +118,13 @@ impl RuleTable {
         }
         let advice = |decision| Some(Advice { points: self.value(opening, &decision)?, decision });
         let swaps = || self.value(opening, &Decision::Stay).map_or(Vec::new(), stay_and_swap);
-        let offer = |count| Some(offer_of(opening, distinct(opening.position(), &page.scored).get(..count)?));
+        let offer = |count| Some(offer_of(distinct(opening.position(), &page.scored).get(..count)?));
         let place = |point| Decision::Place(Move::Place(point));
         best_first(match task {
             // Every rule that lets a fifth move be played without offers lets a swap follow it.
             Task::Place(_) if opening.moves().len() == 4 => {
                 let fifths = page.scored.iter().filter(|fifth| placed(opening, fifth.point).is_some());
-                let loss = |fifth: &Scored| worth(opening, fifth.score).abs();
+                let loss = |fifth: &Scored| fifth.score.number().abs();
                 fifths.map(|fifth| Advice { decision: place(fifth.point), points: -loss(fifth) }).collect()
             }
             Task::Place(_) => page.placements.iter().copied().map(place).filter_map(advice).collect(),
@@ -143,7 +143,7 @@ impl RuleTable {
                 let offered = page.scored.iter().filter(|fifth| opening.offers().contains(&fifth.point));
                 let keep = |fifth: &Scored| Advice {
                     decision: Decision::Keep(fifth.point),
-                    points: -worth(opening, fifth.score),
+                    points: -fifth.score.number(),
                 };
                 let keeps: Vec<Advice> = offered.map(keep).collect();
                 if keeps.len() == opening.offers().len() { keeps } else { Vec::new() }
@@ -156,7 +156,7 @@ impl RuleTable {
         let next = opening.after(decision, Notation::USUAL).ok()?;
         let points = match next.next() {
             Some(_) => self.weigh(&next).first()?.points,
-            None => worth(&next, self.pages.get(next.position())?.score?),
+            None => self.pages.get(next.position())?.score?.number(),
         };
         Some(for_decider(opening, &next, points))
     }
@@ -252,7 +252,7 @@ impl RuleTable {
         // After a declaration a swap follows, so the line is best when it is even. Otherwise Black decides.
         let fourth = if let Decision::Declare(_) = best.decision { -best.points } else { best.points };
         let loss = |fifth: &Scored| {
-            let points = worth(opening, fifth.score);
+            let points = fifth.score.number();
             match best.decision {
                 Decision::Offer(_) => (points - best.points).abs(),
                 _ => (points.abs() - best.points.abs()).max(0.0),

@@ -1,6 +1,5 @@
 use std::collections::HashSet;
 
-use super::advice::worth;
 use super::ranking::Scored;
 use crate::base::{Evaluation, Move, Point};
 use crate::engine::{BookMove, Engine, Level, OpeningBook, Probe, Settings, Skill};
@@ -63,18 +62,6 @@ fn plainly_good_and_bad_openings_are_judged_so() {
     assert_eq!(decide("soosorv", "h8 h9 i9 a1 declare 1"), "stay");
     assert_eq!(decide("soosorv", "h8 h9 i9 a1"), "declare 8");
     assert!(decide("taraguchi-2", "h8 h9 i9 e11").starts_with("offer"));
-}
-
-#[test]
-fn under_soosorv_a_colour_is_chosen_on_less_than_blacks_score() {
-    let (white, black) = (read("soosorv", "h8 h9 j10"), read("soosorv", "h8 h9 j10 g7"));
-    // Whoever is to move, a slight lead for Black makes White the better colour, and a clear lead does not.
-    for (blacks_lead, is_black_better) in [(30, false), (400, true), (-30, false)] {
-        assert_eq!(worth(&black, Evaluation::Points(blacks_lead)) > 0.0, is_black_better, "{blacks_lead}");
-        assert_eq!(worth(&white, Evaluation::Points(-blacks_lead)) < 0.0, is_black_better, "{blacks_lead}");
-    }
-    assert_eq!(worth(&white, Evaluation::LossIn(8)), Evaluation::LossIn(8).number());
-    assert!(worth(&read("rif", "h8 h9 j10"), Evaluation::Points(-30)) < 0.0);
 }
 
 /// Has two fifth moves, and nothing else.
