@@ -28,6 +28,14 @@ fn othello_weights_give_the_same_score() {
 }
 
 #[test]
+fn renju_weights_give_the_same_move_and_score() {
+    let weights = stored("renju.weights");
+    let args = ["analyze", "--json", "--depth", "1", "--game", "renju", "--weights", &weights, "h8 i9 j7 g7"];
+    let answer = &run(&args, "").objects()[0];
+    assert_eq!((answer["move"].as_str(), answer["score"].as_i64()), (Some("i11"), Some(10)));
+}
+
+#[test]
 fn a_proof_goes_on_from_its_state() {
     let folder = tempfile::tempdir().unwrap();
     let solve = || {
