@@ -90,6 +90,7 @@ impl Trainer for Othello {
                 "games=10000,depth=1,exact=8,hindsight=95,epochs=3,window=1",
                 "games=20000,depth=2,exact=9,hindsight=90,epochs=2,window=1",
                 "games=50000,depth=2,exact=10,hindsight=85,epochs=3,window=1",
+                "games=200000,depth=2,exact=10,hindsight=85,epochs=2,window=1",
             ],
         }
     }
