@@ -55,6 +55,7 @@ case $game in
 othello)
     grow "$@" --moves 1,3,5,4 --positions 40 --nodes 20000000
     grow "$@" --positions 3500 --nodes 3000000
+    grow "$@" --plies 16 --positions 17000 --nodes 1000000
     ;;
 renju)
     for third in h10 i10 j10 i9 j9 i8 j8 h7 i7 j7 h6 i6 j6; do echo "h8 h9 $third"; done >"$work/openings"
@@ -67,7 +68,7 @@ renju)
         "$monoku" solve --mode full "$@" --book "$work/book" --attacker black --proof "$work/won.proof" $opening
         "$monoku" book add --book "$work/book" "$work/won.proof"
     done
-    # Under an opening rule, the fifth moves that are played are the even ones; under Soosorv, those near -100.
+    # Under an opening rule, the fifth moves that are played are the even ones, and those that favour Black a little.
     grow_fifths -150 150 "$@" --positions 900 --nodes 1500000
     grow_fifths -80 80 "$@" --positions 700 --nodes 1500000
     grow "$@" --lines games --moves 12,10 --positions 100 --nodes 1200000 "$work/openings"

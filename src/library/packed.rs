@@ -7,26 +7,23 @@ use crate::game::{Game, Position, Variant};
 use crate::othello::{self, Family};
 use crate::renju::{self, Rule};
 
-/// The Renju book's longer lines would take the page past its size.
-const MAX_STONES: usize = 8;
-
-/// None in Othello.
-fn stones(position: &Position) -> Option<usize> {
-    let Position::FiveInARow(board) = position else { return None };
-    Some(board.stones().count())
+/// How many plies are left before a line is cut. Longer ones would make the page too large, and slow to open.
+fn plies_left(position: &Position) -> i32 {
+    const OTHELLO_PLIES: i32 = 10;
+    const RENJU_PLIES: i32 = 8;
+    match position {
+        Position::Othello(_) => OTHELLO_PLIES - (60 - position.empty_points() as i32),
+        Position::FiveInARow(board) => RENJU_PLIES - board.stones().count() as i32,
+    }
 }
 
-/// The built-in book, up to `MAX_STONES`.
+/// The built-in book, with its lines cut.
 struct ShortBook;
 
 impl OpeningBook for ShortBook {
     fn probe(&self, position: &Position) -> Probe {
         let probe = BookSource::BuiltIn.probe(position);
-        if stones(position) < Some(MAX_STONES) {
-            probe
-        } else {
-            Probe { moves: Vec::new(), ceiling: None, ..probe }
-        }
+        if plies_left(position) > 0 { probe } else { Probe { moves: Vec::new(), ceiling: None, ..probe } }
     }
 }
 
@@ -34,8 +31,7 @@ impl OpeningBook for ShortBook {
 fn book_positions(game: Game) -> Result<Vec<Position>, BookError> {
     let variant = Variant::usual(game);
     let mut positions = vec![variant.start()];
-    let is_wanted =
-        |position: &Position| position.variant() == variant && stones(position) <= Some(MAX_STONES);
+    let is_wanted = |position: &Position| position.variant() == variant && plies_left(position) >= 0;
     Book::built_in(game)?.each_key(|key| {
         positions.extend(key.position().filter(is_wanted));
         Ok(())
