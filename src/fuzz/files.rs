@@ -73,10 +73,17 @@ pub fn weights(data: &[u8]) -> usize {
             Some(small_board),
         ),
         5 => {
-            let dimensions =
-                renju::eval::Dimensions { width: 32, hidden: 32, regions: true, mixing: true, tiles: 1 };
+            let dimensions = renju::eval::Dimensions {
+                width: 32,
+                hidden: 32,
+                regions: true,
+                mixing: true,
+                tiles: 1,
+                codes: true,
+                rays: true,
+            };
             let genuine = renju::eval::Weights::zeroed(dimensions).to_bytes();
-            (like("renju-weights", 3, genuine, size_of::<[u16; 5]>()), Some(Variant::usual(Game::RENJU)))
+            (like("renju-weights", 4, genuine, size_of::<[u16; 7]>()), Some(Variant::usual(Game::RENJU)))
         }
         _ => (bytes.to_vec(), None),
     };

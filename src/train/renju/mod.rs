@@ -1,5 +1,6 @@
 //! A round of five in a row: a network learns one rule, or all of them from a mix of their games.
 
+mod choice;
 mod games;
 mod gradient;
 mod learner;
@@ -16,9 +17,9 @@ mod start;
 mod tests;
 mod tiles;
 
+use std::fmt;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -30,8 +31,9 @@ use crate::cpu::{Backend, with_widest_token};
 use crate::game::Game;
 use crate::renju::eval::layout::Layout;
 use crate::renju::eval::{Evaluator, Weights};
-use crate::renju::{Board, Nnue, Rule, wins_by_fours};
+use crate::renju::{Nnue, Rule};
 use crate::search::with_own_tables;
+use choice::samples_to_fit;
 use games::Sample;
 use learner::Learner;
 use measure::{calibration_error, quality};
@@ -62,19 +64,6 @@ impl fmt::Display for Summary {
             "round {round}: {positions} positions, held-out error {error_before:.3} -> {error:.3}, {percent:.1}% of moves foreseen"
         )
     }
-}
-
-/// The search finds short wins by fours itself, so the network is only asked what a position is worth without one.
-fn samples_to_fit(games: &[games::Game], hindsight: usize) -> io::Result<Vec<Sample<'_>>> {
-    with_own_tables(0, |shared| {
-        let needs_no_network =
-            |sample: &Sample| sample.is_won() && wins_by_fours(shared, &mut Board::new(&sample.position()));
-        games
-            .iter()
-            .flat_map(|game| game.samples(hindsight))
-            .filter(|sample| !needs_no_network(sample))
-            .collect()
-    })
 }
 
 /// Each file's games of the rules that `round` is for.

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use super::choice::samples_to_fit;
 use super::games::{Game, Sample};
-use super::samples_to_fit;
 use crate::base::{Color, Point};
 use crate::renju::{Board, Cell, Direction, candidates};
 
