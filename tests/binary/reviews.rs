@@ -99,7 +99,8 @@ fn black_answers_for_the_offers_and_white_for_the_choice() {
 #[test]
 fn a_swap_and_the_stones_before_it_are_charged_to_their_players() {
     // The opener wastes Black's second stone, so the other player ought to stay White.
-    let judged = |choice: &str| review(&["--nodes=4000", "--skip=2"], &format!("swap2 h8 h9 a1 {choice} i9"));
+    let judged =
+        |choice: &str| review(&["--nodes=20000", "--skip=2"], &format!("swap2 h8 h9 a1 {choice} i9"));
     let (stayed, swapped) = (judged("stay"), judged("swap"));
     assert_eq!(mistakes(&stayed), ["black a1"]);
     assert_eq!(mistakes(&swapped), ["white a1", "black swap"]);
