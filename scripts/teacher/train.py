@@ -28,7 +28,7 @@ HELD_OUT = "00000.samples"
 
 
 class Library:
-    """The samples in some folders. For each size of board it holds each file's records, in the order of their coming."""
+    """The samples in some folders. For each size of board it holds each file's records, in order of arrival."""
 
     def __init__(self, monoku: str, folders: list[Path], device: torch.device) -> None:
         self.monoku, self.folders, self.device = monoku, folders, device
@@ -67,7 +67,7 @@ class Library:
 
     def held_out_batches(self, count: int) -> Iterator[Batch]:
         for size, files in self.held_out.items():
-            for records in torch.cat(files).split(count):
+            for records in torch.split(torch.cat(files), count):
                 if len(records) == count:
                     yield unpack(size, records.to(self.device))
 
