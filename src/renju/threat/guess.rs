@@ -2,6 +2,7 @@
 //!
 //! A guess is a sum of logarithms in [`BIT`]s. The weights are percentages, and were tuned on self-play positions.
 
+use super::claim::Threats;
 use super::prover::Prover;
 use super::table::{HUGE, NodeState};
 use crate::renju::cell::{Cell, CellSet};
@@ -25,6 +26,8 @@ const ATTACK_DISPROOF_BASE: i32 = 1110;
 const DEFENCE_DISPROOF_BASE: i32 = 2400;
 const MAX_ATTACK_URGENCY: i32 = 70;
 const MAX_OUTLOOK: i32 = 1750;
+/// A problem's key is often the move that looks least likely, so a wide search counts no more surprise than this.
+const MAX_PROBLEM_SURPRISE: i32 = 8 * BIT;
 /// An attack that has won within so many expansions is likely to win again after another defence.
 const RECENT: u64 = 72;
 const RECENT_BONUS: i32 = 400;
@@ -94,6 +97,10 @@ impl Prover<'_> {
     fn guess_attack(&self, cell: Cell, surprise: i32, outlook: i32) -> [i32; 2] {
         let value = self.board.point_value(cell, self.claim.attacker);
         let urgency = i32::from(value.urgency).min(MAX_ATTACK_URGENCY);
+        let surprise = match self.claim.threats {
+            Threats::Likely(_) => surprise,
+            Threats::Nearby(_) | Threats::All(_) => surprise.min(MAX_PROBLEM_SURPRISE),
+        };
         let last_win = self.last_wins[cell.index()];
         let bonus = if last_win > 0 && self.expansions - last_win < RECENT { RECENT_BONUS } else { 0 };
         let proof_base = attack_proof_base(value.threat, self.is_forced()) - bonus;

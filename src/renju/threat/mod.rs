@@ -21,6 +21,7 @@ mod kind;
 mod mirrors;
 mod prover;
 mod question;
+mod slices;
 mod solve;
 mod table;
 #[cfg(test)]

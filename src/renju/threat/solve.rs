@@ -1,14 +1,14 @@
 //! Answering a question: it is decided as one or more claims on all threads.
 
-use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::claim::{Claim, Threats};
 use super::interner::Interner;
 use super::mirrors::Mirrors;
 use super::prover::{Prover, ProverTables};
 use super::question::{Ask, Finding, Question, Solution};
+use super::slices::{FIRST_SLICE, OpenClaim};
 use super::turns::Turns;
 use super::verdict::Verdict;
 use super::writer::{Search, StrategyWriter};
@@ -20,15 +20,10 @@ use crate::renju::eval::Nnue;
 use crate::renju::proof::{Checker, Proof, Root, Verifier};
 use crate::search::{Control, Limits, Part, Shared, StopSignal, Stopped, threads};
 
-/// Slices grow, so that a search gets on even if the table forgets much between them.
-const FIRST_SLICE: u64 = 10_000;
-const SLICE_GROWTH: u64 = 1000;
-/// From this slice on, one in eight looks for every threat, in case the nearby ones are not enough.
-const FIRST_THOROUGH_SLICE: u64 = 64;
 /// A win this short is looked for first: the network may prefer a longer one to a plain double three.
 const SHORT_WIN_PLIES: u32 = 5;
 
-/// A claim with its verdict. The claim keeps the kind of threats that decided it, for writing its proof.
+/// A claim with its verdict. The claim keeps the threats and the turns that decided it, for writing its proof.
 #[derive(Clone, Copy)]
 pub(super) struct Ruling {
     claim: Claim,
@@ -37,7 +32,7 @@ pub(super) struct Ruling {
 }
 
 impl Ruling {
-    fn new(claim: Claim, verdict: Verdict) -> Ruling {
+    pub(super) fn new(claim: Claim, verdict: Verdict) -> Ruling {
         Ruling { claim, verdict, is_shortest: false }
     }
 
@@ -49,14 +44,6 @@ impl Ruling {
     fn first_move(&self) -> Vec<Move> {
         Vec::from_iter(self.claim.first.map(Cell::to_move))
     }
-}
-
-/// A claim that threads work on in slices.
-struct OpenClaim {
-    claim: Claim,
-    /// The nearby threats are known not to be enough.
-    nearby_failed: AtomicBool,
-    result: OnceLock<Ruling>,
 }
 
 #[derive(Clone, Copy)]
@@ -178,14 +165,7 @@ impl Solver<'_> {
     fn decide(&self, rulings: &mut [Ruling]) {
         let unknown: Vec<&mut Ruling> =
             rulings.iter_mut().filter(|ruling| ruling.verdict == Verdict::Unknown).collect();
-        let claims: Vec<OpenClaim> = unknown
-            .iter()
-            .map(|ruling| OpenClaim {
-                claim: ruling.claim,
-                nearby_failed: AtomicBool::new(false),
-                result: OnceLock::new(),
-            })
-            .collect();
+        let claims: Vec<OpenClaim> = unknown.iter().map(|ruling| OpenClaim::new(ruling.claim)).collect();
         let cursor = AtomicUsize::new(0);
         let is_one_vcf = self.question.threat_fours == 0 && claims.len() == 1;
         // Being stopped is no failure here: the claims that are left stay unknown.
@@ -215,21 +195,8 @@ impl Solver<'_> {
             if fours == 0 && slice > 0 {
                 break;
             }
-            if open.result.get().is_some() {
-                continue;
-            }
-            let is_thorough_slice = slice >= FIRST_THOROUGH_SLICE && slice.is_multiple_of(8);
-            let thorough = fours == 0 || is_thorough_slice || open.nearby_failed.load(Relaxed);
-            let threats = if thorough {
-                Threats::All(fours)
-            } else {
-                Threats::Nearby(fours.min(Threats::QUICK.fours()))
-            };
-            let claim = Claim { threats, ..open.claim };
-            match prover.advance(claim, FIRST_SLICE + SLICE_GROWTH * slice)? {
-                Verdict::Unknown => {}
-                Verdict::None if !thorough => open.nearby_failed.store(true, Relaxed),
-                verdict => _ = open.result.set(Ruling::new(claim, verdict)),
+            if open.result.get().is_none() {
+                open.advance(&mut prover, fours, slice)?;
             }
         }
         Ok(())
@@ -247,7 +214,7 @@ impl Solver<'_> {
             for win in &wins {
                 let horizon = win.verdict.plies().and_then(|plies| plies.checked_sub(2));
                 let verdict = if horizon.is_some() { Verdict::Unknown } else { Verdict::None };
-                attempts.push(Ruling::new(Claim { horizon, ..win.claim }, verdict));
+                attempts.push(Ruling::new(Claim { horizon, turns: self.turns, ..win.claim }, verdict));
             }
             self.decide(&mut attempts);
             for (win, attempt) in wins.into_iter().zip(attempts) {

@@ -1,9 +1,11 @@
+use super::slices::OpenClaim;
 use super::*;
 use crate::base::{Move, Point};
+use crate::renju::board::Board;
 use crate::renju::model::Model;
 use crate::renju::proof::{Flaw, Passes, Proof, Variation, Verifier, read_proofs, write_proofs};
 use crate::renju::{Nnue, Position, Rule, parse_position, search};
-use crate::search::{Control, Limits, RootQuery, StopSignal, TestTables};
+use crate::search::{Control, Limits, Part, RootQuery, StopSignal, TestTables};
 
 const PROVEN_VCF: Question = Question { wants_proof: true, ..Question::VCF };
 const PROVEN_VCT: Question = Question { wants_proof: true, ..Question::VCT };
@@ -185,6 +187,30 @@ fn wins_within_turns_are_those_of_a_full_width_search() {
         }
     }
     assert!(wins.iter().all(|&count| count > 0), "{wins:?}");
+}
+
+#[test]
+fn slices_of_few_turns_find_wins_and_refute_nothing() {
+    const SHALLOW_SLICE: u64 = 9;
+    let (mut rng, mut tables) = (fastrand::Rng::with_seed(36), TestTables::new(1, 1 << 20).unwrap());
+    let mut counts = [0; 2];
+    for round in 0..60 {
+        let position = Model::scatter(&mut rng, Rule::ALL[round % 3], 7, (0.16, 0.16));
+        let open = OpenClaim::new(Claim::quick(position.turn()));
+        let control = Control::new(Limits::default(), StopSignal::default());
+        tables.run(&control, |shared| {
+            let tables = ProverTables::new(shared.part(Part::ProofsAlone), shared.part(Part::DeadEnds), 1);
+            let mut prover = Prover::new(Board::new(&position), Nnue::built_in(), &tables, &control);
+            open.advance(&mut prover, Question::VCT.threat_fours, SHALLOW_SLICE).unwrap();
+        });
+        let ruling = open.result.get();
+        assert!(
+            ruling.is_none_or(|ruling| ruling.is_win() && wins_in_turns(&position, 3, false)),
+            "{position}"
+        );
+        counts[usize::from(ruling.is_some())] += 1;
+    }
+    assert!(counts.iter().all(|&count| count >= 5), "{counts:?}");
 }
 
 #[test]
