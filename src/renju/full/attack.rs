@@ -1,5 +1,6 @@
 //! The work on a position with the attacker to move: a win at once, or else a move to try.
 
+use super::advice::best_advice;
 use super::job::{Attacks, Cost, Discovery, HOPELESS};
 use super::worker::{Worker, cost_of};
 use crate::base::{Evaluation, Point, tunable};
@@ -15,11 +16,8 @@ tunable! {
     /// The playing search's thousands of nodes, for an attack and for judging the templates.
     ATTACK_KILONODES = 60, 20;
     TEMPLATE_KILONODES = 20, 10;
-    /// The search for an attack may grow to this percentage of the proof's estimated cost.
-    SEARCH_PERCENT = 4, 1;
-    MAX_KILONODES = 1500, 400;
-    /// It grows only above this score: an even position is hardly worth proving.
-    HOPEFUL_POINTS = 150, 50;
+    /// Where a move is reconsidered, the threat search's nodes as a percentage of the playing search's.
+    THREAT_PERCENT = 25, 10;
     /// The cost of an attack that has a template, as a percentage of its cost without one.
     TEMPLATE_PERCENT = 30, 10;
     /// A further move's cost as a multiple of the last one's.
@@ -42,9 +40,7 @@ enum Source {
     Certainty,
     Book,
     Template,
-    Search {
-        nodes: u64,
-    },
+    Search,
 }
 
 impl Worker<'_> {
@@ -86,19 +82,14 @@ impl Worker<'_> {
 
         // 5. If the score is a win or a loss, a longer threat search may decide the position.
         let patient_nodes = 1000 * effort * *PATIENT_KILONODES as u64;
-        match score {
-            Evaluation::WinIn(_) if matches!(source, Source::Search { .. }) => {
-                if let Some(strategy) = self.win_by_threats(&checker, patient_nodes) {
-                    return Discovery::Won(strategy);
-                }
-            }
-            Evaluation::LossIn(_) if self.prover.mover_loses(patient_nodes) => return Discovery::Lost,
-            _ => {}
+        let is_borrowed_win = matches!(score, Evaluation::WinIn(_)) && source != Source::Search;
+        if !is_borrowed_win && let Some(result) = self.decide(&checker, score, patient_nodes) {
+            return result;
         }
 
         // 6. Estimate the cost of this attack, and of looking for another.
         let cost = cost_of(score);
-        let searched_nodes = if let Source::Search { nodes } = source { nodes } else { 0 };
+        let searched_nodes = if source == Source::Search { 1000 * *ATTACK_KILONODES as u64 } else { 0 };
         let spent = (searched_nodes + patient_nodes / 4) as Cost / NODES_PER_SECOND;
         let next_cost = match source {
             _ if untried.len() == 1 => Cost::INFINITY,
@@ -109,15 +100,36 @@ impl Worker<'_> {
         Discovery::Attacks(Attacks { moves: vec![(point, cost)], next_cost, spent, templates })
     }
 
+    /// Looks at all moves again, with a longer search than any before.
+    pub(super) fn reconsider(&mut self, position: &Position, checker: &Checker, effort: Cost) -> Discovery {
+        let nodes = (effort * NODES_PER_SECOND) as u64;
+        let line = self.best_line(position, &[], nodes / 1000);
+        if let Some(result) = self.decide(checker, line.score, nodes * *THREAT_PERCENT as u64 / 100) {
+            return result;
+        }
+        let best = line.pv.first().and_then(|mv| mv.point());
+        let moves = Vec::from_iter(best.map(|point| (point, cost_of(line.score))));
+        Discovery::Attacks(Attacks { moves, next_cost: 0.0, spent: effort, templates: Vec::new() })
+    }
+
+    /// The result, if `score` is a win or a loss and a threat search of so many `nodes` bears it out.
+    fn decide(&mut self, checker: &Checker, score: Evaluation, nodes: u64) -> Option<Discovery> {
+        match score {
+            Evaluation::WinIn(_) => self.win_by_threats(checker, nodes).map(Discovery::Won),
+            Evaluation::LossIn(_) => self.prover.mover_loses(nodes).then_some(Discovery::Lost),
+            _ => None,
+        }
+    }
+
     fn win_by_threats(&mut self, checker: &Checker, nodes: u64) -> Option<Strategy> {
         StrategyWriter::new(&mut self.prover, checker.clone(), self.interner).win(Search::Quick(nodes))
     }
 
     /// The book's proven move, or else a template's if it is not much worse than the book's or the playing search's.
-    fn first_attack(&self, position: &Position, legal: &[Point], templates: &[Strategy]) -> Choice {
+    fn first_attack(&mut self, position: &Position, legal: &[Point], templates: &[Strategy]) -> Choice {
         let mut points: Vec<Point> = templates.iter().filter_map(Strategy::point).collect();
         points.retain(|point| legal.contains(point));
-        let advice = (self.adviser)(position).filter(|advice| legal.contains(&advice.point));
+        let advice = best_advice(self.adviser, position).filter(|advice| legal.contains(&advice.point));
         let is_proven = advice.is_some_and(|advice| advice.is_proven_win);
 
         let mut by_template = None;
@@ -147,22 +159,10 @@ impl Worker<'_> {
     }
 
     /// The playing search's choice among the `untried` points. It looks at `only` those, unless that is empty.
-    /// A wrong attack costs far more than a search, so the search grows with the proof's estimated cost.
-    fn searched_attack(&self, position: &Position, untried: &[Point], only: &[Point]) -> Choice {
-        let mut kilonodes = *ATTACK_KILONODES as u64;
-        loop {
-            let line = self.best_line(position, only, kilonodes);
-            let nodes = 1000 * kilonodes;
-            let worthwhile_nodes = cost_of(line.score) * NODES_PER_SECOND * *SEARCH_PERCENT as Cost / 100.0;
-            let is_hopeful = line.score.number() > f64::from(*HOPEFUL_POINTS);
-            let may_grow = kilonodes < *MAX_KILONODES as u64 && (nodes as Cost) < worthwhile_nodes;
-            if untried.len() == 1 || !is_hopeful || !may_grow || self.is_stopped() {
-                let best = line.pv.first().and_then(|mv| mv.point()).filter(|point| untried.contains(point));
-                let point = best.unwrap_or(untried[0]);
-                return Choice { point, score: line.score, source: Source::Search { nodes } };
-            }
-            kilonodes *= 3;
-        }
+    fn searched_attack(&mut self, position: &Position, untried: &[Point], only: &[Point]) -> Choice {
+        let line = self.best_line(position, only, *ATTACK_KILONODES as u64);
+        let best = line.pv.first().and_then(|mv| mv.point()).filter(|point| untried.contains(point));
+        Choice { point: best.unwrap_or(untried[0]), score: line.score, source: Source::Search }
     }
 }
 

@@ -3,8 +3,11 @@
 use std::collections::HashSet;
 
 use super::graph::{Graph, Node};
-use super::job::Key;
+use super::job::{Attacks, Cost, Key};
 use crate::base::Move;
+
+/// An estimate that was so many times too high has misled the search behind it too.
+const STALE_FACTOR: Cost = 4.0;
 
 impl Graph<'_> {
     /// Forgets the positions that the open ones no longer lead to. If over `max_positions` are left, it also forgets
@@ -24,6 +27,22 @@ impl Graph<'_> {
             Node::Defence(_) | Node::Answered(_) | Node::Lost => false,
         });
         self.interner.sweep();
+    }
+
+    /// Where a longer search has `found` a move far cheaper than was `known`, the estimates behind it are stale.
+    pub(super) fn forget_misjudged(&mut self, key: Key, known: &Attacks, found: &Attacks) {
+        for &(point, cost) in &found.moves {
+            if !known.moves.iter().any(|&(other, guess)| other == point && guess > STALE_FACTOR * cost) {
+                continue;
+            }
+            for key in self.reachable(key.after(Move::Place(point), self.attacker)) {
+                match &self.nodes[&key] {
+                    Node::Attack(attack) if attack.is_busy => {}
+                    Node::Attack(_) | Node::Defence(_) => _ = self.nodes.remove(&key),
+                    _ => {}
+                }
+            }
+        }
     }
 
     fn reachable(&self, root: Key) -> HashSet<Key> {

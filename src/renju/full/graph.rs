@@ -25,7 +25,7 @@ const MAX_COST: Cost = 1e30;
 pub(super) struct Weight {
     pub cost: Cost,
     /// What has been spent on it and on the positions below it that are still open.
-    sunk: Cost,
+    pub sunk: Cost,
 }
 
 pub(super) struct Attack {
@@ -126,7 +126,10 @@ impl<'a> Graph<'a> {
             }
             Discovery::Attacks(found) => {
                 let attacks = match self.nodes.remove(&key) {
-                    Some(Node::Attack(known)) => known.attacks.joined(found),
+                    Some(Node::Attack(known)) => {
+                        self.forget_misjudged(key, &known.attacks, &found);
+                        known.attacks.joined(found)
+                    }
                     _ => found,
                 };
                 Node::Attack(Box::new(Attack { attacks, is_busy: false, weight: Weight::default() }))

@@ -49,6 +49,8 @@ pub struct Job {
 pub enum Request {
     /// Win at once, perhaps by one of the `hints`, or else find one more move than those `tried`.
     Attack { hints: Vec<Strategy>, tried: Vec<Point> },
+    /// Choose among all moves again, by a search that takes so much `effort`.
+    Reconsider { effort: Cost },
     /// List the replies to an attack whose `cost` has been guessed. The `template` answered it in a similar position.
     Defend { cost: Cost, template: Option<Arc<Answers>> },
 }
@@ -66,8 +68,9 @@ pub struct Attacks {
 }
 
 impl Attacks {
-    pub fn joined(mut self, mut found: Attacks) -> Attacks {
-        found.moves.retain(|(point, _)| self.moves.iter().all(|(known, _)| known != point));
+    /// A move that is `found` again takes its new cost.
+    pub fn joined(mut self, found: Attacks) -> Attacks {
+        self.moves.retain(|(known, _)| found.moves.iter().all(|(point, _)| point != known));
         self.moves.extend(found.moves);
         self.templates.extend(found.templates);
         Attacks { next_cost: self.next_cost.max(found.next_cost), spent: self.spent + found.spent, ..self }

@@ -9,9 +9,11 @@
 //! | `job`, `graph` | The positions, and what is known of each |
 //! | `select`, `forget` | Which to work on next, and which to drop |
 //! | `worker`, `attack`, `defend` | One thread's work on a position |
+//! | `advice` | What the book suggests |
 //! | `journal` | Keeping what has been found |
 //! | `solve` | The whole search |
 
+mod advice;
 mod attack;
 mod defend;
 mod forget;
@@ -24,6 +26,6 @@ mod solve;
 mod tests;
 mod worker;
 
+pub use advice::Advice;
 pub use journal::{JournalReader, JournalStore};
 pub use solve::{FullSearch, ProofError, ProofProgress, solve_fully};
-pub use worker::Advice;

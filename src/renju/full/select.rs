@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use super::graph::{Graph, Node};
+use super::graph::{Attack, Graph, Node, Weight};
 use super::job::{Cost, Job, Key, Replies, Request};
 use crate::base::{Move, tunable};
 use crate::renju::proof::Strategy;
@@ -20,6 +20,27 @@ tunable! {
     BEGUN_PERCENT = 50, 20;
     /// So many wins of similar positions are offered to a new one.
     MAX_HINTS = 4, 1;
+    /// The root's move is reconsidered once the open work below is this percentage of what choosing it took.
+    PATIENCE_PERCENT = 50, 20;
+    /// Each ply from the root adds so much, since every position in a line takes its own share of the time.
+    PLY_PATIENCE_PERCENT = 300, 100;
+    /// Once the choosing has taken this percentage of the proof's cost, the patience is so many times greater.
+    CHOICE_PERCENT = 10, 4;
+    CHEAP_PROOF_PATIENCE = 5, 2;
+    /// The new search as a percentage of all the earlier ones.
+    GROWTH_PERCENT = 200, 50;
+}
+
+/// A wrong attack costs far more than a search. So the search for a move grows with the work that waits on it.
+fn effort_to_reconsider(attack: &Attack, plies: usize) -> Option<Cost> {
+    let (spent, Weight { cost, sunk }) = (attack.attacks.spent, attack.weight);
+    let mut patience = (*PATIENCE_PERCENT + *PLY_PATIENCE_PERCENT * plies as i32) as Cost / 100.0;
+    if spent >= cost * *CHOICE_PERCENT as Cost / 100.0 {
+        patience *= *CHEAP_PROOF_PATIENCE as Cost;
+    }
+    let has_choice = attack.attacks.only_move().is_none();
+    let is_due = has_choice && !attack.is_busy && sunk - spent > spent * patience;
+    is_due.then_some(spent * *GROWTH_PERCENT as Cost / 100.0)
 }
 
 /// One search for a job.
@@ -73,6 +94,9 @@ impl Graph<'_> {
 
     fn descend_attack(&mut self, key: Key, descent: &mut Descent) -> Option<Job> {
         let Some(Node::Attack(attack)) = self.nodes.get(&key) else { return None };
+        if let Some(effort) = effort_to_reconsider(attack, descent.line.len()) {
+            return self.take_attack(key, descent, Request::Reconsider { effort });
+        }
         // Each attack with its cost, and the search for one more attack, which has no move.
         let mut options = vec![(attack.attacks.next_cost, None)];
         for &(point, guess) in &attack.attacks.moves {
@@ -100,10 +124,15 @@ impl Graph<'_> {
 
     /// The job of finding one more attack, unless a thread is doing it.
     fn widen(&mut self, key: Key, descent: &Descent) -> Option<Job> {
-        let Some(Node::Attack(attack)) = self.nodes.get_mut(&key) else { return None };
+        let Some(Node::Attack(attack)) = self.nodes.get(&key) else { return None };
         let tried = attack.attacks.moves.iter().map(|&(point, _)| point).collect();
-        let job =
-            Job { line: descent.line.clone(), key, request: Request::Attack { hints: Vec::new(), tried } };
+        self.take_attack(key, descent, Request::Attack { hints: Vec::new(), tried })
+    }
+
+    /// An open attack has one job at a time.
+    fn take_attack(&mut self, key: Key, descent: &Descent, request: Request) -> Option<Job> {
+        let Some(Node::Attack(attack)) = self.nodes.get_mut(&key) else { return None };
+        let job = Job { line: descent.line.clone(), key, request };
         (!std::mem::replace(&mut attack.is_busy, true)).then_some(job)
     }
 

@@ -5,12 +5,14 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
+use super::advice::Adviser;
 use super::graph::Graph;
 use super::job::{Cost, Discovery, Job, Key, Request};
 use super::journal::{Journal, JournalStore};
-use super::worker::{Adviser, Worker};
+use super::worker::Worker;
 use crate::base::{Color, Move, Shard, Symmetry};
 use crate::renju::Position;
+use crate::renju::alphabeta::Histories;
 use crate::renju::board::Board;
 use crate::renju::eval::Nnue;
 use crate::renju::proof::{Flaw, Proof, Verifier};
@@ -91,8 +93,8 @@ pub fn solve_fully(shared: Shared, nnue: Nnue, search: FullSearch) -> Result<Sol
         // The playing search has its own prover in this part of the table, so each profits from the other.
         let tables = ProverTables::new(shared.part(Part::Proofs), shared.part(Part::DeadEnds), 1);
         let prover = Prover::new(Board::new(position), nnue, &tables, shared.control);
-        let shared = shared.for_this_thread();
-        scheduler.serve(Worker { shared, nnue, prover, attacker, interner, adviser, stop });
+        let (shared, histories) = (shared.for_this_thread(), Histories::new());
+        scheduler.serve(Worker { shared, nnue, prover, histories, attacker, interner, adviser, stop });
     });
 
     let mut work = scheduler.work.into_inner();

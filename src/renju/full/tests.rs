@@ -1,11 +1,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::advice::best_advice;
+use super::graph::Graph;
+use super::job::{Attacks, Cost, Discovery, Key, Replies, Request};
 use super::*;
-use crate::base::{Color, Move, Outcome, Point, Shard};
+use crate::base::{Color, Evaluation, Move, Outcome, Point, Shard};
 use crate::renju::proof::{
     Answers, Checker, Flaw, Passes, Proof, Root, Strategy, Verifier, read_proofs, write_proofs,
 };
+use crate::renju::threat::Interner;
 use crate::renju::{Nnue, Position, Rule, Solution, Verdict, parse_position};
 use crate::search::{Control, Limits, StopSignal, TestTables};
 
@@ -212,6 +216,51 @@ fn a_win_that_needs_a_quiet_move_is_proven_and_its_file_reads_back() {
 fn a_search_that_forgets_all_the_time_still_ends_with_a_proof() {
     let position = parse_position("h8 h9 i9 a1", Rule::Renju, 15).unwrap();
     assert!(solve_keeping(30, &position, Color::Black, 2, ENOUGH_NODES).proof.is_some());
+}
+
+#[test]
+fn a_proven_move_is_suggested_for_the_same_stones_a_little_way_off() {
+    let parse = |text| parse_position(text, Rule::Renju, 15).unwrap();
+    let (known, i7) = (parse("h8 h9 i8 g8"), Point::new(8, 6));
+    let advise = |text, is_proven_win| {
+        let advice = Advice { point: i7, score: Evaluation::WinIn(31), is_proven_win };
+        let found = best_advice(&|position| (*position == known).then_some(advice), &parse(text))?;
+        Some((found.point.to_string(), found.is_proven_win))
+    };
+    assert_eq!(advise("h8 h9 i8 g8", true), Some(("i7".into(), true)));
+    assert_eq!(advise("i6 i7 j6 h6", true), Some(("j5".into(), false)));
+    assert_eq!(advise("i6 i7 j6 h6", false), None);
+    assert_eq!(advise("k8 k9 l8 j8", true), None);
+    assert_eq!(advise("b1 b2 c1 a1", true), None);
+}
+
+#[test]
+fn an_attack_that_holds_up_much_work_is_reconsidered_and_its_stale_estimates_are_dropped() {
+    let (position, interner) = (parse_position("h8 h9", Rule::Renju, 15).unwrap(), Interner::default());
+    let mut graph = Graph::new(&position, Color::Black, Shard::WHOLE, &interner);
+    let attack = |point, cost: Cost, spent| {
+        Discovery::Attacks(Attacks {
+            moves: vec![(point, cost)],
+            next_cost: 1e6,
+            spent,
+            templates: Vec::new(),
+        })
+    };
+    let (first, reply, second) = (Point::new(8, 8), Move::Place(Point::new(6, 6)), Point::new(9, 9));
+    let root = Key::of(&position, Color::Black);
+    let defence = root.after(Move::Place(first), Color::Black);
+    let later = defence.after(reply, Color::White);
+    graph.record(later, attack(second, 1000.0, 10.0));
+    graph.record(defence, Discovery::Replies(Replies { open: vec![(reply, 1.0)], ..Replies::default() }));
+    graph.record(root, attack(first, 1000.0, 1.0));
+
+    let job = graph.next_job(root, true).unwrap();
+    assert!(job.key == root && matches!(job.request, Request::Reconsider { effort } if effort > 1.0));
+    graph.record(root, attack(first, 900.0, 0.0));
+    assert!(graph.cost(later).is_some());
+    graph.record(root, attack(first, 2.0, 0.0));
+    assert_eq!((graph.cost(defence), graph.cost(later)), (None, None));
+    assert!(graph.cost(root) < Some(3.0));
 }
 
 #[test]

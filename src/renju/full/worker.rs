@@ -1,8 +1,9 @@
 //! One thread's tools for its work on a position: the checker, the threat search and the playing search.
 
+use super::advice::Adviser;
 use super::job::{Cost, Discovery, HOPELESS, Request};
 use crate::base::{Color, Evaluation, Move, Point, tunable};
-use crate::renju::alphabeta::search;
+use crate::renju::alphabeta::{Histories, search_with_histories};
 use crate::renju::board::Board;
 use crate::renju::eval::Nnue;
 use crate::renju::position::Position;
@@ -16,22 +17,12 @@ tunable! {
     DOUBLING_POINTS = 110, 20;
 }
 
-/// A good move in a position, as a book names it.
-#[derive(Clone, Copy)]
-pub struct Advice {
-    pub point: Point,
-    pub score: Evaluation,
-    /// It is known to win, so no other move need be tried.
-    pub is_proven_win: bool,
-}
-
-pub type Adviser<'a> = &'a (dyn Fn(&Position) -> Option<Advice> + Sync);
-
 pub struct Worker<'a> {
     /// For this thread alone.
     pub shared: Shared<'a>,
     pub nnue: Nnue<'a>,
     pub prover: Prover<'a>,
+    pub histories: Box<Histories>,
     pub attacker: Color,
     pub interner: &'a Interner,
     pub adviser: Adviser<'a>,
@@ -61,6 +52,7 @@ impl Worker<'_> {
         let checker = Checker::new(position, self.attacker, &verifier);
         match request {
             Request::Attack { hints, tried } => self.attack(position, checker, hints, tried),
+            Request::Reconsider { effort } => self.reconsider(position, &checker, *effort),
             Request::Defend { cost, template } => self.defend(position, checker, *cost, template.as_ref()),
         }
     }
@@ -70,12 +62,13 @@ impl Worker<'_> {
     }
 
     /// The playing search's choice among `only`, or among all moves if that is empty.
-    pub(super) fn best_line(&self, position: &Position, only: &[Point], kilonodes: u64) -> Line {
+    pub(super) fn best_line(&mut self, position: &Position, only: &[Point], kilonodes: u64) -> Line {
         let control = self.shared.control.within(1000 * kilonodes);
         let only = only.iter().copied().map(Move::Place).collect();
         let query = RootQuery { only, ..RootQuery::analysis(control.limits()) };
         self.shared.storage.begin_search();
-        let mut report = search(self.shared.under(&control), self.nnue, position, &query, &mut |_| {});
+        let (shared, histories) = (self.shared.under(&control), &mut self.histories);
+        let mut report = search_with_histories(shared, self.nnue, position, &query, histories, &mut |_| {});
         NodeCounter::new(self.shared.control, 1).count(report.nodes);
         report.lines.swap_remove(0)
     }
