@@ -10,7 +10,8 @@ use crate::othello::eval::network::{Architecture, MAX_STAGES};
 use crate::renju::Rule;
 use crate::renju::eval::Dimensions;
 
-const OTHELLO_KEYS: &str = "games, depth, exact, hindsight, blunders, epochs, window, stages or mirrored";
+const OTHELLO_KEYS: &str =
+    "games, depth, exact, hindsight, blunders, epochs, rate, window, stages or mirrored";
 const RENJU_KEYS: &str = "games, rule, depth, nodes, branches, plies, hindsight, epochs, rate, window, width, hidden, regions, mixing, tiles, codes or rays";
 
 #[derive(Debug, thiserror::Error)]
@@ -77,7 +78,7 @@ pub struct Round {
     pub blunders: Option<usize>,
     /// Passes over the samples.
     pub epochs: usize,
-    /// Five in a row: the percentage of the usual learning rate.
+    /// The percentage of the usual learning rate.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rate: Option<usize>,
     /// How many rounds' samples are fitted, counting back from this one.
@@ -170,7 +171,7 @@ impl Round {
                 _ => Err(RoundError::LayerSize(key.into())),
             };
             match key {
-                "games" if number == Some(0) && !is_othello => round.games = 0,
+                "games" if number == Some(0) => round.games = 0,
                 "games" => round.games = within(2..=100_000_000)?,
                 "depth" => round.depth = within(1..=30)?,
                 "hindsight" => round.hindsight = within(0..=100)?,
@@ -187,7 +188,7 @@ impl Round {
                 "nodes" if !is_othello => round.nodes = Some(within(16..=1_000_000_000)?),
                 "branches" if !is_othello => round.branches = Some(within(0..=100)?),
                 "plies" if !is_othello => round.plies = Some(within(1..=100)?),
-                "rate" if !is_othello => round.rate = Some(within(1..=400)?),
+                "rate" => round.rate = Some(within(1..=400)?),
                 "width" if !is_othello => round.resize.width = Some(layer_size()?),
                 "hidden" if !is_othello => round.resize.hidden = Some(layer_size()?),
                 "regions" if !is_othello => round.resize.regions = Some(within(0..=1)? == 1),

@@ -149,6 +149,28 @@ fn five_in_a_row_files_of_format_version_1_still_open() {
 }
 
 #[test]
+fn an_othello_fit_of_older_samples_alone_keeps_to_its_rate() {
+    let folder = tempfile::tempdir().unwrap();
+    let small = ["--size", "4", "--from", "built-in"];
+    let [older, check] = ["1", "2"].map(|seed| {
+        let dir = folder.path().join(seed);
+        train(
+            &dir,
+            &["games=20,depth=1,exact=6"],
+            &[&small[..], &["--seed", seed, "--shard", "1/1"]].concat(),
+        );
+        dir
+    });
+    let [slow, fast] = ["rate=1", "rate=400"].map(|rate| {
+        let (dir, round) = (folder.path().join(rate), format!("games=0,depth=1,exact=6,epochs=20,{rate}"));
+        let samples = ["--samples", text(&older), "--validation", text(&check)];
+        let summary = train(&dir, &[&round], &[small, samples].concat()).objects().remove(0);
+        (summary["error"].as_f64().unwrap() - summary["error_before"].as_f64().unwrap()).abs()
+    });
+    assert!(slow < fast, "{slow} {fast}");
+}
+
+#[test]
 fn each_othello_board_has_weights_of_its_own() {
     let folder = tempfile::tempdir().unwrap();
     let (dir, out) = (folder.path().join("run"), folder.path().join("out"));

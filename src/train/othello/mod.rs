@@ -164,8 +164,9 @@ impl Othello {
         run.observer.begin(&format!("round {number}: merging"), paths.len());
         let mut samples = samples::merge(&paths, self.family, &mut held_out, run.observer)?;
         let error_before = error(&weights, held_out.iter());
+        let peak_rate = PEAK_RATE * round.rate.unwrap_or(100) as f32 / 100.0;
         let step = |learner: &mut Learner, batch: &[Sample<B>], share: f32, epoch| {
-            with_token!(self.backend, |kernel| learner.step(kernel, batch, PEAK_RATE * share, epoch as u32))
+            with_token!(self.backend, |kernel| learner.step(kernel, batch, peak_rate * share, epoch as u32))
         };
         let mut architecture = round.resize.architecture(weights.network.architecture);
         architecture.mirrored &= self.family == Family::Plain;
