@@ -6,7 +6,7 @@
 //! | `zone` | The points from which one more stone could spoil such a win |
 //! | `claim`, `table`, `prover`, `expand`, `dfpn` | Wins by any threats, by df-pn |
 //! | `guide`, `guess` | Where to look first, by the network |
-//! | `question`, `solve`, `mirrors` | The users' questions, answered on all threads |
+//! | `question`, `solve`, `slices`, `ruling`, `mirrors` | The users' questions, answered on all threads |
 //! | `turns`, `unique` | The terms of composed problems |
 //! | `kind` | A move's threat, as players name it |
 //! | `writer`, `interner` | Writing a win down as a proof |
@@ -21,6 +21,7 @@ mod kind;
 mod mirrors;
 mod prover;
 mod question;
+mod ruling;
 mod slices;
 mod solve;
 mod table;

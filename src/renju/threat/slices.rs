@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use super::claim::{Claim, Threats};
 use super::prover::Prover;
-use super::solve::Ruling;
+use super::ruling::Ruling;
 use super::turns::Turns;
 use super::verdict::Verdict;
 use crate::search::Stopped;

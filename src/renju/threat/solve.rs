@@ -8,6 +8,7 @@ use super::interner::Interner;
 use super::mirrors::Mirrors;
 use super::prover::{Prover, ProverTables};
 use super::question::{Ask, Finding, Question, Solution};
+use super::ruling::Ruling;
 use super::slices::{FIRST_SLICE, OpenClaim};
 use super::turns::Turns;
 use super::verdict::Verdict;
@@ -22,29 +23,6 @@ use crate::search::{Control, Limits, Part, Shared, StopSignal, Stopped, threads}
 
 /// A win this short is looked for first: the network may prefer a longer one to a plain double three.
 const SHORT_WIN_PLIES: u32 = 5;
-
-/// A claim with its verdict. The claim keeps the threats and the turns that decided it, for writing its proof.
-#[derive(Clone, Copy)]
-pub(super) struct Ruling {
-    claim: Claim,
-    pub verdict: Verdict,
-    is_shortest: bool,
-}
-
-impl Ruling {
-    pub(super) fn new(claim: Claim, verdict: Verdict) -> Ruling {
-        Ruling { claim, verdict, is_shortest: false }
-    }
-
-    pub(super) fn is_win(&self) -> bool {
-        matches!(self.verdict, Verdict::Win(_))
-    }
-
-    /// The claim's first move, if it has one.
-    fn first_move(&self) -> Vec<Move> {
-        Vec::from_iter(self.claim.first.map(Cell::to_move))
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Solver<'a> {
