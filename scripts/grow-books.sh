@@ -56,6 +56,7 @@ othello)
     grow "$@" --moves 1,3,5,4 --positions 40 --nodes 20000000
     grow "$@" --positions 3500 --nodes 3000000
     grow "$@" --plies 16 --positions 17000 --nodes 1000000
+    grow "$@" --plies 16 --positions 36000 --nodes 500000
     ;;
 renju)
     for third in h10 i10 j10 i9 j9 i8 j8 h7 i7 j7 h6 i6 j6; do echo "h8 h9 $third"; done >"$work/openings"
@@ -74,7 +75,7 @@ renju)
     grow "$@" --lines games --moves 12,10 --positions 100 --nodes 1200000 "$work/openings"
     grow_fifths -240 0 "$@" --positions 900 --nodes 1500000
     grow_table "$@"
-    # The prover's own short search chooses a third move here that is far harder to prove.
+    # A short search chooses a third move here that is far harder to prove.
     "$monoku" book grow --book "$work/book" --game standard "$@" --moves 4 --positions 1 --nodes 12000000 'h8 g7'
     for rule in renju standard freestyle; do
         "$monoku" solve --game $rule --mode full "$@" --book "$work/book" --attacker black --proof "$work/won.proof" h8
@@ -87,4 +88,8 @@ renju)
     ;;
 esac
 "$monoku" book export --book "$work/book" --out "$work/$game.book"
-mv "$work/$game.book" books/
+if [ "$game" = othello ]; then
+    gzip -9n <"$work/othello.book" >books/othello.book.gz
+else
+    mv "$work/renju.book" books/
+fi

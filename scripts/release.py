@@ -44,11 +44,15 @@ def cargo(*args: str) -> str:
     return subprocess.run(["cargo", *args], cwd=ROOT, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
-def build(target: str, gomocup_only: bool = False) -> Path:
-    settings = ['profile.release.strip="symbols"']
-    settings += [f'profile.release.package.{crate}.opt-level="s"' for crate in SMALL_CRATES]
+def size_settings(profile: str) -> list[str]:
+    settings = [f'profile.{profile}.strip="symbols"']
+    settings += [f'profile.{profile}.package.{crate}.opt-level="s"' for crate in SMALL_CRATES]
     sqlite_flags = " ".join(f"-USQLITE_ENABLE_{module}" for module in UNUSED_SQLITE_MODULES)
-    settings.append(f'env.LIBSQLITE3_FLAGS="{sqlite_flags}"')
+    return [*settings, f'env.LIBSQLITE3_FLAGS="{sqlite_flags}"']
+
+
+def build(target: str, gomocup_only: bool = False) -> Path:
+    settings = size_settings("release")
     if gomocup_only:
         settings.append('env.MONOKU_GOMOCUP_ONLY="1"')
     if target.endswith("msvc"):
@@ -117,6 +121,8 @@ def release_for_gomocup(target: str, out: Path, stage: Path) -> None:
 
 def release_wheel(target: str, out: Path, stage: Path) -> None:
     command = [sys.executable, "-m", "maturin", "build", "--target", target, "--out", str(stage)]
+    command += [f"--config={setting}" for setting in size_settings("python")]
+    command += ["--compression-level", "9"]
     if "linux-gnu" in target:
         # Zig links against an old C library, so that the wheel runs on any Linux since 2014.
         command += ["--zig", "--compatibility", "manylinux2014"]

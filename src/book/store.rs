@@ -3,13 +3,16 @@
 //! Only SQLite may open the file while a book is open. On Unix, closing any other handle drops the process's locks.
 
 use std::fs;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+use flate2::bufread::GzDecoder;
 use rusqlite::{Connection, MAIN_DB, OpenFlags};
 
 use super::error::BookError;
+use crate::base::IS_GOMOCUP_ONLY;
 use crate::game::Game;
 use crate::sys::{Draft, check_writable, keep_numbered_backup, refuse_read_only};
 
@@ -44,6 +47,13 @@ CREATE TABLE visits (
     key BLOB NOT NULL, result INTEGER NOT NULL, game INTEGER NOT NULL,
     PRIMARY KEY (key, result, game)
 ) WITHOUT ROWID;";
+
+/// It is kept compressed, at under a third of its size.
+static OTHELLO_BOOK: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let (packed, mut bytes) = (&include_bytes!("../../books/othello.book.gz")[..], Vec::new());
+    GzDecoder::new(packed).read_to_end(&mut bytes).expect("the built-in book is sound");
+    bytes
+});
 
 pub struct Book {
     pub(super) connection: Connection,
@@ -165,7 +175,8 @@ impl Book {
     /// One book serves all the five-in-a-row rules.
     pub fn built_in(game: Game) -> Result<Book, BookError> {
         let bytes: &[u8] = match game {
-            Game::Othello => include_bytes!("../../books/othello.book"),
+            Game::Othello if IS_GOMOCUP_ONLY => return Book::in_memory(),
+            Game::Othello => &OTHELLO_BOOK,
             Game::FiveInARow(_) => include_bytes!("../../books/renju.book"),
         };
         let mut connection = Connection::open_in_memory()?;

@@ -153,9 +153,9 @@ fn a_version_1_book_opens_whole() {
 
 #[test]
 fn the_built_in_books_are_sound_and_small() {
-    for game in ["othello", "renju"] {
+    for (game, file) in [("othello", "othello.book.gz"), ("renju", "renju.book")] {
         assert_eq!(run(&["book", "check", "--game", game], "").code, Some(0));
-        let path = format!("{}/books/{game}.book", env!("CARGO_MANIFEST_DIR"));
+        let path = format!("{}/books/{file}", env!("CARGO_MANIFEST_DIR"));
         assert!(std::fs::metadata(path).unwrap().len() <= 2_000_000);
     }
 }
