@@ -48,7 +48,7 @@ CREATE TABLE visits (
     PRIMARY KEY (key, result, game)
 ) WITHOUT ROWID;";
 
-/// It is kept compressed, at under a third of its size.
+/// It is kept compressed, at about a third of its size.
 static OTHELLO_BOOK: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let (packed, mut bytes) = (&include_bytes!("../../books/othello.book.gz")[..], Vec::new());
     GzDecoder::new(packed).read_to_end(&mut bytes).expect("the built-in book is sound");
