@@ -53,6 +53,23 @@ impl Totals {
     }
 }
 
+/// What a stone would make on an empty point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Prospects {
+    shapes: Shapes,
+    /// By colour. They follow from the shapes, but their table is too large to stay in the cache.
+    values: [PointValue; 2],
+}
+
+impl Prospects {
+    const NONE: Prospects = Prospects { shapes: Shapes::DEAD, values: [PointValue::NONE; 2] };
+
+    #[inline(always)]
+    fn new(shapes: Shapes, [black, white]: [PointValues; 2]) -> Prospects {
+        Prospects { shapes, values: [black.get(shapes.of(Color::Black)), white.get(shapes.of(Color::White))] }
+    }
+}
+
 /// The most points whose lines one move changes.
 pub const MAX_CHANGES: usize = 8 * REACH;
 
@@ -62,9 +79,10 @@ pub struct Change {
     pub cell: Cell,
     pub direction: Direction,
     /// The new one's [number](super::pattern::Patterns::number).
-    pub pattern: u32,
-    old_shapes: Shapes,
-    pub shapes: Shapes,
+    pub pattern: u16,
+    old: Prospects,
+    /// The point's new ones, by colour.
+    pub values: [PointValue; 2],
 }
 
 impl Change {
@@ -72,8 +90,8 @@ impl Change {
         cell: Cell::PASS,
         direction: Direction::Row,
         pattern: 0,
-        old_shapes: Shapes::DEAD,
-        shapes: Shapes::DEAD,
+        old: Prospects::NONE,
+        values: Prospects::NONE.values,
     };
 }
 
@@ -89,8 +107,8 @@ struct Undo {
 pub struct Board {
     lines: Lines,
     /// Under a stone they stay as they were when it was played.
-    shapes: [Shapes; CELLS],
-    values: [&'static PointValues; 2],
+    prospects: [Prospects; CELLS],
+    values: [PointValues; 2],
     totals: [Totals; 2],
     empty: CellSet,
     stones: CellSet,
@@ -106,7 +124,7 @@ impl Board {
         let rule = position.rule();
         let mut board = Board {
             lines: Lines::new(rule, position.size()),
-            shapes: [Shapes::DEAD; CELLS],
+            prospects: [Prospects::NONE; CELLS],
             values: Color::BOTH.map(|color| PointValues::of(rule.has_fouls(color))),
             totals: Default::default(),
             empty: CellSet::default(),
@@ -122,9 +140,10 @@ impl Board {
             let shapes = Direction::ALL.into_iter().fold(Shapes::DEAD, |shapes, direction| {
                 shapes.with(direction, board.lines.patterns.both_shapes(board.lines.segment(cell, direction)))
             });
-            board.shapes[cell.index()] = shapes;
+            let prospects = Prospects::new(shapes, board.values);
+            board.prospects[cell.index()] = prospects;
             if shapes.has_open_three() {
-                retotal(&mut board.totals, board.values, cell, Shapes::DEAD, shapes);
+                retotal(&mut board.totals, cell, Prospects::NONE.values, prospects.values);
             }
         }
         board
@@ -144,7 +163,8 @@ impl Board {
             self.history.push(Undo { cell, totals: self.totals, changes: [Change::NONE; _], changed: 0 });
         }
         let undo = &mut self.history[self.ply];
-        (undo.cell, undo.totals, undo.changed) = (cell, self.totals, 0);
+        undo.totals = self.totals;
+        (undo.cell, undo.changed) = (cell, 0);
         if cell != Cell::PASS {
             self.toggle_stone(cell, self.turn);
             self.update_shapes(cell);
@@ -156,39 +176,39 @@ impl Board {
 
     #[inline(always)]
     fn update_shapes(&mut self, cell: Cell) {
-        let Board { lines, shapes, values, totals, history, ply, .. } = self;
-        let undo = &mut history[*ply];
-        // All-dead shapes make no threat, so this takes the point out of the totals.
-        retotal(totals, *values, cell, shapes[cell.index()], Shapes::DEAD);
+        let Board { lines, prospects, values, totals, history, ply, .. } = self;
+        let (undo, patterns, values) = (&mut history[*ply], lines.patterns, *values);
         let mut changed = 0;
-        // Few of the points hold a threat. Listing them first spares a branch that cannot be predicted.
-        let mut threatening = [0; MAX_CHANGES];
-        let mut threats = 0;
-        for direction in Direction::ALL {
-            let line = lines.surroundings(cell, direction);
-            for bit in Bits(affected_points(line)) {
-                let neighbour = cell.step(direction, bit as i32 / 2 - REACH as i32);
-                let old = shapes[neighbour.index()];
-                let pattern = lines.patterns.number(Segment((line >> bit) as u32));
-                let new = old.with(direction, lines.patterns.shapes_of(pattern));
-                undo.changes[changed] = Change {
-                    cell: neighbour,
-                    direction,
-                    pattern: pattern as u32,
-                    old_shapes: old,
-                    shapes: new,
-                };
-                shapes[neighbour.index()] = new;
-                threatening[threats] = changed as u8;
-                threats += usize::from((old != new) & (old.has_open_three() | new.has_open_three()));
-                changed += 1;
-            }
-        }
-        for &index in &threatening[..threats] {
-            let change = &undo.changes[usize::from(index)];
-            retotal(totals, *values, change.cell, change.old_shapes, change.shapes);
-        }
+        Direction::for_each(
+            #[inline(always)]
+            |direction| {
+                let line = lines.surroundings(cell, direction);
+                for bit in Bits(affected_points(line)) {
+                    let neighbour = cell.step(direction, bit as i32 / 2 - REACH as i32);
+                    let old = prospects[neighbour.index()];
+                    let pattern = patterns.number(Segment((line >> bit) as u32));
+                    let new = Prospects::new(old.shapes.with(direction, patterns.shapes_of(pattern)), values);
+                    prospects[neighbour.index()] = new;
+                    let pattern = pattern as u16;
+                    undo.changes[changed] =
+                        Change { cell: neighbour, direction, pattern, old, values: new.values };
+                    changed += 1;
+                }
+            },
+        );
         undo.changed = changed;
+
+        // Few of the threats change. Marking those first spares a branch that cannot be predicted.
+        let mut marks = 0;
+        for Change { old, values: new, .. } in undo.changes[..changed].iter().rev() {
+            let differs = (old.values[0].threat != new[0].threat) | (old.values[1].threat != new[1].threat);
+            marks = 2 * marks + u64::from(differs);
+        }
+        for index in Bits(marks) {
+            let change = &undo.changes[index as usize];
+            retotal(totals, change.cell, change.old.values, change.values);
+        }
+        retotal(totals, cell, prospects[cell.index()].values, Prospects::NONE.values);
     }
 
     pub fn undo(&mut self) {
@@ -198,7 +218,7 @@ impl Board {
         let undo = &self.history[self.ply];
         self.totals = undo.totals;
         for change in &undo.changes[..undo.changed] {
-            self.shapes[change.cell.index()] = change.old_shapes;
+            self.prospects[change.cell.index()] = change.old;
         }
         if undo.cell != Cell::PASS {
             self.toggle_stone(undo.cell, self.turn);
@@ -269,7 +289,7 @@ impl Board {
     pub fn shapes_key(&self, cell: Cell) -> usize {
         /// Any odd number that carries every bit into the high half.
         const MIX: u32 = 0x85eb_ca6b;
-        let both = self.shapes[cell.index()].bits() ^ stone_key(cell, Color::Black) as u32;
+        let both = self.shapes(cell).bits() ^ stone_key(cell, Color::Black) as u32;
         (both.wrapping_mul(MIX) >> 16) as usize
     }
 
@@ -283,12 +303,12 @@ impl Board {
 
     #[inline(always)]
     pub fn shapes(&self, cell: Cell) -> Shapes {
-        self.shapes[cell.index()]
+        self.prospects[cell.index()].shapes
     }
 
     #[inline(always)]
     pub fn point_value(&self, cell: Cell, color: Color) -> PointValue {
-        self.values[color.index()].get(self.shapes[cell.index()].of(color))
+        self.prospects[cell.index()].values[color.index()]
     }
 
     #[inline(always)]
@@ -298,7 +318,7 @@ impl Board {
 
     /// The threat that `color` would have at `cell` after an enemy stone on another empty point.
     pub fn threat_despite(&self, cell: Cell, color: Color, enemy: Cell) -> Threat {
-        let mut shapes = self.shapes[cell.index()];
+        let mut shapes = self.shapes(cell);
         if let Some((direction, offset)) = cell.offset_to(enemy) {
             let segment = self.lines.segment(cell, direction).with(offset, !color);
             shapes = shapes.with(direction, self.lines.patterns.both_shapes(segment));
@@ -307,7 +327,7 @@ impl Board {
     }
 
     pub fn shape(&self, cell: Cell, color: Color, direction: Direction) -> Shape {
-        Shape::from_nibble(u32::from(self.shapes[cell.index()].of(color)) >> (4 * direction as u32))
+        Shape::from_nibble(u32::from(self.shapes(cell).of(color)) >> (4 * direction as u32))
     }
 
     /// Whether some empty point has exactly this threat, which must be `DoubleThree` or above.
@@ -355,11 +375,9 @@ impl Board {
 }
 
 #[inline(always)]
-fn retotal(totals: &mut [Totals; 2], values: [&PointValues; 2], cell: Cell, old: Shapes, new: Shapes) {
-    for color in Color::BOTH {
-        let values = values[color.index()];
-        totals[color.index()].replace(cell, values.get(old.of(color)), values.get(new.of(color)));
-    }
+fn retotal(totals: &mut [Totals; 2], cell: Cell, old: [PointValue; 2], new: [PointValue; 2]) {
+    totals[0].replace(cell, old[0], new[0]);
+    totals[1].replace(cell, old[1], new[1]);
 }
 
 #[cfg(test)]
@@ -374,7 +392,9 @@ mod tests {
             (fresh.hash, fresh.totals, fresh.empty),
             "{position}"
         );
-        assert!(board.empty.iter().all(|cell| board.shapes[cell.index()] == fresh.shapes[cell.index()]));
+        assert!(
+            board.empty.iter().all(|cell| board.prospects[cell.index()] == fresh.prospects[cell.index()])
+        );
         let legal: Vec<_> =
             board.empty.iter().filter(|&cell| board.is_legal(cell)).map(Cell::to_move).collect();
         assert!(position.outcome().is_some() || position.legal_moves().starts_with(&legal));

@@ -23,6 +23,15 @@ impl Direction {
     pub const ALL: [Direction; 4] =
         [Direction::Row, Direction::Column, Direction::Rising, Direction::Falling];
 
+    /// Unlike a loop, this is always unrolled, so that each direction's steps are constants.
+    #[inline(always)]
+    pub fn for_each(mut visit: impl FnMut(Direction)) {
+        visit(Direction::Row);
+        visit(Direction::Column);
+        visit(Direction::Rising);
+        visit(Direction::Falling);
+    }
+
     #[inline(always)]
     pub fn is_diagonal(self) -> bool {
         matches!(self, Direction::Rising | Direction::Falling)

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::board::Board;
-use super::cell::{Cell, CellSet, Direction, GRID, OFFSETS, REACH};
+use super::cell::{Cell, CellSet, Direction, GRID, MAX_POINTS, OFFSETS, REACH};
 use super::lines::Lines;
 use super::pattern::{Segment, Shape};
 use super::point::Threat;
@@ -21,12 +21,14 @@ fn points_on_lines(board: &Board, cell: Cell, weakest: Shape) -> impl Iterator<I
         .filter(|&point| board.lines().is_empty(point))
 }
 
-/// Whether a stone on `point` takes away every one of the enemy's `threat` points.
-fn stops_all(board: &Board, point: Cell, threat: Threat) -> bool {
+/// Tells whether a stone on a point takes away every one of the enemy's `threat` points.
+#[inline(always)]
+fn stops_all(board: &Board, threat: Threat) -> impl Fn(&Cell) -> bool {
     let enemy = !board.turn();
-    board
-        .points_with(enemy, threat)
-        .all(|cell| cell == point || board.threat_despite(cell, enemy, point) != threat)
+    let cells: ArrayVec<Cell, MAX_POINTS> = board.points_with(enemy, threat).collect();
+    move |&point| {
+        cells.iter().all(|&cell| cell == point || board.threat_despite(cell, enemy, point) != threat)
+    }
 }
 
 /// Every legal move that stops the enemy from making a five. Exact, so proofs may rest on it.
@@ -36,7 +38,7 @@ pub fn five_blocks(board: &Board) -> Blocks {
     let Some(five) = fives.next() else { return blocks };
     if board.lines().rule.is_caro() {
         let points = points_on_lines(board, five, Shape::Five).chain([five]);
-        blocks.extend(points.filter(|&point| stops_all(board, point, Threat::Five)));
+        blocks.extend(points.filter(stops_all(board, Threat::Five)));
     } else if fives.next().is_none() && !board.is_foul(five, board.turn()) {
         blocks.push(five);
     }
@@ -78,9 +80,7 @@ pub fn blocks_of_four(lines: &Lines, cell: Cell, color: Color) -> Option<Blocks>
 pub fn three_defences(board: &Board, threat: Cell) -> CellSet {
     let mut defences = *board.fours(board.turn());
     let points = points_on_lines(board, threat, Shape::Four).chain([threat]);
-    points
-        .filter(|&point| stops_all(board, point, Threat::OpenFour))
-        .for_each(|point| defences.insert(point));
+    points.filter(stops_all(board, Threat::OpenFour)).for_each(|point| defences.insert(point));
     defences
 }
 

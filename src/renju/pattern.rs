@@ -110,10 +110,10 @@ const SIDE_BITS: usize = 2 * REACH;
 const SIDE_CODES: usize = 1 << SIDE_BITS;
 
 pub struct Patterns {
-    /// By the bits of either side of a segment, two numbers whose sum indexes `shapes`.
-    before: [u32; SIDE_CODES],
-    after: [u32; SIDE_CODES],
-    /// Black's shape in the low nibble and White's in the high one.
+    /// By the bits of either side of a segment, the number of that side.
+    before: [u16; SIDE_CODES],
+    after: [u16; SIDE_CODES],
+    /// By pattern: Black's shape in the low nibble and White's in the high one.
     shapes: Vec<u8>,
     /// For each distinct side, some points that look like it, nearest first.
     example_sides: Vec<[u32; REACH]>,
@@ -126,18 +126,13 @@ impl Patterns {
         BY_RULE[rule as usize].get_or_init(|| Patterns::build(rule))
     }
 
-    /// Segments that look alike to both colours have one number. The centre is not read.
+    /// Segments that look alike to both colours have one number, and so do mirror images. The centre is not read.
     #[inline(always)]
     pub fn number(&self, segment: Segment) -> usize {
         let before = self.before[segment.0 as usize % SIDE_CODES];
         let after = self.after[(segment.0 as usize >> (SIDE_BITS + 2)) % SIDE_CODES];
-        (before + after) as usize
-    }
-
-    /// The number of the same segment read from its other end.
-    pub fn mirror(&self, number: usize) -> usize {
-        let sides = self.example_sides.len();
-        number % sides * sides + number / sides
+        let (higher, lower) = (usize::from(before.max(after)), usize::from(before.min(after)));
+        higher * (higher + 1) / 2 + lower
     }
 
     /// A segment for each number, in order.
@@ -145,9 +140,10 @@ impl Patterns {
         let side = |points: &[u32; REACH], place: fn(usize) -> usize| -> u32 {
             (0..REACH).map(|near| points[near] << (2 * place(near))).sum()
         };
-        self.example_sides.iter().flat_map(move |before| {
+        self.example_sides.iter().enumerate().flat_map(move |(higher, before)| {
             let before = side(before, |near| REACH - 1 - near);
-            self.example_sides.iter().map(move |after| Segment(before | side(after, |near| REACH + 1 + near)))
+            let afters = self.example_sides[..=higher].iter();
+            afters.map(move |after| Segment(before | side(after, |near| REACH + 1 + near)))
         })
     }
 
@@ -178,24 +174,24 @@ impl Patterns {
                 distinct.push(views);
                 example_sides.push(points);
                 distinct.len() - 1
-            }) as u32
+            }) as u16
         };
         let point = |bits: usize, place: usize| (bits >> (2 * place) & 3) as u32;
         let after = std::array::from_fn(|bits| number(std::array::from_fn(|near| point(bits, near))));
-        let before: [u32; SIDE_CODES] =
+        let before =
             std::array::from_fn(|bits| number(std::array::from_fn(|near| point(bits, REACH - 1 - near))));
 
         let [mut black, mut white] = Color::BOTH.map(|color| Classifier::new(rule, color));
-        let mut shapes = Vec::with_capacity(distinct.len() * distinct.len());
-        for first in &distinct {
-            for second in &distinct {
+        let mut shapes = Vec::new();
+        for (higher, first) in distinct.iter().enumerate() {
+            for second in &distinct[..=higher] {
                 shapes.push(
                     black.shape([first[0], second[0]]) as u8
                         | (white.shape([first[1], second[1]]) as u8) << 4,
                 );
             }
         }
-        Patterns { before: before.map(|number| number * distinct.len() as u32), after, shapes, example_sides }
+        Patterns { before, after, shapes, example_sides }
     }
 }
 

@@ -28,7 +28,7 @@ impl Threat {
     pub const COUNT: usize = Threat::Five as usize + 1;
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(4))]
 pub struct PointValue {
     /// Numbers the four shapes in any order, from 0 to [`CODES`].
@@ -38,31 +38,37 @@ pub struct PointValue {
     pub threat: Threat,
 }
 
+impl PointValue {
+    /// Of four dead shapes.
+    pub const NONE: PointValue = PointValue { code: 0, urgency: 0, threat: Threat::None };
+}
+
 /// The ways to choose four of the 14 shapes, with repeats.
 pub const CODES: usize = 2380;
 
 /// Indexed by four shapes, a nibble each.
-pub struct PointValues(Box<[PointValue; 1 << 16]>);
+#[derive(Clone, Copy)]
+pub struct PointValues(&'static [PointValue; 1 << 16]);
 
 impl PointValues {
     /// The table for a colour with or without fouls, built on first use.
-    pub fn of(has_fouls: bool) -> &'static PointValues {
+    pub fn of(has_fouls: bool) -> PointValues {
         static FREE: LazyLock<PointValues> = LazyLock::new(|| PointValues::build(false));
         static RESTRICTED: LazyLock<PointValues> = LazyLock::new(|| PointValues::build(true));
-        if has_fouls { &RESTRICTED } else { &FREE }
+        if has_fouls { *RESTRICTED } else { *FREE }
     }
 
     #[inline(always)]
-    pub fn get(&self, shapes: u16) -> PointValue {
+    pub fn get(self, shapes: u16) -> PointValue {
         self.0[usize::from(shapes)]
     }
 
     fn build(has_fouls: bool) -> PointValues {
-        let mut values = Box::new([PointValue::default(); _]);
+        let mut values = Box::new([PointValue::NONE; _]);
         for (code, value) in (0..).zip(values.iter_mut()) {
             *value = appraise([0, 4, 8, 12].map(|shift| Shape::from_nibble(code >> shift)), has_fouls);
         }
-        PointValues(values)
+        PointValues(Box::leak(values))
     }
 }
 

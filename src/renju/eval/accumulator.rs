@@ -3,18 +3,21 @@
 
 use std::mem::replace;
 
+use arrayvec::ArrayVec;
+
 use super::filter::TileSums;
 use super::head::{Blocks, Head, RegionSums};
 use super::inputs::{self, REGIONS};
 use super::kernel::Kernel;
 use super::kernel::row::{ACTIVATION_BITS, Row};
+use super::mixing::{Activations, place};
 use super::network::{Evaluator, Network};
 use super::tiling::Tiling;
 use super::weights::WEIGHT_BITS;
-use crate::base::Score;
+use crate::base::{Color, Score};
 use crate::cpu::{Backend, Cpu, with_widest_token};
 use crate::renju::board::{Board, MAX_CHANGES};
-use crate::renju::cell::{CELLS, Cell, CellSet, Direction};
+use crate::renju::cell::{CELLS, Cell, CellSet, Direction, MAX_POINTS};
 
 /// The policy's unit: a move with this much more is twice as likely.
 pub const BIT: i32 = 256;
@@ -49,14 +52,14 @@ pub struct Accumulator<'a> {
     tiling: Tiling,
     pools: [Pools; CELLS],
     /// By cell and direction.
-    row_numbers: [[u16; 4]; CELLS],
-    /// By block, each empty point's rectified sum of rows, and zero for the other cells.
-    activations: Vec<[Row; CELLS]>,
+    patterns: [[u16; 4]; CELLS],
+    /// By block.
+    activations: Vec<Activations>,
     /// By ply and then by block.
     region_sums: Vec<RegionSums>,
     overwritten: Vec<Overwritten>,
-    /// By ply, the row numbers that each change overwrote.
-    old_row_numbers: Vec<[u16; MAX_CHANGES]>,
+    /// By ply, the patterns that each change overwrote.
+    old_patterns: Vec<[u16; MAX_CHANGES]>,
     /// By ply.
     tile_sums: Vec<TileSums>,
     /// By ply, and empty until it is needed. The value and the policy share it.
@@ -70,19 +73,19 @@ impl<'a> Accumulator<'a> {
     pub fn new(evaluator: &'a Evaluator, backend: Backend, board: &Board) -> Accumulator<'a> {
         let (lines, network) = (board.lines(), evaluator.network(board.lines().rule));
         let tiling = Tiling::new(lines.size);
-        let (mut pools, mut row_numbers) = ([Pools::default(); CELLS], [[0; 4]; CELLS]);
+        let (mut pools, mut patterns) = ([Pools::default(); CELLS], [[0; 4]; CELLS]);
         let mut tiles = [Row::ZERO; _];
-        let mut activations = vec![[Row::ZERO; CELLS]; network.rows.len()];
+        let mut activations = vec![[Row::ZERO; _]; network.rows.len()];
         let mut region_sums = vec![[Row::ZERO; REGIONS]; network.rows.len()];
         for cell in board.empty_cells().iter() {
             let (region, tile) = (inputs::region(cell, lines.size), tiling.slot(cell));
             pools[cell.index()] = Pools { region: region as u8, tile: tile as u8 };
-            row_numbers[cell.index()] = Direction::ALL.map(|direction| {
-                network.row_number(direction, lines.patterns.number(lines.segment(cell, direction)))
-            });
+            patterns[cell.index()] =
+                Direction::ALL.map(|direction| lines.patterns.number(lines.segment(cell, direction)) as u16);
+            let values = Color::BOTH.map(|color| board.point_value(cell, color));
             for (block, rows) in network.rows.iter().enumerate() {
-                let activation = rows.activation(&row_numbers[cell.index()], board.shapes(cell));
-                activations[block][cell.index()] = activation;
+                let activation = rows.reader()(&patterns[cell.index()], &values);
+                activations[block][place(cell)] = activation;
                 let mut tiles = (block == 0).then_some(&mut tiles);
                 pools[cell.index()].add(&activation, &mut region_sums[block], &mut tiles);
             }
@@ -92,11 +95,11 @@ impl<'a> Accumulator<'a> {
             backend,
             tiling,
             pools,
-            row_numbers,
+            patterns,
             activations,
             region_sums,
             overwritten: Vec::new(),
-            old_row_numbers: Vec::new(),
+            old_patterns: Vec::new(),
             tile_sums: vec![tiles],
             hidden: vec![Blocks::new()],
             ply: 0,
@@ -119,11 +122,11 @@ impl<'a> Accumulator<'a> {
         self.ply -= 1;
         let overwritten = &self.overwritten[self.ply * self.activations.len()..];
         for (activations, old) in self.activations.iter_mut().zip(overwritten) {
-            activations[board.move_at(self.ply).index()] = old[MAX_CHANGES];
-            let changes = board.changes_at(self.ply).iter().zip(&self.old_row_numbers[self.ply]);
-            for ((change, &number), &activation) in changes.zip(old) {
-                self.row_numbers[change.cell.index()][change.direction as usize] = number;
-                activations[change.cell.index()] = activation;
+            activations[place(board.move_at(self.ply))] = old[MAX_CHANGES];
+            let changes = board.changes_at(self.ply).iter().zip(&self.old_patterns[self.ply]);
+            for ((change, &pattern), &activation) in changes.zip(old) {
+                self.patterns[change.cell.index()][change.direction as usize] = pattern;
+                activations[place(change.cell)] = activation;
             }
         }
     }
@@ -131,7 +134,7 @@ impl<'a> Accumulator<'a> {
     #[cold]
     fn make_room(&mut self) {
         let (plies, blocks) = (2 * self.ply + 8, self.activations.len());
-        self.old_row_numbers.resize(plies, [0; _]);
+        self.old_patterns.resize(plies, [0; _]);
         self.overwritten.resize(plies * blocks, [Row::ZERO; _]);
         self.region_sums.resize((plies + 1) * blocks, [Row::ZERO; REGIONS]);
         self.tile_sums.resize(plies + 1, [Row::ZERO; _]);
@@ -141,13 +144,13 @@ impl<'a> Accumulator<'a> {
     /// Follows the board's next move.
     #[inline(always)]
     fn apply(&mut self, board: &Board) {
-        if self.ply == self.old_row_numbers.len() {
+        if self.ply == self.old_patterns.len() {
             self.make_room();
         }
         let (cell, changes) = (board.move_at(self.ply), board.changes_at(self.ply));
-        for (change, old) in changes.iter().zip(&mut self.old_row_numbers[self.ply]) {
-            let number = self.network.row_number(change.direction, change.pattern as usize);
-            *old = replace(&mut self.row_numbers[change.cell.index()][change.direction as usize], number);
+        for (change, old) in changes.iter().zip(&mut self.old_patterns[self.ply]) {
+            *old =
+                replace(&mut self.patterns[change.cell.index()][change.direction as usize], change.pattern);
         }
 
         let blocks = self.activations.len();
@@ -161,14 +164,17 @@ impl<'a> Accumulator<'a> {
                 (&mut after[block], &mut self.overwritten[self.ply * blocks + block]);
             *regions = before[block];
             let mut tiles = (block == 0).then_some(&mut *tiles);
-            overwritten[MAX_CHANGES] = replace(&mut activations[cell.index()], Row::ZERO);
+            overwritten[MAX_CHANGES] = replace(&mut activations[place(cell)], Row::ZERO);
             self.pools[cell.index()].add(&Row::ZERO.minus(&overwritten[MAX_CHANGES]), regions, &mut tiles);
 
+            let activation_of = rows.reader();
             for (change, old) in changes.iter().zip(overwritten) {
-                let index = change.cell.index();
-                let new = rows.activation(&self.row_numbers[index], change.shapes);
-                *old = replace(&mut activations[index], new);
-                self.pools[index].add(&new.minus(old), regions, &mut tiles);
+                let (index, activation) = (change.cell.index(), &mut activations[place(change.cell)]);
+                let new = activation_of(&self.patterns[index], &change.values);
+                let rise = new.minus(activation);
+                *old = new.minus(&rise);
+                *activation = new;
+                self.pools[index].add(&rise, regions, &mut tiles);
             }
         }
         self.ply += 1;
@@ -218,22 +224,28 @@ impl<'a> Accumulator<'a> {
         mut visit: impl FnMut(Cell, i32),
     ) {
         let head = self.catch_up(kernel, board);
-        let weights = head.policy_weights(kernel, &self.hidden[self.ply]);
-        let terms = self.network.terms.on(board);
+        let mut weights = Blocks::new();
+        head.find_policy_weights(kernel, &self.hidden[self.ply], &mut weights);
+        let (first_block, other_blocks) = self.activations.split_first().expect("a network has a block");
+        let (first_weights, last_weights) = (&weights[0], &weights[weights.len() - 1]);
+        // The processor overlaps the points' work better in two short loops than in one long one.
+        let mut totals = ArrayVec::<(Cell, i32), MAX_POINTS>::new();
         for cell in cells.iter() {
-            let mut products = kernel.no_products();
-            for (activations, weights) in self.activations.iter().zip(&weights) {
-                products = kernel.add_products(products, &activations[cell.index()], weights);
+            let mut products =
+                kernel.add_products(kernel.no_products(), &first_block[place(cell)], first_weights);
+            for (activations, weights) in other_blocks.iter().zip(&weights[1..]) {
+                products = kernel.add_products(products, &activations[place(cell)], weights);
             }
             if let Some(mixing) = &head.mixing {
-                products = kernel.add_products(
-                    products,
-                    &mixing.at(&self.activations[0], cell, board.shapes(cell)),
-                    &weights[self.activations.len()],
-                );
+                let blend = mixing.at(kernel, first_block, cell, board.shapes(cell));
+                products = kernel.add_products(products, &blend, last_weights);
             }
-            let odds = (kernel.total(products) >> (2 * ACTIVATION_BITS - BIT.ilog2()))
-                + (terms(cell) >> (WEIGHT_BITS - BIT.ilog2()));
+            totals.push((cell, kernel.total(products)));
+        }
+        let terms = self.network.terms.on(board);
+        for &(cell, total) in &totals {
+            let odds =
+                (total >> (2 * ACTIVATION_BITS - BIT.ilog2())) + (terms(cell) >> (WEIGHT_BITS - BIT.ilog2()));
             visit(cell, odds.clamp(-LARGEST_POLICY, LARGEST_POLICY));
         }
     }

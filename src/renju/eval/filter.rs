@@ -21,7 +21,7 @@ pub struct Filter {
 
 impl Filter {
     #[inline(always)]
-    pub fn blend(&self, [own, sides, corners]: &[Row; 3]) -> Row {
+    fn blend(&self, [own, sides, corners]: &[Row; 3]) -> Row {
         let blend = self.bias.plus(&own.scaled(&self.factors[0]));
         blend.plus(&sides.scaled(&self.factors[1])).plus(&corners.scaled(&self.factors[2]))
     }

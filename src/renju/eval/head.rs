@@ -232,14 +232,12 @@ impl Head {
         kernel.total(products)
     }
 
-    /// What each of a point's activations adds to its policy in this position.
+    /// Fills `weights` with what each of a point's activations adds to its policy in this position.
     #[inline(always)]
-    pub fn policy_weights(&self, kernel: impl Kernel, hidden: &[Row]) -> Blocks {
-        let mut weights = Blocks::new();
+    pub fn find_policy_weights(&self, kernel: impl Kernel, hidden: &[Row], weights: &mut Blocks) {
         for (block, bias) in self.policy.biases.iter().enumerate() {
             weights.push(self.policy.output(kernel, block, hidden, bias, i16::MIN));
         }
-        weights
     }
 }
 

@@ -1,15 +1,25 @@
 //! The policy's blend of a point with its neighbours, and with the points along its lines.
 
 use super::filter::Filter;
-use super::inputs::{ray, rings};
+use super::inputs::{RAY_REACH, ray, rings};
+use super::kernel::Kernel;
 use super::kernel::row::Row;
-use super::layout::TOTAL_SCALE;
-use crate::renju::cell::{CELLS, Cell, Direction, GRID, REACH};
+use crate::renju::cell::{Cell, Direction, GRID, REACH};
 use crate::renju::shapes::Shapes;
 
-/// A product with a factor is divided by `TOTAL_SCALE`. Inputs are shifted by so much to undo that.
-const SHIFT: u32 = TOTAL_SCALE.ilog2();
-const MARGIN: usize = REACH * (GRID + 1);
+/// The rows of [`Activations`] are just far enough apart for a ray. At a power of two, a column's points would all
+/// compete for one place in the processor's cache.
+const STRIDE: usize = GRID - 2 * REACH + RAY_REACH;
+/// The farthest that a ray's point is from its centre.
+const MARGIN: usize = RAY_REACH * (STRIDE + 1);
+
+/// One block of each empty point's rectified sum of rows, at its [`place`]. It is zero elsewhere.
+pub type Activations = [Row; GRID * STRIDE + GRID];
+
+#[inline(always)]
+pub fn place(cell: Cell) -> usize {
+    cell.y() * STRIDE + cell.x()
+}
 
 /// For straight lines and for diagonals, by [`Shapes::along`].
 pub type RayFactors = [[Row; 1 << u8::BITS]; 2];
@@ -20,24 +30,28 @@ pub struct Mixing {
 }
 
 impl Mixing {
-    /// `activations` are zero where there is no empty point.
     #[inline(always)]
-    pub fn at(&self, activations: &[Row; CELLS], cell: Cell, shapes: Shapes) -> Row {
-        // Every point is within the margin. Saying so spares a bounds check for each neighbour.
-        let place = cell.index().clamp(MARGIN, CELLS - 1 - MARGIN);
-        let [own, sides, corners] = rings::<_, GRID>(activations, place, Row::saturating_plus);
-        let inputs = [own.shifted_left(SHIFT), sides.shifted_left(SHIFT), corners.shifted_left(SHIFT)];
-        let mut blend = self.filter.blend(&inputs);
+    pub fn at(&self, kernel: impl Kernel, activations: &Activations, cell: Cell, shapes: Shapes) -> Row {
+        // Within a window around the point, each neighbour has a constant index.
+        let window = &activations[place(cell) - MARGIN..][..=2 * MARGIN];
+        let [own, sides, corners] = rings::<_, STRIDE>(window, MARGIN, Row::saturating_plus);
+        let mut blend = kernel.add_weighted(self.filter.bias, own, &self.filter.factors[0]);
+        blend = kernel.add_weighted(blend, sides, &self.filter.factors[1]);
+        blend = kernel.add_weighted(blend, corners, &self.filter.factors[2]);
         if let Some(rays) = &self.rays {
-            for direction in Direction::ALL {
-                let mut sum = Row::ZERO;
-                for index in ray::<GRID>(place, direction) {
-                    sum = sum.saturating_plus(&activations[index]);
-                }
-                let factors =
-                    &rays[usize::from(direction.is_diagonal())][usize::from(shapes.along(direction))];
-                blend = blend.plus(&sum.shifted_left(SHIFT).scaled(factors));
-            }
+            Direction::for_each(
+                #[inline(always)]
+                |direction| {
+                    let [first, others @ ..] = ray::<STRIDE>(MARGIN, direction);
+                    let mut sum = window[first];
+                    for index in others {
+                        sum = sum.saturating_plus(&window[index]);
+                    }
+                    let factors =
+                        &rays[usize::from(direction.is_diagonal())][usize::from(shapes.along(direction))];
+                    blend = kernel.add_weighted(blend, sum, factors);
+                },
+            );
         }
         blend.rectified()
     }

@@ -11,17 +11,15 @@ use super::weights::Weights;
 use crate::base::Color;
 use crate::renju::cell::Direction;
 use crate::renju::pattern::Patterns;
-use crate::renju::point::{CODES, PointValues};
+use crate::renju::point::{CODES, PointValue};
 use crate::renju::rule::Rule;
-use crate::renju::shapes::Shapes;
 
 /// One block of what is summed at a point, as Black sees it.
 pub struct Rows {
-    /// By row number: what a line means to both colours.
-    lines: Vec<Row>,
-    /// By colour and code. Black's also have the threshold, which is all that they have in a network without codes.
-    codes: [Vec<Row>; 2],
-    values: [&'static PointValues; 2],
+    /// By pattern, and then for straight lines and diagonals: what a line means to both colours.
+    lines: Vec<[Row; 2]>,
+    /// By code and colour. Black's also have the threshold, which is all that they have in a network without codes.
+    codes: Vec<[Row; 2]>,
 }
 
 impl Rows {
@@ -31,31 +29,34 @@ impl Rows {
             let threshold = if color == Color::Black { activation(THRESHOLD) } else { 0 };
             as_activations(row.map(i32::from)).seen_by(color).minus(&Row([threshold; _]))
         };
+        let line_row =
+            |direction, segment| joint_row(weights, layout.line_rows(rule, direction, segment), block);
+        let segments = Patterns::of(rule).examples();
         Rows {
-            lines: vec![Row::ZERO],
-            codes: Color::BOTH.map(|color| (0..CODES).map(|code| code_row(color, code)).collect()),
-            values: Color::BOTH.map(|color| PointValues::of(rule.has_fouls(color))),
+            lines: segments
+                .map(|segment| [line_row(Direction::Row, segment), line_row(Direction::Rising, segment)])
+                .collect(),
+            codes: (0..CODES).map(|code| Color::BOTH.map(|color| code_row(color, code))).collect(),
         }
     }
 
-    /// Of a point with these row numbers and shapes.
+    /// Gives the activation of a point from its patterns by direction and its values by colour.
     #[inline(always)]
-    pub fn activation(&self, numbers: &[u16; 4], shapes: Shapes) -> Row {
-        let line = |direction: usize| &self.lines[usize::from(numbers[direction])];
-        let code = |color: Color| {
-            let code = self.values[color.index()].get(shapes.of(color)).code;
-            &self.codes[color.index()][usize::from(code)]
-        };
-        let sum = line(0).plus(line(1)).plus(line(2)).plus(line(3));
-        sum.plus(code(Color::Black)).plus(code(Color::White)).rectified()
+    pub fn reader(&self) -> impl Fn(&[u16; 4], &[PointValue; 2]) -> Row {
+        let (lines, codes) = (&self.lines[..], &self.codes[..CODES]);
+        #[inline(always)]
+        move |patterns, values| {
+            let mut sum = codes[usize::from(values[0].code)][0].plus(&codes[usize::from(values[1].code)][1]);
+            for (&pattern, direction) in patterns.iter().zip(Direction::ALL) {
+                sum = sum.plus(&lines[usize::from(pattern)][usize::from(direction.is_diagonal())]);
+            }
+            sum.rectified()
+        }
     }
 }
 
 /// For one rule set.
 pub struct Network {
-    /// For straight lines and for diagonals, the row of each of the rule's patterns. Mirror images share one,
-    /// and so do all the lines that are of no use, which keeps the rows in cache.
-    row_numbers: [Vec<u16>; 2],
     /// By block.
     pub rows: Vec<Rows>,
     /// By the colour to move.
@@ -68,35 +69,13 @@ type LineRows = [Option<[usize; 2]>; 2];
 
 impl Network {
     fn new(weights: &Weights, rule: Rule) -> Network {
-        let (layout, patterns) = (Layout::new(weights.dimensions), Patterns::of(rule));
+        let layout = Layout::new(weights.dimensions);
         let blocks = 0..weights.dimensions.blocks();
-        let mut rows: Vec<Rows> = blocks.map(|block| Rows::new(weights, &layout, rule, block)).collect();
-        let mut row_numbers = [Vec::new(), Vec::new()];
-        for (direction, numbers) in [Direction::Row, Direction::Rising].into_iter().zip(&mut row_numbers) {
-            for (pattern, segment) in patterns.examples().enumerate() {
-                if let Some(&number) = numbers.get(patterns.mirror(pattern)) {
-                    numbers.push(number);
-                    continue;
-                }
-                let line_rows = layout.line_rows(rule, direction, segment);
-                if line_rows == [None, None] {
-                    numbers.push(0);
-                    continue;
-                }
-                numbers.push(u16::try_from(rows[0].lines.len()).expect("no rule has so many patterns"));
-                for (block, rows) in rows.iter_mut().enumerate() {
-                    rows.lines.push(joint_row(weights, line_rows, block));
-                }
-            }
+        Network {
+            rows: blocks.map(|block| Rows::new(weights, &layout, rule, block)).collect(),
+            heads: Color::BOTH.map(|mover| Head::new(weights, &layout, rule, mover)),
+            terms: PolicyTerms::new(weights, &layout, rule),
         }
-        let heads = Color::BOTH.map(|mover| Head::new(weights, &layout, rule, mover));
-        Network { row_numbers, rows, heads, terms: PolicyTerms::new(weights, &layout, rule) }
-    }
-
-    /// `pattern` is from [`Patterns::number`].
-    #[inline(always)]
-    pub fn row_number(&self, direction: Direction, pattern: usize) -> u16 {
-        self.row_numbers[usize::from(direction.is_diagonal())][pattern]
     }
 }
 

@@ -69,7 +69,7 @@ struct VcfSearch<'s, 'a, 'm> {
     counter: &'s mut NodeCounter<'m>,
     zone: Option<&'s mut Zone>,
     attacker: Color,
-    values: &'static PointValues,
+    values: PointValues,
     /// The defender has foul points, so even a bare four may win.
     traps: bool,
 }

@@ -4,8 +4,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::Kernel;
 use super::row::{Matrix, Row};
+use super::{Kernel, VALUE_SHIFT};
 use crate::cpu::Avx2;
 use crate::renju::eval::dimensions::LANES;
 
@@ -36,6 +36,20 @@ impl Kernel for Avx2 {
             let four = _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
             let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
             _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
+        }
+    }
+
+    #[inline(always)]
+    fn add_weighted(self, sum: Row, values: Row, factors: &Row) -> Row {
+        // SAFETY: the token proves that AVX2 is present, and a row is two vectors of plain bytes.
+        unsafe {
+            let [mut sum, values, factors] =
+                transmute::<[Row; 3], [[__m256i; 2]; 3]>([sum, values, *factors]);
+            for half in 0..2 {
+                let shifted = _mm256_slli_epi16::<{ VALUE_SHIFT as i32 }>(values[half]);
+                sum[half] = _mm256_add_epi16(sum[half], _mm256_mulhi_epi16(shifted, factors[half]));
+            }
+            transmute(sum)
         }
     }
 

@@ -4,8 +4,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::Kernel;
 use super::row::{Matrix, Row};
+use super::{Kernel, VALUE_SHIFT};
 use crate::cpu::Avx512;
 use crate::renju::eval::dimensions::LANES;
 
@@ -31,6 +31,18 @@ impl Kernel for Avx512 {
     fn total(self, products: __m512i) -> i32 {
         // SAFETY: the token proves that AVX-512 is present.
         unsafe { _mm512_reduce_add_epi32(products) }
+    }
+
+    #[inline(always)]
+    fn add_weighted(self, sum: Row, values: Row, factors: &Row) -> Row {
+        // SAFETY: the token proves that AVX-512 is present, and a row is one vector of plain bytes.
+        unsafe {
+            let [sum, values, factors] = transmute::<[Row; 3], [__m512i; 3]>([sum, values, *factors]);
+            transmute(_mm512_add_epi16(
+                sum,
+                _mm512_mulhi_epi16(_mm512_slli_epi16::<VALUE_SHIFT>(values), factors),
+            ))
+        }
     }
 
     #[inline(always)]

@@ -13,8 +13,12 @@ pub mod row;
 mod simd128;
 
 use super::dimensions::LANES;
+use super::layout::TOTAL_SCALE;
 use crate::cpu::Cpu;
 use row::{Matrix, Row};
+
+/// A product with a factor is divided by `TOTAL_SCALE`. Values are shifted by so much to undo that.
+const VALUE_SHIFT: u32 = TOTAL_SCALE.ilog2();
 
 pub trait Kernel: Cpu {
     /// A dot product under way, in as many pieces as suits the instructions.
@@ -25,6 +29,12 @@ pub trait Kernel: Cpu {
     fn add_products(self, products: Self::Products, one: &Row, other: &Row) -> Self::Products;
 
     fn total(self, products: Self::Products) -> i32;
+
+    /// `sum` plus each lane of `values` times its factor. The values are first shifted left by `VALUE_SHIFT`.
+    #[inline(always)]
+    fn add_weighted(self, sum: Row, values: Row, factors: &Row) -> Row {
+        sum.plus(&values.shifted_left(VALUE_SHIFT).scaled(factors))
+    }
 
     /// `sums` plus the matrix times `input`.
     fn multiply_add(self, sums: [i32; LANES], matrix: &Matrix, input: &Row) -> [i32; LANES];
