@@ -83,7 +83,7 @@ pub fn weights(data: &[u8]) -> usize {
                 rays: true,
             };
             let genuine = renju::eval::Weights::zeroed(dimensions).to_bytes();
-            (like("renju-weights", 4, genuine, size_of::<[u16; 7]>()), Some(Variant::usual(Game::RENJU)))
+            (like("renju-weights", 5, genuine, size_of::<[u16; 7]>()), Some(Variant::usual(Game::RENJU)))
         }
         _ => (bytes.to_vec(), None),
     };

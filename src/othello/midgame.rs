@@ -296,10 +296,10 @@ impl<K: BoardKind> Worker<'_, K> {
         self.counter.count(1);
         let hash = self.kind.play(parent.board, square).hash() ^ self.geometry_key;
         if let Some(cached) = self.eval_cache.get(hash) {
-            return cached.static_eval;
+            return Score::new((cached as i16).into());
         }
         let static_eval = parent.child(self.kind, self.network, square).static_eval;
-        self.eval_cache.put_lasting(hash, static_eval);
+        self.eval_cache.put_lasting(hash, (static_eval.points() as u16).into());
         static_eval
     }
 }

@@ -28,7 +28,7 @@ pub struct Worker<'a, K: BoardKind> {
     pub table: TranspositionTable<'a>,
     pub counter: NodeCounter<'a>,
     pub leaf_table: Region<'a>,
-    pub eval_cache: EvalCache<'a>,
+    pub eval_cache: EvalCache<'a, { u16::BITS }>,
     /// Keeps apart the cached evaluations of boards with other sizes or blocks.
     pub geometry_key: u64,
     /// Whether the midgame search follows the principal variation beyond its depth.

@@ -18,7 +18,7 @@ mod window;
 pub use clock::{Budget, Clock};
 pub use control::{Control, Limits, NodeCounter, StopSignal, StopSwitch, Stopped};
 pub use depth::Depth;
-pub use eval_cache::{Cached, EvalCache};
+pub use eval_cache::EvalCache;
 pub use layout::Part;
 pub use memory::{HEADROOM_BYTES, check_room, halve_on_failure};
 pub use query::RootQuery;

@@ -1,10 +1,10 @@
-//! Linear regression for a handful of terms.
+//! Linear regression for a few terms.
 
 /// The weights whose sums of terms come nearest to the targets. A slight ridge keeps it solvable for any data.
 pub fn least_squares<const N: usize>(rows: impl Iterator<Item = ([f32; N], f32)>) -> [f32; N] {
     let (mut matrix, mut targets) = ([[0.0f64; N]; N], [0.0f64; N]);
     for (terms, target) in rows {
-        for (row, &term) in terms.iter().enumerate() {
+        for (row, &term) in terms.iter().enumerate().filter(|&(_, &term)| term != 0.0) {
             targets[row] += f64::from(term * target);
             matrix[row]
                 .iter_mut()

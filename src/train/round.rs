@@ -175,6 +175,7 @@ impl Round {
                 "games" => round.games = within(2..=100_000_000)?,
                 "depth" => round.depth = within(1..=30)?,
                 "hindsight" => round.hindsight = within(0..=100)?,
+                "epochs" if !is_othello => round.epochs = within(0..=1000)?,
                 "epochs" => round.epochs = within(1..=1000)?,
                 "window" => round.window = within(1..=1000)?,
                 "exact" if is_othello => round.exact = within(1..=30)?,

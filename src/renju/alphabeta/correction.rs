@@ -8,17 +8,16 @@ use crate::search::Depth;
 
 tunable! {
     /// The weight, in 256ths, of the stored error under each key. See `keys`.
-    CORRECTION_LAST_MOVE = 112, 40;
-    CORRECTION_OWN_MOVE = 75, 40;
-    CORRECTION_BOTH_MOVES = 120, 40;
-    CORRECTION_OWN_SHAPES = 100, 40;
-    CORRECTION_BOTH_FOURS = 68, 40;
-    CORRECTION_ENEMY_FOURS = 42, 40;
-    CORRECTION_ENEMY_THREATS = 52, 40;
+    CORRECTION_LAST_MOVE = 115, 40;
+    CORRECTION_OWN_MOVE = 51, 40;
+    CORRECTION_BOTH_MOVES = 96, 40;
+    CORRECTION_OWN_SHAPES = 95, 40;
+    CORRECTION_BOTH_FOURS = 73, 40;
+    CORRECTION_ENEMY_THREATS = 39, 40;
     /// The learning rate for each ply of a node's depth, in 1024ths.
-    CORRECTION_RATE = 28, 12;
+    CORRECTION_RATE = 32, 12;
     /// One update counts an error of at most so many points.
-    CORRECTION_MAX_ERROR = 340, 80;
+    CORRECTION_MAX_ERROR = 290, 80;
 }
 
 /// Errors are kept in so many parts of a point.
@@ -26,13 +25,13 @@ const GRAIN: i32 = 16;
 const SLOTS: usize = 4 * CELLS;
 /// Any odd number that scatters pairs over the slots.
 const SCATTER: usize = 1237;
-const KINDS: usize = 7;
+const KINDS: usize = 6;
 
 /// By the colour to move and the kind of key.
 pub struct CorrectionHistory([[[i16; SLOTS]; KINDS]; 2]);
 
 /// The enemy's last move, the mover's own, and both; the mover's last move with the shapes that it made; the
-/// fours that both sides can make, and that the enemy can; and all the enemy's threats.
+/// fours that both sides can make; and all the enemy's threats.
 #[inline(always)]
 fn keys(board: &Board) -> [usize; KINDS] {
     let [last, own_last] = board.last_moves();
@@ -43,7 +42,6 @@ fn keys(board: &Board) -> [usize; KINDS] {
         (last.index() * SCATTER + own_last.index()) % SLOTS,
         board.shapes_key(own_last) % SLOTS,
         (board.fours_key(mover) * SCATTER + board.fours_key(enemy)) % SLOTS,
-        board.fours_key(enemy) % SLOTS,
         board.threats_key(enemy) % SLOTS,
     ]
 }
@@ -56,7 +54,6 @@ fn weights() -> [i32; KINDS] {
         *CORRECTION_BOTH_MOVES,
         *CORRECTION_OWN_SHAPES,
         *CORRECTION_BOTH_FOURS,
-        *CORRECTION_ENEMY_FOURS,
         *CORRECTION_ENEMY_THREATS,
     ]
 }

@@ -1,6 +1,6 @@
 //! The history heuristic: a move that was best elsewhere in the tree gets a bonus on top of its policy.
 //!
-//! Keying these histories and the correction history by shapes and threats too, and keeping them from move to
+//! Keying these histories and the correction history by shapes too, and keeping them from move to
 //! move, gained 28 Elo together with their tuning.
 
 use super::correction::CorrectionHistory;
@@ -11,16 +11,15 @@ use crate::search::Depth;
 
 tunable! {
     /// The bonus of the counter move, which was best the last time after the enemy's move. In the policy's unit.
-    COUNTER_MOVE_BONUS = 260, 100;
+    COUNTER_MOVE_BONUS = 123, 100;
     /// The bonus for a full entry in each history, in the policy's unit.
-    MAIN_HISTORY_BONUS = 250, 200;
-    ENEMY_MAIN_HISTORY_BONUS = 180, 200;
-    SHAPE_HISTORY_BONUS = 560, 200;
-    CONTINUATION_HISTORY_BONUS = 280, 200;
-    THREAT_HISTORY_BONUS = 210, 200;
+    MAIN_HISTORY_BONUS = 273, 200;
+    ENEMY_MAIN_HISTORY_BONUS = 210, 200;
+    SHAPE_HISTORY_BONUS = 762, 200;
+    CONTINUATION_HISTORY_BONUS = 196, 200;
     /// For each ply of depth, how far the best move's entries rise and the other moves' entries fall.
-    HISTORY_REWARD_PER_PLY = 650, 200;
-    HISTORY_MALUS_PER_PLY = 310, 100;
+    HISTORY_REWARD_PER_PLY = 548, 200;
+    HISTORY_MALUS_PER_PLY = 500, 100;
 }
 
 /// Entries lie between this and its negative.
@@ -41,7 +40,7 @@ pub struct Histories {
 }
 
 impl Histories {
-    /// They take over 200 KB. Building them in a frame of their own keeps that off the search's stack.
+    /// They take over 150 KB. Building them in a frame of their own keeps that off the search's stack.
     #[inline(never)]
     pub fn new() -> Box<Histories> {
         let moves = MoveHistory {
@@ -49,7 +48,6 @@ impl Histories {
             main: [[0; _]; _],
             shape: [[0; _]; _],
             continuation: [0; _],
-            threat: [0; _],
         };
         Box::new(Histories { moves, correction: CorrectionHistory::new() })
     }
@@ -64,15 +62,12 @@ pub struct MoveHistory {
     shape: [[i16; SHAPE_SLOTS]; 2],
     /// The continuation history has a row for each last move of the enemy.
     continuation: [i16; ROW_STARTS + CELLS],
-    /// The threat history has a row for each set of the mover's threats.
-    threat: [i16; ROW_STARTS + CELLS],
 }
 
-/// Where the position's rows start in the continuation history and in the threat history.
+/// Where the position's row starts in the continuation history.
 #[inline(always)]
-fn row_starts(board: &Board) -> [usize; 2] {
-    let keys = [board.last_moves()[0].index(), board.threats_key(board.turn())];
-    keys.map(|key| (2 * key + board.turn().index()) * SCATTER % ROW_STARTS)
+fn row_start(board: &Board) -> usize {
+    (2 * board.last_moves()[0].index() + board.turn().index()) * SCATTER % ROW_STARTS
 }
 
 /// The gravity update: an entry moves `amount / MAX_HISTORY` of the way to `goal`, and at most half the way.
@@ -86,16 +81,13 @@ impl MoveHistory {
     pub fn bonuses<'a>(&'a self, board: &'a Board) -> impl Fn(Cell) -> i32 + 'a {
         let mover = board.turn().index();
         let counter_move = self.counter_moves[mover][board.last_moves()[0].index()];
-        let [continuation_row, threat_row] = row_starts(board);
-        let continuation = &self.continuation[continuation_row..][..CELLS];
-        let threat = &self.threat[threat_row..][..CELLS];
+        let continuation = &self.continuation[row_start(board)..][..CELLS];
         #[inline(always)]
         move |cell| {
             let weighted_sum = i32::from(self.main[mover][cell.index()]) * *MAIN_HISTORY_BONUS
                 + i32::from(self.main[1 - mover][cell.index()]) * *ENEMY_MAIN_HISTORY_BONUS
                 + i32::from(self.shape[mover][board.shapes_key(cell) % SHAPE_SLOTS]) * *SHAPE_HISTORY_BONUS
-                + i32::from(continuation[cell.index()]) * *CONTINUATION_HISTORY_BONUS
-                + i32::from(threat[cell.index()]) * *THREAT_HISTORY_BONUS;
+                + i32::from(continuation[cell.index()]) * *CONTINUATION_HISTORY_BONUS;
             let as_counter_move = if cell == counter_move { *COUNTER_MOVE_BONUS } else { 0 };
             (weighted_sum >> MAX_HISTORY.ilog2()) + as_counter_move
         }
@@ -105,7 +97,7 @@ impl MoveHistory {
     pub fn update(&mut self, board: &Board, depth: Depth, best: Cell, tried: &[Cell]) {
         let mover = board.turn().index();
         self.counter_moves[mover][board.last_moves()[0].index()] = best;
-        let [continuation_row, threat_row] = row_starts(board);
+        let row = row_start(board);
         for &cell in tried {
             let (goal, amount) = if cell == best {
                 (MAX_HISTORY, depth.times(*HISTORY_REWARD_PER_PLY))
@@ -115,8 +107,7 @@ impl MoveHistory {
             let (point, shape_slot) = (cell.index(), board.shapes_key(cell) % SHAPE_SLOTS);
             apply_gravity(&mut self.main[mover][point], goal, amount);
             apply_gravity(&mut self.shape[mover][shape_slot], goal, SHAPE_UPDATE_FACTOR * amount);
-            apply_gravity(&mut self.continuation[continuation_row + point], goal, ROW_UPDATE_FACTOR * amount);
-            apply_gravity(&mut self.threat[threat_row + point], goal, ROW_UPDATE_FACTOR * amount);
+            apply_gravity(&mut self.continuation[row + point], goal, ROW_UPDATE_FACTOR * amount);
         }
     }
 }

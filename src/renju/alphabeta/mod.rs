@@ -7,11 +7,13 @@
 //! come from short sequential tests at 0.25 s + 0.008 s, so they are rough. `docs/performance.md` has the method.
 
 mod abdada;
+mod cache;
 mod correction;
 mod history;
 mod move_loop;
 mod move_picker;
 mod node;
+mod outlook;
 mod overlines;
 mod reduction;
 mod root;

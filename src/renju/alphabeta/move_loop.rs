@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::move_picker::MovePicker;
+use super::move_picker::{MovePicker, RankedMove};
 use super::reduction::{Node, NodeKind};
 use super::searcher::Searcher;
 use crate::base::{Score, tunable};
@@ -11,13 +11,20 @@ use crate::search::{Depth, Stopped, Window};
 
 tunable! {
     /// The reduction of the remaining moves once one move has raised alpha, in eighths of a ply.
-    RAISED_ALPHA_REDUCTION = 6, 3;
+    RAISED_ALPHA_REDUCTION = 8, 3;
     /// The eighths of a ply that the re-search of a reduced move gains if the move beat alpha clearly, and loses
     /// if it did so barely ("do deeper" and "do shallower").
     DO_DEEPER_EXTENSION = 7, 3;
-    DO_SHALLOWER_REDUCTION = 3, 3;
+    DO_SHALLOWER_REDUCTION = 4, 3;
+    /// While every move loses, a node tries at least so many, and as many as LMP allows with so many more eighths
+    /// of a ply. Then it guesses a score so many points below alpha.
+    HOPELESS_MIN_MOVES = 4, 2;
+    HOPELESS_EXTRA_DEPTH = 17, 12;
+    HOPELESS_MARGIN = 446, 200;
 }
 
+/// A node guesses its score only while alpha is within so many points, so that no guess reads as a loss.
+const MAX_HOPELESS_ALPHA: i32 = 5000;
 /// In points above alpha.
 const DO_DEEPER_MARGIN: i32 = 40;
 const DO_SHALLOWER_MARGIN: i32 = 10;
@@ -52,6 +59,16 @@ fn re_search_depth(depth: Depth, excess: i32) -> Depth {
     }
 }
 
+/// Whether to stop before `mv`, after `move_count` moves that all lose. To prove the loss would cost far more.
+fn is_hopeless(node: Node, window: Window, mv: RankedMove, move_count: usize) -> bool {
+    let deeper = Node { depth: node.depth + Depth::from_eighths(*HOPELESS_EXTRA_DEPTH), ..node };
+    node.kind != NodeKind::Pv
+        && !node.is_defending
+        && window.alpha.points().abs() < MAX_HOPELESS_ALPHA
+        && move_count as i32 >= (*HOPELESS_MIN_MOVES).max(1)
+        && deeper.is_late_move_pruned(mv, move_count)
+}
+
 impl Searcher<'_> {
     /// The best score, and its move if that beats alpha. `score_of_others` is that of the moves which the picker
     /// leaves out.
@@ -72,10 +89,14 @@ impl Searcher<'_> {
         while best.score < window.beta
             && let Some(mv) = picker.next(&self.board, &mut self.accumulator, &self.histories.moves)
         {
-            // Step 13. Late move pruning (+191 Elo). Nothing is pruned while every move so far loses, so that a
-            // loss is rarely imagined.
+            // Step 13. Late move pruning (+191 Elo). While every move so far loses it prunes less, and claims
+            // no loss.
             let avoids_loss = !best.score.is_loss();
             if avoids_loss && move_count > 0 && node.is_late_move_pruned(mv, move_count) {
+                break;
+            }
+            if !avoids_loss && is_hopeless(node, window, mv, move_count) {
+                best.score = window.alpha - *HOPELESS_MARGIN;
                 break;
             }
 

@@ -14,10 +14,10 @@ const SLOTS: usize = MAX_POINTS.next_power_of_two();
 const SPENT: i32 = i32::MIN;
 
 tunable! {
-    /// A point is lively if `2 * the mover's urgency + the enemy's urgency` is at least this.
-    LIVELY_MIN_URGENCY = 27, 6;
+    /// A point is lively if `4 * the mover's urgency + the enemy's urgency` is at least this.
+    LIVELY_MIN_URGENCY = 52, 9;
     /// What a point gains, in the policy's unit, each time that the enemy refutes another move by playing there.
-    REFUTATION_BONUS = 390, 200;
+    REFUTATION_BONUS = 331, 200;
 }
 
 /// Which points are ranked.
@@ -34,6 +34,15 @@ pub struct RankedMove {
     pub cell: Cell,
     /// `-log2` of the probability that it is best: 0 for a certain move, and one `BIT` more for each halving.
     pub surprise: i32,
+    /// That of the position's likeliest move.
+    pub least_surprise: i32,
+}
+
+impl RankedMove {
+    /// A move that is searched whatever the policy says of it.
+    pub fn unranked(cell: Cell) -> RankedMove {
+        RankedMove { cell, surprise: 0, least_surprise: 0 }
+    }
 }
 
 pub struct MovePicker {
@@ -47,6 +56,7 @@ pub struct MovePicker {
     /// `log odds * SLOTS + index` for each cell, so that one scan for the maximum finds the best and its index.
     keys: ArrayVec<i32, MAX_POINTS>,
     total_odds: i32,
+    best_odds: i32,
     /// The enemy's answer to the last move given, until it has had its bonus.
     refutation: Option<Cell>,
 }
@@ -63,6 +73,7 @@ impl MovePicker {
             cells,
             keys,
             total_odds: 0,
+            best_odds: 0,
             refutation: None,
         }
     }
@@ -98,7 +109,7 @@ impl MovePicker {
         if !std::mem::replace(&mut self.started, true)
             && let Some(cell) = self.table_move
         {
-            return Some(RankedMove { cell, surprise: 0 });
+            return Some(RankedMove::unranked(cell));
         }
         if !std::mem::replace(&mut self.is_ranked, true) {
             self.rank(board, accumulator, history);
@@ -110,7 +121,7 @@ impl MovePicker {
             self.keys[slot] += *REFUTATION_BONUS * SLOTS as i32;
         }
         loop {
-            let best = self.keys.iter().fold(SPENT, |best, &key| best.max(key));
+            let best = self.best_key();
             if best == SPENT {
                 return None;
             }
@@ -118,9 +129,16 @@ impl MovePicker {
             self.keys[slot] = SPENT;
             let cell = self.cells[slot];
             if Some(cell) != self.table_move && !board.is_foul(cell, board.turn()) {
-                return Some(RankedMove { cell, surprise: (self.total_odds - odds_of(best)).max(0) });
+                let [surprise, least_surprise] =
+                    [odds_of(best), self.best_odds].map(|odds| (self.total_odds - odds).max(0));
+                return Some(RankedMove { cell, surprise, least_surprise });
             }
         }
+    }
+
+    #[inline(always)]
+    fn best_key(&self) -> i32 {
+        self.keys.iter().fold(SPENT, |best, &key| best.max(key))
     }
 
     fn rank(&mut self, board: &Board, accumulator: &mut Accumulator, history: &MoveHistory) {
@@ -141,6 +159,7 @@ impl MovePicker {
             },
         );
         self.total_odds = log_of_sum(self.keys.iter().map(|&key| odds_of(key)));
+        self.best_odds = odds_of(self.best_key());
     }
 }
 
@@ -151,7 +170,7 @@ fn lively_points(board: &Board) -> CellSet {
     let mut lively = CellSet::default();
     nearby.iter().for_each(|cell| {
         let urgency = |color| i32::from(board.point_value(cell, color).urgency);
-        lively.toggle_if(cell, 2 * urgency(board.turn()) + urgency(!board.turn()) >= *LIVELY_MIN_URGENCY);
+        lively.toggle_if(cell, 4 * urgency(board.turn()) + urgency(!board.turn()) >= *LIVELY_MIN_URGENCY);
     });
     if lively == CellSet::default() { nearby } else { lively }
 }

@@ -2,7 +2,9 @@
 //!
 //! Depth is counted in eighths of a ply, and so is every reduction and extension in this file.
 
+use super::cache::Cached;
 use super::move_picker::{Candidates, MovePicker};
+use super::outlook::{MAX_SWING, Outlook};
 use super::reduction::{Node, NodeKind};
 use super::searcher::Searcher;
 use super::singular::{self, Singularity};
@@ -10,49 +12,40 @@ use super::table::{Bound, Entry};
 use crate::base::{Score, tunable};
 use crate::renju::movegen;
 use crate::renju::point::Threat;
-use crate::search::{Cached, Depth, Stopped, Window};
+use crate::search::{Depth, Stopped, Window};
 
 const MAX_PLY: usize = 160;
-/// A shallower node gets neither an internal iterative reduction nor a fail-low reduction.
+/// A shallower node gets no internal iterative reduction.
 const MIN_REDUCED_DEPTH: Depth = Depth::from_plies(3);
 /// The table's move is extended only if its entry is at most this much shallower than the node.
-const MAX_ENTRY_LAG: Depth = Depth::from_plies(3);
-/// Either side's lead in points, in an ordinary game and in a lopsided one.
-const USUAL_LEAD: i32 = 150;
-const MAX_LEAD: i32 = 600;
-/// The swing is what the mover's evaluation has gained by the enemy's last move, in points.
-const HINDSIGHT_MIN_SWING: i32 = 100;
-const MAX_SWING: i32 = 200;
+const MAX_ENTRY_LAG: Depth = Depth::from_eighths(20);
+/// The least gain by the enemy's last move, in points, that earns a hindsight extension.
+const HINDSIGHT_MIN_SWING: i32 = 110;
+/// Up to this depth, a node's score is drawn towards its static evaluation.
+const MAX_SMOOTHED_DEPTH: Depth = Depth::from_plies(2);
 
 tunable! {
-    /// The margin of reverse futility pruning (RFP) in points: a base, more for each ply, and less at a node
-    /// whose evaluation is improving.
-    RFP_BASE = 0, 20;
-    RFP_PER_PLY = 65, 12;
-    RFP_IMPROVING = 35, 20;
-    /// The percentage by which the RFP margin grows from a usual lead to a lopsided one, where scores swing more.
-    RFP_LEAD_PERCENT = 50, 30;
-    /// The percentages of the correction and of the swing that are added to the RFP margin. Both cast doubt on
-    /// the evaluation.
-    RFP_CORRECTION_PERCENT = 45, 30;
-    RFP_SWING_PERCENT = 23, 15;
-    /// A score that fails high is moved this percentage of the way to beta: after RFP, and after a search.
-    RFP_BLEND_PERCENT = 58, 15;
-    FAIL_HIGH_BLEND_PERCENT = 25, 20;
-    /// The reduction of a node whose evaluation is below alpha by more than the margin for each ply.
-    FAIL_LOW_REDUCTION = 6, 2;
-    FAIL_LOW_MARGIN_PER_PLY = 40, 12;
+    /// A score that fails high is moved this percentage of the way to beta: after RFP, after a search, and at a leaf.
+    RFP_BLEND_PERCENT = 60, 15;
+    FAIL_HIGH_BLEND_PERCENT = 23, 20;
+    STAND_PAT_BLEND_PERCENT = 6, 15;
+    /// The best of several noisy evaluations overstates. So this percentage of what a move gains is taken back,
+    /// and a shallow node's score is moved this percentage of the way to its static evaluation.
+    GAIN_DOUBT_PERCENT = 9, 8;
+    SMOOTHING_PERCENT = 6, 6;
+    /// The eighths of a ply that the block of a four costs.
+    BLOCK_COST = 1, 2;
     /// The internal iterative reduction (IIR) of a node with no table move, and more at a PV or cut node.
-    IIR_REDUCTION = 6, 2;
-    IIR_PV_OR_CUT_REDUCTION = 5, 3;
+    IIR_REDUCTION = 5, 2;
+    IIR_PV_OR_CUT_REDUCTION = 3, 3;
     /// The extension of a table move that was found at nearly the node's depth.
-    TABLE_MOVE_EXTENSION = 3, 1;
+    TABLE_MOVE_EXTENSION = 2, 1;
     /// The negative extension of a table move that turns out not to be singular.
     NEGATIVE_EXTENSION = 4, 3;
     /// The extension of a reduced node after a wide swing.
-    HINDSIGHT_EXTENSION = 10, 4;
+    HINDSIGHT_EXTENSION = 11, 4;
     /// Up to this depth, only the lively points are candidates.
-    LIVELY_MAX_DEPTH = 36, 16;
+    LIVELY_MAX_DEPTH = 30, 16;
 }
 
 /// Moves a score that fails high `percent` of the way to `beta`, since such scores overstate.
@@ -60,15 +53,16 @@ fn blend(score: Score, beta: Score, percent: i32) -> Score {
     score - (score - beta) * percent / 100
 }
 
-/// How far above beta the evaluation must be for reverse futility pruning.
-fn rfp_margin(depth: Depth, window: Window, is_improving: bool, correction: i32, swing: i32) -> i32 {
-    let relief = if is_improving { *RFP_IMPROVING } else { 0 };
-    let by_depth = (*RFP_BASE + depth.times(*RFP_PER_PLY) - relief).max(0);
-    let lead = window.alpha.points().abs().min(MAX_LEAD);
-    let by_lead = by_depth * *RFP_LEAD_PERCENT * (lead - USUAL_LEAD) / (100 * (MAX_LEAD - USUAL_LEAD));
-    let swing = swing.clamp(-MAX_SWING, MAX_SWING);
-    let by_doubt = (correction.abs() * *RFP_CORRECTION_PERCENT + swing * *RFP_SWING_PERCENT) / 100;
-    (by_depth + by_lead + by_doubt).max(0)
+/// A `score` outside a null window, with some of its noise taken out. It stays on its side of the window.
+fn softened(mut score: Score, static_eval: Score, depth: Depth, window: Window) -> Score {
+    let fails_high = score >= window.beta;
+    if fails_high {
+        score = blend(score, window.beta, *FAIL_HIGH_BLEND_PERCENT);
+    }
+    if depth <= MAX_SMOOTHED_DEPTH {
+        score = score + (static_eval - score).clamp(-MAX_SWING, MAX_SWING) * *SMOOTHING_PERCENT / 100;
+    }
+    if fails_high { score.max(window.beta) } else { score.min(window.alpha) }
 }
 
 impl Searcher<'_> {
@@ -126,6 +120,8 @@ impl Searcher<'_> {
         let is_improving = ply >= 2 && static_eval > self.static_evals[ply - 2];
         let eval_before_enemys_move = -self.static_evals[ply - 1];
         let swing = static_eval - eval_before_enemys_move;
+        let correction = static_eval - cached.static_eval;
+        let outlook = Outlook { eval, uncertainty: cached.uncertainty, correction, swing, is_improving };
 
         // Step 6. Hindsight extension. A reduced search would take a wide swing on trust, so give depth back.
         if self.is_reduced[ply] && swing > HINDSIGHT_MIN_SWING && depth >= Depth::from_plies(2) {
@@ -135,8 +131,7 @@ impl Searcher<'_> {
         // Step 7. Reverse futility pruning (+39 Elo). Far above beta and under no threat, assume a cutoff.
         let is_threatened = self.is_threatened();
         let may_prune = !is_pv && !window.alpha.is_decided();
-        let margin = rfp_margin(depth, window, is_improving, static_eval - cached.static_eval, swing);
-        if may_prune && !is_threatened && eval - margin >= window.beta {
+        if may_prune && !is_threatened && eval - outlook.rfp_margin(depth, window) >= window.beta {
             return Ok(blend(eval, window.beta, *RFP_BLEND_PERCENT));
         }
 
@@ -154,7 +149,14 @@ impl Searcher<'_> {
             None => (Candidates::Nearby, -Score::INFINITE),
         };
         let table_move = entry.map(|entry| entry.best).filter(|&cell| self.board.is_legal(cell));
-        let mut node = Node { kind, depth, is_defending, is_improving, first_extension: Depth::ZERO };
+        let mut node = Node {
+            kind,
+            depth,
+            is_defending,
+            is_improving,
+            first_extension: Depth::ZERO,
+            has_table_move: table_move.is_some(),
+        };
 
         // Step 10. Extend a table move that a deep search has found good. If the singular search shows that no
         // other move comes near it, extend it more. If another move beats beta too, cut (multi-cut).
@@ -177,13 +179,8 @@ impl Searcher<'_> {
             node.depth -= Depth::from_eighths(*IIR_REDUCTION + more);
         }
 
-        // Step 12. Fail-low reduction, a mild razoring. Far below alpha, search less deeply.
-        if depth >= MIN_REDUCED_DEPTH
-            && may_prune
-            && window.alpha - eval > depth.times(*FAIL_LOW_MARGIN_PER_PLY)
-        {
-            node.depth -= Depth::from_eighths(*FAIL_LOW_REDUCTION);
-        }
+        // Step 12. Search less deeply where the evaluation is unlikely to be on the wrong side of the window.
+        node.depth -= outlook.reduction(depth, may_prune.then_some(window));
 
         // Steps 13 to 19. Search the moves.
         let mut picker = MovePicker::new(table_move, candidates);
@@ -191,10 +188,10 @@ impl Searcher<'_> {
         // A stop also cuts the VCF searches below short, and their results must not be kept.
         self.counter.check()?;
 
-        // Step 20. Soften a fail high.
+        // Step 20. Soften the bound.
         let bound = Bound::of(score, window);
-        if bound == Bound::Lower && may_prune && !score.is_decided() {
-            score = blend(score, window.beta, *FAIL_HIGH_BLEND_PERCENT);
+        if may_prune && !score.is_decided() {
+            score = softened(score, static_eval, depth, window);
         }
 
         // Step 21. Update the correction history, if the bound shows on which side the evaluation erred.
@@ -208,10 +205,11 @@ impl Searcher<'_> {
         Ok(score)
     }
 
-    /// Searches the blocks of the enemy's four. They are forced, so they cost no depth.
+    /// Searches the blocks of the enemy's four. They are forced, so they cost next to no depth.
     fn block_five(&mut self, kind: NodeKind, depth: Depth, window: Window) -> Result<Score, Stopped> {
         let ply = self.board.ply();
         self.static_evals[ply] = self.static_evals[ply.saturating_sub(2)];
+        let depth = depth - Depth::from_eighths(*BLOCK_COST);
         let mut best = self.loss_in(2);
         for block in movegen::five_blocks(&self.board) {
             if best >= window.beta {
@@ -232,7 +230,8 @@ impl Searcher<'_> {
         let cached = self.evaluate();
         let eval = self.static_evals[self.board.ply()];
         if eval >= window.beta {
-            return Ok(eval);
+            let percent = if window.beta.is_decided() { 0 } else { *STAND_PAT_BLEND_PERCENT };
+            return Ok(blend(eval, window.beta, percent));
         }
         Ok(self.vcf_score(cached)?.unwrap_or(eval))
     }
@@ -240,13 +239,16 @@ impl Searcher<'_> {
     /// Returns the network's own evaluation, and puts the corrected one in `static_evals`.
     #[inline(always)]
     fn evaluate(&mut self) -> Cached {
-        let cached = self.cache.get(self.board.hash()).unwrap_or_else(|| {
-            let fresh = Cached { static_eval: self.accumulator.evaluate(&self.board), is_quiet: false };
-            self.cache.put(self.board.hash(), fresh);
+        let cached = self.cache.get(self.board.hash()).map(Cached::unpack).unwrap_or_else(|| {
+            let (static_eval, uncertainty) = self.accumulator.evaluate_with_uncertainty(&self.board);
+            let fresh = Cached { static_eval, uncertainty, is_quiet: false };
+            self.cache.put(self.board.hash(), fresh.pack());
             fresh
         });
-        self.static_evals[self.board.ply()] =
-            cached.static_eval + self.overline_penalty() + self.histories.correction.of(&self.board);
+        let ply = self.board.ply();
+        let eval = cached.static_eval + self.overline_penalty() + self.histories.correction.of(&self.board);
+        let enemys_gain = (-self.static_evals[ply - 1] - eval).clamp(0, MAX_SWING);
+        self.static_evals[ply] = eval + enemys_gain * *GAIN_DOUBT_PERCENT / 100;
         cached
     }
 
@@ -258,7 +260,7 @@ impl Searcher<'_> {
         let Some((score, best)) = self.win_by_fours() else {
             // A stop cuts that search short, and then its failure means nothing.
             self.counter.check()?;
-            self.cache.put(self.board.hash(), Cached { is_quiet: true, ..cached });
+            self.cache.put(self.board.hash(), Cached { is_quiet: true, ..cached }.pack());
             return Ok(None);
         };
         self.best_moves[self.board.ply()] = best;

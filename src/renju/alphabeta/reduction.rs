@@ -14,32 +14,42 @@ tunable! {
     /// The forced reply extension (+19 Elo, not significant): a defence costs only so many eighths of a ply.
     DEFENCE_COST = 3, 1;
     /// LMP by move count: a node tries `(base + depth * per ply) / 16` moves.
-    LMP_MOVES_BASE = 28, 10;
-    LMP_MOVES_PER_PLY = 32, 6;
+    LMP_MOVES_BASE = 31, 10;
+    LMP_MOVES_PER_PLY = 31, 6;
     /// LMP by policy: a node tries no move with a surprise above `base + depth * per ply`.
-    LMP_SURPRISE_BASE = 1300, 200;
-    LMP_SURPRISE_PER_PLY = 230, 50;
-    /// LMP counts a PV node as so many eighths of a ply deeper.
-    LMP_PV_DEPTH = 19, 8;
+    LMP_SURPRISE_BASE = 1193, 200;
+    LMP_SURPRISE_PER_PLY = 239, 50;
+    /// It allows this percentage of the likeliest move's surprise besides, since a flat policy rules out less.
+    LMP_LEAST_SURPRISE_PERCENT = 49, 50;
+    /// LMP counts a node as so many eighths of a ply deeper if it is a PV node or a cut node, and if it defends.
+    LMP_PV_DEPTH = 12, 8;
+    LMP_CUT_DEPTH = 2, 4;
+    LMP_DEFENCE_DEPTH = 2, 5;
     /// LMR in 256ths of a ply: `base + log weight * log2(depth) * log2(rank) + per bit * surprise`.
-    LMR_BASE = -160, 60;
-    LMR_LOG_WEIGHT = 47, 14;
-    LMR_PER_BIT = 64, 15;
+    LMR_BASE = -207, 60;
+    LMR_LOG_WEIGHT = 48, 14;
+    LMR_PER_BIT = 63, 15;
     /// The 256ths of a ply that LMR adds at a cut node, takes off at a PV node, and adds if the evaluation is not
     /// improving.
-    LMR_CUT_NODE = 400, 100;
+    LMR_CUT_NODE = 315, 100;
     LMR_PV_NODE = 90, 100;
-    LMR_NOT_IMPROVING = 90, 40;
-    /// The 256ths of a ply that LMR adds for a four that makes no other threat, and for a defender's four far from
-    /// the attack. Both only delay the real question.
-    LMR_BARE_FOUR = 90, 100;
-    LMR_FAR_FOUR = 200, 80;
-    /// The 256ths of a ply that LMR takes off for a double three, which is nearly a win.
-    LMR_DOUBLE_THREE = 200, 80;
+    LMR_NOT_IMPROVING = 88, 40;
+    /// The 256ths of a ply that LMR takes off at a node with a table move.
+    LMR_TABLE_MOVE = 85, 70;
+    /// The 256ths of a ply that LMR adds for a defender's four far from the attack, which only delays the question.
+    LMR_FAR_FOUR = 185, 80;
+    /// The 256ths of a ply that LMR takes off for a three, for a four that makes another threat, and for a double
+    /// three, which is nearly a win.
+    LMR_THREE = 86, 70;
+    LMR_FOUR_PLUS = 64, 100;
+    LMR_DOUBLE_THREE = 218, 80;
     /// The 256ths of a ply that a node's first move loses for each bit of surprise, and gains if the policy is
     /// sure of it.
-    FIRST_MOVE_REDUCTION_PER_BIT = 90, 30;
-    SURE_MOVE_EXTENSION = 80, 60;
+    FIRST_MOVE_REDUCTION_PER_BIT = 114, 30;
+    SURE_MOVE_EXTENSION = 26, 60;
+    /// The 256ths of a ply that the first move gains at a cut node, and loses at a PV node.
+    FIRST_MOVE_CUT_EXTENSION = 53, 40;
+    FIRST_MOVE_PV_REDUCTION = 35, 32;
 }
 
 /// The surprise of a first move that the policy is neither sure nor unsure of.
@@ -90,6 +100,7 @@ pub struct Node {
     pub is_defending: bool,
     /// The mover's evaluation is higher than two plies ago.
     pub is_improving: bool,
+    pub has_table_move: bool,
     /// The depth that the first move gains, or loses if this is negative.
     pub first_extension: Depth,
 }
@@ -107,17 +118,29 @@ impl Node {
         if is_by_policy && !self.is_defending {
             reduction -= *SURE_MOVE_EXTENSION * (USUAL_SURPRISE - mv.surprise).max(-BIT) / USUAL_SURPRISE;
         }
+        match self.kind {
+            NodeKind::Pv => reduction += *FIRST_MOVE_PV_REDUCTION,
+            NodeKind::Cut => reduction -= *FIRST_MOVE_CUT_EXTENSION,
+            NodeKind::All => {}
+        }
         self.child_depth() + self.first_extension - Depth::from_eighths(reduction / 32)
     }
 
     /// Whether a move is too late or too unlikely to search, after `move_count` others.
     pub fn is_late_move_pruned(self, mv: RankedMove, move_count: usize) -> bool {
         let mut depth = self.depth;
-        if self.kind == NodeKind::Pv {
-            depth += Depth::from_eighths(*LMP_PV_DEPTH);
+        match self.kind {
+            NodeKind::Pv => depth += Depth::from_eighths(*LMP_PV_DEPTH),
+            NodeKind::Cut => depth += Depth::from_eighths(*LMP_CUT_DEPTH),
+            NodeKind::All => {}
+        }
+        if self.is_defending {
+            depth += Depth::from_eighths(*LMP_DEFENCE_DEPTH);
         }
         let max_moves = (*LMP_MOVES_BASE + depth.times(*LMP_MOVES_PER_PLY)) / 16;
-        let max_surprise = *LMP_SURPRISE_BASE + depth.times(*LMP_SURPRISE_PER_PLY);
+        let max_surprise = *LMP_SURPRISE_BASE
+            + depth.times(*LMP_SURPRISE_PER_PLY)
+            + mv.least_surprise * *LMP_LEAST_SURPRISE_PERCENT / 100;
         move_count as i32 >= max_moves || mv.surprise > max_surprise
     }
 
@@ -136,6 +159,9 @@ impl Node {
         if !self.is_improving {
             reduction += *LMR_NOT_IMPROVING;
         }
+        if self.has_table_move {
+            reduction -= *LMR_TABLE_MOVE;
+        }
         Depth::from_eighths(reduction.max(0) / 32)
     }
 
@@ -144,15 +170,14 @@ impl Node {
         let threat = board.threat(cell, mover);
         let [attack, _] = board.last_moves();
         let distance = cell.x().abs_diff(attack.x()).max(cell.y().abs_diff(attack.y()));
-        let mut reduction = 0;
-        if threat == Threat::Four {
-            reduction += *LMR_BARE_FOUR;
-        }
+        let mut reduction = match threat {
+            Threat::Three => -*LMR_THREE,
+            Threat::DoubleThree => -*LMR_DOUBLE_THREE,
+            _ if threat > Threat::Four => -*LMR_FOUR_PLUS,
+            _ => 0,
+        };
         if self.is_defending && threat >= Threat::Four && distance > NEAR {
             reduction += *LMR_FAR_FOUR;
-        }
-        if threat == Threat::DoubleThree {
-            reduction -= *LMR_DOUBLE_THREE;
         }
         reduction
     }

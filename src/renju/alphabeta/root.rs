@@ -22,9 +22,9 @@ use crate::search::{Certainty, Control, Depth, Line, Progress, Report, RootQuery
 
 tunable! {
     /// The first aspiration window reaches so many points to either side of the last score.
-    ASPIRATION_DELTA = 14, 12;
+    ASPIRATION_DELTA = 21, 12;
     /// The eighths of a ply that the root loses each time that it fails high.
-    ASPIRATION_FAIL_HIGH_REDUCTION = 7, 3;
+    ASPIRATION_FAIL_HIGH_REDUCTION = 9, 3;
 }
 
 /// Once every line is a win or a loss, so many more iterations look for a better one.
@@ -95,7 +95,7 @@ impl<'a> Root<'a> {
         let mut ranked: Vec<RankedMove> =
             std::iter::from_fn(|| picker.next(board, accumulator, &histories.moves)).collect();
         if ranked.is_empty() || query.only.contains(&Move::Pass) {
-            ranked.push(RankedMove { cell: Cell::PASS, surprise: 0 });
+            ranked.push(RankedMove::unranked(Cell::PASS));
         }
         let moves: Vec<RootMove> = ranked
             .into_iter()
@@ -244,6 +244,7 @@ impl<'a> Root<'a> {
             is_defending,
             is_improving: true,
             first_extension: Depth::ZERO,
+            has_table_move: false,
         };
         let mut best = -Score::INFINITE;
         let mut move_count = 0;
@@ -256,7 +257,7 @@ impl<'a> Root<'a> {
                 Some(score) => score,
                 None => {
                     // The root prunes by move count alone, since the policy's first guess may be long out of date.
-                    let mv = RankedMove { surprise: 0, ..root.mv };
+                    let mv = RankedMove::unranked(root.mv.cell);
                     if deferred_rank.is_none() {
                         if !best.is_loss() && node.is_late_move_pruned(mv, rank) {
                             continue;

@@ -13,8 +13,8 @@ const QUICK_NODES: u64 = 20_000;
 
 tunable! {
     /// The prover's nodes as a percentage of the iteration's: to find a win, and to refute the best move.
-    PROOF_PERCENT = 20, 6;
-    REFUTATION_PERCENT = 7, 6;
+    PROOF_PERCENT = 19, 6;
+    REFUTATION_PERCENT = 3, 6;
 }
 
 pub struct RootProver<'a> {

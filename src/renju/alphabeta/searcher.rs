@@ -1,6 +1,7 @@
 //! One thread's search state, and the steps that every kind of node shares.
 
 use super::abdada::Abdada;
+use super::cache::Cache;
 use super::history::Histories;
 use super::overlines;
 use super::table::{Entry, TranspositionTable};
@@ -18,13 +19,13 @@ const VCF_MAX_FOURS: u32 = 12;
 
 tunable! {
     /// The budget of one search for a victory by continuous fours (VCF).
-    VCF_MAX_NODES = 42, 15;
+    VCF_MAX_NODES = 48, 15;
 }
 
 pub struct Searcher<'a> {
     pub board: Board,
     pub table: TranspositionTable<'a>,
-    pub cache: EvalCache<'a>,
+    pub cache: Cache<'a>,
     pub counter: NodeCounter<'a>,
     pub accumulator: Accumulator<'a>,
     pub histories: &'a mut Histories,

@@ -11,11 +11,11 @@ const MIN_DEPTH: Depth = Depth::from_plies(7);
 
 tunable! {
     /// A move is singular if all others are worse by a margin: a base in points, and more for each ply.
-    SINGULAR_MARGIN_BASE = 30, 15;
+    SINGULAR_MARGIN_BASE = 52, 15;
     SINGULAR_MARGIN_PER_PLY = 9, 3;
     /// The eighths of a ply that a singular move gains. A defence gains less, since it costs less depth anyway.
-    SINGULAR_EXTENSION = 8, 2;
-    SINGULAR_DEFENCE_EXTENSION = 3, 1;
+    SINGULAR_EXTENSION = 7, 2;
+    SINGULAR_DEFENCE_EXTENSION = 4, 1;
 }
 
 pub enum Singularity {

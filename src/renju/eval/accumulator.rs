@@ -13,6 +13,7 @@ use super::kernel::row::{ACTIVATION_BITS, Row};
 use super::mixing::{Activations, place};
 use super::network::{Evaluator, Network};
 use super::tiling::Tiling;
+use super::uncertainty::Uncertainty;
 use super::weights::WEIGHT_BITS;
 use crate::base::{Color, Score};
 use crate::cpu::{Backend, Cpu, with_widest_token};
@@ -198,12 +199,20 @@ impl<'a> Accumulator<'a> {
 
     /// The score for the side to move.
     pub fn evaluate(&mut self, board: &Board) -> Score {
-        let bits = with_widest_token!(self.backend, |kernel| kernel.enter(
+        self.evaluate_with_uncertainty(board).0
+    }
+
+    pub fn evaluate_with_uncertainty(&mut self, board: &Board) -> (Score, Uncertainty) {
+        let (bits, uncertainty) = with_widest_token!(self.backend, |kernel| kernel.enter(
             #[inline(always)]
-            || self.catch_up(kernel, board).value(kernel, &self.hidden[self.ply])
+            || {
+                let head = self.catch_up(kernel, board);
+                let hidden = &self.hidden[self.ply];
+                (head.value(kernel, hidden), head.uncertainty(kernel, hidden))
+            }
         ));
         let points = (i64::from(bits) * i64::from(Score::POINTS_PER_BIT)) >> (ACTIVATION_BITS + WEIGHT_BITS);
-        Score::new(points.clamp(-LARGEST_EVAL, LARGEST_EVAL) as i32)
+        (Score::new(points.clamp(-LARGEST_EVAL, LARGEST_EVAL) as i32), uncertainty)
     }
 
     /// Gives each of `cells` the logarithm of its odds of being the best move, in [`BIT`]s.

@@ -14,6 +14,7 @@ use super::kernel::row::{ACTIVATION_BITS, Matrix, Row, activation};
 use super::layout::{self, LARGEST_FACTOR, LARGEST_REGION, Layout, Part, RINGS, TOTAL_SCALE};
 use super::mixing::{Mixing, RayFactors};
 use super::tiling::Tiling;
+use super::uncertainty::{Predictor, Uncertainty};
 use super::weights::{WEIGHT_BITS, Weights};
 use crate::base::{Bits, Color};
 use crate::renju::cell::Direction;
@@ -45,6 +46,7 @@ pub struct Head {
     /// By flag and then by block.
     flags: Vec<Row>,
     value: Vec<Row>,
+    predictors: [Predictor; 2],
     /// Its last block is for the mixed activations, if there are any.
     policy: Layer,
     pub mixing: Option<Mixing>,
@@ -175,6 +177,7 @@ impl Head {
             hidden: reader.hidden_layer(layout),
             flags: reader.rows(layout.flag_rows).collect(),
             value: reader.rows(layout.value_weights).collect(),
+            predictors: weights.predictors[reader.side].clone(),
             policy: reader.policy_layer(layout),
             mixing: reader.mixing(layout),
         }
@@ -225,11 +228,13 @@ impl Head {
     /// The logarithm of the mover's odds, in the unit of an activation times a weight.
     #[inline(always)]
     pub fn value(&self, kernel: impl Kernel, hidden: &[Row]) -> i32 {
-        let mut products = kernel.no_products();
-        for (hidden, weights) in hidden.iter().zip(&self.value) {
-            products = kernel.add_products(products, hidden, weights);
-        }
-        kernel.total(products)
+        kernel.dot(hidden, &self.value)
+    }
+
+    #[inline(always)]
+    pub fn uncertainty(&self, kernel: impl Kernel, hidden: &[Row]) -> Uncertainty {
+        let [upside, downside] = &self.predictors;
+        Uncertainty { upside: upside.percent(kernel, hidden), downside: downside.percent(kernel, hidden) }
     }
 
     /// Fills `weights` with what each of a point's activations adds to its policy in this position.

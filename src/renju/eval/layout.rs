@@ -43,7 +43,7 @@ pub const TOTAL_SCALE: i32 = 8;
 pub const LARGEST_FACTOR: f32 = 3.99;
 
 /// A rule set as one colour has it: Renju is two.
-const SIDES: usize = Rule::ALL.len() + 1;
+pub const SIDES: usize = Rule::ALL.len() + 1;
 const SHAPES: usize = 16;
 /// The codes before this have no shape that takes two stones. They have no row, so that empty parts of a board add nothing.
 const FIRST_CODE: usize = 15;

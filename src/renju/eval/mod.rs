@@ -17,6 +17,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 pub mod tiling;
+mod uncertainty;
 mod view;
 mod weights;
 
@@ -26,4 +27,5 @@ pub use kernel::row::ACTIVATION_BITS;
 pub use network::Evaluator;
 pub use nnue::Nnue;
 pub use odds::{log_of_sum, power};
+pub use uncertainty::{Predictor, Uncertainty};
 pub use weights::{WEIGHT_BITS, Weights};

@@ -1,4 +1,4 @@
-//! The weights as the web module has them: the coded vectors, and then a file of weights that are all zeros.
+//! The weights as the web module has them: the coded vectors, and then a file of weights whose vectors are zeros.
 
 use super::dimensions::LANES;
 use super::weights::Weights;
@@ -21,7 +21,8 @@ impl Weights {
     pub fn pack(mut self, ancestor: Option<&Weights>) -> Vec<u8> {
         let mut encoder = Encoder::default();
         code_vectors(&mut encoder, &mut self, ancestor);
-        encoder.finish(&Weights::zeroed(self.dimensions).to_bytes())
+        self.vectors.fill([0; LANES]);
+        encoder.finish(&self.to_bytes())
     }
 
     #[cfg(any(test, web_module))]

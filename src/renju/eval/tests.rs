@@ -10,16 +10,22 @@ use crate::renju::{Position, Rule};
 fn noise(rng: &mut fastrand::Rng, dimensions: Dimensions, bits: u32) -> Evaluator {
     let mut weights = Weights::zeroed(dimensions);
     weights.vectors.as_flattened_mut().fill_with(|| rng.i16(..) >> rng.u32(16 - bits..16));
+    for predictor in weights.predictors.as_flattened_mut() {
+        let factors: Vec<f32> = (0..dimensions.hidden).map(|_| rng.f32() - 0.5).collect();
+        *predictor = Predictor::rounded(rng.f32(), &factors);
+    }
     Evaluator::new(weights)
 }
 
-fn outputs(accumulator: &mut Accumulator, board: &Board) -> (Score, Vec<(Cell, i32)>) {
+type Outputs = ((Score, Uncertainty), Vec<(Cell, i32)>);
+
+fn outputs(accumulator: &mut Accumulator, board: &Board) -> Outputs {
     let mut policy = Vec::new();
     accumulator.policy(board, board.empty_cells(), |cell, odds| policy.push((cell, odds)));
-    (accumulator.evaluate(board), policy)
+    (accumulator.evaluate_with_uncertainty(board), policy)
 }
 
-fn fresh_outputs(evaluator: &Evaluator, position: &Position) -> (Score, Vec<(Cell, i32)>) {
+fn fresh_outputs(evaluator: &Evaluator, position: &Position) -> Outputs {
     let board = Board::new(position);
     outputs(&mut Accumulator::new(evaluator, Backend::PORTABLE, &board), &board)
 }

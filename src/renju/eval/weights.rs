@@ -1,18 +1,22 @@
 //! A trained network's file. `docs/training.md` gives the layout.
 
+use std::array;
+
 use flate2::Compression;
 
 use super::dimensions::{Dimensions, LANES};
 use super::layout::Layout;
+use super::uncertainty::{Predictor, Predictors};
 use crate::base::{Archive, ArchiveError, Fields};
 use crate::renju::rule::Rule;
 
 /// Parameters are in units of 2^-10.
 pub const WEIGHT_BITS: u32 = 10;
 
+const FIRST_WITH_PREDICTORS: u32 = 5;
 const FORMAT: Archive = Archive {
     kind: Weights::KIND,
-    version: 4,
+    version: 5,
     longest: Weights::MAX_VECTORS * LANES * size_of::<i16>(),
     compression: Compression::best(),
 };
@@ -23,6 +27,8 @@ pub struct Weights {
     pub dimensions: Dimensions,
     /// In the order of [`Layout`].
     pub vectors: Vec<[i16; LANES]>,
+    /// They are fitted last, to the finished network.
+    pub predictors: Predictors,
 }
 
 impl Weights {
@@ -35,7 +41,11 @@ impl Weights {
     }
 
     pub fn zeroed(dimensions: Dimensions) -> Weights {
-        Weights { dimensions, vectors: vec![[0; LANES]; Layout::new(dimensions).vectors] }
+        Weights {
+            dimensions,
+            vectors: vec![[0; LANES]; Layout::new(dimensions).vectors],
+            predictors: array::from_fn(|_| array::from_fn(|_| Predictor::zeroed(dimensions))),
+        }
     }
 
     /// Caro has a network of its own. The other rules share one.
@@ -62,6 +72,10 @@ impl Weights {
         ];
         let mut body: Vec<u8> = header.into_iter().flat_map(u16::to_le_bytes).collect();
         body.extend(self.vectors.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()));
+        for predictor in self.predictors.as_flattened() {
+            body.extend(predictor.bias.to_le_bytes());
+            body.extend(predictor.weights.iter().flat_map(|row| row.0).flat_map(i16::to_le_bytes));
+        }
         FORMAT.pack(&body)
     }
 
@@ -71,6 +85,14 @@ impl Weights {
         let dimensions = read_dimensions(&mut fields, version)?;
         let mut weights = Weights::zeroed(dimensions);
         fields.fill(weights.vectors.as_flattened_mut(), i16::from_le_bytes)?;
+        if version >= FIRST_WITH_PREDICTORS {
+            for predictor in weights.predictors.as_flattened_mut() {
+                predictor.bias = i16::from_le_bytes(fields.take()?);
+                for row in &mut predictor.weights {
+                    fields.fill(&mut row.0, i16::from_le_bytes)?;
+                }
+            }
+        }
         fields.finish().map(|()| weights)
     }
 }
@@ -102,11 +124,12 @@ mod tests {
 
     #[test]
     fn older_files_lack_the_later_layers() {
-        for (version, header_bytes, tiles) in [(2, 8, 0), (3, 10, 2)] {
+        for (version, header_bytes, tiles) in [(2, 8, 0), (3, 10, 2), (4, 14, 2)] {
             let dimensions = Dimensions { tiles, codes: false, rays: false, ..Dimensions::LARGEST };
             let mut weights = Weights::zeroed(dimensions);
             weights.vectors[0][0] = 7;
             let mut body = FORMAT.unpack(&weights.to_bytes()[..]).unwrap();
+            body.truncate(14 + size_of_val(&weights.vectors[..]));
             body.drain(header_bytes..14);
             let file = Archive { version, ..FORMAT }.pack(&body);
             assert!(Weights::from_bytes(&file[..]).unwrap() == weights);
@@ -117,6 +140,7 @@ mod tests {
     fn the_largest_network_survives_its_file_and_a_larger_one_is_refused() {
         let mut weights = Weights::zeroed(Dimensions::LARGEST);
         weights.vectors.as_flattened_mut().iter_mut().step_by(999).for_each(|weight| *weight = -7);
+        weights.predictors[5][1] = Predictor::rounded(-3.0, &[0.5; Dimensions::LARGEST.hidden]);
         assert!(Weights::from_bytes(&weights.to_bytes()[..]).unwrap() == weights);
 
         weights.dimensions.width += LANES;

@@ -8,6 +8,7 @@ use flate2::Compression;
 
 use super::math::win_rate;
 use crate::base::{Archive, ArchiveError, Color, Fields, Move, Outcome, Point, Score};
+use crate::renju::eval::layout;
 use crate::renju::{Position, Rule, SIZES};
 use crate::train::{Error, fault};
 
@@ -133,10 +134,19 @@ impl Sample<'_> {
         }
     }
 
+    /// Whose head evaluates it.
+    pub fn side(&self) -> usize {
+        layout::side(self.game.rule, mover(self.ply.into()))
+    }
+
+    /// The search's, or the teacher's.
+    pub fn score(&self) -> Option<i16> {
+        self.game.plies[usize::from(self.ply)].score
+    }
+
     /// Whether the search found a win.
     pub fn is_won(&self) -> bool {
-        let score = self.game.plies[usize::from(self.ply)].score;
-        score.is_some_and(|score| score > 0 && Score::new(score.into()).is_decided())
+        self.score().is_some_and(|score| score > 0 && Score::new(score.into()).is_decided())
     }
 
     /// None if every move loses.

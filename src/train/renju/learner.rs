@@ -160,7 +160,7 @@ impl Learner {
     pub fn weights(&self) -> Weights {
         let round = |value: f32| (value * (1 << WEIGHT_BITS) as f32).round() as i16;
         let vectors = self.parameters.iter().map(|vector| vector.0.map(round)).collect();
-        Weights { dimensions: self.layout.dimensions, vectors }
+        Weights { vectors, ..Weights::zeroed(self.layout.dimensions) }
     }
 }
 

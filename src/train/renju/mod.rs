@@ -16,6 +16,7 @@ mod start;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod uncertainty;
 
 use std::fmt;
 use std::io::{Read, Write};
@@ -176,7 +177,8 @@ impl Trainer for Renju {
                 |random: &mut Random| Learner::new(layout.clone(), start::random_parameters(&layout, random));
             run.fit(number, new, &mut samples, step)?
         };
-        let weights = learner.weights();
+        let mut weights = learner.weights();
+        uncertainty::fit_predictors(self.0, &mut weights, &samples);
 
         let games = read_parts(&run.held_out_files(number), run.round(number))?.concat();
         let held_out = samples_to_fit(&games, hindsight)?;

@@ -32,7 +32,7 @@ pub struct Pass {
     totals: Vec<Vector>,
     region_totals: Vec<Vector>,
     tiles: Tiles,
-    hidden: Vec<Vector>,
+    pub hidden: Vec<Vector>,
     policy_weights: Vec<Vector>,
     mixing_weights: [Vector; 1],
     mixing: Mixing,

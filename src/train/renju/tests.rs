@@ -5,6 +5,7 @@ use super::measure::quality;
 use super::model::Pass;
 use super::selfplay::play_with_branches;
 use super::start::{in_floats, random_parameters, resized_parameters};
+use super::uncertainty::fit_predictors;
 use super::{count_samples, samples_to_fit};
 use crate::base::{Move, Point, Random, Score};
 use crate::cpu::{Backend, with_widest_token};
@@ -118,6 +119,41 @@ fn a_network_that_has_just_grown_gives_its_old_answers() {
     let [small, grown] = [small, grown].map(Evaluator::new);
     for sample in &samples {
         assert_eq!(search_answers(&small, sample), search_answers(&grown, sample));
+    }
+}
+
+#[test]
+fn the_predictors_tell_where_a_search_rises_and_where_it_falls() {
+    let round = Round::parse("rule=standard,nodes=200", crate::game::Game::RENJU).unwrap();
+    let play = |seed| {
+        with_own_tables(0, |shared| play_with_branches(shared, Nnue::built_in(), round, &mut Random(seed)))
+    };
+    let games: Vec<Game> = (0..160).flat_map(|seed| play(seed).unwrap()).collect();
+    let samples = samples_to_fit(&games, 0).unwrap();
+    let (fitted, held_out) = samples.split_at(samples.len() / 2);
+    let mut weights = Weights::built_in(Rule::Standard);
+    fit_predictors(Backend::detect(), &mut weights, fitted);
+    let evaluator = Evaluator::new(weights);
+
+    // For rises and falls, their sum and count where less than usual is predicted, and where more is.
+    let mut totals = [[(0, 0); 2]; 2];
+    for sample in held_out {
+        let board = Board::new(&sample.position());
+        let (value, uncertainty) =
+            Accumulator::new(&evaluator, Backend::PORTABLE, &board).evaluate_with_uncertainty(&board);
+        if value.points().abs() > 400 {
+            continue;
+        }
+        let error = (i32::from(sample.score().unwrap()) - value.points()).clamp(-600, 600);
+        let sides = [(uncertainty.upside, error), (uncertainty.downside, -error)];
+        for (totals, (percent, size)) in totals.iter_mut().zip(sides) {
+            let (sum, count) = &mut totals[usize::from(percent > 100)];
+            *sum += size.max(0);
+            *count += 1;
+        }
+    }
+    for [calm, wild] in totals {
+        assert!(calm.1 > 100 && wild.1 > 100 && 2 * wild.0 / wild.1 > 3 * calm.0 / calm.1, "{totals:?}");
     }
 }
 

@@ -30,6 +30,16 @@ pub trait Kernel: Cpu {
 
     fn total(self, products: Self::Products) -> i32;
 
+    /// The dot product of two lists of blocks.
+    #[inline(always)]
+    fn dot(self, one: &[Row], other: &[Row]) -> i32 {
+        let mut products = self.no_products();
+        for (one, other) in one.iter().zip(other) {
+            products = self.add_products(products, one, other);
+        }
+        self.total(products)
+    }
+
     /// `sum` plus each lane of `values` times its factor. The values are first shifted left by `VALUE_SHIFT`.
     #[inline(always)]
     fn add_weighted(self, sum: Row, values: Row, factors: &Row) -> Row {
