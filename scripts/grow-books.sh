@@ -1,6 +1,6 @@
 #!/bin/sh
 # Grows a built-in book from nothing: grow-books.sh othello|renju [OPTIONS FOR `book grow`]
-# MONOKU names the program. The book is written to books/, and the next build takes it in. It needs jq.
+# MONOKU names the program. The book is written to books/, and the next build takes it in. It needs jq and zopfli.
 set -eu
 monoku=${MONOKU:-target/release/monoku}
 game=$1
@@ -89,7 +89,7 @@ renju)
 esac
 "$monoku" book export --book "$work/book" --out "$work/$game.book"
 if [ "$game" = othello ]; then
-    gzip -9n <"$work/othello.book" >books/othello.book.gz
+    zopfli --i5 -c "$work/othello.book" >books/othello.book.gz
 else
     mv "$work/renju.book" books/
 fi
