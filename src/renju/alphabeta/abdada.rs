@@ -1,4 +1,4 @@
-//! The parallel search, ABDADA (Weill 1996). Two threads gain 80 Elo over one.
+//! The parallel search, ABDADA (Weill 1996).
 //!
 //! The tree is too narrow for Lazy SMP, in which threads drift apart by chance. So all threads search the same
 //! iteration, and each defers the moves that another is searching.
