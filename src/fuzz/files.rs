@@ -81,9 +81,10 @@ pub fn weights(data: &[u8]) -> usize {
                 tiles: 1,
                 codes: true,
                 rays: true,
+                links: true,
             };
             let genuine = renju::eval::Weights::zeroed(dimensions).to_bytes();
-            (like("renju-weights", 5, genuine, size_of::<[u16; 7]>()), Some(Variant::usual(Game::RENJU)))
+            (like("renju-weights", 6, genuine, size_of::<[u16; 8]>()), Some(Variant::usual(Game::RENJU)))
         }
         _ => (bytes.to_vec(), None),
     };

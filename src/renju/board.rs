@@ -53,6 +53,24 @@ impl Totals {
     }
 }
 
+/// Both colours' threats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Threats {
+    by_color: [Totals; 2],
+    /// Where either colour has one.
+    points: CellSet,
+}
+
+impl Threats {
+    #[inline(always)]
+    fn replace(&mut self, cell: Cell, old: [PointValue; 2], new: [PointValue; 2]) {
+        self.by_color[0].replace(cell, old[0], new[0]);
+        self.by_color[1].replace(cell, old[1], new[1]);
+        let has_any = |[black, white]: [PointValue; 2]| black.threat.max(white.threat) != Threat::None;
+        self.points.toggle_if(cell, has_any(old) != has_any(new));
+    }
+}
+
 /// What a stone would make on an empty point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Prospects {
@@ -98,7 +116,7 @@ impl Change {
 #[derive(Clone)]
 struct Undo {
     cell: Cell,
-    totals: [Totals; 2],
+    threats: Threats,
     changes: [Change; MAX_CHANGES],
     changed: usize,
 }
@@ -109,7 +127,7 @@ pub struct Board {
     /// Under a stone they stay as they were when it was played.
     prospects: [Prospects; CELLS],
     values: [PointValues; 2],
-    totals: [Totals; 2],
+    threats: Threats,
     empty: CellSet,
     stones: CellSet,
     hash: u64,
@@ -126,7 +144,7 @@ impl Board {
             lines: Lines::new(rule, position.size()),
             prospects: [Prospects::NONE; CELLS],
             values: Color::BOTH.map(|color| PointValues::of(rule.has_fouls(color))),
-            totals: Default::default(),
+            threats: Default::default(),
             empty: CellSet::default(),
             stones: CellSet::default(),
             hash: TURN_KEY * position.turn().index() as u64,
@@ -143,7 +161,7 @@ impl Board {
             let prospects = Prospects::new(shapes, board.values);
             board.prospects[cell.index()] = prospects;
             if shapes.has_open_three() {
-                retotal(&mut board.totals, cell, Prospects::NONE.values, prospects.values);
+                board.threats.replace(cell, Prospects::NONE.values, prospects.values);
             }
         }
         board
@@ -160,10 +178,10 @@ impl Board {
     /// Plays on an empty cell, or passes. Neither fouls nor fives are noticed here.
     pub fn play(&mut self, cell: Cell) {
         if self.ply == self.history.len() {
-            self.history.push(Undo { cell, totals: self.totals, changes: [Change::NONE; _], changed: 0 });
+            self.history.push(Undo { cell, threats: self.threats, changes: [Change::NONE; _], changed: 0 });
         }
         let undo = &mut self.history[self.ply];
-        undo.totals = self.totals;
+        undo.threats = self.threats;
         (undo.cell, undo.changed) = (cell, 0);
         if cell != Cell::PASS {
             self.toggle_stone(cell, self.turn);
@@ -176,7 +194,7 @@ impl Board {
 
     #[inline(always)]
     fn update_shapes(&mut self, cell: Cell) {
-        let Board { lines, prospects, values, totals, history, ply, .. } = self;
+        let Board { lines, prospects, values, threats, history, ply, .. } = self;
         let (undo, patterns, values) = (&mut history[*ply], lines.patterns, *values);
         let mut changed = 0;
         Direction::for_each(
@@ -206,9 +224,9 @@ impl Board {
         }
         for index in Bits(marks) {
             let change = &undo.changes[index as usize];
-            retotal(totals, change.cell, change.old.values, change.values);
+            threats.replace(change.cell, change.old.values, change.values);
         }
-        retotal(totals, cell, prospects[cell.index()].values, Prospects::NONE.values);
+        threats.replace(cell, prospects[cell.index()].values, Prospects::NONE.values);
     }
 
     pub fn undo(&mut self) {
@@ -216,7 +234,7 @@ impl Board {
         self.turn = !self.turn;
         self.hash ^= TURN_KEY;
         let undo = &self.history[self.ply];
-        self.totals = undo.totals;
+        self.threats = undo.threats;
         for change in &undo.changes[..undo.changed] {
             self.prospects[change.cell.index()] = change.old;
         }
@@ -275,13 +293,13 @@ impl Board {
     /// A hash of the points where `color` makes a four or a five.
     #[inline(always)]
     pub fn fours_key(&self, color: Color) -> usize {
-        self.totals[color.index()].fours_key.into()
+        self.threats.by_color[color.index()].fours_key.into()
     }
 
     /// A hash of all the threats that `color` can make, and where.
     #[inline(always)]
     pub fn threats_key(&self, color: Color) -> usize {
-        self.totals[color.index()].threats_key.into()
+        self.threats.by_color[color.index()].threats_key.into()
     }
 
     /// A hash of a point and its shapes for both colours.
@@ -334,13 +352,19 @@ impl Board {
     #[inline(always)]
     pub fn has(&self, color: Color, threat: Threat) -> bool {
         debug_assert!(threat >= Threat::DoubleThree);
-        self.totals[color.index()].counts[threat as usize] > 0
+        self.threats.by_color[color.index()].counts[threat as usize] > 0
     }
 
     /// The points where `color` makes a four or a five, fouls included.
     #[inline(always)]
     pub fn fours(&self, color: Color) -> &CellSet {
-        &self.totals[color.index()].fours
+        &self.threats.by_color[color.index()].fours
+    }
+
+    /// The points where either colour makes an open three or better, fouls included.
+    #[inline(always)]
+    pub fn threat_points(&self) -> &CellSet {
+        &self.threats.points
     }
 
     /// The points where `color` may legally make `threat`, which must be `Four` or above.
@@ -374,12 +398,6 @@ impl Board {
     }
 }
 
-#[inline(always)]
-fn retotal(totals: &mut [Totals; 2], cell: Cell, old: [PointValue; 2], new: [PointValue; 2]) {
-    totals[0].replace(cell, old[0], new[0]);
-    totals[1].replace(cell, old[1], new[1]);
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -388,13 +406,15 @@ mod tests {
     fn assert_matches(board: &Board, position: &Position) {
         let fresh = Board::new(position);
         assert_eq!(
-            (board.hash, board.totals, board.empty),
-            (fresh.hash, fresh.totals, fresh.empty),
+            (board.hash, board.threats, board.empty),
+            (fresh.hash, fresh.threats, fresh.empty),
             "{position}"
         );
         assert!(
             board.empty.iter().all(|cell| board.prospects[cell.index()] == fresh.prospects[cell.index()])
         );
+        let has_threat = |&cell: &Cell| board.shapes(cell).has_open_three();
+        assert_eq!(*board.threat_points(), board.empty.iter().filter(has_threat).collect());
         let legal: Vec<_> =
             board.empty.iter().filter(|&cell| board.is_legal(cell)).map(Cell::to_move).collect();
         assert!(position.outcome().is_some() || position.legal_moves().starts_with(&legal));

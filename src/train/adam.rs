@@ -1,9 +1,11 @@
 //! Parameters in short vectors, and their optimiser: AdamW (Loshchilov and Hutter 2019).
 
-const LANES: usize = 32;
+pub const LANES: usize = 32;
 /// What each step keeps of the running mean of the gradients, and of their squares.
-const MEAN_DECAY: f32 = 0.9;
-const SQUARE_DECAY: f32 = 0.998;
+pub const MEAN_DECAY: f32 = 0.9;
+pub const SQUARE_DECAY: f32 = 0.998;
+/// Keeps the means of unused parameters from becoming subnormal numbers, which are slow.
+pub const DUST: f32 = 1e-15;
 
 /// Two whole cache lines.
 #[derive(Clone, Copy, Default)]
@@ -85,8 +87,6 @@ impl Tensor {
     /// Takes a step against `gradients`.
     #[inline(always)]
     pub fn descend(&mut self, gradients: &[Vector], step: Step) {
-        // Keeps the means of unused parameters from becoming subnormal numbers, which are slow.
-        const DUST: f32 = 1e-15;
         for (index, gradients) in gradients.iter().enumerate() {
             let (mut values, mut means, mut squares) =
                 (self.values[index].0, self.means[index].0, self.squares[index].0);

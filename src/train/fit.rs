@@ -18,6 +18,9 @@ pub trait Learner {
 
     fn tensors(&mut self) -> impl Iterator<Item = &mut Tensor>;
 
+    /// Forgets any state that is not in the tensors, so that a resumed fit takes the same steps.
+    fn begin_epoch(&mut self) {}
+
     /// Brings whatever is derived from the tensors up to date.
     fn compose(&mut self);
 }
@@ -84,6 +87,7 @@ impl Run<'_> {
                 continue;
             }
             self.observer.begin(&format!("round {number}: epoch {} of {epochs}", epoch + 1), batches);
+            learner.begin_epoch();
             let mut squared_error = 0.0;
             for (index, batch) in (epoch * batches..).zip(samples.chunks(L::BATCH)) {
                 let warm_up = (index + 1) as f32 / WARM_UP_STEPS;

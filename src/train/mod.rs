@@ -14,6 +14,7 @@ mod othello;
 mod renju;
 mod round;
 mod run;
+mod soap;
 
 pub use error::Error;
 use error::fault;

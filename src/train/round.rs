@@ -12,7 +12,7 @@ use crate::renju::eval::Dimensions;
 
 const OTHELLO_KEYS: &str =
     "games, depth, exact, hindsight, blunders, epochs, rate, window, stages or mirrored";
-const RENJU_KEYS: &str = "games, rule, depth, nodes, branches, plies, hindsight, epochs, rate, window, width, hidden, regions, mixing, tiles, codes or rays";
+const RENJU_KEYS: &str = "games, rule, depth, nodes, branches, plies, hindsight, epochs, rate, window, width, hidden, regions, mixing, tiles, codes, rays or links";
 
 #[derive(Debug, thiserror::Error)]
 pub enum RoundError {
@@ -105,6 +105,8 @@ pub struct Resize {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     rays: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    links: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     stages: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     mirrored: Option<bool>,
@@ -120,6 +122,7 @@ impl Resize {
             tiles: self.tiles.unwrap_or(old.tiles),
             codes: self.codes.unwrap_or(old.codes),
             rays: self.rays.unwrap_or(old.rays),
+            links: self.links.unwrap_or(old.links),
         }
     }
 
@@ -197,6 +200,7 @@ impl Round {
                 "tiles" if !is_othello => round.resize.tiles = Some(within(0..=Dimensions::LARGEST.tiles)?),
                 "codes" if !is_othello => round.resize.codes = Some(within(0..=1)? == 1),
                 "rays" if !is_othello => round.resize.rays = Some(within(0..=1)? == 1),
+                "links" if !is_othello => round.resize.links = Some(within(0..=1)? == 1),
                 _ => {
                     let known = if is_othello { OTHELLO_KEYS } else { RENJU_KEYS };
                     return Err(RoundError::UnknownKey { key: key.into(), known });

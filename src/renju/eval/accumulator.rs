@@ -10,7 +10,7 @@ use super::head::{Blocks, Head, RegionSums};
 use super::inputs::{self, REGIONS};
 use super::kernel::Kernel;
 use super::kernel::row::{ACTIVATION_BITS, Row};
-use super::mixing::{Activations, place};
+use super::mixing::{Activations, linked, place};
 use super::network::{Evaluator, Network};
 use super::tiling::Tiling;
 use super::uncertainty::Uncertainty;
@@ -192,7 +192,7 @@ impl<'a> Accumulator<'a> {
         let region_sums = &self.region_sums[self.ply * self.activations.len()..][..self.activations.len()];
         let (tiles, hidden) = ((&self.tile_sums[self.ply], self.tiling), &mut self.hidden[self.ply]);
         if hidden.is_empty() {
-            head.find_hidden(kernel, region_sums, tiles, inputs::flags(board), hidden);
+            head.find_hidden(kernel, region_sums, tiles, (&self.activations[0], board), hidden);
         }
         head
     }
@@ -236,7 +236,7 @@ impl<'a> Accumulator<'a> {
         let mut weights = Blocks::new();
         head.find_policy_weights(kernel, &self.hidden[self.ply], &mut weights);
         let (first_block, other_blocks) = self.activations.split_first().expect("a network has a block");
-        let (first_weights, last_weights) = (&weights[0], &weights[weights.len() - 1]);
+        let (first_weights, mixing_weights) = (&weights[0], &weights[self.activations.len()..]);
         // The processor overlaps the points' work better in two short loops than in one long one.
         let mut totals = ArrayVec::<(Cell, i32), MAX_POINTS>::new();
         for cell in cells.iter() {
@@ -245,9 +245,13 @@ impl<'a> Accumulator<'a> {
             for (activations, weights) in other_blocks.iter().zip(&weights[1..]) {
                 products = kernel.add_products(products, &activations[place(cell)], weights);
             }
-            if let Some(mixing) = &head.mixing {
+            if let (Some(mixing), [blend_weights, link_weights @ ..]) = (&head.mixing, mixing_weights) {
                 let blend = mixing.at(kernel, first_block, cell, board.shapes(cell));
-                products = kernel.add_products(products, &blend, last_weights);
+                products = kernel.add_products(products, &blend, blend_weights);
+                if let [link_weights] = link_weights {
+                    products =
+                        kernel.add_products(products, &linked(blend, first_block[place(cell)]), link_weights);
+                }
             }
             totals.push((cell, kernel.total(products)));
         }

@@ -20,6 +20,9 @@ pub struct Dimensions {
     pub codes: bool,
     /// The policy's mixing also takes in the points along each line, weighted by the shapes on it.
     pub rays: bool,
+    /// A point's lanes are multiplied by those of the points along its lines: at each threat for the value, and at
+    /// each candidate for the policy's mixing.
+    pub links: bool,
 }
 
 impl Dimensions {
@@ -32,6 +35,7 @@ impl Dimensions {
         tiles: 0,
         codes: false,
         rays: false,
+        links: false,
     };
     pub const LARGEST: Dimensions = Dimensions {
         width: 128,
@@ -41,6 +45,7 @@ impl Dimensions {
         tiles: 4,
         codes: true,
         rays: true,
+        links: true,
     };
     pub const LAYER_SIZES: RangeInclusive<usize> = LANES..=Dimensions::LARGEST.width;
     pub const MAX_BLOCKS: usize = Dimensions::LARGEST.width / LANES;

@@ -8,17 +8,17 @@ use arrayvec::ArrayVec;
 
 use super::dimensions::{Dimensions, LANES};
 use super::filter::{Filter, TileSums, over_tiles};
-use super::inputs::{KIND_OF_REGION, REGIONS};
+use super::inputs::{self, KIND_OF_REGION, REGIONS};
 use super::kernel::Kernel;
 use super::kernel::row::{ACTIVATION_BITS, Matrix, Row, activation};
 use super::layout::{self, LARGEST_FACTOR, LARGEST_REGION, Layout, Part, RINGS, TOTAL_SCALE};
-use super::mixing::{Mixing, RayFactors};
+use super::links::Links;
+use super::mixing::{Activations, ByShapes, Mixing};
 use super::tiling::Tiling;
 use super::uncertainty::{Predictor, Uncertainty};
 use super::weights::{WEIGHT_BITS, Weights};
 use crate::base::{Bits, Color};
-use crate::renju::cell::Direction;
-use crate::renju::pattern::Shape;
+use crate::renju::board::Board;
 use crate::renju::rule::Rule;
 
 /// A factor is stored so many bits larger than a weight. [`Row::scaled`] then also divides by `TOTAL_SCALE`.
@@ -26,10 +26,10 @@ const FACTOR_SHIFT: u32 = 16 - WEIGHT_BITS - TOTAL_SCALE.ilog2();
 
 /// One block of the points' activations, summed over each region.
 pub type RegionSums = [Row; REGIONS];
-/// A layer's outputs. The policy's has a block more for mixing.
-pub type Blocks = ArrayVec<Row, { Dimensions::MAX_BLOCKS + 1 }>;
-/// The totals of the points, the regions and the tiles.
-type Totals = ArrayVec<Row, { 2 * Dimensions::MAX_BLOCKS + Dimensions::LARGEST.tiles }>;
+/// A layer's outputs. The policy's has up to two blocks more for mixing.
+pub type Blocks = ArrayVec<Row, { Dimensions::MAX_BLOCKS + 2 }>;
+/// The totals of the points, the regions, the tiles and the links.
+type Totals = ArrayVec<Row, { 2 * Dimensions::MAX_BLOCKS + Dimensions::LARGEST.tiles + 1 }>;
 
 struct Layer {
     /// For each block of outputs, a matrix for each block of inputs.
@@ -42,12 +42,13 @@ pub struct Head {
     region_gains: Vec<Row>,
     region_biases: Vec<Row>,
     tile_filters: Vec<Filter>,
+    links: Option<Links>,
     hidden: Layer,
     /// By flag and then by block.
     flags: Vec<Row>,
     value: Vec<Row>,
     predictors: [Predictor; 2],
-    /// Its last block is for the mixed activations, if there are any.
+    /// Its last blocks are for the mixed activations, if there are any.
     policy: Layer,
     pub mixing: Option<Mixing>,
 }
@@ -82,23 +83,31 @@ impl Reader<'_> {
         rows.as_chunks().0.iter().map(filter).collect()
     }
 
-    fn ray_factors(&self, layout: &Layout) -> Box<RayFactors> {
-        let mut factors = Box::new([[Row::ZERO; _]; 2]);
-        for (table, direction) in factors.iter_mut().zip([Direction::Row, Direction::Rising]) {
-            for (both, factors) in (0..).zip(table) {
-                let shapes =
-                    [self.mover, !self.mover].map(|color| Shape::from_nibble(both >> (4 * color.index())));
-                let [own, enemy] =
-                    layout.ray_rows(self.side, direction, shapes).map(|row| Row(self.weights.vectors[row]));
-                *factors = as_factors(own.saturating_plus(&enemy).seen_by(self.mover));
-            }
-        }
-        factors
+    fn by_shapes(&self, part: Part, convert: impl Fn(Row) -> Row) -> ByShapes {
+        ByShapes::new(|direction, shapes| {
+            let rows = layout::rows_for_shapes(
+                direction,
+                [self.mover, !self.mover].map(|color| shapes[color.index()]),
+            );
+            let [own, enemy] = rows.map(|row| self.row(part, row.into(), 0));
+            convert(own.saturating_plus(&enemy).seen_by(self.mover))
+        })
     }
 
     fn mixing(&self, layout: &Layout) -> Option<Mixing> {
         let filter = self.filters(layout.mixing_weights, layout.mixing_products()).pop()?;
-        Some(Mixing { filter, rays: layout.dimensions.rays.then(|| self.ray_factors(layout)) })
+        Some(Mixing {
+            filter,
+            rays: layout.dimensions.rays.then(|| self.by_shapes(layout.ray_weights, as_factors)),
+        })
+    }
+
+    fn links(&self, layout: &Layout) -> Option<Links> {
+        Some(Links {
+            own_factors: as_factors(self.turned_rows(layout.link_gains).next()?),
+            ray_factors: self.by_shapes(layout.link_ray_weights, as_factors),
+            kinds: self.by_shapes(layout.link_kinds, |row| as_bias(row, 0)),
+        })
     }
 
     fn hidden_layer(&self, layout: &Layout) -> Layer {
@@ -106,7 +115,7 @@ impl Reader<'_> {
         let mut matrices = Vec::new();
         for output in 0..layout.hidden_columns.blocks {
             let mut by_input = Vec::new();
-            for part in [layout.hidden_columns, layout.region_columns, layout.tile_columns] {
+            for part in layout.hidden_parts() {
                 for first in (0..part.rows).step_by(LANES) {
                     by_input.push(Matrix::from_columns(|lane| self.row(part, first + lanes[lane], output)));
                 }
@@ -174,6 +183,7 @@ impl Head {
             region_gains: reader.turned_rows(layout.region_gains).map(as_factors).collect(),
             region_biases: reader.turned_rows(layout.region_biases).map(|bias| as_bias(bias, 1)).collect(),
             tile_filters: reader.filters(layout.tile_filters, RINGS),
+            links: reader.links(layout),
             hidden: reader.hidden_layer(layout),
             flags: reader.rows(layout.flag_rows).collect(),
             value: reader.rows(layout.value_weights).collect(),
@@ -183,14 +193,14 @@ impl Head {
         }
     }
 
-    /// Fills `hidden` from each block's sums, the tiles' and the [`flags`](super::inputs::flags).
+    /// Fills `hidden` from each block's sums, the tiles', the first block's activations and the board's threats.
     #[inline(always)]
     pub fn find_hidden(
         &self,
         kernel: impl Kernel,
         sums: &[RegionSums],
         (tiles, tiling): (&TileSums, Tiling),
-        flags: u64,
+        (activations, board): (&Activations, &Board),
         hidden: &mut Blocks,
     ) {
         let mut inputs = Totals::new();
@@ -215,7 +225,11 @@ impl Head {
                 inputs.push(second);
             }
         }
+        if let Some(links) = &self.links {
+            inputs.push(links.total(kernel, activations, board));
+        }
 
+        let flags = inputs::flags(board);
         for (block, &bias) in self.hidden.biases.iter().enumerate() {
             let mut bias = bias;
             for flag in Bits(flags) {

@@ -8,14 +8,18 @@
 //!    more when they are near each other.
 //! 4. With `tiles`, the sums over small tiles are blended with their neighbours', rectified, squared and summed.
 //!    That sees nearness too, more finely and across the regions' borders.
-//! 5. Those totals and the threats on the board feed a hidden layer, which gives the value.
-//! 6. The hidden layer also gives weights for a point's rectified sum and, with `mixing`, for a rectified
+//! 5. With `links`, each point that makes a three or a four sums the points along its lines, weighted by the shapes
+//!    there. That support is multiplied by other lanes of the point itself, and the products are summed.
+//! 6. Those totals and the threats on the board feed a hidden layer, which gives the value.
+//! 7. The hidden layer also gives weights for a point's rectified sum and, with `mixing`, for a rectified
 //!    blend of it and its neighbours'. With `rays` the blend also has the points along each line, weighted by
-//!    the shapes there: what a move would go on to threaten, or would spoil. With tables over the point's
-//!    shapes and its distance from the last moves, they give the policy.
+//!    the shapes there: what a move would go on to threaten, or would spoil. With `links` its product with
+//!    the point's own lanes is weighted too. With tables over the point's shapes and its distance from the last
+//!    moves, they give the policy.
 //!
 //! Nearness pays where size does not. On 1.1 million positions, twice the width lowered the held-out error by
 //! 0.1%, and one filter over tiles by 1.3%. Filters over single points gave 2.1%, but cost four times as much.
+//! Links gave 2.6% beside the tiles, on 1.5 million. Taking them at every point, or twice over, adds little.
 //!
 //! All eight symmetries give one answer, and one network serves every size. Values and policies are
 //! logarithms to base 2.
@@ -37,6 +41,9 @@ pub const LARGEST_BLEND: f32 = 16.0;
 /// A tile's sum is divided by this, and the square of its blend by that.
 pub const TILE_SCALE: f32 = 4.0;
 pub const SQUARE_SCALE: f32 = 8.0;
+/// A link is divided by this. It keeps so many more bits than an activation until all are summed.
+pub const LINK_SCALE: f32 = 8.0;
+pub const LINK_SPARE_BITS: u32 = 2;
 /// The board's total, and each region's, is divided by this.
 pub const TOTAL_SCALE: i32 = 8;
 /// No gain or filter weight has an effect beyond this.
@@ -45,6 +52,8 @@ pub const LARGEST_FACTOR: f32 = 3.99;
 /// A rule set as one colour has it: Renju is two.
 pub const SIDES: usize = Rule::ALL.len() + 1;
 const SHAPES: usize = 16;
+/// The rows of a table for the shapes along a line; see [`rows_for_shapes`].
+const SHAPE_ROWS: usize = 4 * SHAPES;
 /// The codes before this have no shape that takes two stones. They have no row, so that empty parts of a board add nothing.
 const FIRST_CODE: usize = 15;
 /// A place, its sides and its corners.
@@ -136,6 +145,10 @@ pub struct Layout {
     pub tile_filters: Part,
     pub tile_columns: Part,
     pub ray_weights: Part,
+    pub link_gains: Part,
+    pub link_ray_weights: Part,
+    pub link_kinds: Part,
+    pub link_columns: Part,
 
     // Single numbers for the policy. The codes have a table for each way that fouls may apply.
     pub own_codes: Part,
@@ -144,10 +157,14 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// Which of the `groups` has the heads.
+    pub const HEADS: usize = 3;
+
     pub fn new(dimensions: Dimensions) -> Layout {
         let Dimensions { width, hidden, tiles, .. } = dimensions;
         let (blocks, hidden_blocks) = (dimensions.blocks(), dimensions.hidden_blocks());
         let (regions, mixing) = (usize::from(dimensions.regions), usize::from(dimensions.mixing));
+        let links = usize::from(dimensions.links);
 
         let (views, [view_rows]) = group(0, 2, [(VIEWS, blocks)]);
         let (shapes, [shape_rows]) = group(views.end(), 2 * SIDES, [(SHAPES, blocks)]);
@@ -163,18 +180,23 @@ impl Layout {
             (regions * REGION_KINDS, blocks),
             (regions * REGION_KINDS, blocks),
             (mixing * FILTER_ROWS, 1),
-            (mixing * hidden, 1),
-            (mixing, 1),
+            (mixing * hidden, 1 + links),
+            (mixing, 1 + links),
             (tiles * FILTER_ROWS, 1),
             (tiles * LANES, hidden_blocks),
-            (mixing * usize::from(dimensions.rays) * 4 * SHAPES, 1),
+            (mixing * usize::from(dimensions.rays) * SHAPE_ROWS, 1),
+            (links, 1),
+            (links * SHAPE_ROWS, 1),
+            (links * SHAPE_ROWS, 1),
+            (links * LANES, hidden_blocks),
         ];
         let (heads, head_parts) = group(codes.end(), SIDES, head_shapes);
-        let [hidden_columns, hidden_bias, flag_rows, policy_columns, policy_bias, value_weights, ..] =
-            head_parts;
-        let [.., region_columns, region_gains, region_biases, _, _, _, _, _, _] = head_parts;
-        let [.., mixing_weights, mixing_columns, mixing_bias, tile_filters, tile_columns, ray_weights] =
-            head_parts;
+        let [hidden_columns, hidden_bias, flag_rows, rest @ ..] = head_parts;
+        let [policy_columns, policy_bias, value_weights, rest @ ..] = rest;
+        let [region_columns, region_gains, region_biases, rest @ ..] = rest;
+        let [mixing_weights, mixing_columns, mixing_bias, rest @ ..] = rest;
+        let [tile_filters, tile_columns, ray_weights, rest @ ..] = rest;
+        let [link_gains, link_ray_weights, link_kinds, link_columns] = rest;
         let code_shape = (1, CODES.div_ceil(LANES));
         let (own, [own_codes]) = group(heads.end(), 3, [code_shape]);
         let (enemy, [enemy_codes]) = group(own.end(), 3, [code_shape]);
@@ -201,10 +223,26 @@ impl Layout {
             tile_filters,
             tile_columns,
             ray_weights,
+            link_gains,
+            link_ray_weights,
+            link_kinds,
+            link_columns,
             own_codes,
             enemy_codes,
             nearness,
         }
+    }
+
+    /// Each vector of a group's later tables, with its like in the first.
+    pub fn likes(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.groups.into_iter().flat_map(|TableGroup { first, tables, length }| {
+            (length..tables * length).map(move |index| (first + index, first + index % length))
+        })
+    }
+
+    /// The hidden layer's weights, in the order of its inputs.
+    pub fn hidden_parts(&self) -> [Part; 4] {
+        [self.hidden_columns, self.region_columns, self.tile_columns, self.link_columns]
     }
 
     /// The rows that are summed at a point are the first so many vectors.
@@ -239,13 +277,6 @@ impl Layout {
         RINGS + usize::from(self.dimensions.rays) * Direction::ALL.len()
     }
 
-    /// The two rows whose sum weights a ray, from the mover's shape along it and the enemy's.
-    #[inline(always)]
-    pub fn ray_rows(&self, side: usize, direction: Direction, [own, enemy]: [Shape; 2]) -> [usize; 2] {
-        let first = 2 * SHAPES * usize::from(direction.is_diagonal());
-        [own as usize, SHAPES + enemy as usize].map(|row| self.ray_weights.row(side, first + row))
-    }
-
     /// Where the terms for the mover's and the enemy's codes begin, counted in numbers and not vectors.
     pub fn code_terms(&self, rule: Rule, mover: Color) -> [usize; 2] {
         let fouls = usize::from(rule.has_fouls(mover)) + 2 * usize::from(rule.has_fouls(!mover));
@@ -262,6 +293,24 @@ impl Layout {
 #[inline(always)]
 pub fn side(rule: Rule, color: Color) -> usize {
     if rule.has_fouls(color) { SIDES - 1 } else { rule as usize }
+}
+
+/// The two rows of a table whose sum stands for a line, from the mover's shape along it and the enemy's.
+#[inline(always)]
+pub fn rows_for_shapes(direction: Direction, [own, enemy]: [Shape; 2]) -> [u8; 2] {
+    let first = 2 * SHAPES as u8 * u8::from(direction.is_diagonal());
+    [first + own as u8, first + SHAPES as u8 + enemy as u8]
+}
+
+/// Each lane's partner in a link: the two quarters of each colour's half change places.
+#[inline(always)]
+pub fn partners<T: Copy>(vector: [T; LANES]) -> [T; LANES] {
+    const QUARTER: usize = LANES / 4;
+    let (mut partners, (quarters, _)) = (vector, vector.as_chunks::<QUARTER>());
+    for (index, quarter) in partners.as_chunks_mut().0.iter_mut().enumerate() {
+        *quarter = quarters[index ^ 1];
+    }
+    partners
 }
 
 /// A vector as the other colour sees it.

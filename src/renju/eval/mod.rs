@@ -2,12 +2,14 @@
 //! made by `monoku train`.
 
 mod accumulator;
+mod differences;
 mod dimensions;
 mod filter;
 mod head;
 pub mod inputs;
 mod kernel;
 pub mod layout;
+mod links;
 mod mixing;
 mod network;
 mod nnue;

@@ -1,19 +1,24 @@
 //! The weights as the web module has them: the coded vectors, and then a file of weights whose vectors are zeros.
 
+use std::collections::HashMap;
+
 use super::dimensions::LANES;
+use super::layout::Layout;
 use super::weights::Weights;
 use crate::base::packing::{Coder, Encoder, Hints, RowCoder};
 
-/// Weights that were trained from those of an `ancestor` are still close to them.
+/// Weights that were trained from those of an `ancestor` are still close to them, and so is a table to the first of
+/// its group.
 fn code_vectors(coder: &mut impl Coder, weights: &mut Weights, ancestor: Option<&Weights>) {
     let mut coder = RowCoder::new(coder);
-    let mut last = [0; LANES];
-    for (index, vector) in weights.vectors.iter_mut().enumerate() {
-        let related =
-            ancestor.and_then(|ancestor| ancestor.vectors.get(index)).unwrap_or(&last).map(f32::from);
+    let likes: HashMap<usize, usize> = Layout::new(weights.dimensions).likes().collect();
+    for index in 0..weights.vectors.len() {
+        let earlier = likes.get(&index).copied().or(index.checked_sub(1));
+        let related = ancestor.and_then(|ancestor| ancestor.vectors.get(index));
+        let related = related.or(earlier.map(|earlier| &weights.vectors[earlier]));
+        let related = related.unwrap_or(&[0; LANES]).map(f32::from);
         let size = related.iter().map(|weight| weight.abs()).sum::<f32>() / LANES as f32;
-        coder.code(vector, &Hints { related, size });
-        last = *vector;
+        coder.code(&mut weights.vectors[index], &Hints { related, size });
     }
 }
 

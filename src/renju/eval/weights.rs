@@ -4,6 +4,7 @@ use std::array;
 
 use flate2::Compression;
 
+use super::differences;
 use super::dimensions::{Dimensions, LANES};
 use super::layout::Layout;
 use super::uncertainty::{Predictor, Predictors};
@@ -14,9 +15,10 @@ use crate::renju::rule::Rule;
 pub const WEIGHT_BITS: u32 = 10;
 
 const FIRST_WITH_PREDICTORS: u32 = 5;
+const FIRST_WITH_DIFFERENCES: u32 = 6;
 const FORMAT: Archive = Archive {
     kind: Weights::KIND,
-    version: 5,
+    version: 6,
     longest: Weights::MAX_VECTORS * LANES * size_of::<i16>(),
     compression: Compression::best(),
 };
@@ -60,7 +62,7 @@ impl Weights {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Dimensions { width, hidden, regions, mixing, tiles, codes, rays } = self.dimensions;
+        let Dimensions { width, hidden, regions, mixing, tiles, codes, rays, links } = self.dimensions;
         let header = [
             width as u16,
             hidden as u16,
@@ -69,9 +71,10 @@ impl Weights {
             tiles as u16,
             codes.into(),
             rays.into(),
+            links.into(),
         ];
         let mut body: Vec<u8> = header.into_iter().flat_map(u16::to_le_bytes).collect();
-        body.extend(self.vectors.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()));
+        body.extend(differences::encode(&Layout::new(self.dimensions), &self.vectors));
         for predictor in self.predictors.as_flattened() {
             body.extend(predictor.bias.to_le_bytes());
             body.extend(predictor.weights.iter().flat_map(|row| row.0).flat_map(i16::to_le_bytes));
@@ -84,7 +87,11 @@ impl Weights {
         let mut fields = Fields(&body);
         let dimensions = read_dimensions(&mut fields, version)?;
         let mut weights = Weights::zeroed(dimensions);
-        fields.fill(weights.vectors.as_flattened_mut(), i16::from_le_bytes)?;
+        if version >= FIRST_WITH_DIFFERENCES {
+            differences::decode(&Layout::new(dimensions), &mut fields, &mut weights.vectors)?;
+        } else {
+            fields.fill(weights.vectors.as_flattened_mut(), i16::from_le_bytes)?;
+        }
         if version >= FIRST_WITH_PREDICTORS {
             for predictor in weights.predictors.as_flattened_mut() {
                 predictor.bias = i16::from_le_bytes(fields.take()?);
@@ -101,21 +108,22 @@ fn read_dimensions(fields: &mut Fields, version: u32) -> Result<Dimensions, Arch
     if version == 1 {
         return Ok(Dimensions::SMALLEST);
     }
-    let mut header = [0; 7];
+    let mut header = [0; 8];
     let stored = match version {
         2 => 4,
         3 => 5,
+        4 | 5 => 7,
         _ => header.len(),
     };
     fields.fill(&mut header[..stored], u16::from_le_bytes)?;
-    let [width, hidden, regions, mixing, tiles, codes, rays] = header.map(usize::from);
+    let [width, hidden, regions, mixing, tiles, codes, rays, links] = header.map(usize::from);
     let has_layers = Dimensions::is_layer_size(width) && Dimensions::is_layer_size(hidden);
-    let switches = [regions, mixing, codes, rays];
+    let switches = [regions, mixing, codes, rays, links];
     if !has_layers || switches.iter().any(|&switch| switch > 1) || tiles > Dimensions::LARGEST.tiles {
         return Err(ArchiveError::Damaged("no network has its dimensions".into()));
     }
-    let [regions, mixing, codes, rays] = switches.map(|switch| switch == 1);
-    Ok(Dimensions { width, hidden, regions, mixing, tiles, codes, rays })
+    let [regions, mixing, codes, rays, links] = switches.map(|switch| switch == 1);
+    Ok(Dimensions { width, hidden, regions, mixing, tiles, codes, rays, links })
 }
 
 #[cfg(test)]
@@ -124,13 +132,18 @@ mod tests {
 
     #[test]
     fn older_files_lack_the_later_layers() {
-        for (version, header_bytes, tiles) in [(2, 8, 0), (3, 10, 2), (4, 14, 2)] {
-            let dimensions = Dimensions { tiles, codes: false, rays: false, ..Dimensions::LARGEST };
+        for (version, header_bytes, tiles) in [(2, 8, 0), (3, 10, 2), (4, 14, 2), (5, 14, 2)] {
+            let dimensions =
+                Dimensions { tiles, codes: false, rays: false, links: false, ..Dimensions::LARGEST };
             let mut weights = Weights::zeroed(dimensions);
             weights.vectors[0][0] = 7;
             let mut body = FORMAT.unpack(&weights.to_bytes()[..]).unwrap();
-            body.truncate(14 + size_of_val(&weights.vectors[..]));
-            body.drain(header_bytes..14);
+            body.truncate(header_bytes);
+            body.extend(weights.vectors.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()));
+            if version >= FIRST_WITH_PREDICTORS {
+                let numbers = weights.predictors.as_flattened().len() * (1 + dimensions.hidden);
+                body.extend(vec![0; numbers * size_of::<i16>()]);
+            }
             let file = Archive { version, ..FORMAT }.pack(&body);
             assert!(Weights::from_bytes(&file[..]).unwrap() == weights);
         }
@@ -143,8 +156,9 @@ mod tests {
         weights.predictors[5][1] = Predictor::rounded(-3.0, &[0.5; Dimensions::LARGEST.hidden]);
         assert!(Weights::from_bytes(&weights.to_bytes()[..]).unwrap() == weights);
 
-        weights.dimensions.width += LANES;
-        let refusal = Weights::from_bytes(&weights.to_bytes()[..]).err().unwrap();
+        let larger =
+            Weights::zeroed(Dimensions { width: Dimensions::LARGEST.width + LANES, ..Dimensions::SMALLEST });
+        let refusal = Weights::from_bytes(&larger.to_bytes()[..]).err().unwrap();
         assert_eq!(refusal.to_string(), "damaged: no network has its dimensions");
     }
 }

@@ -3,6 +3,7 @@
 use flate2::Compression;
 use rayon::prelude::*;
 
+use super::dense::{Dense, dense_layers};
 use super::games::Sample;
 use super::gradient::Gradient;
 use super::math::win_rate;
@@ -16,7 +17,7 @@ use crate::train::fit;
 
 const SHARED_STEP: Step = Step { rate: 0.006, decay: 0.01, floor: 0.1, limit: 6.0 };
 /// What a table adds to its group's is held closer to nothing.
-const OWN_STEP: Step = Step { rate: 0.002, decay: 0.3, floor: 0.1, limit: 2.0 };
+const OWN_STEP: Step = Step { rate: 0.0005, decay: 0.1, floor: 0.1, limit: 2.0 };
 const ROW_UNITS: f32 = (1 << ACTIVATION_BITS) as f32;
 /// With fewer samples, a thread would spend more on handing in its gradients than on finding them.
 const FEWEST_SAMPLES: usize = 16;
@@ -36,6 +37,7 @@ pub struct Learner {
     own: Tensor,
     /// The sums of those.
     parameters: Vec<Vector>,
+    dense: Vec<Dense>,
     slices: Vec<Slice>,
 }
 
@@ -57,6 +59,11 @@ impl fit::Learner for Learner {
 
     fn tensors(&mut self) -> impl Iterator<Item = &mut Tensor> {
         self.shared.iter_mut().chain([&mut self.own])
+    }
+
+    /// SOAP soon finds its axes again, so a checkpoint need not hold them.
+    fn begin_epoch(&mut self) {
+        self.dense = dense_layers(&self.layout);
     }
 
     #[inline(always)]
@@ -98,6 +105,7 @@ impl Learner {
         };
         Learner {
             slices: (0..threads).map(slice).collect(),
+            dense: dense_layers(&layout),
             layout,
             shared,
             own: Tensor::new(own),
@@ -147,10 +155,15 @@ impl Learner {
     fn descend(&mut self, gradients: &[Vector], share: f32) {
         let scaled = |step: Step| Step { rate: step.rate * share, ..step };
         self.own.descend(gradients, scaled(OWN_STEP));
-        for (group, shared) in self.layout.groups.into_iter().zip(&mut self.shared) {
+        for (number, (group, shared)) in self.layout.groups.into_iter().zip(&mut self.shared).enumerate() {
             let mut sums = vec![Vector::ZERO; group.length];
             for (vector, index) in members(group) {
                 sums[index].add(&gradients[vector]);
+            }
+            if number == Layout::HEADS {
+                for dense in &mut self.dense {
+                    dense.descend(&mut shared.values, &mut sums, scaled(SHARED_STEP));
+                }
             }
             shared.descend(&sums, scaled(SHARED_STEP));
         }

@@ -1,14 +1,17 @@
 //! A round of five in a row: a network learns one rule, or all of them from a mix of their games.
 
 mod choice;
+mod dense;
 mod games;
 mod gradient;
 mod learner;
+mod links;
 mod math;
 mod measure;
 mod mixing;
 mod model;
 mod planes;
+mod points;
 mod relabel;
 mod selfplay;
 mod sites;

@@ -2,11 +2,13 @@
 
 use super::games::Sample;
 use super::gradient::Gradient;
+use super::links::Links;
 use super::math::{
     back_through_clamp, back_through_layer, clamped, exp2, factor, floored, product, rounded_bias,
     through_layer, win_rate,
 };
 use super::mixing::Mixing;
+use super::points::Points;
 use super::sites::Sites;
 use super::tiles::Tiles;
 use crate::base::Bits;
@@ -31,10 +33,13 @@ pub struct Pass {
     /// Over the whole board: the points' activations, and the regions'.
     totals: Vec<Vector>,
     region_totals: Vec<Vector>,
+    points: Points,
     tiles: Tiles,
+    links: Links,
     pub hidden: Vec<Vector>,
     policy_weights: Vec<Vector>,
-    mixing_weights: [Vector; 1],
+    /// The second is zero without links.
+    mixing_weights: [Vector; 2],
     mixing: Mixing,
     /// By candidate.
     probabilities: Vec<f32>,
@@ -61,7 +66,9 @@ impl Pass {
             region_totals: Vec::new(),
             hidden: Vec::new(),
             policy_weights: Vec::new(),
-            mixing_weights: [Vector::ZERO],
+            mixing_weights: [Vector::ZERO; 2],
+            points: Points::new(),
+            links: Links::default(),
             mixing: Mixing::new(),
             probabilities: Vec::new(),
             bits: 0.0,
@@ -86,6 +93,10 @@ impl Pass {
         self.sum_points(parameters);
         self.pool(parameters);
         self.tiles.forward(&parameters[self.head(self.layout.tile_filters)]);
+        self.points.fill(&self.inputs, self.activations.iter().step_by(self.layout.dimensions.blocks()));
+        if self.layout.dimensions.links {
+            self.links.forward((&self.layout, parameters), &self.inputs, &self.points);
+        }
         self.find_value(parameters);
         if self.layout.dimensions.mixing {
             self.mix(parameters);
@@ -153,6 +164,7 @@ impl Pass {
         through_layer(&parameters[layout.hidden_columns.table(side)], &self.totals, &mut self.hidden);
         through_layer(&parameters[layout.region_columns.table(side)], &self.region_totals, &mut self.hidden);
         through_layer(&parameters[layout.tile_columns.table(side)], &self.tiles.totals, &mut self.hidden);
+        through_layer(&parameters[layout.link_columns.table(side)], &self.links.total, &mut self.hidden);
         self.bits = 0.0;
         for (block, hidden) in self.hidden.iter_mut().enumerate() {
             for flag in Bits(self.inputs.flags) {
@@ -165,15 +177,12 @@ impl Pass {
 
     #[inline(always)]
     fn mix(&mut self, parameters: &[Vector]) {
-        let blocks = self.blocks();
-        self.mixing.forward(
-            (&self.layout, parameters),
-            &self.inputs,
-            self.activations.iter().step_by(blocks),
-        );
-        self.mixing_weights = [parameters[self.layout.mixing_bias.row(self.inputs.side, 0)]];
+        self.mixing.forward((&self.layout, parameters), &self.inputs, &self.points);
         let columns = &parameters[self.head(self.layout.mixing_columns)];
-        through_layer(columns, &self.hidden, &mut self.mixing_weights);
+        let biases = &parameters[self.head(self.layout.mixing_bias)];
+        let weights = &mut self.mixing_weights[..biases.len()];
+        weights.copy_from_slice(biases);
+        through_layer(columns, &self.hidden, weights);
     }
 
     #[inline(always)]
@@ -192,8 +201,9 @@ impl Pass {
             {
                 products.add(&product(activation, weights));
             }
-            if let Some(&mixed) = self.mixing.outputs.get(index) {
-                products.add(&product(mixed, &self.mixing_weights[0]));
+            if let Some(&[blend, linked]) = self.mixing.outputs.get(index) {
+                products.add(&product(blend, &self.mixing_weights[0]));
+                products.add(&product(linked, &self.mixing_weights[1]));
             }
             let mut odds = products.sum();
             for term in candidate.terms {
@@ -238,16 +248,19 @@ impl Pass {
         if self.inputs.has_targets {
             self.back_through_policy(parameters, gradients, &mut hidden_gradients, &mut activation_gradients);
             if self.layout.dimensions.mixing {
-                self.back_through_mixing(
-                    parameters,
-                    gradients,
-                    &mut hidden_gradients,
-                    &mut activation_gradients,
-                );
+                self.back_through_mixing(parameters, gradients, &mut hidden_gradients);
             }
         }
         self.back_through_value(parameters, gradients, &mut hidden_gradients, label);
         self.back_through_tiles(parameters, gradients, &hidden_gradients, &mut activation_gradients);
+        if self.layout.dimensions.links {
+            self.back_through_links(parameters, gradients, &hidden_gradients);
+        }
+        for (site, gradient) in
+            self.inputs.sites.iter().zip(activation_gradients.iter_mut().step_by(self.blocks()))
+        {
+            gradient.add(&self.points.of_activations[site.cell]);
+        }
         let region_gradients = self.back_through_pools(parameters, gradients, &hidden_gradients);
         self.back_through_points(gradients, &region_gradients, &activation_gradients);
         self.activation_gradients = activation_gradients;
@@ -295,24 +308,27 @@ impl Pass {
         parameters: &[Vector],
         gradients: &mut [Gradient],
         hidden_gradients: &mut [Vector],
-        activation_gradients: &mut [Vector],
     ) {
-        let blocks = self.blocks();
         let errors: Vec<f32> = (0..self.probabilities.len()).map(|index| self.policy_error(index)).collect();
-        let mut output_weight_gradient = Vector::ZERO;
-        for (&error, output) in errors.iter().zip(&self.mixing.outputs) {
-            output_weight_gradient.add_scaled(error, output);
+        let mut weight_gradients = [Vector::ZERO; 2];
+        for (&error, [blend, linked]) in errors.iter().zip(&self.mixing.outputs) {
+            weight_gradients[0].add_scaled(error, blend);
+            weight_gradients[1].add_scaled(error, linked);
         }
         self.mixing.backward(
             (&self.layout, parameters, gradients),
             &self.inputs,
-            (&errors, self.mixing_weights[0]),
-            activation_gradients.iter_mut().step_by(blocks),
+            &mut self.points,
+            (&errors, self.mixing_weights),
         );
-        gradients[self.layout.mixing_bias.row(self.inputs.side, 0)].add_scaled(1.0, &output_weight_gradient);
+        let weight_gradients = &weight_gradients[..self.layout.mixing_bias.blocks];
+        for (bias, gradient) in gradients[self.head(self.layout.mixing_bias)].iter_mut().zip(weight_gradients)
+        {
+            bias.add_scaled(1.0, gradient);
+        }
         let columns = self.head(self.layout.mixing_columns);
         let columns = (&parameters[columns.clone()], &mut gradients[columns]);
-        back_through_layer(columns, (&self.hidden, hidden_gradients), &[output_weight_gradient]);
+        back_through_layer(columns, (&self.hidden, hidden_gradients), weight_gradients);
     }
 
     /// Leaves in `hidden_gradients` those before the hidden layer is rectified.
@@ -355,6 +371,24 @@ impl Pass {
         for (index, site) in self.inputs.sites.iter().enumerate() {
             activation_gradients[index * self.blocks()].add(&by_tile[site.tile]);
         }
+    }
+
+    #[inline(always)]
+    fn back_through_links(
+        &mut self,
+        parameters: &[Vector],
+        gradients: &mut [Gradient],
+        hidden_gradients: &[Vector],
+    ) {
+        let (columns, mut of_total) = (self.head(self.layout.link_columns), [Vector::ZERO]);
+        let columns = (&parameters[columns.clone()], &mut gradients[columns]);
+        back_through_layer(columns, (&self.links.total, &mut of_total), hidden_gradients);
+        self.links.backward(
+            (&self.layout, parameters, gradients),
+            &self.inputs,
+            &mut self.points,
+            of_total[0],
+        );
     }
 
     /// Returns the gradients of the regions' sums.

@@ -14,6 +14,8 @@ pub struct Site {
     pub cell: Cell,
     pub region: usize,
     pub tile: usize,
+    /// By direction, its [`layout::rows_for_shapes`]. Only candidates and threats have them.
+    pub shape_rows: [[u8; 2]; 4],
     /// For the mover and the enemy, the rows that are summed.
     rows: [[u16; 9]; 2],
     row_counts: [usize; 2],
@@ -31,8 +33,6 @@ pub struct Candidate {
     pub site: usize,
     /// The single parameters that add to its policy, counted in numbers and not vectors.
     pub terms: [usize; 4],
-    /// By direction.
-    pub ray_rows: [[u32; 2]; 4],
     /// The probability that the policy should give it.
     pub target: f32,
 }
@@ -40,6 +40,8 @@ pub struct Candidate {
 pub struct Sites {
     pub sites: Vec<Site>,
     pub candidates: Vec<Candidate>,
+    /// The sites where either colour makes an open three or better.
+    pub threats: Vec<usize>,
     pub has_targets: bool,
     pub flags: u64,
     pub tiling: Tiling,
@@ -54,6 +56,7 @@ impl Sites {
         Sites {
             sites: Vec::new(),
             candidates: Vec::new(),
+            threats: Vec::new(),
             has_targets: false,
             flags: 0,
             tiling: Tiling::new(0),
@@ -70,6 +73,7 @@ impl Sites {
         self.tiling = Tiling::new(board.lines().size);
         self.sites.clear();
         self.candidates.clear();
+        self.threats.clear();
 
         let moves = candidates(&board);
         let last_moves = sample.last_moves().map(Cell::from_move);
@@ -77,11 +81,28 @@ impl Sites {
         let line_rows = self.line_rows[rule as usize].get_or_init(|| line_rows(layout, rule));
         for cell in board.empty_cells().iter() {
             let (region, tile) = (inputs::region(cell, board.lines().size), self.tiling.slot(cell));
-            self.sites.push(Site { cell, region, tile, rows: [[0; _]; 2], row_counts: [0; 2] });
+            self.sites.push(Site {
+                cell,
+                region,
+                tile,
+                shape_rows: [[0; 2]; 4],
+                rows: [[0; _]; 2],
+                row_counts: [0; 2],
+            });
             let index = self.sites.len() - 1;
             let site = &mut self.sites[index];
             site.add_rows(layout, line_rows, &board);
-            if moves.contains(cell) {
+            let (is_candidate, is_threat) = (moves.contains(cell), board.threat_points().contains(cell));
+            if is_candidate || is_threat {
+                for (rows, direction) in site.shape_rows.iter_mut().zip(Direction::ALL) {
+                    let shapes = [board.shape(cell, mover, direction), board.shape(cell, !mover, direction)];
+                    *rows = layout::rows_for_shapes(direction, shapes);
+                }
+            }
+            if is_threat {
+                self.threats.push(index);
+            }
+            if is_candidate {
                 let code = |color| usize::from(board.point_value(cell, color).code);
                 let near = |other: Cell| match other {
                     Cell::PASS => 0,
@@ -93,12 +114,7 @@ impl Sites {
                     nearness_terms[0] + near(last_moves[0]),
                     nearness_terms[1] + near(last_moves[1]),
                 ];
-                let mut ray_rows = [[0; 2]; 4];
-                for (rows, direction) in ray_rows.iter_mut().zip(Direction::ALL) {
-                    let shapes = [board.shape(cell, mover, direction), board.shape(cell, !mover, direction)];
-                    *rows = layout.ray_rows(self.side, direction, shapes).map(|row| row as u32);
-                }
-                self.candidates.push(Candidate { site: index, terms, ray_rows, target: 0.0 });
+                self.candidates.push(Candidate { site: index, terms, target: 0.0 });
             } else if site.row_counts == [0, 0] {
                 self.sites.pop();
             }

@@ -31,9 +31,11 @@ pub fn random_parameters(layout: &Layout, random: &mut Random) -> Vec<Vector> {
     scatter(layout.region_biases, 0.4, &|_| -0.4);
     scatter(layout.mixing_weights, 0.4, &|row| if row == FILTER_ROWS - 1 { 0.0 } else { 0.2 });
     scatter(layout.tile_filters, 0.5, &|row| [0.4, 0.2, 0.2, -0.2][row % FILTER_ROWS]);
-    for part in
-        [layout.flag_rows, layout.region_columns, layout.tile_columns].into_iter().chain(output_parts(layout))
-    {
+    scatter(layout.link_gains, 0.2, &|_| 0.8);
+    scatter(layout.link_ray_weights, 0.05, &|_| 0.1);
+    scatter(layout.link_kinds, 0.05, &|_| 0.05);
+    let columns = [layout.flag_rows, layout.region_columns, layout.tile_columns, layout.link_columns];
+    for part in columns.into_iter().chain(output_parts(layout)) {
         scatter(part, 0.03, &|_| 0.0);
     }
     parameters
@@ -65,6 +67,10 @@ fn all_parts(layout: &Layout) -> impl Iterator<Item = Part> {
         layout.mixing_weights,
         layout.tile_filters,
         layout.tile_columns,
+        layout.link_gains,
+        layout.link_ray_weights,
+        layout.link_kinds,
+        layout.link_columns,
         layout.own_codes,
         layout.enemy_codes,
         layout.nearness,
@@ -87,7 +93,7 @@ pub fn resized_parameters(weights: &Weights, layout: &Layout, random: &mut Rando
     for part in output_parts(layout) {
         places(part).for_each(|(table, row, block)| parameters[part.row(table, row) + block] = Vector::ZERO);
     }
-    for part in [layout.hidden_columns, layout.region_columns, layout.tile_columns] {
+    for part in layout.hidden_parts() {
         let to_old_units = places(part).filter(|&(.., block)| block < weights.dimensions.hidden_blocks());
         to_old_units.for_each(|(table, row, block)| parameters[part.row(table, row) + block] = Vector::ZERO);
     }

@@ -16,8 +16,16 @@ use crate::search::with_own_tables;
 use crate::train::Round;
 
 /// Has every kind of layer, and more than one block in each.
-const FULL: Dimensions =
-    Dimensions { width: 64, hidden: 64, regions: true, mixing: true, tiles: 3, codes: true, rays: true };
+const FULL: Dimensions = Dimensions {
+    width: 64,
+    hidden: 64,
+    regions: true,
+    mixing: true,
+    tiles: 3,
+    codes: true,
+    rays: true,
+    links: true,
+};
 
 fn some_games() -> Vec<Game> {
     let round = Round::parse("nodes=100", crate::game::Game::RENJU).unwrap();

@@ -5,7 +5,7 @@ use std::array;
 
 use crate::base::Color;
 use crate::renju::eval::dimensions::LANES;
-use crate::renju::eval::layout::{LARGEST_ACTIVATION, swapped};
+use crate::renju::eval::layout::{LARGEST_ACTIVATION, partners, swapped};
 
 /// Rows, and all that is computed from them, are in units of 2^-7.
 pub const ACTIVATION_BITS: u32 = 7;
@@ -30,6 +30,11 @@ impl Row {
     #[inline(always)]
     pub fn rectified(self) -> Row {
         self.clamped(activation(LARGEST_ACTIVATION))
+    }
+
+    #[inline(always)]
+    pub fn partners(self) -> Row {
+        Row(partners(self.0))
     }
 
     /// Turns a row from Black's side to `color`'s, or back.
