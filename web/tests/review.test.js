@@ -193,7 +193,7 @@ test("fouls show in every line, and are drawn over the scores", async (t) => {
 
 test("every line of a proof ends on the winner's move", async (t) => {
   const game = monoku(["convert", "--to=sgf", "h8 i7 i6 k6 g8 i8 j7 k8 j5 h7 j4 j8 k9 a1"]);
-  const page = await visit(t, `${reviewOf("proof", game, "--nodes=100000", "--skip=13")}#game-1/14`);
+  const page = await visit(t, `${reviewOf("proof", game, "--nodes=1000000", "--skip=13")}#game-1/14`);
   const { steps = [] } = (await dataOf(page)).games[0].moves[0];
   assert.ok(steps.length > 0, "the review found no proof");
   /** @type {(place: number, plies: number) => number[]} */
