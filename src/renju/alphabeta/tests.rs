@@ -51,6 +51,15 @@ fn black_passes_when_every_point_is_a_foul() {
 }
 
 #[test]
+fn a_foul_gets_no_line_even_if_too_few_are_left() {
+    let position = nearly_full(&[Point::new(3, 0), Point::new(0, 5), Point::new(5, 5)], Color::Black);
+    let report = run(&position, 1, &RootQuery { lines: 3, ..to_depth(4) });
+    let mut moves: Vec<String> = report.lines.iter().map(|line| line.pv[0].to_string()).collect();
+    moves.sort();
+    assert_eq!(moves, ["a6", "f6"]);
+}
+
+#[test]
 fn without_passes_black_makes_no_overline_point_and_white_fills_none() {
     for spare in Point::all(6).filter(|point| point.y == 5) {
         for (left, right) in [(1, 2), (1, 3), (1, 4), (2, 3), (2, 4), (3, 4)] {
@@ -72,7 +81,9 @@ fn every_line_is_legal_under_any_rule_size_and_limit() {
             let limits = Limits::nodes(1 << rng.u32(..13));
             let query = RootQuery { lines: rng.usize(1..4), ..RootQuery::analysis(limits) };
             let report = run(&position, rng.usize(1..4), &query);
-            assert_eq!(report.lines.len(), query.lines.min(position.empty_points() as usize));
+            // A foul gets no line, and the pass gets one only if every point is a foul.
+            let choices = position.legal_points().len().max(1);
+            assert_eq!(report.lines.len(), query.lines.min(choices), "{position}");
             for line in &report.lines {
                 let played = line.pv.iter().try_fold(position.clone(), |position, &mv| position.after(mv));
                 assert!(played.is_ok(), "{position}: {line:?}");
