@@ -39,8 +39,9 @@ fourths() {
 # Completes the table of Taraguchi-10, and deepens the lines that can be played.
 grow_table() {
     # Most fourth moves leave Black ten good offers. A quick trial finds the others, which get the long searches.
+    # It has more searches than there are fourth moves, so that it reaches them all.
     cp "$work/book" "$work/trial"
-    grow_under_rule "$work/openings" "$@" --book "$work/trial" --positions 740 --nodes 20000
+    grow_under_rule "$work/openings" "$@" --book "$work/trial" --positions 1100 --nodes 20000
     fourths "$work/book" '.last_offer != null' >"$work/done"
     fourths "$work/trial" '.last_offer != null and .last_offer < 450' | grep -vxFf "$work/done" >"$work/close"
     grow_under_rule "$work/close" "$@" --book "$work/book" --positions $(($(wc -l <"$work/close"))) --nodes 700000
