@@ -2,7 +2,7 @@
 """Build the release archives. A Windows target also gives the Gomocup zip.
 
 Each target needs its standard library (`rustup target add`) and, if it is foreign, a cross linker: on Debian,
-gcc-aarch64-linux-gnu and gcc-mingw-w64-x86-64. A wheel needs `pip install maturin`, and for Linux `ziglang` too.
+gcc-aarch64-linux-gnu and gcc-mingw-w64-x86-64. A wheel needs `pip install 'maturin[zig]' zopflipy`.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -21,23 +22,13 @@ TARGETS = ["x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu", "x86_64-pc-w
 DOCUMENTS = ["README.md", "CHANGELOG.md", "protocol.md", "LICENSE-MIT", "LICENSE-APACHE"]
 GOMOCUP_LIMIT = 8_000_000
 WHEEL_LIMIT = 12_000_000
-# No search runs in these crates, so they are built for size.
-SMALL_CRATES = [
-    "chardetng",
-    "clap_builder",
-    "clap_complete",
-    "console",
-    "crossterm",
-    "encoding_rs",
-    "indicatif",
-    "libsqlite3-sys",
-    "quick-xml",
-    "rusqlite",
-    "rustyline",
-    "serde_json",
-]
-# Books need no text search and no spatial index.
-UNUSED_SQLITE_MODULES = ["FTS3", "FTS3_PARENTHESIS", "FTS5", "RTREE", "DBSTAT_VTAB"]
+# No search runs in these crates, so they are built for size. Those that read files and books keep more speed.
+SMALL_CRATES = {
+    "s": ["chardetng", "encoding_rs", "jiff", "libsqlite3-sys", "quick-xml", "rusqlite", "serde_json"],
+    "z": ["clap_builder", "clap_complete", "console", "crossterm", "env_logger", "indicatif", "rustyline"],
+}
+# Books need no text search, spatial index, statistics or JSON.
+UNUSED_SQLITE_MODULES = ["FTS3", "FTS3_PARENTHESIS", "FTS5", "RTREE", "DBSTAT_VTAB", "STAT4"]
 
 
 def cargo(*args: str) -> str:
@@ -46,9 +37,10 @@ def cargo(*args: str) -> str:
 
 def size_settings(profile: str) -> list[str]:
     settings = [f'profile.{profile}.strip="symbols"']
-    settings += [f'profile.{profile}.package.{crate}.opt-level="s"' for crate in SMALL_CRATES]
+    for level, crates in SMALL_CRATES.items():
+        settings += [f'profile.{profile}.package.{crate}.opt-level="{level}"' for crate in crates]
     sqlite_flags = " ".join(f"-USQLITE_ENABLE_{module}" for module in UNUSED_SQLITE_MODULES)
-    return [*settings, f'env.LIBSQLITE3_FLAGS="{sqlite_flags}"']
+    return [*settings, f'env.LIBSQLITE3_FLAGS="{sqlite_flags} -DSQLITE_OMIT_JSON"']
 
 
 def build(target: str, gomocup_only: bool = False) -> Path:
@@ -119,10 +111,22 @@ def release_for_gomocup(target: str, out: Path, stage: Path) -> None:
     publish(archive, out)
 
 
+def recompress(archive: Path, folder: Path) -> Path:
+    """Zopfli writes an ordinary zip, smaller than maturin's best."""
+    # Imported here, since only wheels need it.
+    import zopfli
+
+    folder.mkdir()
+    smaller = folder / archive.name
+    with zipfile.ZipFile(archive) as source, zopfli.ZipFile(smaller, "w", iterations=5) as target:
+        for member in source.infolist():
+            target.writestr(member, source.read(member))
+    return smaller
+
+
 def release_wheel(target: str, out: Path, stage: Path) -> None:
     command = [sys.executable, "-m", "maturin", "build", "--target", target, "--out", str(stage)]
     command += [f"--config={setting}" for setting in size_settings("python")]
-    command += ["--compression-level", "9"]
     if "linux-gnu" in target:
         # Zig links against an old C library, so that the wheel runs on any Linux since 2014.
         command += ["--zig", "--compatibility", "manylinux2014"]
@@ -132,7 +136,8 @@ def release_wheel(target: str, out: Path, stage: Path) -> None:
         subprocess.run(command, cwd=ROOT, check=True)
     finally:
         licences.unlink()
-    [wheel] = stage.glob("*.whl")
+    [built] = stage.glob("*.whl")
+    wheel = recompress(built, stage / "smaller")
     if wheel.stat().st_size > WHEEL_LIMIT:
         sys.exit(f"error: the wheel has {wheel.stat().st_size} bytes; the limit is {WHEEL_LIMIT}")
     publish(str(wheel), out)

@@ -74,7 +74,7 @@ jobs:
         with:
           python-version: "3.12"
       - run: rustup update --no-self-update stable && rustup default stable
-      - run: pip install 'maturin[zig]' pytest pandas
+      - run: pip install 'maturin[zig]' zopflipy pytest pandas
       - run: python scripts/release.py --wheel ${{ matrix.target }}
       - run: pip install target/dist/*.whl && pytest
       - uses: actions/upload-artifact@v7
